@@ -1,0 +1,67 @@
+"""Evolve the named parameters of an agent until it plays like a recorded player.
+
+The names in `__all__` are the public API. Every module beneath is private, and may change in any release.
+They load on first use, so that importing bclone is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bclone.controllers.agent import Agent as Agent
+    from bclone.controllers.parameters import Space as Space
+    from bclone.controllers.parameters import boolean as boolean
+    from bclone.controllers.parameters import choice as choice
+    from bclone.controllers.parameters import integer as integer
+    from bclone.controllers.parameters import real as real
+    from bclone.domains.check import check_domain as check_domain
+    from bclone.domains.domain import Domain as Domain
+    from bclone.domains.fitness import Fitness as Fitness
+    from bclone.domains.fitness import Objective as Objective
+    from bclone.domains.fitness import Stage as Stage
+    from bclone.domains.registry import register_domain as register_domain
+    from bclone.evaluation import Evaluation as Evaluation
+    from bclone.evaluation import compare as compare
+    from bclone.evaluation import evaluate as evaluate
+    from bclone.fitting.fit import fit as fit
+    from bclone.fitting.settings import Settings as Settings
+    from bclone.profile import Profile as Profile
+    from bclone.profile import load_profile as load_profile
+    from bclone.simulation import simulate as simulate
+    from bclone.traces.errors import InputError as InputError
+    from bclone.traces.storage import load as load
+    from bclone.traces.storage import save as save
+    from bclone.traces.trace import Trace as Trace
+
+_HOMES = {
+    "controllers.agent": ["Agent"],
+    "controllers.parameters": ["Space", "boolean", "choice", "integer", "real"],
+    "domains.check": ["check_domain"],
+    "domains.domain": ["Domain"],
+    "domains.fitness": ["Fitness", "Objective", "Stage"],
+    "domains.registry": ["register_domain"],
+    "evaluation": ["Evaluation", "compare", "evaluate"],
+    "fitting.fit": ["fit"],
+    "fitting.settings": ["Settings"],
+    "profile": ["Profile", "load_profile"],
+    "simulation": ["simulate"],
+    "traces.errors": ["InputError"],
+    "traces.storage": ["load", "save"],
+    "traces.trace": ["Trace"],
+}
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("bclone")
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'bclone' has no attribute '{name}'")
+    return getattr(import_module(f"bclone.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOME_OF)

@@ -1,0 +1,1 @@
+"""The tilting-board game as a domain."""

@@ -1,0 +1,77 @@
+"""The board behind the domain contract."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.balance.pilots import AGENTS
+from bclone.controllers.parameters import Params
+from bclone.domains.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of
+from bclone.domains.balance.rollouts import ENGINES
+from bclone.domains.balance.scoring import build_objective
+from bclone.domains.balance.whole_runs import opening, sample_after_idle
+from bclone.domains.domain import Domain
+from bclone.domains.fitness import Fitness, Objective, Stage
+from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import BUILT_IN, load_level
+from bclone.traces.trace import Floats, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Within a window, a wrong tilt of 0.1 moves the ball about 0.02 m.
+_TILT_WEIGHT = 0.2
+
+
+class Balance(Domain):
+    name = "balance"
+    rules = RULES
+    agents = AGENTS
+    signals = MappingProxyType({"ball": BALL, "tilt": TILT})
+    levels = BUILT_IN
+    engines = tuple(ENGINES)
+
+    def load_level(self, level: Level | str | Path | None) -> Level:
+        return load_level(BUILT_IN[0] if level is None else level)
+
+    def play(self, agent: Agent, params: Params, level: Level, seed: int, engine: str) -> Trace:
+        return trace_of(ENGINES[engine](agent, params, level, ball_at_start(level, seed)), level)
+
+    def prepare(self, trace: Trace, level: Level | None) -> Trace:
+        trace.stack(BALL)
+        return attach_level(trace, level or level_of(trace))
+
+    def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
+        level = level_of(recording)
+        position, velocity, tilt = opening(recording, board_of(level))
+        return trace_of(ENGINES[engine](agent, params, level, Ball(position, velocity, 0j, 0, seed), tilt), level)
+
+    def sample(self, trace: Trace, signal: str) -> Floats:
+        return sample_after_idle(trace, self.signals[signal])
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        """Short windows have a smooth landscape with the truth at the bottom; whole runs give the verdict."""
+        signals = _window_signals(recordings)
+        return [
+            Stage(Fitness(signals, window=0.4), 0.5),
+            Stage(Fitness(signals, window=2.0), 0.1),
+            Stage(self.verdict(), 0.4),
+        ]
+
+    def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
+        return Fitness(_window_signals(recordings), window=1.0, samples=16)
+
+    def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
+        return build_objective(agent, recordings, fitness, seed)
+
+    def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
+        from bclone.domains.balance.pictures import paths_figure
+
+        return paths_figure(recordings, clones)
+
+
+def _window_signals(recordings: Sequence[Trace]) -> dict[str, float]:
+    return {"ball": 1.0, "tilt": _TILT_WEIGHT} if any(map(has_tilt, recordings)) else {"ball": 1.0}

@@ -1,0 +1,40 @@
+"""The distances of `bclone.traces.distances`, compiled for plane vectors. A test keeps the two equal."""
+
+from typing import NamedTuple
+
+from bclone.domains.fitness import Fitness
+from bclone.physics.compiled import inlined
+from bclone.physics.vectors import Vector, dot, norm
+from bclone.traces.distances import ORIGIN_RADIUS
+
+
+class Measure(NamedTuple):
+    """A `Fitness` in the form that compiled code takes."""
+
+    ball_weight: float
+    tilt_weight: float
+    cosine: bool
+    samples: int
+
+
+def measure_of(fitness: Fitness, random: bool) -> Measure:
+    ball, tilt = (float(fitness.signals.get(name, 0)) for name in ("ball", "tilt"))
+    return Measure(ball, tilt, fitness.distance == "cosine", fitness.samples if random else 1)
+
+
+@inlined
+def gap(measure: Measure, ball_a: Vector, tilt_a: Vector, ball_b: Vector, tilt_b: Vector) -> float:
+    total = measure.ball_weight * _between(ball_a, ball_b, measure.cosine)
+    if measure.tilt_weight > 0:
+        total += measure.tilt_weight * _between(tilt_a, tilt_b, measure.cosine)
+    return total
+
+
+@inlined
+def _between(a: Vector, b: Vector, cosine: bool) -> float:
+    if not cosine:
+        return norm(a - b)
+    length_a, length_b = norm(a), norm(b)
+    if length_a > ORIGIN_RADIUS and length_b > ORIGIN_RADIUS:
+        return max(1 - dot(a, b) / (length_a * length_b), 0.0)
+    return 1.0 if length_a > ORIGIN_RADIUS or length_b > ORIGIN_RADIUS else 0.0

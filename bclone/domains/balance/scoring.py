@@ -1,0 +1,49 @@
+"""An objective over recordings on several levels, from the kernels that each score one level."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.balance import pilots
+from bclone.controllers.balance.terrain import terrain_of
+from bclone.domains.balance.gaps import measure_of
+from bclone.domains.balance.recordings import TILT, level_of
+from bclone.domains.balance.whole_runs import pack_runs, score_runs
+from bclone.domains.balance.windows import pack_windows, score_windows
+from bclone.domains.fitness import Fitness, Objective
+from bclone.physics.balance.board import board_of
+from bclone.physics.balance.level import Level
+from bclone.seeds import derive
+from bclone.traces.trace import Floats, Trace
+
+
+def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
+    by_level: dict[Level, list[int]] = defaultdict(list)
+    for index, recording in enumerate(recordings):
+        by_level[level_of(recording)].append(index)
+        # On windows, a run without tilt can still be judged on the ball.
+        if "tilt" in fitness.signals and not (fitness.window and "ball" in fitness.signals):
+            recording.stack(TILT)
+    kernel: Any = score_windows if fitness.window else score_runs
+    calls, runs = [], []
+    for level, indices in by_level.items():
+        board, traces = board_of(level), [recordings[index] for index in indices]
+        seeds = [derive(seed, "recording", index) for index in indices]
+        packed: Any
+        if fitness.window:
+            packed = pack_windows(traces, board, seeds, fitness.window)
+            runs.append(np.array(indices)[packed.runs])
+        else:
+            packed = pack_runs(traces, board, seeds)
+            runs.append(np.array(indices))
+        calls.append((board, terrain_of(level), packed, measure_of(fitness, agent.random or board.disturbance > 0)))
+    order = np.concatenate(runs).argsort(kind="stable")
+
+    def score(batch: Floats) -> Floats:
+        records, memories = agent.space.records(batch), pilots.new_memory(agent, 2)
+        return np.hstack([kernel(records, memories, *arguments) for arguments in calls]).take(order, axis=1)
+
+    return Objective(score, np.concatenate(runs)[order])

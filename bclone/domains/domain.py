@@ -1,0 +1,100 @@
+"""The contract of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
+from bclone.domains.fitness import Fitness, Objective, Stage
+from bclone.seeds import derive
+from bclone.traces.distances import mean_distance, sample
+from bclone.traces.trace import Floats, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Domain(ABC):
+    """Joins a world to its agents. Only `play` must be written; the other methods have plain defaults.
+
+    Attributes:
+        rules: The version of the world's rules. Raise it when old recordings would replay differently.
+        agents: The first is the default.
+        signals: Named groups of columns that runs are compared on. The first gives the whole-run error.
+        levels: Names of built-in levels; the first is the default.
+        engines: The first is the game's own, which checks every fit; the last is the fastest.
+    """
+
+    name: str
+    rules: int = 1
+    agents: Mapping[str, Agent]
+    signals: Mapping[str, tuple[str, ...]]
+    levels: tuple[str, ...] = ()
+    engines: tuple[str, ...] = ("fast",)
+
+    @abstractmethod
+    def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
+        """One run on what `load_level` gave. Its metadata may hold an `outcome`, where `won` is a win."""
+
+    def load_level(self, level: Any) -> Any:
+        """A level from its name or file, or the default for None."""
+        return level
+
+    def prepare(self, trace: Trace, level: Any) -> Trace:
+        """Check a recording, and return it with all that `replay` needs. `level` overrides the trace's own."""
+        trace.stack(next(iter(self.signals.values())))
+        return trace if level is None else trace.with_meta({**trace.meta, "level": level})
+
+    def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
+        """One run under the conditions of a prepared recording."""
+        return self.play(agent, params, self.load_level(recording.meta.get("level")), seed, engine)
+
+    def sample(self, trace: Trace, signal: str) -> Floats:
+        """The vectors that a distance compares, shape (samples, columns)."""
+        return sample(trace, self.signals[signal])
+
+    def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
+        """Between two whole runs."""
+        return sum(
+            weight * mean_distance(self.sample(a, signal), self.sample(b, signal), fitness.distance)
+            for signal, weight in fitness.signals.items()
+        )
+
+    def verdict(self, samples: int = 1) -> Fitness:
+        """The whole-run Euclidean error that every fit reports."""
+        return Fitness({next(iter(self.signals)): 1.0}, samples=samples)
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        """The default course of a search."""
+        return [Stage(self.verdict(4 if agent.random else 1), 1.0)]
+
+    def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
+        """The fitness that `evaluate` reports. It is the same for every agent, so that scores compare."""
+        return self.verdict(8)
+
+    def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
+        """Score batches of candidates, all with the same random numbers. The default replays whole runs."""
+        if fitness.window:
+            raise recordings[0].error(f"the {self.name} domain cannot start in mid-run, so it has no windows.")
+
+        def score_run(params: Params, index: int) -> float:
+            seeds = [derive(seed, f"sample {count}", index) for count in range(fitness.samples)]
+            plays = [self.replay(agent, params, recordings[index], each, self.engines[-1]) for each in seeds]
+            return float(np.mean([self.distance(recordings[index], play, fitness) for play in plays]))
+
+        def score(batch: Floats) -> Floats:
+            runs = range(len(recordings))
+            return np.array([[score_run(agent.space.params(row), index) for index in runs] for row in batch])
+
+        return Objective(score, np.arange(len(recordings)))
+
+    def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
+        """Each recording beside its clone. The default plots the first signal over time."""
+        from bclone.figures import signal_figure
+
+        signal = next(iter(self.signals))
+        pairs = [(self.sample(a, signal), self.sample(b, signal)) for a, b in zip(recordings, clones, strict=True)]
+        return signal_figure(signal, pairs)

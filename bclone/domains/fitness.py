@@ -1,0 +1,75 @@
+"""What "close to the recordings" means."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bclone.traces.distances import DISTANCES
+from bclone.traces.errors import InputError, unknown
+from bclone.traces.trace import Floats
+
+
+@dataclass(frozen=True)
+class Fitness:
+    """
+    Attributes:
+        signals: The weight of each signal's distance in the sum.
+        window: Seconds that the agent plays from each recorded state; 0 plays whole runs.
+        samples: Plays of each run or window, where play is random.
+    """
+
+    signals: Mapping[str, float]
+    distance: str = "euclidean"
+    window: float = 0.0
+    samples: int = 1
+
+    def __post_init__(self) -> None:
+        if self.distance not in DISTANCES:
+            raise unknown("distance", self.distance, DISTANCES)
+        if not 0 <= self.window <= 3600:
+            raise InputError(f"a window lasts from 0 (whole runs) to 3600 seconds, not {self.window:g}.")
+        if not 1 <= self.samples <= 1000:
+            raise InputError(f"samples must be from 1 to 1000, not {self.samples}.")
+
+    def __str__(self) -> str:
+        return f"{self.window:g} s windows" if self.window else "whole runs"
+
+
+class Objective(NamedTuple):
+    """A fitness made ready for some recordings.
+
+    Attributes:
+        score: From numbers of shape (candidates, parameters) to scores of shape (candidates, parts). A part
+            is a run or a window, and a candidate's fitness is the mean. Several threads may call it at once.
+        runs: The index of the recording that each part comes from, shape (parts,).
+    """
+
+    score: Callable[[Floats], Floats]
+    runs: NDArray[np.int64]
+
+
+class Stage(NamedTuple):
+    """One leg of a search, with its share of the budget."""
+
+    fitness: Fitness
+    share: float
+
+
+def parse_signals(text: str, known: tuple[str, ...]) -> dict[str, float]:
+    """Read `ball`, or a mix such as `ball=1,tilt=0.2`."""
+    weights = {}
+    for term in text.split(","):
+        name, has_weight, weight = (part.strip() for part in term.partition("="))
+        if name not in known:
+            raise unknown("signal", name, known)
+        try:
+            weights[name] = float(weight) if has_weight else 1.0
+        except ValueError:
+            weights[name] = math.nan
+        if not 0 < weights[name] < math.inf:
+            raise InputError(f"the weight of {name} must be a number above 0, not '{weight}'.")
+    return weights

@@ -1,0 +1,86 @@
+"""Judge runs against each other, and agents against runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bclone.domains.domain import Domain
+from bclone.domains.fitness import Fitness, parse_signals
+from bclone.domains.registry import domain_of
+from bclone.players import AgentLike, Player, find_player
+from bclone.seeds import derive
+from bclone.traces.errors import InputError
+from bclone.traces.storage import TraceLike, Traces, load
+from bclone.traces.trace import Trace, blind
+
+#: Plays of each recording behind a reported error, where play is random.
+ERROR_SAMPLES = 16
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Lower is better throughout.
+
+    Attributes:
+        error: The mean whole-run Euclidean distance.
+        score: The domain's yardstick, a fitness that is the same for every agent.
+        default_error: `error` for the same agent with its default parameters.
+        errors: `error` for each recording.
+    """
+
+    error: float
+    score: float
+    default_error: float
+    default_score: float
+    errors: list[float]
+
+
+def evaluate(
+    agent: AgentLike,
+    traces: Traces,
+    *,
+    params: Mapping[str, object] | None = None,
+    level: Any = None,
+    domain: str | Domain | None = None,
+    seed: int = 0,
+) -> Evaluation:
+    """Judge an agent, a preset or a profile on recordings, best on some that its fit never saw."""
+    loaded = load(traces)
+    player = find_player(agent, domain, params, loaded)
+    return judge(player, prepare(player.domain, loaded, level), seed)
+
+
+def judge(player: Player, recordings: Sequence[Trace], seed: int) -> Evaluation:
+    domain, agent, params = player
+    batch = np.array([agent.space.numbers(params), agent.space.numbers(agent.space.defaults)])
+    errors, scores = (
+        domain.objective(agent, recordings, fitness, derive(seed, "judge")).score(batch)
+        for fitness in (domain.verdict(ERROR_SAMPLES), domain.yardstick(recordings))
+    )
+    (error, default_error), (score, default_score) = errors.mean(axis=1).tolist(), scores.mean(axis=1).tolist()
+    return Evaluation(error, score, default_error, default_score, errors[0].tolist())
+
+
+def prepare(domain: Domain, traces: Sequence[Trace], level: Any) -> list[Trace]:
+    """Recordings that the domain has checked, without anything about their teacher."""
+    loaded = None if level is None else domain.load_level(level)
+    return [domain.prepare(blind(trace), loaded) for trace in traces]
+
+
+def compare(
+    a: TraceLike,
+    b: TraceLike,
+    *,
+    distance: str = "euclidean",
+    signal: str | None = None,
+    domain: str | Domain | None = None,
+) -> float:
+    """The distance between two whole runs. `signal` is a name, or a mix such as `ball=1,tilt=0.2`."""
+    pair = load([a, b])
+    if len(pair) != 2:
+        raise InputError(f"compare takes two runs, and these folders hold {len(pair)}. Name two files.")
+    game = domain_of(pair, domain)
+    signals = parse_signals(signal, tuple(game.signals)) if signal else game.verdict().signals
+    return game.distance(pair[0], pair[1], Fitness(signals, distance))

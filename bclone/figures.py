@@ -1,0 +1,77 @@
+"""The common look of pictures, and those that suit any game. No pyplot, so no window and no global state."""
+
+import io
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from bclone.traces.distances import SAMPLE_SECONDS
+from bclone.traces.errors import InputError
+from bclone.traces.files import write_whole
+from bclone.traces.trace import Floats
+
+if TYPE_CHECKING:
+    from bclone.profile import Profile
+
+# From the palette of Okabe and Ito, which colour-blind readers can tell apart.
+RECORDED, CLONE = "#0072b2", "#d55e00"
+MOST_PANELS = 12
+
+
+def panels(count: int, size: tuple[float, float], across: int) -> tuple[Figure, list[Axes]]:
+    columns = min(count, across)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(size[0] * columns, size[1] * rows + 0.4), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def literal(text: str) -> str:
+    """A user's text, safe from being typeset as a formula."""
+    return text.replace("$", r"\$")
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    kind = path.suffix.lower().lstrip(".")
+    if kind not in ("png", "pdf", "svg"):
+        raise InputError("a picture's name must end in .png, .pdf or .svg.", path)
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=kind, dpi=110)
+    write_whole(path, buffer.getvalue())
+
+
+def signal_figure(signal: str, pairs: Sequence[tuple[Floats, Floats]]) -> Figure:
+    figure, all_axes = panels(min(len(pairs), MOST_PANELS // 2), (9, 1.9), across=1)
+    for axes, (recorded, clone) in zip(all_axes, pairs, strict=False):
+        first = axes.plot(np.arange(len(recorded)) * SAMPLE_SECONDS, recorded, color=RECORDED)[0]
+        second = axes.plot(np.arange(len(clone)) * SAMPLE_SECONDS, clone, "--", color=CLONE)[0]
+        axes.set_ylabel(signal)
+    all_axes[-1].set_xlabel("seconds")
+    figure.legend([first, second], ["recorded", "clone (simulated)"], loc="outside upper center", ncols=2)
+    return figure
+
+
+def curve_figure(profile: "Profile") -> Figure:
+    """The learning curve: the whole-run error above, and what the search minimised below."""
+    figure, (above, below) = panels(2, (7, 2.6), across=1)
+    below.sharex(above)
+    for stage in dict.fromkeys(point.stage for point in profile.curve):
+        points = [point for point in profile.curve if point.stage == stage]
+        evaluations = [point.evaluations for point in points]
+        style = {"marker": ".", "markersize": 4, "drawstyle": "steps-post"}
+        above.plot(evaluations, [point.error for point in points], **style)  # type: ignore[arg-type]
+        below.plot(evaluations, [point.score for point in points], label=stage, **style)  # type: ignore[arg-type]
+    for axes, label in ((above, "whole-run error"), (below, "best score")):
+        values = np.concatenate([np.asarray(line.get_ydata(), float) for line in axes.lines])
+        if values.min() > 0 and values.max() > 20 * values.min():
+            axes.set_yscale("log")
+        axes.set_ylabel(label)
+        axes.grid(alpha=0.3)
+    above.set_title("Learning curve")
+    below.set_xlabel("evaluations")
+    below.legend(title="searching on")
+    return figure

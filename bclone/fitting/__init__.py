@@ -1,0 +1,1 @@
+"""From recordings to a profile, for any domain and any optimizer."""

@@ -1,0 +1,132 @@
+"""Fit an agent to recordings."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bclone.domains.domain import Domain
+from bclone.evaluation import judge, prepare
+from bclone.fitting.journal import Journal
+from bclone.fitting.problem import Problem
+from bclone.fitting.search import OnProgress, Search
+from bclone.fitting.settings import Settings
+from bclone.players import AgentLike, Player, find_player
+from bclone.profile import Checks, Profile, Provenance, TraceNote
+from bclone.seeds import derive
+from bclone.simulation import SIMULATED
+from bclone.traces.errors import InputError
+from bclone.traces.storage import Traces, digest, load
+from bclone.traces.trace import Trace
+from bclone.workers import thread_pool, worker_count
+
+_LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
+# The game's own engine may be slow, and a few runs show whether the two agree.
+_MOST_ENGINE_CHECKS = 12
+
+
+def fit(
+    traces: Traces,
+    *,
+    agent: AgentLike | None = None,
+    free: str | Iterable[str] | None = None,
+    params: Mapping[str, object] | None = None,
+    level: Any = None,
+    domain: str | Domain | None = None,
+    settings: Settings | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    checkpoint: str | Path | None = None,
+    resume: bool = False,
+    on_progress: OnProgress | None = None,
+) -> Profile:
+    """Evolve an agent's parameters until it plays like the recordings.
+
+    Ctrl-C during the search returns the best so far, with `profile.fit.stopped == "interrupted"`.
+
+    Args:
+        traces: Traces, files or folders, on one level or several.
+        agent: The name of an agent or a preset, or a profile.
+        free: Parameters or groups to fit; by default all that `params` does not set.
+        params: Fixes the parameters that are not free, and is where the free ones start.
+        level: Replaces the level that the traces name.
+        seed: Fixes the result, whatever the number of workers.
+        checkpoint: A file that records the search as it goes, and is removed when the fit is done.
+        resume: Go on from the checkpoint, if there is one.
+        on_progress: Called with what is being done, and the share of the work that is finished.
+    """
+    settings = settings or Settings()
+    loaded = load(traces)
+    player = find_player(agent, domain, params, loaded)
+    recordings = prepare(player.domain, loaded, level)
+    space = player.agent.space
+    names = [name for name in space if name not in (params or {})] if free is None else space.select(free)
+    if not names:
+        raise InputError("no parameter is free, so there is nothing to fit.")
+    notes = [TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in loaded]
+    versions = {name: version(name) for name in _LIBRARIES}
+    described = asdict(settings) | {"budget": settings.budget_for(len(names)), "start": player.params}
+    task = [[digest(r) for r in recordings], [dict(r.meta) for r in recordings], names, described, seed, versions]
+    fingerprint = hashlib.sha256(json.dumps(task).encode()).hexdigest()
+
+    with thread_pool(workers) as pool:
+        problem = Problem(player, recordings, names, pool, worker_count(workers))
+        search = Search(problem, settings, seed, on_progress or (lambda doing, done: None))
+        journal = Journal(Path(checkpoint) if checkpoint else None, fingerprint, resume)
+        with suppress(KeyboardInterrupt):
+            search.run(journal)
+    if search.failures == search.evaluations > 0:
+        raise InputError(f"every simulation failed: the '{player.agent.name}' agent never got a finite score.")
+
+    clone = player._replace(params=problem.params(search.best))
+    result = judge(clone, recordings, seed)
+    codes = {trace.meta.get("player") for trace in loaded}
+    profile = Profile(
+        domain=player.domain.name,
+        rules=player.domain.rules,
+        agent=player.agent.name,
+        player=next(iter(codes)) if len(codes) == 1 else None,
+        simulated=SIMULATED in codes,
+        params=clone.params,
+        free=names,
+        error=result.error,
+        evaluations=search.evaluations,
+        checks=Checks(
+            engine=player.domain.engines[0],
+            engine_gap=_engine_gap(clone, recordings[:_MOST_ENGINE_CHECKS], seed),
+            start_error=judge(player, recordings, seed).error,
+            default_error=result.default_error,
+        ),
+        fit=Provenance(
+            traces=notes,
+            settings=described,
+            seed=seed,
+            versions=versions,
+            stopped=search.stopped,
+            failures=search.failures,
+        ),
+        curve=search.curve,
+    )
+    if search.stopped != "interrupted":
+        journal.discard()
+    return profile
+
+
+def replay_all(player: Player, recordings: Sequence[Trace], seed: int, engine: str) -> list[Trace]:
+    domain, agent, params = player
+    return [
+        domain.replay(agent, params, recording, derive(seed, "replay", index), engine)
+        for index, recording in enumerate(recordings)
+    ]
+
+
+def _engine_gap(player: Player, recordings: Sequence[Trace], seed: int) -> float:
+    domain = player.domain
+    own, fast = (replay_all(player, recordings, seed, domain.engines[index]) for index in (0, -1))
+    return float(np.mean([domain.distance(a, b, domain.verdict()) for a, b in zip(own, fast, strict=True)]))

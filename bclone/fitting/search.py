@@ -1,0 +1,101 @@
+"""The search itself: an optimizer through each stage in turn, within one budget."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bclone.domains.fitness import Objective, Stage
+from bclone.fitting.journal import Journal
+from bclone.fitting.plateaus import PLATEAU_PROBES, centre_plateaus
+from bclone.fitting.problem import Problem
+from bclone.fitting.settings import Settings
+from bclone.profile import CurvePoint
+from bclone.search.registry import OPTIMIZERS
+from bclone.search.stopping import Status, Stopping
+from bclone.seeds import derive
+from bclone.traces.trace import Floats
+
+#: Called with what is being done, and the share of the work that is finished.
+OnProgress = Callable[[str, float], None]
+
+# A whole-run error this small is a perfect clone, and no later stage can add to it.
+_EXACT = 1e-6
+
+
+class Search:
+    """`best` is always the best point so far, so the caller may interrupt `run` at any time."""
+
+    def __init__(self, problem: Problem, settings: Settings, seed: int, on_progress: OnProgress) -> None:
+        self._problem, self._settings, self._seed, self._on_progress = problem, settings, seed, on_progress
+        self._stages = settings.stages(problem.player, problem.recordings)
+        self._objectives = [problem.objective(stage.fitness, derive(seed, "samples")) for stage in self._stages]
+        self._verdict = problem.objective(problem.player.domain.verdict(), derive(seed, "samples"))
+        self._stopping, self._status = Stopping(settings.stop), Status()
+        self._budget = settings.budget_for(len(problem.free))
+        self.best = self._closest = problem.start
+        self.curve: list[CurvePoint] = []
+        self.evaluations = self.failures = 0
+        self.stopped = "interrupted"
+
+    def run(self, journal: Journal) -> None:
+        self._journal = journal
+        reserve = PLATEAU_PROBES * len(self._problem.free)
+        reserve *= self._budget >= 10 * reserve
+        for index, stage in enumerate(self._stages):
+            shares = [later.share for later in self._stages[index:]]
+            allowance = math.ceil((self._budget - reserve - self.evaluations) * shares[0] / sum(shares))
+            reason = self._run_stage(index, stage, self.evaluations + allowance)
+            self._status.new_search()
+            if reason == "exact" or self._stopping.reason(self._status):
+                self.best = self._closest if self._status.error < self.curve[-1].error else self.best
+                break
+        if reserve and reason not in self._settings.stop:
+            self.best = centre_plateaus(self._problem, self.best, lambda p: self._score(self._objectives[-1], p))
+        self.stopped = reason
+
+    def _run_stage(self, index: int, stage: Stage, limit: int) -> str:
+        objective = self._objectives[index]
+        if index > 0 and self.evaluations + 3 <= limit:
+            # A stage on short windows can end further from the goal than it began.
+            starts: Sequence[Floats] = [self.best, self._closest, self._problem.start]
+            self.best = starts[int(self._score(objective, np.array(starts)).argmin())]
+        optimizer = OPTIMIZERS[self._settings.optimizer](
+            self._problem.box, self.best, derive(self._seed, "search", index), self._settings.options
+        )
+        best_score = math.inf
+        while self.evaluations < limit:
+            points = optimizer.ask()[: limit - self.evaluations]
+            scores = self._score(objective, points)
+            if scores.min() < best_score:
+                self.best, best_score = points[scores.argmin()], float(scores.min())
+                self._note_progress(stage, best_score)
+            self._status.add(points, scores, best_score)
+            self._on_progress(f"{stage.fitness}, error {self._status.error:.4f}", self.evaluations / self._budget)
+            if reason := "exact" if self._status.error < _EXACT else self._stopping.reason(self._status):
+                return reason
+            if self.evaluations < limit:
+                optimizer.tell(scores)
+            if optimizer.settled:
+                return "settled"
+        return "budget"
+
+    def _note_progress(self, stage: Stage, score: float) -> None:
+        """Watching the whole-run error is not part of the search, and costs none of its budget."""
+        error = float(self._journaled(self._verdict, self.best[None])[0])
+        if math.isfinite(error):
+            point = CurvePoint(evaluations=self.evaluations, stage=str(stage.fitness), score=score, error=error)
+            self.curve.append(point)
+        if error < self._status.error:
+            self._status.error, self._closest = error, self.best
+
+    def _score(self, objective: Objective, points: Floats) -> Floats:
+        scores = self._journaled(objective, points)
+        self.evaluations += len(points)
+        self.failures += int(np.count_nonzero(~np.isfinite(scores)))
+        return np.where(np.isfinite(scores), scores, np.inf)
+
+    def _journaled(self, objective: Objective, points: Floats) -> Floats:
+        scores = self._journal.scores(points, lambda: self._problem.parts(objective, points).mean(axis=1))
+        self._status.seconds = self._journal.seconds
+        return scores

@@ -1,0 +1,62 @@
+"""From what a user calls an agent (a name, a preset or a profile) to something that can play."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
+from bclone.domains.domain import Domain
+from bclone.domains.registry import domain_of
+from bclone.profile import Profile, load_profile
+from bclone.traces.errors import InputError, check_version, look_up, unknown
+from bclone.traces.trace import Trace
+
+AgentLike = str | Path | Profile
+
+
+class Player(NamedTuple):
+    domain: Domain
+    agent: Agent
+    params: Params
+
+
+def find_player(
+    agent: AgentLike | None,
+    domain: str | Domain | None = None,
+    params: Mapping[str, object] | None = None,
+    traces: Sequence[Trace] = (),
+) -> Player:
+    """`params` override the agent's own values. Without `domain`, the profile or the traces name it."""
+    if isinstance(agent, Profile):
+        player = _from_profile(agent, None, domain, traces)
+    elif isinstance(agent, Path) or (agent and Path(agent).name != Path(agent).stem) or (agent and "/" in agent):
+        player = _from_profile(load_profile(agent), Path(agent), domain, traces)
+    else:
+        player = _from_name(agent, domain_of(traces, domain), traces)
+    return player._replace(params=player.params | player.agent.space.check(params or {}))
+
+
+def _from_name(name: str | None, domain: Domain, traces: Sequence[Trace]) -> Player:
+    players = {agent.name: Player(domain, agent, agent.space.defaults) for agent in domain.agents.values()}
+    for agent in domain.agents.values():
+        for preset, values in agent.presets.items():
+            players[preset] = Player(domain, agent, agent.space.defaults | agent.space.check(values))
+    if name is None or name in players:
+        return players[name or next(iter(players))]
+    if Path(name).is_file():
+        return _from_profile(load_profile(name), Path(name), domain, traces)
+    raise unknown("agent", name, players)
+
+
+def _from_profile(profile: Profile, file: Path | None, asked: str | Domain | None, traces: Sequence[Trace]) -> Player:
+    try:
+        domain = domain_of((), asked or profile.domain)
+        if domain.name != profile.domain:
+            raise InputError(f"this is a profile for '{profile.domain}', not for '{domain.name}'.")
+        check_version(f"version of the {domain.name} rules", profile.rules, domain.rules, file)
+        agent = look_up("agent", profile.agent, domain.agents)
+        params = agent.space.defaults | agent.space.check(profile.params)
+    except InputError as error:
+        raise InputError(error.problem, file) from None
+    return Player(domain_of(traces, domain), agent, params)

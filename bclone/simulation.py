@@ -1,0 +1,60 @@
+"""Let an agent play."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bclone.domains.domain import Domain
+from bclone.players import AgentLike, Player, find_player
+from bclone.seeds import derive
+from bclone.traces.errors import InputError, unknown
+from bclone.traces.trace import TEACHER_PREFIX, Trace
+from bclone.workers import thread_pool
+
+#: The player code of every run that `simulate` makes.
+SIMULATED = "simulated"
+_RUNS_IN_FLIGHT = 64
+
+
+def simulate(
+    level: Any = None,
+    agent: AgentLike | None = None,
+    params: Mapping[str, object] | None = None,
+    *,
+    domain: str | Domain | None = None,
+    runs: int = 1,
+    engine: str | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+) -> list[Trace]:
+    """Play some runs, labelled as simulated.
+
+    Args:
+        level: A built-in name or a file; by default the domain's first.
+        agent: The name of an agent or a preset, a profile, or a profile's file.
+        params: Values that replace the agent's own.
+        engine: By default the domain's fastest.
+    """
+    return list(play_runs(find_player(agent, domain, params), level, runs, engine, seed, workers))
+
+
+def play_runs(
+    player: Player, level: Any, runs: int, engine: str | None, seed: int, workers: int | None
+) -> Iterator[Trace]:
+    """The runs in order, a few at a time, so that memory does not grow with their number."""
+    domain, agent, params = player
+    chosen = engine or domain.engines[-1]
+    if chosen not in domain.engines:
+        raise unknown("engine", chosen, domain.engines)
+    if runs < 1:
+        raise InputError(f"runs must be at least 1, not {runs}.")
+    loaded = domain.load_level(level)
+    teacher = {"agent": agent.name, "seed": seed, "params": " ".join(f"{k}={v}" for k, v in params.items())}
+    labels = {"domain": domain.name, "rules": domain.rules, "player": SIMULATED}
+
+    def play(index: int) -> Trace:
+        trace = domain.play(agent, params, loaded, derive(seed, "run", index), chosen)
+        return trace.with_meta({**labels, **trace.meta, **{TEACHER_PREFIX + k: v for k, v in teacher.items()}})
+
+    with thread_pool(workers) as pool:
+        for first in range(0, runs, _RUNS_IN_FLIGHT):
+            yield from pool.map(play, range(first, min(first + _RUNS_IN_FLIGHT, runs)))

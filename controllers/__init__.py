@@ -1,0 +1,1 @@
+"""Parameter spaces and agents, one sub-package a game."""

@@ -1,0 +1,1 @@
+"""Agents that tilt the board, and the route planner that they share."""

@@ -1,0 +1,44 @@
+"""One set of calls for every agent of the board, from Python and from compiled code alike.
+
+An agent is a module with `AGENT`, a `MEMORY` record type, and the functions named below. The type of the
+parameter record picks the module, so compiled callers pay nothing for the choice.
+"""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numba.extending import overload
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.balance import cascade
+from bclone.physics.compiled import Record
+
+_MODULES: dict[np.dtype[np.void], ModuleType] = {module.AGENT.space.dtype: module for module in (cascade,)}
+
+AGENTS: dict[str, Agent] = {module.AGENT.name: module.AGENT for module in _MODULES.values()}
+
+
+def new_memory(agent: Agent, count: int) -> np.ndarray[Any, np.dtype[np.void]]:
+    return np.zeros(count, _MODULES[agent.space.dtype].MEMORY)
+
+
+def _by_agent(name: str) -> Callable[..., Any]:
+    def call(params: Record, *arguments: Any) -> Any:
+        return getattr(_MODULES[params.dtype], name)(params, *arguments)
+
+    @overload(call, strict=False, jit_options={"forceinline": True, "_nrt": False, "error_model": "numpy"})
+    def compiled(params: Record, *arguments: Any) -> Any:
+        chosen = getattr(_MODULES[params.dtype], name)
+        return lambda params, *arguments: chosen(params, *arguments)
+
+    return call
+
+
+#: (params, memory, ball, tilt): make the memory ready for a run.
+begin = _by_agent("begin")
+#: (params, memory, board, route, position) -> tilt: one step of play.
+act = _by_agent("act")
+#: (params, memory, tilt): after `act`, take the recorded tilt in place of the chosen one.
+follow = _by_agent("follow")

@@ -1,0 +1,1 @@
+"""Worlds and their levels, one sub-package a game. Rules only: a world knows no agent."""

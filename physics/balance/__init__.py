@@ -1,0 +1,1 @@
+"""A ball in a maze on a tilting board, on Pymunk and on its compiled twin."""

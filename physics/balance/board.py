@@ -1,0 +1,120 @@
+"""What both engines share: the level as plain numbers, the ball's state, and the rules outside contact."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bclone.physics.balance.level import GOAL, HOLE, WALL, Grid, Level
+from bclone.physics.compiled import inlined
+from bclone.physics.dice import jitter
+from bclone.physics.vectors import Vector, scale
+
+#: Raise this when a change makes a recorded run replay differently.
+RULES = 1
+RATE = 50.0
+DT = 1 / RATE
+
+PLAYING, WON, FELL, TIMED_OUT = range(4)
+OUTCOMES = ("playing", "won", "fell", "timeout")
+
+#: The share of an overlap with a wall that one step undoes.
+PUSH_SHARE = 0.4
+
+
+class Board(NamedTuple):
+    #: The grid inside a ring of one cell: walls with a rim, else holes.
+    cells: Grid
+    cell: float
+    cells_per_metre: float
+    #: The far left corner of that ring.
+    left: float
+    top: float
+    radius: float
+    #: An overlap this small is left alone, so that a resting ball does not chatter.
+    slop: float
+    #: Under one radius a step, so that the ball's centre never enters a wall.
+    top_speed: float
+    pull: float
+    max_tilt_radians: float
+    #: The share of velocity that one step keeps.
+    keep: float
+    restitution: float
+    disturbance: float
+    last_step: int
+
+
+class Ball(NamedTuple):
+    position: Vector
+    velocity: Vector
+    #: Moves the ball out of a wall in the next step, without giving it speed.
+    push: Vector
+    step: int
+    seed: int
+
+
+@lru_cache(maxsize=32)
+def board_of(level: Level) -> Board:
+    physics = level.physics
+    radius = physics.ball_radius * level.cell
+    right, far = level.half_size
+    return Board(
+        cells=np.pad(level.grid, 1, constant_values=WALL if level.rim else HOLE),
+        cell=level.cell,
+        cells_per_metre=1 / level.cell,
+        left=-right - level.cell,
+        top=far + level.cell,
+        radius=radius,
+        slop=0.01 * radius,
+        top_speed=0.8 * radius * RATE,
+        pull=physics.rolling * physics.gravity,
+        max_tilt_radians=math.radians(physics.max_tilt),
+        keep=math.exp(-physics.damping * DT),
+        restitution=physics.restitution,
+        disturbance=physics.disturbance,
+        last_step=round(level.time_limit * RATE),
+    )
+
+
+def ball_at_start(level: Level, seed: int) -> Ball:
+    return Ball(level.centre(level.start), 0j, 0j, 0, seed)
+
+
+@inlined
+def locate(board: Board, position: Vector) -> tuple[int, int]:
+    """The row and column in `board.cells`. Anything further out counts as the ring."""
+    rows, columns = board.cells.shape
+    row = int((board.top - position.imag) * board.cells_per_metre)
+    column = int((position.real - board.left) * board.cells_per_metre)
+    return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+
+
+@inlined
+def centre(board: Board, row: int, column: int) -> Vector:
+    return complex(board.left + (column + 0.5) * board.cell, board.top - (row + 0.5) * board.cell)
+
+
+@inlined
+def is_wall(board: Board, row: int, column: int) -> bool:
+    rows, columns = board.cells.shape
+    return 0 <= row < rows and 0 <= column < columns and board.cells[row, column] == WALL
+
+
+@inlined
+def acceleration(board: Board, ball: Ball, tilt: Vector) -> Vector:
+    angle = scale(tilt, board.max_tilt_radians)
+    slope = complex(board.pull * math.sin(angle.real), board.pull * math.sin(angle.imag))
+    if board.disturbance > 0:
+        return slope + scale(jitter(ball.seed, ball.step), board.disturbance)
+    return slope
+
+
+@inlined
+def outcome(board: Board, ball: Ball) -> int:
+    under = board.cells[locate(board, ball.position)]
+    if under == GOAL:
+        return WON
+    if under == HOLE:
+        return FELL
+    return TIMED_OUT if ball.step >= board.last_step else PLAYING

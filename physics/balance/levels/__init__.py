@@ -1,0 +1,1 @@
+"""The built-in levels. Recordings refer to them by name, so a released level never changes."""

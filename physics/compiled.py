@@ -1,0 +1,70 @@
+"""Compiling hot loops with numba, with a disk cache that cannot go stale."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+#: One row of a numpy structured array: named fields that compiled code reads and writes in place.
+Record = Any
+
+_OWN_IMPORT = re.compile(r"^from (bclone[\w.]*) import (.*)", re.MULTILINE)
+# No fast-math: it reorders sums, and the twin would drift from Pymunk.
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that does a lot of work a call, and may allocate arrays."""
+    return _cached(function, numba.njit(function, **_OPTIONS))
+
+
+def inlined(function: F) -> F:
+    """Compile a small function that runs at every step. It must neither allocate nor return an array.
+
+    Counting references to the arrays that it is handed would take longer than its own work.
+    """
+    return _cached(function, numba.njit(function, forceinline=True, _nrt=False, **_OPTIONS))
+
+
+def _cached(function: F, dispatcher: Any) -> F:
+    if numba.config.DISABLE_JIT:
+        return function
+    # numba notices a change only in the function's own file, so the folder is named after its imports too.
+    root = Path(os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone"))
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(root / _source_digest(function.__module__))
+    try:
+        if _can_write(Path(numba.config.CACHE_DIR)):
+            dispatcher.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    return cast(F, dispatcher)
+
+
+def _can_write(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
+
+
+@cache
+def _source_digest(module: str) -> str:
+    """A hash of a module's source and of every bclone module that it imports, however indirectly."""
+    source = Path(str(sys.modules[module].__file__)).read_text(encoding="utf-8")
+    imported = [
+        name
+        for package, members in _OWN_IMPORT.findall(source)
+        for name in (package, *(f"{package}.{member}" for member in members.split(", ")))
+        if name in sys.modules
+    ]
+    return hashlib.sha256("".join([source, *map(_source_digest, imported)]).encode()).hexdigest()[:16]

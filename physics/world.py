@@ -1,0 +1,20 @@
+"""The contract of a world."""
+
+from typing import Protocol, TypeVar
+
+State = TypeVar("State")
+Action_contra = TypeVar("Action_contra", contravariant=True)
+
+
+class World(Protocol[State, Action_contra]):
+    """A game's rules. States are immutable, so a snapshot stays valid whatever happens next."""
+
+    def reset(self, seed: int) -> State:
+        """Begin a run. The seed fixes all of the world's own randomness."""
+
+    def step(self, action: Action_contra) -> State: ...
+
+    def snapshot(self) -> State: ...
+
+    def restore(self, state: State) -> None:
+        """Go on from a snapshot exactly as the run did."""

@@ -1,0 +1,1 @@
+"""Recorded play: the trace type, its files and the distances between runs."""

@@ -1,0 +1,69 @@
+"""Traces to and from files and folders."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+
+from bclone.traces.csv_format import format_csv, parse_csv
+from bclone.traces.errors import InputError
+from bclone.traces.files import decode, read_bytes, write_whole
+from bclone.traces.jsonl_format import format_jsonl, parse_jsonl
+from bclone.traces.trace import Source, Trace
+
+TraceLike = Trace | str | Path
+Traces = TraceLike | Iterable[TraceLike]
+
+_SUFFIXES = (".csv", ".jsonl")
+
+
+def load(traces: Traces) -> list[Trace]:
+    """Read files, and folders of files in the order of their names. Traces pass through."""
+    loaded: list[Trace] = []
+    for item in [traces] if isinstance(traces, Trace | str | Path) else traces:
+        loaded.extend([item] if isinstance(item, Trace) else map(_read, _files(Path(item))))
+    if not loaded:
+        raise InputError("no recordings were given.")
+    return loaded
+
+
+def save(traces: Trace | Sequence[Trace], folder: str | Path, stem: str = "run") -> list[Path]:
+    """Write each trace under the next free name, `run-001.csv` and so on. Nothing is overwritten."""
+    paths = []
+    numbers = count(1)
+    for trace in [traces] if isinstance(traces, Trace) else traces:
+        suffix = ".jsonl" if trace.events else ".csv"
+        names = (Path(folder, f"{stem}-{number:03d}{suffix}") for number in numbers)
+        paths.append(next(name for name in names if not name.exists()))
+        write_whole(paths[-1], _text(trace))
+    return paths
+
+
+def digest(trace: Trace) -> str:
+    """SHA-256 of the trace's file, or of the file that it would be saved as."""
+    return trace.source.sha256 if trace.source else hashlib.sha256(_text(trace).encode()).hexdigest()
+
+
+def _text(trace: Trace) -> str:
+    return format_jsonl(trace) if trace.events else format_csv(trace)
+
+
+def _read(path: Path) -> Trace:
+    data = read_bytes(path)
+    parse = parse_jsonl if path.suffix.lower() == ".jsonl" else parse_csv
+    return parse(decode(data, path), Source(path, hashlib.sha256(data).hexdigest()))
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES and file.name[0] not in ".~"]
+    if not files:
+        raise InputError(f"the folder holds no recordings ({', '.join(_SUFFIXES)}).", path)
+    return sorted(files, key=_natural_order)
+
+
+def _natural_order(path: Path) -> str:
+    """Run 2 comes before run 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower())

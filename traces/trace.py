@@ -1,0 +1,158 @@
+"""One recorded run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bclone.traces.errors import InputError
+
+Floats = NDArray[np.float64]
+
+FORMAT = 1
+MAX_ROWS = 2_000_000
+#: Metadata under this prefix says how a simulated run was made. A fit never sees it.
+TEACHER_PREFIX = "teacher_"
+
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file that a trace was read from."""
+
+    path: Path
+    sha256: str
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Trace:
+    """Timed columns or timed events, with metadata. Immutable, and validated when built.
+
+    Args:
+        t: Seconds, shape (rows,). Rising; events may share a time.
+        columns: Name to finite numbers, each of shape (rows,).
+        events: One mapping of JSON values a row, for games that are made of events.
+        meta: One-line texts, such as `domain`, `rules` (the version of the world's rules), `level`,
+            `player` and `outcome`.
+    """
+
+    t: Floats
+    columns: Mapping[str, Floats]
+    events: tuple[Mapping[str, Any], ...]
+    meta: Mapping[str, str]
+    source: Source | None
+
+    def __init__(
+        self,
+        t: ArrayLike,
+        columns: Mapping[str, ArrayLike] | None = None,
+        *,
+        events: Sequence[Mapping[str, Any]] = (),
+        meta: Mapping[str, object] | None = None,
+        source: Source | None = None,
+    ) -> None:
+        fields = {
+            "t": _frozen_numbers("t", t),
+            "columns": MappingProxyType({k: _frozen_numbers(k, v) for k, v in (columns or {}).items()}),
+            "events": tuple(_frozen_json(event) for event in events),
+            "meta": MappingProxyType({k: " ".join(str(v).splitlines()).strip() for k, v in (meta or {}).items()}),
+            "source": source,
+        }
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)
+        self._validate()
+
+    def _validate(self) -> None:
+        if bool(self.columns) == bool(self.events):
+            raise self.error("a trace holds either columns or events beside its times.")
+        if self.columns and len(self) < 2:
+            raise self.error(f"a run needs at least two rows, and this has {len(self)}. Record for longer.")
+        if len(self) > MAX_ROWS:
+            raise self.error(f"{len(self):,} rows are past the limit of {MAX_ROWS:,}. Split the recording.")
+        for name in (*self.columns, *self.meta):
+            if not _NAME.fullmatch(name):
+                raise self.error(f"'{name}' cannot be a name: use lower-case letters, digits and '_'.")
+        if "t" in self.columns or any("t" in event for event in self.events):
+            raise self.error("'t' is the time, and cannot name a column or an event's field.")
+        if self.events and len(self.events) != len(self):
+            raise self.error(f"there are {len(self.events)} events for {len(self)} times.")
+        for name, values in {"t": self.t, **self.columns}.items():
+            if len(values) != len(self):
+                raise self.error(f"column '{name}' has {len(values)} rows, and 't' has {len(self)}.")
+            if not (finite := np.isfinite(values)).all():
+                raise self.error(f"column '{name}' is NaN or infinite in row {finite.argmin() + 1}.")
+        backwards = self.t[1:] < self.t[:-1] if self.events else self.t[1:] <= self.t[:-1]
+        if backwards.any():
+            raise self.error(f"time must rise, and does not in row {backwards.argmax() + 2}.")
+
+    def __len__(self) -> int:
+        return len(self.t)
+
+    def __getitem__(self, name: str) -> Floats:
+        if name == "t":
+            return self.t
+        if name not in self.columns:
+            raise self.error(f"the column '{name}' is missing. There are: {', '.join(['t', *self.columns])}.")
+        return self.columns[name]
+
+    def __repr__(self) -> str:
+        return f"<Trace of {len(self)} rows over {self.seconds:g} s: {', '.join(self.columns) or 'events'}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Read-only mappings cannot travel to a worker process as they are.
+        return _rebuild, (self.t, dict(self.columns), thaw(self.events), dict(self.meta), self.source)
+
+    @property
+    def seconds(self) -> float:
+        return float(self.t[-1] - self.t[0])
+
+    def stack(self, names: Sequence[str]) -> Floats:
+        """The named columns side by side, shape (rows, names)."""
+        return np.column_stack([self[name] for name in names])
+
+    def with_meta(self, meta: Mapping[str, object]) -> "Trace":
+        """The same run with its metadata replaced."""
+        return Trace(self.t, self.columns, events=self.events, meta=meta, source=self.source)
+
+    def error(self, problem: str) -> InputError:
+        """An error that names this trace's file."""
+        return InputError(problem, self.source.path if self.source else None)
+
+
+def blind(trace: Trace) -> Trace:
+    """The trace without anything that says how its teacher was set."""
+    return trace.with_meta({k: v for k, v in trace.meta.items() if not k.startswith(TEACHER_PREFIX)})
+
+
+def thaw(value: Any) -> Any:
+    """Plain dicts and lists from frozen events."""
+    if isinstance(value, Mapping):
+        return {key: thaw(item) for key, item in value.items()}
+    return [thaw(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _rebuild(t: Floats, columns: Any, events: Any, meta: Any, source: Source | None) -> Trace:
+    return Trace(t, columns, events=events, meta=meta, source=source)
+
+
+def _frozen_numbers(name: str, values: ArrayLike) -> Floats:
+    try:
+        array = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"column '{name}' must hold numbers.") from None
+    if array.ndim != 1:
+        raise InputError(f"column '{name}' must have shape (rows,), not {array.shape}.")
+    array.flags.writeable = False
+    return array
+
+
+def _frozen_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return MappingProxyType({key: _frozen_json(item) for key, item in value.items()})
+    return tuple(map(_frozen_json, value)) if isinstance(value, list | tuple) else value
