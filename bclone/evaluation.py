@@ -59,7 +59,10 @@ def judge(player: Player, recordings: Sequence[Trace], seed: int) -> Evaluation:
         domain.objective(agent, recordings, fitness, derive(seed, "judge")).score(batch)
         for fitness in (domain.verdict(ERROR_SAMPLES), domain.yardstick(recordings))
     )
-    (error, default_error), (score, default_score) = errors.mean(axis=1).tolist(), scores.mean(axis=1).tolist()
+    (error, default_error), (score, default_score) = (
+        errors.mean(axis=1).tolist(),
+        scores.mean(axis=1).tolist(),
+    )
     return Evaluation(error, score, default_error, default_score, errors[0].tolist())
 
 

@@ -14,7 +14,16 @@ from bclone.traces.trace import Floats
 Value = float | int | bool | str
 Params = dict[str, Value]
 
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
 
 
 @dataclass(frozen=True)
@@ -83,7 +92,16 @@ class Parameter:
 
 
 def real(
-    name: str, low: float, high: float, default: float, unit: str, meaning: str, group: str = "", *, jumps: bool = False, nudge: float = 0.0
+    name: str,
+    low: float,
+    high: float,
+    default: float,
+    unit: str,
+    meaning: str,
+    group: str = "",
+    *,
+    jumps: bool = False,
+    nudge: float = 0.0,
 ) -> Parameter:
     if not math.isfinite(high - low):
         raise InputError(f"{name} needs finite bounds.")

@@ -1,0 +1,1 @@
+"""Published experiments, recovery studies and benchmarks. `bclone experiment` lists them."""

@@ -40,6 +40,4 @@ def check_version(kind: str, found: object, supported: int, file: Path | str | N
     if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) >= 1):
         raise InputError(f"the {kind} must be a whole number from 1, not '{text[:40]}'.", file)
     if int(text) > supported:
-        raise InputError(
-            f"{kind} {text} is newer than this bclone reads (up to {supported}). Upgrade bclone.", file
-        )
+        raise InputError(f"{kind} {text} is newer than this bclone reads (up to {supported}). Upgrade bclone.", file)

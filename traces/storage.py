@@ -30,14 +30,21 @@ def load(traces: Traces) -> list[Trace]:
 
 def save(traces: Trace | Sequence[Trace], folder: str | Path, stem: str = "run") -> list[Path]:
     """Write each trace under the next free name, `run-001.csv` and so on. Nothing is overwritten."""
-    paths = []
-    numbers = count(1)
-    for trace in [traces] if isinstance(traces, Trace) else traces:
-        suffix = ".jsonl" if trace.events else ".csv"
-        names = (Path(folder, f"{stem}-{number:03d}{suffix}") for number in numbers)
-        paths.append(next(name for name in names if not name.exists()))
-        write_whole(paths[-1], _text(trace))
-    return paths
+    saver = Saver(Path(folder), stem)
+    return [saver.save(trace) for trace in ([traces] if isinstance(traces, Trace) else traces)]
+
+
+class Saver:
+    """Saves runs one at a time, without searching for a free name from the first each time."""
+
+    def __init__(self, folder: Path, stem: str = "run") -> None:
+        self._stems = (folder / f"{stem}-{number:03d}" for number in count(1))
+
+    def save(self, trace: Trace) -> Path:
+        paths = (Path(f"{stem}.jsonl" if trace.events else f"{stem}.csv") for stem in self._stems)
+        path = next(path for path in paths if not path.exists())
+        write_whole(path, _text(trace))
+        return path
 
 
 def digest(trace: Trace) -> str:

@@ -1,0 +1,48 @@
+"""The command line: a thin shell over the API. Commands import what they need when they run."""
+
+import io
+import sys
+
+import typer
+
+from bclone.cli import board, cloning, playing, research
+from bclone.cli.output import complain
+
+app = typer.Typer(
+    help="Clone a player: evolve an agent's named parameters until it plays like the recordings.",
+    epilog="Start with: bclone demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    board.demo,
+    playing.levels,
+    playing.params,
+    board.route,
+    playing.simulate,
+    cloning.compare,
+    cloning.fit,
+    cloning.evaluate,
+    research.experiment,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    from bclone.traces.errors import InputError
+
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows cannot carry every character.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(arguments, prog_name="bclone")
+    except InputError as error:
+        complain(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        complain(f"Error: {error.filename}: {error.strerror}.")
+        sys.exit(2)

@@ -72,7 +72,14 @@ def fit(
     notes = [TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in loaded]
     versions = {name: version(name) for name in _LIBRARIES}
     described = asdict(settings) | {"budget": settings.budget_for(len(names)), "start": player.params}
-    task = [[digest(r) for r in recordings], [dict(r.meta) for r in recordings], names, described, seed, versions]
+    task = [
+        [digest(r) for r in recordings],
+        [dict(r.meta) for r in recordings],
+        names,
+        described,
+        seed,
+        versions,
+    ]
     fingerprint = hashlib.sha256(json.dumps(task).encode()).hexdigest()
 
     with thread_pool(workers) as pool:

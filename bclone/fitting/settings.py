@@ -11,7 +11,7 @@ from bclone.search.stopping import Stopping
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.trace import Trace
 
-_EVALUATIONS_PER_PARAMETER = 800
+_EVALUATIONS_PER_PARAMETER = 2000
 _LEAST_DEFAULT_BUDGET = 4000
 
 

@@ -63,7 +63,9 @@ def _coarse_velocities(rows: NDArray[np.int64], positions: Vectors, tilts: Vecto
     With the tilt known, two rows fix the velocity all the way between them, unless the ball bounced there.
     A bounce shows as a mismatch at both ends of its interval, so each row trusts its quieter side.
     """
-    slope = board.pull * (np.sin(tilts.real * board.max_tilt_radians) + 1j * np.sin(tilts.imag * board.max_tilt_radians))
+    slope = board.pull * (
+        np.sin(tilts.real * board.max_tilt_radians) + 1j * np.sin(tilts.imag * board.max_tilt_radians)
+    )
     free_velocity = lfilter([0, DT], [1, -board.keep], slope)
     free_position = np.concatenate([[0], np.cumsum(free_velocity[:-1])]) * DT
     spans = np.diff(rows)

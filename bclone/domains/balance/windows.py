@@ -107,7 +107,14 @@ def _recorded_ball(board: Board, windows: Windows, step: int, seed: int) -> Ball
 
 @inlined
 def _play(
-    params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int, measure: Measure, seed: int
+    params: Record,
+    memory: Record,
+    board: Board,
+    route: Route,
+    windows: Windows,
+    window: int,
+    measure: Measure,
+    seed: int,
 ) -> float:
     first = windows.firsts[window]
     ball = _recorded_ball(board, windows, first, seed)
@@ -118,7 +125,9 @@ def _play(
         tilt = pilots.act(params, memory, board, route, ball.position)
         if windows.compared[step]:
             # The last row of a run only repeats the tilt before it.
-            ended = step == windows.lasts[window] and (window + 1 == len(windows.firsts) or windows.firsts[window + 1] != step)
+            ended = step == windows.lasts[window] and (
+                window + 1 == len(windows.firsts) or windows.firsts[window + 1] != step
+            )
             recorded_tilt = windows.tilts[step] if windows.has_tilt[windows.runs[window]] and not ended else tilt
             total += gap(measure, windows.positions[step], recorded_tilt, ball.position, tilt)
             count += 1

@@ -1,0 +1,3 @@
+from bclone.cli import main
+
+main()

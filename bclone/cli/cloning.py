@@ -1,0 +1,162 @@
+"""Commands that work on recordings."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+import bclone
+from bclone.cli.options import (
+    AgentName,
+    DomainName,
+    Json,
+    LevelName,
+    Seed,
+    Set,
+    Signal,
+    TracePaths,
+    Workers,
+    numbers,
+    pairs,
+)
+from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
+from bclone.traces.errors import InputError
+
+if TYPE_CHECKING:
+    from bclone.profile import Profile
+
+_SEARCH = "The search"
+_INTERRUPTED_EXIT = 130
+
+
+def compare(
+    first: Annotated[Path, Argument(metavar="TRACE")],
+    second: Annotated[Path, Argument(metavar="TRACE")],
+    distance: Annotated[str, Option(help="euclidean or cosine.")] = "euclidean",
+    signal: Signal = None,
+    domain: DomainName = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Measure the distance between two runs."""
+    apart = bclone.compare(first, second, distance=distance, signal=signal, domain=domain)
+    if as_json:
+        return print_json({"distance": apart})
+    say(f"The mean {distance} distance is {apart:.4g}.")
+    return next_step("clone their player", "fit", first, second, "--out", "clone.json")
+
+
+def fit(
+    traces: TracePaths,
+    out: Annotated[Path, Option(help="The profile to write. Pictures go beside it.")],
+    level: LevelName = None,
+    domain: DomainName = None,
+    agent: AgentName = None,
+    free: Annotated[
+        str | None, Option(help="Parameters or groups to fit, with commas; by default all not --set.")
+    ] = None,
+    set_: Set = None,
+    optimizer: Annotated[
+        str, Option(help="cma, ga, random, or a strategy such as mu-plus-lambda.", rich_help_panel=_SEARCH)
+    ] = "cma",
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="A setting of the optimizer. Repeats.", rich_help_panel=_SEARCH),
+    ] = None,
+    distance: Annotated[str | None, Option(help="euclidean or cosine.", rich_help_panel=_SEARCH)] = None,
+    signal: Signal = None,
+    windows: Annotated[
+        str | None,
+        Option(help="Seconds for each stage, with commas; 0 is whole runs.", rich_help_panel=_SEARCH),
+    ] = None,
+    samples: Annotated[
+        int | None, Option(help="Plays of each run or window, if random.", rich_help_panel=_SEARCH)
+    ] = None,
+    budget: Annotated[int | None, Option(help="The most candidates to score.", rich_help_panel=_SEARCH)] = None,
+    stop: Annotated[
+        list[str] | None,
+        Option(metavar="RULE=LIMIT", help="Such as target=0.04. Repeats.", rich_help_panel=_SEARCH),
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with a fit that was stopped or killed.")] = False,
+    workers: Workers = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Evolve an agent until it plays like the recordings."""
+    from bclone.fitting.outputs import check_profile_path, save_fit
+
+    loaded = bclone.load(traces)
+    check_profile_path(out)
+    if agent and out.exists() and Path(agent).exists() and out.samefile(agent):
+        raise InputError("this profile is an input, so it is left alone. Give --out another name.", out)
+    stages = numbers(windows, "--windows") if windows else None
+    settings = bclone.Settings(optimizer, pairs(option), distance, signal, stages, samples, budget, stop or ())
+    with progress_bar() as progress:
+        profile = bclone.fit(
+            loaded,
+            agent=agent,
+            free=free,
+            params=pairs(set_),
+            level=level,
+            domain=domain,
+            settings=settings,
+            seed=seed,
+            workers=workers,
+            checkpoint=out.with_name(f"{out.name}.checkpoint"),
+            resume=resume,
+            on_progress=progress,
+        )
+        files = save_fit(profile, loaded, level, out)
+    interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
+    if as_json:
+        print_json(profile.model_dump(exclude={"curve"}) | {"files": files})
+    else:
+        _describe(profile)
+        say(f"\nWrote {', '.join(map(str, files))}.")
+        if interrupted:
+            say("\nThis is the best so far. Next, run the same command with --resume to finish.")
+        else:
+            next_step("judge the clone on runs that it has not seen", "evaluate", out, "OTHER_RUNS")
+    if interrupted:
+        raise Exit(_INTERRUPTED_EXIT)
+
+
+def _describe(profile: "Profile") -> None:
+    from bclone.players import find_player
+
+    assert profile.fit
+    assert profile.checks
+    space, checks, runs = find_player(profile).agent.space, profile.checks, len(profile.fit.traces)
+    whose = " of a simulated player" if profile.simulated else ""
+    say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
+    rows = [(name, profile.params[name], space[name].unit, space[name].meaning) for name in profile.free]
+    print_table(("parameter", "value", "unit", "meaning"), rows)
+    say(
+        f"\nWhole-run error: {profile.error:.4f} (from {checks.start_error:.4f}; default agent {checks.default_error:.4f})."
+    )
+    say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
+    if profile.fit.failures:
+        say(f"{profile.fit.failures} simulations failed, and were ranked last.")
+
+
+def evaluate(
+    agent: Annotated[str, Argument(help="An agent, a preset or a profile file.")],
+    traces: TracePaths,
+    level: LevelName = None,
+    domain: DomainName = None,
+    set_: Set = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Judge an agent or a clone on recordings."""
+    result = bclone.evaluate(agent, traces, params=pairs(set_), level=level, domain=domain, seed=seed)
+    if as_json:
+        return print_json(asdict(result))
+    say(f"On {len(result.errors)} recording{'s' * (len(result.errors) > 1)}; lower is better.\n")
+    rows = [
+        (agent, result.error, result.score),
+        ("its default parameters", result.default_error, result.default_score),
+    ]
+    print_table(("", "whole-run error", "score"), rows)
+    return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)

@@ -1,0 +1,89 @@
+"""Commands that describe a game and play it."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bclone.cli.options import AgentName, DomainName, Json, Seed, Set, Workers, pairs
+from bclone.cli.output import next_step, print_json, print_table, progress_bar, say, show
+
+
+def levels(domain: DomainName = None, seed: Seed = 0, as_json: Json = False) -> None:
+    """List the built-in levels."""
+    from bclone.domains.registry import get_domain
+
+    game = get_domain(domain)
+    if as_json:
+        return print_json({"levels": game.levels})
+    say("\n".join(game.levels) or f"The {game.name} domain has no built-in levels.")
+    return next_step("let an agent play", "simulate", *game.levels[:1], *(["--domain", domain] if domain else []))
+
+
+def params(domain: DomainName = None, agent: AgentName = None, seed: Seed = 0, as_json: Json = False) -> None:
+    """Describe an agent's parameters."""
+    from bclone.players import find_player
+
+    game, chosen, values = find_player(agent, domain)
+    if as_json:
+        described = {name: entry.describe() | {"value": values[name]} for name, entry in chosen.space.items()}
+        names = {"domain": game.name, "agent": chosen.name, "presets": list(chosen.presets)}
+        return print_json({**names, "parameters": described})
+    say(f"{chosen.name}: {chosen.summary}\n")
+    rows = []
+    for name, entry in chosen.space.items():
+        span = "true, false" if entry.kind == "boolean" else f"{show(entry.low)} to {show(entry.high)} {entry.unit}"
+        rows.append((name, entry.group, values[name], ", ".join(entry.choices) or span, entry.meaning))
+    print_table(("name", "group", "value", "range", "meaning"), rows)
+    say(f"\nAgents: {', '.join(game.agents)}. Presets of this one: {', '.join(chosen.presets) or 'none'}.")
+    first = next(iter(values))
+    command = (
+        "simulate",
+        "--domain",
+        game.name,
+        "--agent",
+        chosen.name,
+        "--set",
+        f"{first}={show(values[first])}",
+    )
+    return next_step("change one and play", *command)
+
+
+def simulate(
+    level: Annotated[str | None, Argument(help="A built-in name or a file.")] = None,
+    domain: DomainName = None,
+    agent: AgentName = None,
+    set_: Set = None,
+    runs: Annotated[int, Option(help="How many runs to play.")] = 1,
+    engine: Annotated[str | None, Option(help="pymunk or fast; by default the fastest.")] = None,
+    workers: Workers = None,
+    out: Annotated[Path | None, Option(help="A folder for one trace a run.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Let an agent play."""
+    from bclone.players import find_player
+    from bclone.simulation import play_runs
+    from bclone.traces.storage import Saver
+
+    player = find_player(agent, domain, pairs(set_))
+    saver = Saver(out) if out else None
+    outcomes: Counter[str] = Counter()
+    files, steps, seconds = [], 0, 0.0
+    with progress_bar() as progress:
+        for trace in play_runs(player, level, runs, engine, seed, workers):
+            outcomes[trace.meta.get("outcome", "ended")] += 1
+            steps, seconds = steps + len(trace) - 1, seconds + trace.seconds
+            files += [saver.save(trace)] if saver else []
+            progress("playing", outcomes.total() / runs)
+    if as_json:
+        return print_json({"runs": runs, "wins": outcomes["won"], "steps": steps, "files": files, "outcomes": outcomes})
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
+    say(
+        f"Simulated {runs} run{'s' * (runs > 1)} of '{player.agent.name}': {counts}; {seconds / runs:.1f} s on average."
+    )
+    if not out:
+        return say("\nNext, add --out FOLDER to keep the runs.")
+    say(f"Wrote {files[0]}" + (f" to {files[-1].name}." if runs > 1 else "."))
+    return next_step("clone the player", "fit", out, "--agent", player.agent.name, "--out", "clone.json")

@@ -1,0 +1,42 @@
+"""Do Pymunk and the fast engine play the same game?"""
+
+import numpy as np
+
+import bclone
+from bclone.controllers.balance.pilots import AGENTS
+from bclone.domains.balance.recordings import level_of
+from bclone.domains.balance.teachers import random_params
+from bclone.experiments.catalogue import Result, Setup
+from bclone.physics.balance import twin
+from bclone.physics.balance.board import board_of
+from bclone.physics.balance.level_files import BUILT_IN
+from bclone.seeds import stream
+
+
+def run(setup: Setup) -> Result:
+    rows = []
+    for agent in AGENTS.values():
+        distances, touching = [], 0
+        for index in setup.each(range(10 if setup.quick else 100), agent.name):
+            params = random_params(agent, list(agent.space), stream(setup.seed, "engines", index))
+            level = BUILT_IN[index % len(BUILT_IN)]
+            runs = [bclone.simulate(level, agent.name, params, engine=e, seed=index)[0] for e in ("pymunk", "fast")]
+            distances.append(bclone.compare(*runs))
+            touching += _touches_a_wall(runs[0])
+        close = sum(distance < 1e-6 for distance in distances)
+        rows.append(
+            {
+                "agent": agent.name,
+                "runs": len(distances),
+                "with wall contact": touching,
+                "within 1e-6": close,
+                "median distance": float(np.median(distances)),
+                "largest distance": max(distances),
+            }
+        )
+    return Result(rows, {"least share within 1e-6": min(row["within 1e-6"] / row["runs"] for row in rows)})  # type: ignore[operator]
+
+
+def _touches_a_wall(trace: bclone.Trace) -> bool:
+    board = board_of(level_of(trace))
+    return any(twin.collide(board, position, 0j, 0j)[1] != 0 for position in trace["x"] + 1j * trace["y"])

@@ -1,0 +1,28 @@
+"""How well are recordings of a real tilting-maze game cloned? Fits odd runs, judges even ones. Needs --data."""
+
+from statistics import mean
+
+import bclone
+from bclone.controllers.balance.pilots import AGENTS
+from bclone.experiments.catalogue import Result, Setup
+
+
+def run(setup: Setup) -> Result:
+    rows = []
+    for day, agent in setup.each([(day, agent) for day in "ab" for agent in AGENTS], "fitting"):
+        runs = bclone.load(setup.folder("tilt-maze") / day)
+        odd, even = runs[::2], runs[1::2]
+        settings = bclone.Settings(budget=1000 if setup.quick else None)
+        result = bclone.evaluate(bclone.fit(odd, agent=agent, settings=settings, seed=setup.seed), even)
+        rows.append(
+            {
+                "day": day,
+                "agent": agent,
+                "error": result.error,
+                "default's error": result.default_error,
+                "odd to even run": mean(bclone.compare(a, b) for a in odd for b in even),
+                "score": result.score,
+                "default's score": result.default_score,
+            }
+        )
+    return Result(rows, {"players": "a person steered x and a learning agent y; no balance board"})
