@@ -132,9 +132,8 @@ def _describe(profile: "Profile") -> None:
     say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
     rows = [(name, profile.params[name], space[name].unit, space[name].meaning) for name in profile.free]
     print_table(("parameter", "value", "unit", "meaning"), rows)
-    say(
-        f"\nWhole-run error: {profile.error:.4f} (from {checks.start_error:.4f}; default agent {checks.default_error:.4f})."
-    )
+    others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
+    say(f"\nWhole-run error: {profile.error:.4f} ({others}).")
     say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
     if profile.fit.failures:
         say(f"{profile.fit.failures} simulations failed, and were ranked last.")

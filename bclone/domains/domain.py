@@ -57,11 +57,13 @@ class Domain(ABC):
         return sample(trace, self.signals[signal])
 
     def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
-        """Between two whole runs."""
-        return sum(
-            weight * mean_distance(self.sample(a, signal), self.sample(b, signal), fitness.distance)
-            for signal, weight in fitness.signals.items()
-        )
+        """Between two whole runs, of which `a` is the recording."""
+        total = 0.0
+        for signal, weight in fitness.signals.items():
+            recorded, other = self.sample(a, signal), self.sample(b, signal)
+            overtime = max(len(other) / len(recorded), 1) if fitness.strict else 1
+            total += weight * overtime * mean_distance(recorded, other, fitness.distance)
+        return total
 
     def verdict(self, samples: int = 1) -> Fitness:
         """The whole-run Euclidean error that every fit reports."""

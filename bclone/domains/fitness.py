@@ -20,12 +20,15 @@ class Fitness:
         signals: The weight of each signal's distance in the sum.
         window: Seconds that the agent plays from each recorded state; 0 plays whole runs.
         samples: Plays of each run or window, where play is random.
+        strict: Divide a whole run's summed distance by the recording's length, not by the longer run's. The
+            plain mean rewards a clone that circles beside the goal until its time is up.
     """
 
     signals: Mapping[str, float]
     distance: str = "euclidean"
     window: float = 0.0
     samples: int = 1
+    strict: bool = False
 
     def __post_init__(self) -> None:
         if self.distance not in DISTANCES:

@@ -9,20 +9,19 @@ from bclone.traces.trace import Floats
 
 #: Evaluations for each free parameter.
 PLATEAU_PROBES = 28
-_WIDE = 0.9
 
 
 def centre_plateaus(problem: Problem, point: Floats, score: Callable[[Floats], Floats]) -> Floats:
-    """A value that the runs say nothing about goes to its default, and one that they only bracket to the middle.
+    """Take the default where it scores as well, and otherwise the middle of the values that tie.
 
-    The middle is the safest guess on a level that the fit never saw. The score never gets worse.
+    These are the safest guesses on a level that the fit never saw. The score never gets worse.
     """
     for axis in range(len(point)):
         probes = np.tile(point, (PLATEAU_PROBES, 1))
         probes[1:, axis] = [problem.default[axis], *np.linspace(0, 1, PLATEAU_PROBES - 2)]
         scores = score(probes)
         tied = scores <= scores[0] + 1e-9 * abs(scores[0])
-        if tied[1] and (tied.mean() >= _WIDE or problem.box.unordered[axis]):
+        if tied[1]:
             point = probes[1]
         else:
             middle = (probes[tied, axis].min() + probes[tied, axis].max()) / 2

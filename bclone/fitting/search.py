@@ -20,7 +20,7 @@ from bclone.traces.trace import Floats
 OnProgress = Callable[[str, float], None]
 
 # A whole-run error this small is a perfect clone, and no later stage can add to it.
-_EXACT = 1e-6
+_EXACT = 1e-5
 
 
 class Search:
@@ -48,7 +48,6 @@ class Search:
             reason = self._run_stage(index, stage, self.evaluations + allowance)
             self._status.new_search()
             if reason == "exact" or self._stopping.reason(self._status):
-                self.best = self._closest if self._status.error < self.curve[-1].error else self.best
                 break
         if reserve and reason not in self._settings.stop:
             self.best = centre_plateaus(self._problem, self.best, lambda p: self._score(self._objectives[-1], p))

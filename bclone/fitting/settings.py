@@ -53,9 +53,8 @@ class Settings:
     def stages(self, player: Player, recordings: Sequence[Trace]) -> list[Stage]:
         stages = player.domain.stages(player.agent, recordings)
         if self.windows:
-            # Each takes after the default stage whose window is nearest.
-            nearest = [min(stages, key=lambda s: abs((s.fitness.window or 1e9) - (w or 1e9))) for w in self.windows]
-            stages = [Stage(replace(s.fitness, window=w), 1.0) for s, w in zip(nearest, self.windows, strict=True)]
+            whole = player.domain.verdict(4 if player.agent.random else 1)
+            stages = [Stage(replace(stages[0].fitness, window=w) if w else whole, 1.0) for w in self.windows]
         signals = parse_signals(self.signal, tuple(player.domain.signals)) if self.signal else None
         asked: dict[str, Any] = {"distance": self.distance, "signals": signals, "samples": self.samples}
         changes = {name: value for name, value in asked.items() if value is not None}

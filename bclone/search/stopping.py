@@ -54,7 +54,7 @@ RULES: dict[str, Callable[[Status, float], bool]] = {
     "seconds": lambda status, limit: status.seconds >= limit,
     "flat": _flat,
     "deviation": lambda status, limit: status.has_population and status.scores.std() <= limit,
-    "gap": lambda status, limit: status.has_population and np.ptp(status.scores) <= limit,
+    "gap": lambda status, limit: status.has_population and float(np.ptp(status.scores)) <= limit,
     "cluster": lambda status, limit: status.has_population and np.median(status.points.std(axis=0)) <= limit,
 }
 

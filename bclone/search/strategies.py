@@ -4,6 +4,7 @@ import math
 import random
 from typing import ClassVar
 
+import numpy as np
 from deap import tools
 
 from bclone.controllers.parameters import Space, integer, real
@@ -38,10 +39,16 @@ class _Strategy(Optimizer):
                 blends = [Individual(map(random.choice, zip(*family, strict=True))) for family in families]
                 children = [mutate(blend, self.box, kind, rate, step, generation, surely=True) for blend in blends]
             yield from scored(children)
-            wins = sum(child.score < family[0].score for child, family in zip(children, families, strict=True))
-            # Rechenberg's rule: widen the step while more than one child in five beats its parent.
-            step = min(max(step * math.exp((wins / children_count - 0.2) / 3), 1e-6), 0.5)
+            step = self._adapt(step, children, [family[0] for family in families])
             parents = tools.selBest(children + parents if self.parents_survive else children, mu)
+
+    def _adapt(self, step: float, children: list[Individual], parents: list[Individual]) -> float:
+        """Rechenberg's rule: widen the step while more than one child in five beats its parent."""
+        # A child with another flag or integer says nothing about the size of the step.
+        same = self.box.numbers(np.array(children)) == self.box.numbers(np.array(parents))
+        fair = same[:, self.box.options > 0].all(axis=1)
+        wins = np.array([child.score < parent.score for child, parent in zip(children, parents, strict=True)])[fair]
+        return min(max(step * math.exp((wins.mean() - 0.2) / 3), 1e-6), 0.5) if len(wins) else step
 
 
 class OnePlusOne(_Strategy):

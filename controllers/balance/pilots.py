@@ -28,11 +28,11 @@ def _by_agent(name: str) -> Callable[..., Any]:
     def call(params: Record, *arguments: Any) -> Any:
         return getattr(_MODULES[params.dtype], name)(params, *arguments)
 
-    @overload(call, strict=False, jit_options={"forceinline": True, "_nrt": False, "error_model": "numpy"})
     def compiled(params: Record, *arguments: Any) -> Any:
         chosen = getattr(_MODULES[params.dtype], name)
         return lambda params, *arguments: chosen(params, *arguments)
 
+    overload(call, strict=False, jit_options={"forceinline": True, "_nrt": False})(compiled)
     return call
 
 

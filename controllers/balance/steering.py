@@ -14,7 +14,7 @@ _ALONGSIDE = 0.42
 @inlined
 def cell_at(board: Board, position: Vector) -> int:
     row, column = locate(board, position)
-    return row * board.cells.shape[1] + column
+    return int(row * board.cells.shape[1] + column)
 
 
 @inlined

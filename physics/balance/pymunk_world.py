@@ -30,7 +30,8 @@ class PymunkWorld:
         self._level, self._board = level, board_of(level)
         self._space, self._body = build_space(self._board)
         self._space.on_collision(pre_solve=self._ignore_seams)
-        self.reset(0)
+        self._ball = ball_at_start(level, 0)
+        self._place(self._ball)
 
     def reset(self, seed: int) -> Ball:
         self.restore(ball_at_start(self._level, seed))
@@ -80,6 +81,8 @@ def build_space(board: Board) -> tuple[pymunk.Space, pymunk.Body]:
     """The walls and the ball, without friction."""
     space = pymunk.Space()
     space.damping = board.keep**RATE
+    # Otherwise a contact that comes back within three steps starts from its old impulse, and can pull.
+    space.collision_persistence = 1
     space.collision_slop = board.slop
     space.collision_bias = (1 - PUSH_SHARE) ** RATE
     for row, first, end in _wall_runs(board):

@@ -17,7 +17,7 @@ from bclone.simulation import simulate
 from bclone.traces.files import write_whole
 from bclone.traces.storage import save
 
-RECORDED_LEVELS, UNSEEN_LEVEL = ("maze-2", "maze-5", "maze-7"), "maze-6"
+RECORDED_LEVELS, UNSEEN_LEVEL = ("maze-2", "maze-6", "maze-8"), "maze-5"
 
 
 class Demo(NamedTuple):

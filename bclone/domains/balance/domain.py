@@ -58,7 +58,7 @@ class Balance(Domain):
         return [
             Stage(Fitness(signals, window=0.4), 0.5),
             Stage(Fitness(signals, window=2.0), 0.1),
-            Stage(self.verdict(), 0.4),
+            Stage(Fitness({"ball": 1.0}, strict=True), 0.4),
         ]
 
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:

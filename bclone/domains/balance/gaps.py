@@ -15,11 +15,12 @@ class Measure(NamedTuple):
     tilt_weight: float
     cosine: bool
     samples: int
+    strict: bool
 
 
 def measure_of(fitness: Fitness, random: bool) -> Measure:
     ball, tilt = (float(fitness.signals.get(name, 0)) for name in ("ball", "tilt"))
-    return Measure(ball, tilt, fitness.distance == "cosine", fitness.samples if random else 1)
+    return Measure(ball, tilt, fitness.distance == "cosine", fitness.samples if random else 1, fitness.strict)
 
 
 @inlined

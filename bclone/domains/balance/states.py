@@ -41,7 +41,7 @@ def states_of(trace: Trace, board: Board) -> States:
     nearest = np.minimum(np.rint(times * RATE).astype(int), len(steps) - 1)
     seen = np.zeros(len(steps), bool)
     seen[nearest] = True
-    velocities = np.append(np.diff(positions), positions[-1] - positions[-2]) * RATE
+    velocities = np.pad(np.diff(positions) * RATE, (0, 1), "edge").astype(complex)
     if np.median(np.diff(times)) > 2.5 * DT and has_tilt(trace):
         rows = np.flatnonzero(seen)
         velocities[rows] = _coarse_velocities(rows, positions[rows], tilts, board)

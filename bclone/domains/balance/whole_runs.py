@@ -56,7 +56,7 @@ def pack_runs(traces: Sequence[Trace], board: Board, seeds: Sequence[int]) -> Ru
     ]
     bounds = np.cumsum([0, *map(len, positions)], dtype=np.int64)
     position, velocity, tilt = np.array([opening(trace, board) for trace in traces]).T.copy()
-    packed = np.concatenate(positions), np.concatenate(tilts)
+    packed = np.concatenate(positions, dtype=complex), np.concatenate(tilts, dtype=complex)
     return Runs(*packed, bounds, position, velocity, tilt, np.array(seeds, np.int64))
 
 
@@ -94,4 +94,4 @@ def _distance(measure: Measure, runs: Runs, run: int, played: Run, rows: int) ->
     for index in range(count):
         theirs, ours = min(first + index, last), min(idle + index * _STRIDE, rows - 1)
         total += gap(measure, runs.positions[theirs], runs.tilts[theirs], played.positions[ours], played.tilts[ours])
-    return float(total / count)
+    return float(total / (last - first + 1 if measure.strict else count))

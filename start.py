@@ -1,0 +1,50 @@
+"""Set bclone up in ./.venv, then run it. Needs only Python and pip.
+
+python start.py demo     watch a clone; any other bclone command works too
+python start.py test     run the tests
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def set_up() -> None:
+    """Install once, and again when the package's definition changes or its folder moves."""
+    stamp = ENVIRONMENT / "installed"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).digest()
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print("Installing bclone into .venv. This happens once.", file=sys.stderr)
+    # Some systems ship venv without its own copy of pip; the pip that is here can fill it.
+    has_own_pip = (
+        subprocess.call(
+            [sys.executable, "-m", "ensurepip", "--version"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        == 0
+    )
+    venv.create(ENVIRONMENT, with_pip=has_own_pip, symlinks=os.name != "nt")
+    pip = [str(PYTHON), "-m", "pip"] if has_own_pip else [sys.executable, "-m", "pip", "--python", str(PYTHON)]
+    if subprocess.call([*pip, "install", "--quiet", "--editable", f"{ROOT}[test]"], stdout=sys.stderr):
+        sys.exit("The installation failed; pip's message is above.")
+    stamp.write_bytes(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info[:2] < (3, 11):
+        sys.exit("bclone needs Python 3.11 or later.")
+    set_up()
+    if arguments[:1] == ["test"]:
+        return subprocess.call([str(PYTHON), "-P", "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([str(PYTHON), "-P", "-m", "bclone", *(arguments or ["--help"])])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

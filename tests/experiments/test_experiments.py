@@ -1,0 +1,26 @@
+from pathlib import Path
+
+
+def test_the_engines_agree_in_closed_loop(cli):
+    rows = cli("experiment", "engines", "--quick", "--out", "out", "--json").json["rows"]
+    assert all(row["within 1e-6"] == row["runs"] and row["with wall contact"] for row in rows)
+    assert Path("out/engines.csv").read_text().startswith("agent,runs")
+
+
+def test_random_teachers_are_cloned(cli):
+    assert cli("experiment", "any-teacher", "--quick", "--json").json["summary"]["fitted to 0.04"] == 2
+
+
+def test_all_published_route_lengths(cli, data):
+    (row,) = cli("experiment", "routes", "--data", data, "--json").json["rows"]
+    assert row["matched"] == row["routes"] == 461
+
+
+def test_a_real_game_is_cloned(cli, data):
+    runs = sorted((data / "tilt-maze/b").glob("*.csv"))
+    cli("fit", *runs[::2], "--agent", "cascade", "--out", "b.json")
+    assert cli("evaluate", "b.json", *runs[1::2], "--json").json["error"] < 0.9 * 0.53
+
+
+def test_missing_data_is_named(cli):
+    assert "mazes/movingai" in cli("experiment", "routes", "--data", "nowhere").err
