@@ -16,7 +16,7 @@ from bclone.physics.balance.level_files import BUILT_IN
 from bclone.seeds import stream
 
 _THRESHOLD = 0.04
-# The thesis averaged 5 to 15 runs a candidate, and its longest search took 160 generations.
+# The thesis averaged 5 to 15 runs a candidate.
 _PUBLISHED_SAMPLES = 5
 _PUBLISHED_CAP_SECONDS = 120
 _PUBLISHED_TEACHERS = 3

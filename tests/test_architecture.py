@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 import tomllib
@@ -58,3 +59,11 @@ def test_help_loads_nothing_heavy():
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imported
     assert not any(heavy in imported for heavy in ("numba", "numpy", "matplotlib"))
+
+
+def test_the_examples_in_the_manual_run(monkeypatch):
+    monkeypatch.setattr("bclone.domains.registry._loaded", {})
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(example, {})
