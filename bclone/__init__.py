@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bclone.controllers.agent import Agent as Agent
+    from bclone.controllers.agent import Derived as Derived
     from bclone.controllers.parameters import Space as Space
     from bclone.controllers.parameters import boolean as boolean
     from bclone.controllers.parameters import choice as choice
     from bclone.controllers.parameters import integer as integer
     from bclone.controllers.parameters import real as real
+    from bclone.domains.balance.calibration import Calibration as Calibration
+    from bclone.domains.balance.calibration import calibrate as calibrate
     from bclone.domains.check import check_domain as check_domain
     from bclone.domains.domain import Domain as Domain
     from bclone.domains.fitness import Fitness as Fitness
@@ -34,8 +37,9 @@ if TYPE_CHECKING:
     from bclone.traces.trace import Trace as Trace
 
 _HOMES = {
-    "controllers.agent": ["Agent"],
+    "controllers.agent": ["Agent", "Derived"],
     "controllers.parameters": ["Space", "boolean", "choice", "integer", "real"],
+    "domains.balance.calibration": ["Calibration", "calibrate"],
     "domains.check": ["check_domain"],
     "domains.domain": ["Domain"],
     "domains.fitness": ["Fitness", "Objective", "Stage"],

@@ -85,5 +85,8 @@ def compare(
     if len(pair) != 2:
         raise InputError(f"compare takes two runs, and these folders hold {len(pair)}. Name two files.")
     game = domain_of(pair, domain)
+    prepare(game, [trace for trace in pair if "level" in trace.meta], None)
     signals = parse_signals(signal, tuple(game.signals)) if signal else game.verdict().signals
+    if distance == "energy":
+        raise InputError("the energy distance needs several plays. Two runs have a euclidean or a cosine distance.")
     return game.distance(pair[0], pair[1], Fitness(signals, distance))

@@ -1,6 +1,7 @@
 """From what a user calls an agent (a name, a preset or a profile) to something that can play."""
 
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,8 +27,14 @@ def find_player(
     domain: str | Domain | None = None,
     params: Mapping[str, object] | None = None,
     traces: Sequence[Trace] = (),
+    fitting: Sequence[str] | None = None,
 ) -> Player:
-    """`params` override the agent's own values. Without `domain`, the profile or the traces name it."""
+    """`params` override the agent's own values. Without `domain`, the profile or the traces name it.
+
+    `fitting` lists the parameters or groups that are asked to be free, when the player is for a fit.
+    """
+    if agent is None:
+        agent = _default_agent(domain_of(traces, domain), [*(params or {}), *(fitting or ())], fitting is not None)
     if isinstance(agent, Profile):
         player = _from_profile(agent, None, domain, traces)
     elif isinstance(agent, Path) or (agent and Path(agent).name != Path(agent).stem) or (agent and "/" in agent):
@@ -37,13 +44,24 @@ def find_player(
     return player._replace(params=player.params | player.agent.space.check(params or {}))
 
 
-def _from_name(name: str | None, domain: Domain, traces: Sequence[Trace]) -> Player:
+def _default_agent(domain: Domain, names: Sequence[str], fitting: bool) -> str:
+    """People are random, so a fit prefers a random agent. But the agent that has the named parameters wins."""
+
+    def merit(agent: Agent) -> tuple[bool, int, bool]:
+        known = [*agent.space, *(entry.group for entry in agent.space.values())]
+        near = sum(bool(get_close_matches(name, known, cutoff=0.8)) for name in names)
+        return set(names) <= set(known), near, fitting and agent.random
+
+    return max(domain.agents.values(), key=merit).name
+
+
+def _from_name(name: str, domain: Domain, traces: Sequence[Trace]) -> Player:
     players = {agent.name: Player(domain, agent, agent.space.defaults) for agent in domain.agents.values()}
     for agent in domain.agents.values():
         for preset, values in agent.presets.items():
             players[preset] = Player(domain, agent, agent.space.defaults | agent.space.check(values))
-    if name is None or name in players:
-        return players[name or next(iter(players))]
+    if name in players:
+        return players[name]
     if Path(name).is_file():
         return _from_profile(load_profile(name), Path(name), domain, traces)
     raise unknown("agent", name, players)

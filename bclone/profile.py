@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -51,6 +51,41 @@ class Checks(_Model):
     default_error: float
 
 
+class Doubt(_Model):
+    why: str
+    #: What to record next.
+    advice: str
+
+
+class Combination(_Model):
+    value: float
+    interval: tuple[float, float]
+    unit: str
+    meaning: str
+
+
+class Verdict(_Model):
+    """From a second search that left some runs out. Errors are whole-run distances on those runs."""
+
+    grade: Literal["good", "fair", "poor", "unchecked"]
+    text: str
+    #: Their places among the fitted traces, from 0.
+    left_out: list[int] = []
+    error: float | None = None
+    default_error: float | None = None
+    score: float | None = None
+    default_score: float | None = None
+    run_to_run: float | None = None
+    clone_to_clone: float | None = None
+
+
+class Drift(_Model):
+    #: The last run's measure over the first's, along the trend.
+    factor: float
+    p_value: float
+    text: str
+
+
 class Profile(_Model):
     """The result of `fit`. Anything that takes an agent takes a profile too.
 
@@ -58,6 +93,10 @@ class Profile(_Model):
         params: Every parameter of the agent, fitted or not.
         error: The mean whole-run Euclidean distance to the fitted recordings.
         simulated: Whether any of the recordings came from a simulated player.
+        intervals: 90% intervals of the free parameters; for a flag 0 and 1, for a choice its index.
+        undetermined: Free parameters that the runs could not settle. `doubts` says why.
+        draws: Values from refits of resampled recordings; entries at one index belong together.
+        evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
     """
 
     format: int = FORMAT
@@ -70,6 +109,15 @@ class Profile(_Model):
     free: list[str] = []
     error: float | None = None
     evaluations: int = 0
+    check_evaluations: int = 0
+    intervals: dict[str, tuple[float, float]] = {}
+    undetermined: list[str] = []
+    doubts: dict[str, Doubt] = {}
+    combinations: dict[str, Combination] = {}
+    findings: list[str] = []
+    verdict: Verdict | None = None
+    drift: Drift | None = None
+    draws: dict[str, list[bool | int | float | str]] = {}
     checks: Checks | None = None
     fit: Provenance | None = None
     curve: list[CurvePoint] = []
@@ -80,11 +128,12 @@ class Profile(_Model):
 
 def load_profile(path: str | Path) -> Profile:
     path = Path(path)
+    text = read_text(path)
     try:
-        content = json.loads(read_text(path))
+        content = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"a profile is JSON, and this is not: {error.msg}.", path, error.lineno) from None
-    except RecursionError:
+    except (RecursionError, ValueError):
         content = None
     if not isinstance(content, dict):
         raise InputError("a profile is one JSON object, as written by 'bclone fit'.", path)
@@ -94,4 +143,5 @@ def load_profile(path: str | Path) -> Profile:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"][:2]))
-        raise InputError(f"this is not a valid profile: '{key}': {first['msg'].lower()}.", path) from None
+        problem = "must be a number, true, false or a word" if key.startswith("params.") else first["msg"].lower()
+        raise InputError(f"this is not a valid profile: '{key}': {problem}.", path) from None

@@ -8,7 +8,7 @@ from bclone.players import AgentLike, Player, find_player
 from bclone.seeds import derive
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import TEACHER_PREFIX, Trace
-from bclone.workers import thread_pool
+from bclone.workers import Crew
 
 #: The player code of every run that `simulate` makes.
 SIMULATED = "simulated"
@@ -48,13 +48,17 @@ def play_runs(
     if runs < 1:
         raise InputError(f"runs must be at least 1, not {runs}.")
     loaded = domain.load_level(level)
-    teacher = {"agent": agent.name, "seed": seed, "params": " ".join(f"{k}={v}" for k, v in params.items())}
+    teacher = {
+        "agent": agent.name,
+        "seed": seed,
+        "params": " ".join(f"{k}={v}" for k, v in agent.space.shown(params).items()),
+    }
     labels = {"domain": domain.name, "rules": domain.rules, "player": SIMULATED}
 
     def play(index: int) -> Trace:
         trace = domain.play(agent, params, loaded, derive(seed, "run", index), chosen)
         return trace.with_meta({**labels, **trace.meta, **{TEACHER_PREFIX + k: v for k, v in teacher.items()}})
 
-    with thread_pool(workers) as pool:
+    with Crew(workers) as pool:
         for first in range(0, runs, _RUNS_IN_FLIGHT):
             yield from pool.map(play, range(first, min(first + _RUNS_IN_FLIGHT, runs)))

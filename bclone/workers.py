@@ -1,21 +1,33 @@
 """Threads for compiled code, which runs without Python's lock."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+
 from bclone.traces.errors import InputError
+from bclone.traces.trace import Floats
 
 # A generation has a few dozen candidates, so more threads than this only wait for each other.
 _MOST_BY_DEFAULT = 8
 
 
-def worker_count(asked: int | None) -> int:
-    if asked is None:
-        return min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
-    if asked < 1:
-        raise InputError(f"workers must be at least 1, not {asked}.")
-    return asked
+class Crew(ThreadPoolExecutor):
+    def __init__(self, workers: int | None) -> None:
+        if workers is not None and workers < 1:
+            raise InputError(f"workers must be at least 1, not {workers}.")
+        self._size = workers or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
+        super().__init__(self._size, thread_name_prefix="bclone")
+        self.rows_done = 0
 
-
-def thread_pool(workers: int | None) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(worker_count(workers), thread_name_prefix="bclone")
+    def share_rows(self, work: Callable[[Floats], Floats], rows: Floats) -> Floats:
+        """`work(rows)`, with the rows dealt out in turn, since neighbours tend to cost alike."""
+        count = min(self._size, len(rows))
+        others = [self.submit(work, rows[first::count]) for first in range(1, count)]
+        results = [work(rows[::count]), *(other.result() for other in others)]
+        joined = np.empty((len(rows), results[0].shape[1]))
+        for first, result in enumerate(results):
+            joined[first::count] = result
+        self.rows_done += len(rows)
+        return joined

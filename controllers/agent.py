@@ -1,9 +1,26 @@
 """What the rest of the toolkit knows about an agent."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from bclone.controllers.parameters import Params, Space
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A combination of parameters that a fit reports with its own interval.
+
+    Attributes:
+        compute: Takes the values of `inputs`, in order.
+        finding: Takes the value and its interval, and gives a plain sentence if there is something to say.
+    """
+
+    name: str
+    unit: str
+    meaning: str
+    inputs: tuple[str, ...]
+    compute: Callable[..., float]
+    finding: Callable[[float, float, float], str | None] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +30,7 @@ class Agent:
     Attributes:
         random: Whether two runs with the same parameters differ.
         presets: Named sets of values that differ from the defaults.
+        advice: For a parameter or a group: what to record when a fit cannot determine it.
     """
 
     name: str
@@ -20,3 +38,5 @@ class Agent:
     space: Space
     random: bool = False
     presets: Mapping[str, Params] = field(default_factory=dict)
+    derived: tuple[Derived, ...] = ()
+    advice: Mapping[str, str] = field(default_factory=dict)

@@ -46,6 +46,8 @@ class Parameter:
     jumps: bool = False
     #: The fixed step of the `nudge` mutation, in the parameter's unit. 0 means a fortieth of the range.
     nudge: float = 0.0
+    #: The parameter that this one multiplies on some stretches of a level. It is fitted only on request.
+    varies: str = ""
 
     def __post_init__(self) -> None:
         if not self.low < self.high:
@@ -120,6 +122,15 @@ def choice(name: str, choices: tuple[str, ...], default: str, meaning: str, grou
     return Parameter(name, "choice", 0, len(choices) - 1, default, "", meaning, group, choices, jumps=True)
 
 
+def variations(parameters: Iterable[Parameter], stretches: Mapping[str, str]) -> list[Parameter]:
+    """A factor for each parameter on each kind of stretch, named like `speed_corner`."""
+    return [
+        Parameter(f"{base.name}_{name}", "real", 0.3, 2, 1, "factor", f"{base.name} {where}", "", varies=base.name)
+        for base in parameters
+        for name, where in stretches.items()
+    ]
+
+
 class Space(Mapping[str, Parameter]):
     """An agent's parameters by name, in their declared order."""
 
@@ -141,6 +152,15 @@ class Space(Mapping[str, Parameter]):
     def defaults(self) -> Params:
         return {name: parameter.default for name, parameter in self.items()}
 
+    @property
+    def main(self) -> list[str]:
+        """The names, without those of the factors for stretches."""
+        return [name for name, parameter in self.items() if not parameter.varies]
+
+    def shown(self, params: Params) -> Params:
+        """Without the factors that change nothing."""
+        return {name: value for name, value in params.items() if not self[name].varies or value != self[name].default}
+
     def check(self, values: Mapping[str, object]) -> Params:
         """The given values, parsed and within bounds."""
         return {name: look_up("parameter", name, self).parse(value) for name, value in values.items()}
@@ -153,7 +173,8 @@ class Space(Mapping[str, Parameter]):
         for name in wanted:
             if name not in known:
                 raise unknown("parameter or group", name, known)
-        return [name for name, entry in self.items() if {name, entry.group, "all"} & set(wanted)]
+        wanted += self.main if "all" in wanted else []
+        return [name for name, entry in self.items() if name in wanted or entry.group in wanted]
 
     def numbers(self, params: Mapping[str, Value]) -> Floats:
         """One number a parameter, shape (parameters,)."""

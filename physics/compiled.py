@@ -34,6 +34,11 @@ def inlined(function: F) -> F:
     return _cached(function, numba.njit(function, forceinline=True, _nrt=False, **_OPTIONS))
 
 
+def outlined(function: F) -> F:
+    """Like `inlined`, for a larger function that is seldom called. Copying it into callers only slows compiling."""
+    return _cached(function, numba.njit(function, _nrt=False, **_OPTIONS))
+
+
 def _cached(function: F, dispatcher: Any) -> F:
     if numba.config.DISABLE_JIT:
         return function

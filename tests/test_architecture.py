@@ -33,7 +33,12 @@ def test_imports_run_downwards(folder):
 
 
 def test_the_core_knows_no_game():
-    core = [*ROOT.glob("bclone/*.py"), *ROOT.glob("bclone/search/*.py"), *ROOT.glob("bclone/fitting/*.py")]
+    core = [
+        *ROOT.glob("bclone/[a-z]*.py"),
+        *ROOT.glob("bclone/certainty/*.py"),
+        *ROOT.glob("bclone/search/*.py"),
+        *ROOT.glob("bclone/fitting/*.py"),
+    ]
     games = {folder.name for folder in (ROOT / "physics").iterdir() if (folder / "__init__.py").exists()}
     assert games <= set(domain_names())
     for file in core:

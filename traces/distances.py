@@ -10,6 +10,9 @@ from bclone.traces.trace import Floats, Trace
 SAMPLE_SECONDS = 0.1
 #: Shorter vectors count as the origin, which has no direction.
 ORIGIN_RADIUS = 1e-12
+#: Something has gone for good when it is this many idle radii away.
+GONE_RADII = 20
+_ROWS_FOR_JITTER = 20
 _MAX_SECONDS = 200_000
 
 
@@ -30,18 +33,33 @@ def cosine(a: Floats, b: Floats) -> Floats:
 DISTANCES: dict[str, Callable[[Floats, Floats], Floats]] = {"euclidean": euclidean, "cosine": cosine}
 
 
-def last_idle_row(points: Floats, radius: float) -> int:
-    """The last row before `points`, shape (rows, axes), first stray `radius` from their start."""
-    moved = euclidean(points, points[0]) > radius
-    return int(moved.argmax()) - 1 if moved.any() else 0
+def idle_end(times: Floats, points: Floats, radius: float) -> float:
+    """When `points`, shape (rows, axes), last leave `radius` around their start before they go for good.
+
+    A sensor that jitters widens the radius.
+    """
+    gone = euclidean(points, points[0]) > GONE_RADII * radius
+    if not gone.any():
+        return float(times[0])
+    before, origin = points[: gone.argmax() + 1], points[0]
+    if len(before) > _ROWS_FOR_JITTER and (wider := 5 * jitter_of(before)) > radius:
+        origin, radius = np.median(before[: len(before) // 2], axis=0), wider
+    away = euclidean(before, origin)
+    row = int(np.flatnonzero(away[:-1] <= radius).max(initial=0))
+    return float(np.interp(radius, away[row : row + 2], times[row : row + 2]))
 
 
-def sample(trace: Trace, columns: Sequence[str], first_row: int = 0) -> Floats:
-    """The columns every 0.1 s from `first_row` on, shape (samples, columns). The last sample is the end."""
+def jitter_of(points: Floats) -> float:
+    """The standard deviation of white noise on a smooth path, from its fourth differences."""
+    return float(1.48 * np.median(np.abs(np.diff(points, 4, axis=0))) / np.sqrt(70))
+
+
+def sample(trace: Trace, columns: Sequence[str], start: float | None = None) -> Floats:
+    """The columns every 0.1 s from time `start` on, shape (samples, columns). The last sample is the end."""
     if trace.seconds > _MAX_SECONDS:
         raise trace.error(f"the run lasts {trace.seconds:g} s. Is its time in seconds?")
-    intervals = int(np.ceil((trace.t[-1] - trace.t[first_row]) / SAMPLE_SECONDS - 1e-6))
-    times = trace.t[first_row] + SAMPLE_SECONDS * np.arange(intervals + 1)
+    start = trace.t[0] if start is None else start
+    times = start + SAMPLE_SECONDS * np.arange(int(np.ceil((trace.t[-1] - start) / SAMPLE_SECONDS - 1e-6)) + 1)
     return np.column_stack([np.interp(times, trace.t, trace[name]) for name in columns])
 
 

@@ -36,7 +36,7 @@ def look_up(kind: str, name: str, table: Mapping[str, T]) -> T:
 
 def check_version(kind: str, found: object, supported: int, file: Path | str | None) -> None:
     """Refuse a version that this release cannot know."""
-    text = str(found).strip()
+    text = str(found).strip().removesuffix(".0")
     if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) >= 1):
         raise InputError(f"the {kind} must be a whole number from 1, not '{text[:40]}'.", file)
     if int(text) > supported:

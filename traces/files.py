@@ -21,6 +21,8 @@ _CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - set("\t\n\r\f\x1a")
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
+        if "\0" in str(path):
+            raise FileNotFoundError
         if path.is_dir():
             raise InputError("this is a folder, and a file is needed.", path)
         if (size := path.stat().st_size) > limit:

@@ -15,7 +15,7 @@ from bclone.traces.trace import Source, Trace
 TraceLike = Trace | str | Path
 Traces = TraceLike | Iterable[TraceLike]
 
-_SUFFIXES = (".csv", ".jsonl")
+SUFFIXES = (".csv", ".jsonl")
 
 
 def load(traces: Traces) -> list[Trace]:
@@ -65,9 +65,9 @@ def _read(path: Path) -> Trace:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = [file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES and file.name[0] not in ".~"]
+    files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] not in ".~"]
     if not files:
-        raise InputError(f"the folder holds no recordings ({', '.join(_SUFFIXES)}).", path)
+        raise InputError(f"the folder holds no recordings ({', '.join(SUFFIXES)}).", path)
     return sorted(files, key=_natural_order)
 
 

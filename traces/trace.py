@@ -19,6 +19,8 @@ MAX_ROWS = 2_000_000
 #: Metadata under this prefix says how a simulated run was made. A fit never sees it.
 TEACHER_PREFIX = "teacher_"
 
+# Beyond these, squares and slopes overflow.
+_LARGEST, _SHORTEST_STEP = 1e100, 1e-100
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
@@ -85,9 +87,9 @@ class Trace:
         for name, values in {"t": self.t, **self.columns}.items():
             if len(values) != len(self):
                 raise self.error(f"column '{name}' has {len(values)} rows, and 't' has {len(self)}.")
-            if not (finite := np.isfinite(values)).all():
-                raise self.error(f"column '{name}' is NaN or infinite in row {finite.argmin() + 1}.")
-        backwards = self.t[1:] < self.t[:-1] if self.events else self.t[1:] <= self.t[:-1]
+            if not (finite := np.abs(values) < _LARGEST).all():
+                raise self.error(f"column '{name}' is NaN or absurdly large in row {finite.argmin() + 1}.")
+        backwards = np.diff(self.t) < (0 if self.events else _SHORTEST_STEP)
         if backwards.any():
             raise self.error(f"time must rise, and does not in row {backwards.argmax() + 2}.")
 

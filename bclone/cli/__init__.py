@@ -24,6 +24,7 @@ for command in (
     cloning.compare,
     cloning.fit,
     cloning.evaluate,
+    board.calibrate,
     research.experiment,
 ):
     app.command()(command)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import AgentName, Json, Seed, Set, numbers, pairs
+from bclone.cli.options import AgentName, Json, LevelName, Seed, Set, TracePaths, numbers, pairs
 from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
 from bclone.traces.errors import InputError
 
@@ -68,6 +68,37 @@ def route(
     if plot:
         say(f"Wrote {plot}.")
     return next_step("let an agent play it", "simulate", level)
+
+
+def calibrate(
+    traces: TracePaths,
+    out: Annotated[Path, Option(help="The level file to write.")],
+    level: LevelName = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Fit a level's physics to another game's recordings."""
+    import bclone
+    from bclone.physics.balance.level_files import format_level
+    from bclone.traces.files import check_writable, write_whole
+
+    check_writable(out)
+    if out.exists():
+        raise InputError("this file exists, and recordings may depend on it. Give --out a new name.", out)
+    found = bclone.calibrate(traces, level)
+    write_whole(out, format_level(found.level))
+    if as_json:
+        return print_json({**{key: value for key, value in vars(found).items() if key != "level"}, "file": out})
+    rows = [
+        ("acceleration at full tilt", found.acceleration, "m/s²"),
+        ("damping", found.damping, "1/s"),
+        ("restitution", found.restitution, f"from {found.bounces} stretches with a bounce"),
+        ("ball radius", found.ball_radius, "cells"),
+        ("typical miss 0.2 s ahead", 1000 * found.miss, "mm"),
+    ]
+    print_table(("physics", "value", ""), rows)
+    say("\n".join(["", *found.warnings, f"Wrote {out}."]))
+    return next_step("clone the player with this physics", "fit", *traces[:3], "--level", out, "--out", "clone.json")
 
 
 def _cell(text: str | None) -> tuple[int, int] | None:

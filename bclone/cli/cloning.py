@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -20,11 +20,8 @@ from bclone.cli.options import (
     numbers,
     pairs,
 )
-from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
+from bclone.cli.output import complain, next_step, print_json, print_table, progress_bar, say
 from bclone.traces.errors import InputError
-
-if TYPE_CHECKING:
-    from bclone.profile import Profile
 
 _SEARCH = "The search"
 _INTERRUPTED_EXIT = 130
@@ -57,6 +54,14 @@ def fit(
         str | None, Option(help="Parameters or groups to fit, with commas; by default all not --set.")
     ] = None,
     set_: Set = None,
+    earlier: Annotated[Path | None, Option("--from", metavar="PROFILE", help="Start from an earlier fit.")] = None,
+    recent: Annotated[
+        float | None, Option(metavar="RUNS", help="Favour recent runs: weights halve every RUNS runs back.")
+    ] = None,
+    vary: Annotated[
+        str | None, Option(help="Parameters that may differ at corners and near holes, with commas.")
+    ] = None,
+    certainty: Annotated[bool, Option(help="Find intervals, and judge the clone on left-out runs.")] = True,
     optimizer: Annotated[
         str, Option(help="cma, ga, random, or a strategy such as mu-plus-lambda.", rich_help_panel=_SEARCH)
     ] = "cma",
@@ -64,7 +69,7 @@ def fit(
         list[str] | None,
         Option(metavar="NAME=VALUE", help="A setting of the optimizer. Repeats.", rich_help_panel=_SEARCH),
     ] = None,
-    distance: Annotated[str | None, Option(help="euclidean or cosine.", rich_help_panel=_SEARCH)] = None,
+    distance: Annotated[str | None, Option(help="euclidean, cosine or energy.", rich_help_panel=_SEARCH)] = None,
     signal: Signal = None,
     windows: Annotated[
         str | None,
@@ -84,35 +89,42 @@ def fit(
     as_json: Json = False,
 ) -> None:
     """Evolve an agent until it plays like the recordings."""
+    from bclone.cli.describing import describe_fit
     from bclone.fitting.outputs import check_profile_path, save_fit
 
     loaded = bclone.load(traces)
     check_profile_path(out)
-    if agent and out.exists() and Path(agent).exists() and out.samefile(agent):
+    if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in (agent, earlier)):
         raise InputError("this profile is an input, so it is left alone. Give --out another name.", out)
+    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    if resume and not checkpoint.exists():
+        complain(f"There is no checkpoint {checkpoint}, so the fit starts afresh.")
     stages = numbers(windows, "--windows") if windows else None
-    settings = bclone.Settings(optimizer, pairs(option), distance, signal, stages, samples, budget, stop or ())
+    settings = bclone.Settings(
+        optimizer, pairs(option), distance, signal, stages, samples, budget, stop or (), recent, vary or (), certainty
+    )
     with progress_bar() as progress:
         profile = bclone.fit(
             loaded,
             agent=agent,
             free=free,
             params=pairs(set_),
+            earlier=earlier,
             level=level,
             domain=domain,
             settings=settings,
             seed=seed,
             workers=workers,
-            checkpoint=out.with_name(f"{out.name}.checkpoint"),
+            checkpoint=checkpoint,
             resume=resume,
             on_progress=progress,
         )
         files = save_fit(profile, loaded, level, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
-        print_json(profile.model_dump(exclude={"curve"}) | {"files": files})
+        print_json(profile.model_dump(exclude={"curve", "draws"}) | {"files": files})
     else:
-        _describe(profile)
+        describe_fit(profile)
         say(f"\nWrote {', '.join(map(str, files))}.")
         if interrupted:
             say("\nThis is the best so far. Next, run the same command with --resume to finish.")
@@ -120,23 +132,6 @@ def fit(
             next_step("judge the clone on runs that it has not seen", "evaluate", out, "OTHER_RUNS")
     if interrupted:
         raise Exit(_INTERRUPTED_EXIT)
-
-
-def _describe(profile: "Profile") -> None:
-    from bclone.players import find_player
-
-    assert profile.fit
-    assert profile.checks
-    space, checks, runs = find_player(profile).agent.space, profile.checks, len(profile.fit.traces)
-    whose = " of a simulated player" if profile.simulated else ""
-    say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
-    rows = [(name, profile.params[name], space[name].unit, space[name].meaning) for name in profile.free]
-    print_table(("parameter", "value", "unit", "meaning"), rows)
-    others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
-    say(f"\nWhole-run error: {profile.error:.4f} ({others}).")
-    say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
-    if profile.fit.failures:
-        say(f"{profile.fit.failures} simulations failed, and were ranked last.")
 
 
 def evaluate(

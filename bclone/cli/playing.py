@@ -26,13 +26,14 @@ def params(domain: DomainName = None, agent: AgentName = None, seed: Seed = 0, a
     from bclone.players import find_player
 
     game, chosen, values = find_player(agent, domain)
+    listed = {name: chosen.space[name] for name in chosen.space.shown(values)}
     if as_json:
-        described = {name: entry.describe() | {"value": values[name]} for name, entry in chosen.space.items()}
+        described = {name: entry.describe() | {"value": values[name]} for name, entry in listed.items()}
         names = {"domain": game.name, "agent": chosen.name, "presets": list(chosen.presets)}
         return print_json({**names, "parameters": described})
     say(f"{chosen.name}: {chosen.summary}\n")
     rows = []
-    for name, entry in chosen.space.items():
+    for name, entry in listed.items():
         span = "true, false" if entry.kind == "boolean" else f"{show(entry.low)} to {show(entry.high)} {entry.unit}"
         rows.append((name, entry.group, values[name], ", ".join(entry.choices) or span, entry.meaning))
     print_table(("name", "group", "value", "range", "meaning"), rows)

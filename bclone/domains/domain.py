@@ -1,13 +1,16 @@
 """The contract of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
+from bclone.domains.energy import energy
 from bclone.domains.fitness import Fitness, Objective, Stage
 from bclone.seeds import derive
 from bclone.traces.distances import mean_distance, sample
@@ -22,10 +25,11 @@ class Domain(ABC):
 
     Attributes:
         rules: The version of the world's rules. Raise it when old recordings would replay differently.
-        agents: The first is the default.
+        agents: The first is the default for playing. The default for fitting is the first random one, if any.
         signals: Named groups of columns that runs are compared on. The first gives the whole-run error.
         levels: Names of built-in levels; the first is the default.
         engines: The first is the game's own, which checks every fit; the last is the fastest.
+        performance_name: What `performance` measures, as it reads in a sentence.
     """
 
     name: str
@@ -34,6 +38,7 @@ class Domain(ABC):
     signals: Mapping[str, tuple[str, ...]]
     levels: tuple[str, ...] = ()
     engines: tuple[str, ...] = ("fast",)
+    performance_name: str = "the length of a run"
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
@@ -58,11 +63,11 @@ class Domain(ABC):
 
     def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
         """Between two whole runs, of which `a` is the recording."""
-        total = 0.0
+        total, kind = 0.0, "euclidean" if fitness.distance == "energy" else fitness.distance
         for signal, weight in fitness.signals.items():
             recorded, other = self.sample(a, signal), self.sample(b, signal)
             overtime = max(len(other) / len(recorded), 1) if fitness.strict else 1
-            total += weight * overtime * mean_distance(recorded, other, fitness.distance)
+            total += weight * overtime * mean_distance(recorded, other, kind)
         return total
 
     def verdict(self, samples: int = 1) -> Fitness:
@@ -71,11 +76,15 @@ class Domain(ABC):
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
         """The default course of a search."""
-        return [Stage(self.verdict(4 if agent.random else 1), 1.0)]
+        return [Stage(replace(self.verdict(4), distance="energy") if agent.random else self.verdict(), 1.0)]
+
+    def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
+        """Values read off the recordings, for parameters that a search would hardly find. The best is its start."""
+        return []
 
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
         """The fitness that `evaluate` reports. It is the same for every agent, so that scores compare."""
-        return self.verdict(8)
+        return replace(self.verdict(8), distance="energy")
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
         """Score batches of candidates, all with the same random numbers. The default replays whole runs."""
@@ -85,13 +94,26 @@ class Domain(ABC):
         def score_run(params: Params, index: int) -> float:
             seeds = [derive(seed, f"sample {count}", index) for count in range(fitness.samples)]
             plays = [self.replay(agent, params, recordings[index], each, self.engines[-1]) for each in seeds]
-            return float(np.mean([self.distance(recordings[index], play, fitness) for play in plays]))
+            pairs = combinations(plays, 2) if fitness.distance == "energy" else ()
+            to_recording = sum(self.distance(recordings[index], play, fitness) for play in plays)
+            return energy(to_recording, sum(self.distance(a, b, fitness) for a, b in pairs), len(plays))
 
         def score(batch: Floats) -> Floats:
             runs = range(len(recordings))
             return np.array([[score_run(agent.space.params(row), index) for index in runs] for row in batch])
 
         return Objective(score, np.arange(len(recordings)))
+
+    def task(self, recording: Trace) -> Hashable:
+        """Equal for two recordings when one repeats the other."""
+        return recording.meta.get("level")
+
+    def won(self, trace: Trace) -> bool:
+        return trace.meta.get("outcome") == "won"
+
+    def performance(self, trace: Trace) -> float | None:
+        """One number above 0 that shows a player drifting from run to run, or None if this run has none."""
+        return trace.seconds
 
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         """Each recording beside its clone. The default plots the first signal over time."""

@@ -17,11 +17,14 @@ from bclone.traces.trace import Floats
 class Fitness:
     """
     Attributes:
+        distance: `euclidean`, `cosine`, or `energy`: the mean Euclidean distance from the samples to the
+            recording, minus half of that between the samples. Only `energy` is lowest at the true noise.
         signals: The weight of each signal's distance in the sum.
         window: Seconds that the agent plays from each recorded state; 0 plays whole runs.
         samples: Plays of each run or window, where play is random.
         strict: Divide a whole run's summed distance by the recording's length, not by the longer run's. The
             plain mean rewards a clone that circles beside the goal until its time is up.
+        features: Add one part a run for what windows cannot see, such as its time and its outcome.
     """
 
     signals: Mapping[str, float]
@@ -29,17 +32,18 @@ class Fitness:
     window: float = 0.0
     samples: int = 1
     strict: bool = False
+    features: bool = False
 
     def __post_init__(self) -> None:
-        if self.distance not in DISTANCES:
-            raise unknown("distance", self.distance, DISTANCES)
+        if self.distance not in (*DISTANCES, "energy"):
+            raise unknown("distance", self.distance, (*DISTANCES, "energy"))
         if not 0 <= self.window <= 3600:
             raise InputError(f"a window lasts from 0 (whole runs) to 3600 seconds, not {self.window:g}.")
         if not 1 <= self.samples <= 1000:
             raise InputError(f"samples must be from 1 to 1000, not {self.samples}.")
 
     def __str__(self) -> str:
-        return f"{self.window:g} s windows" if self.window else "whole runs"
+        return (f"{self.window:g} s windows" if self.window else "whole runs") + " and features" * self.features
 
 
 class Objective(NamedTuple):
@@ -56,10 +60,11 @@ class Objective(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """One leg of a search, with its share of the budget."""
+    """One leg of a search, with its share of the budget. `only` limits it to some of the free parameters."""
 
     fitness: Fitness
     share: float
+    only: tuple[str, ...] | None = None
 
 
 def parse_signals(text: str, known: tuple[str, ...]) -> dict[str, float]:

@@ -1,9 +1,8 @@
 """Fit an agent to recordings."""
 
-import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -13,9 +12,10 @@ import numpy as np
 
 from bclone.domains.domain import Domain
 from bclone.evaluation import judge, prepare
+from bclone.fitting.course import run_course
 from bclone.fitting.journal import Journal
 from bclone.fitting.problem import Problem
-from bclone.fitting.search import OnProgress, Search
+from bclone.fitting.search import OnProgress
 from bclone.fitting.settings import Settings
 from bclone.players import AgentLike, Player, find_player
 from bclone.profile import Checks, Profile, Provenance, TraceNote
@@ -24,8 +24,10 @@ from bclone.simulation import SIMULATED
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces, digest, load
 from bclone.traces.trace import Trace
-from bclone.workers import thread_pool, worker_count
+from bclone.workers import Crew
 
+# Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.
+_CODE = re.compile(r"[\w.-]{1,32}")
 _LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
 # The game's own engine may be slow, and a few runs show whether the two agree.
 _MOST_ENGINE_CHECKS = 12
@@ -37,6 +39,7 @@ def fit(
     agent: AgentLike | None = None,
     free: str | Iterable[str] | None = None,
     params: Mapping[str, object] | None = None,
+    earlier: AgentLike | None = None,
     level: Any = None,
     domain: str | Domain | None = None,
     settings: Settings | None = None,
@@ -55,53 +58,44 @@ def fit(
         agent: The name of an agent or a preset, or a profile.
         free: Parameters or groups to fit; by default all that `params` does not set.
         params: Fixes the parameters that are not free, and is where the free ones start.
+        earlier: A profile to start from, such as the last visit's. The search then needs far less time.
         level: Replaces the level that the traces name.
         seed: Fixes the result, whatever the number of workers.
         checkpoint: A file that records the search as it goes, and is removed when the fit is done.
         resume: Go on from the checkpoint, if there is one.
         on_progress: Called with what is being done, and the share of the work that is finished.
     """
-    settings = settings or Settings()
-    loaded = load(traces)
-    player = find_player(agent, domain, params, loaded)
-    recordings = prepare(player.domain, loaded, level)
-    space = player.agent.space
-    names = [name for name in space if name not in (params or {})] if free is None else space.select(free)
+    settings, loaded = settings or Settings(), load(traces)
+    asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
+    if earlier is not None:
+        before = find_player(earlier, domain, traces=loaded)
+        if agent is not None and find_player(agent, domain, traces=loaded).agent is not before.agent:
+            raise InputError(f"the earlier fit is of the '{before.agent.name}' agent. Leave the agent out.")
+    player = find_player(earlier or agent, domain, params, loaded, fitting=asked or [])
+    space, recordings = player.agent.space, prepare(player.domain, loaded, level)
+    names = [name for name in space.main if name not in (params or {})] if asked is None else space.select(asked)
     if not names:
         raise InputError("no parameter is free, so there is nothing to fit.")
-    notes = [TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in loaded]
+    if earlier is not None:
+        settings = settings.warmed(settings.budget_for(player, len(names)))
     versions = {name: version(name) for name in _LIBRARIES}
-    described = asdict(settings) | {"budget": settings.budget_for(len(names)), "start": player.params}
-    task = [
-        [digest(r) for r in recordings],
-        [dict(r.meta) for r in recordings],
-        names,
-        described,
-        seed,
-        versions,
-    ]
-    fingerprint = hashlib.sha256(json.dumps(task).encode()).hexdigest()
+    described = asdict(settings) | {"budget": settings.budget_for(player, len(names)), "start": player.params}
+    task = [[digest(r) for r in recordings], [dict(r.meta) for r in recordings], names, described, seed, versions]
+    journal = Journal(Path(checkpoint) if checkpoint else None, json.dumps(task), resume)
 
-    with thread_pool(workers) as pool:
-        problem = Problem(player, recordings, names, pool, worker_count(workers))
-        search = Search(problem, settings, seed, on_progress or (lambda doing, done: None))
-        journal = Journal(Path(checkpoint) if checkpoint else None, fingerprint, resume)
-        with suppress(KeyboardInterrupt):
-            search.run(journal)
-    if search.failures == search.evaluations > 0:
-        raise InputError(f"every simulation failed: the '{player.agent.name}' agent never got a finite score.")
-
-    clone = player._replace(params=problem.params(search.best))
+    with Crew(workers) as crew:
+        problem = Problem(player, recordings, settings.weights(len(recordings)), names, crew)
+        outcome = run_course(problem, settings, seed, journal, on_progress or (lambda doing, done: None))
+    search, clone = outcome.search, player._replace(params=outcome.params)
     result = judge(clone, recordings, seed)
-    codes = {trace.meta.get("player") for trace in loaded}
+    codes = {trace.meta.get("player", "") for trace in loaded}
     profile = Profile(
         domain=player.domain.name,
         rules=player.domain.rules,
         agent=player.agent.name,
-        player=next(iter(codes)) if len(codes) == 1 else None,
+        player=next(iter(codes)) if len(codes) == 1 and _CODE.fullmatch(next(iter(codes))) else None,
         simulated=SIMULATED in codes,
-        params=clone.params,
-        free=names,
+        params=space.shown(clone.params),
         error=result.error,
         evaluations=search.evaluations,
         checks=Checks(
@@ -111,7 +105,7 @@ def fit(
             default_error=result.default_error,
         ),
         fit=Provenance(
-            traces=notes,
+            traces=[TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in loaded],
             settings=described,
             seed=seed,
             versions=versions,
@@ -119,6 +113,7 @@ def fit(
             failures=search.failures,
         ),
         curve=search.curve,
+        **outcome.statements,
     )
     if search.stopped != "interrupted":
         journal.discard()

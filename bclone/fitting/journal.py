@@ -4,7 +4,9 @@ A search is a pure function of its seed and its scores, so telling them again re
 exactly, with no state to save and no pickle to load.
 """
 
+import hashlib
 import json
+import re
 import time
 import zlib
 from collections import deque
@@ -22,17 +24,22 @@ from bclone.traces.trace import Floats
 class Journal:
     """Without a path it remembers nothing, and only keeps the time."""
 
-    def __init__(self, path: Path | None, fingerprint: str, resume: bool) -> None:
+    def __init__(self, path: Path | None, task: str, resume: bool) -> None:
+        """`task` describes everything that the scores depend on."""
         self._path = path
         self._saved: deque[tuple[int, float, Floats]] = deque()
         self._began = time.monotonic()
         self.seconds = 0.0
-        if path:
-            lines = read_text(path).split("\n") if resume and path.exists() else [fingerprint]
-            if lines[0] != fingerprint:
+        self._head: list[str] | None = [hashlib.sha256(task.encode()).hexdigest()]
+        if path and path.exists():
+            lines = read_text(path).split("\n")
+            if not re.fullmatch("[0-9a-f]{64}", lines[0]):
+                raise InputError("the checkpoint would go here, but this file is something else. Move it.", path)
+            if resume and lines[:1] != self._head:
                 raise InputError("this checkpoint is for other recordings or settings. Fit without resuming.", path)
-            self._saved.extend(_whole_entries(lines[1:]))
-            write_whole(path, "\n".join(lines[: 1 + len(self._saved)]) + "\n")
+            if resume:
+                self._saved.extend(_whole_entries(lines[1:]))
+                self._head = lines[: 1 + len(self._saved)]
 
     def scores(self, batch: Floats, compute: Callable[[], Floats]) -> Floats:
         checksum = zlib.crc32(batch.tobytes())
@@ -53,6 +60,10 @@ class Journal:
 
     def _append(self, entry: list[Any]) -> None:
         if self._path:
+            # Not before the first score, so that bad input writes nothing.
+            if self._head:
+                write_whole(self._path, "\n".join(self._head) + "\n")
+                self._head = None
             try:
                 with self._path.open("a", encoding="utf-8") as stream:
                     stream.write(json.dumps(entry) + "\n")

@@ -1,8 +1,6 @@
 """What a fit leaves on disk: the profile and its pictures."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +8,10 @@ from bclone.evaluation import prepare
 from bclone.figures import curve_figure, save_figure
 from bclone.fitting.fit import replay_all
 from bclone.players import find_player
-from bclone.profile import Profile
+from bclone.profile import Profile, load_profile
 from bclone.traces.errors import InputError
-from bclone.traces.files import check_writable, read_text
+from bclone.traces.files import check_writable
+from bclone.traces.storage import SUFFIXES
 from bclone.traces.trace import Trace
 
 _MOST_RUNS_DRAWN = 40
@@ -21,11 +20,21 @@ _MOST_RUNS_DRAWN = 40
 def check_profile_path(path: Path) -> None:
     """A profile may replace an earlier profile, and nothing else."""
     check_writable(path)
+    for output in ("paths", "curve"):
+        check_writable(_picture(path, output))
     if path.exists() and path.stat().st_size:
-        with suppress(ValueError, TypeError, RecursionError):
-            if "params" in json.loads(read_text(path)):
-                return
-        raise InputError("this file exists and is not a profile, so it is left alone. Choose another name.", path)
+        try:
+            load_profile(path)
+        except InputError:
+            raise InputError(
+                "this file exists and is not a profile, so it is left alone. Choose another name.", path
+            ) from None
+    if path.suffix.lower() in SUFFIXES:
+        raise InputError("this name would pass for a recording. End a profile's name in .json.", path)
+
+
+def _picture(profile: Path, name: str) -> Path:
+    return profile.with_name(f"{profile.stem}-{name}.png")
 
 
 def save_fit(profile: Profile, traces: Sequence[Trace], level: Any, path: Path) -> list[Path]:
@@ -37,7 +46,7 @@ def save_fit(profile: Profile, traces: Sequence[Trace], level: Any, path: Path) 
     figures = {"paths": player.domain.draw(recordings, clones)}
     if profile.curve:
         figures["curve"] = curve_figure(profile)
-    pictures = [path.with_name(f"{path.stem}-{name}.png") for name in figures]
+    pictures = [_picture(path, name) for name in figures]
     for figure, picture in zip(figures.values(), pictures, strict=True):
         save_figure(figure, picture)
     return [path, *pictures]

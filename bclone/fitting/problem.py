@@ -1,46 +1,83 @@
 """What is being fitted: points of the unit box in, scores out."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bclone.controllers.parameters import Params
 from bclone.domains.fitness import Fitness, Objective
 from bclone.players import Player
 from bclone.search.box import Box
 from bclone.traces.trace import Floats, Trace
+from bclone.workers import Crew
 
 
+@dataclass(frozen=True)
 class Problem:
     """The player's parameters are the start of the free ones, and the values of the rest."""
 
-    def __init__(
-        self, player: Player, recordings: Sequence[Trace], free: Sequence[str], pool: Executor, workers: int
-    ) -> None:
-        self.player, self.recordings, self.free = player, recordings, list(free)
-        self._pool, self._workers = pool, workers
-        self._space = player.agent.space
-        self._fixed = self._space.numbers(player.params)
-        self._columns = [list(self._space).index(name) for name in free]
-        self.box = Box([self._space[name] for name in free])
-        self.start = self.point(player.params)
-        self.default = self.point(self._space.defaults)
+    player: Player
+    recordings: Sequence[Trace]
+    #: How much each recording counts.
+    weights: Floats
+    free: Sequence[str]
+    crew: Crew
+
+    def narrowed(
+        self, runs: Sequence[int] | None = None, free: Sequence[str] | None = None, params: Params | None = None
+    ) -> "Problem":
+        """With only some of the runs, other free parameters, or another start."""
+        kept = list(range(len(self.recordings)) if runs is None else runs)
+        player = self.player._replace(params=params or self.player.params)
+        recordings = [self.recordings[index] for index in kept]
+        return replace(self, player=player, recordings=recordings, weights=self.weights[kept], free=free or self.free)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box([self.player.agent.space[name] for name in self.free])
+
+    @cached_property
+    def start(self) -> Floats:
+        return self.point(self.player.params)
+
+    @cached_property
+    def default(self) -> Floats:
+        return self.point(self.player.agent.space.defaults)
+
+    def axes(self, names: Sequence[str] | None) -> NDArray[np.int64]:
+        """Where these parameters are in a point; None means all."""
+        return np.flatnonzero([names is None or name in names for name in self.free])
+
+    def embed(self, partial: Floats, axes: NDArray[np.int64], rest: Floats) -> Floats:
+        """Whole points from ones that give only some axes."""
+        points = np.tile(rest, (len(partial), 1))
+        points[:, axes] = partial
+        return points
 
     def point(self, params: Params) -> Floats:
-        return self.box.point(self._space.numbers(params)[self._columns])
+        return self.box.point(self.player.agent.space.numbers(params)[self._columns])
 
     def params(self, point: Floats) -> Params:
-        return self._space.params(self._numbers(point[None])[0])
+        return self.player.agent.space.params(self._numbers(point[None])[0])
 
     def objective(self, fitness: Fitness, seed: int) -> Objective:
         return self.player.domain.objective(self.player.agent, self.recordings, fitness, seed)
 
     def parts(self, objective: Objective, points: Floats) -> Floats:
-        """Scores of shape (points, parts)."""
-        first, *rest = np.array_split(self._numbers(points), min(self._workers, len(points)))
-        others = [self._pool.submit(objective.score, share) for share in rest]
-        return np.vstack([objective.score(first), *(other.result() for other in others)])
+        """Weighted scores of shape (points, parts)."""
+        weights = self.weights[objective.runs]
+        return self.crew.share_rows(objective.score, self._numbers(points)) * (weights / weights.mean())
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        return [list(self.player.agent.space).index(name) for name in self.free]
+
+    @cached_property
+    def _fixed(self) -> Floats:
+        return self.player.agent.space.numbers(self.player.params)
 
     def _numbers(self, points: Floats) -> Floats:
         batch = np.tile(self._fixed, (len(points), 1))

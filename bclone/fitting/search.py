@@ -28,11 +28,11 @@ class Search:
 
     def __init__(self, problem: Problem, settings: Settings, seed: int, on_progress: OnProgress) -> None:
         self._problem, self._settings, self._seed, self._on_progress = problem, settings, seed, on_progress
-        self._stages = settings.stages(problem.player, problem.recordings)
-        self._objectives = [problem.objective(stage.fitness, derive(seed, "samples")) for stage in self._stages]
+        self.stages = [s for s in settings.stages(problem.player, problem.recordings) if len(problem.axes(s.only))]
+        self._objectives = [problem.objective(stage.fitness, derive(seed, "samples")) for stage in self.stages]
         self._verdict = problem.objective(problem.player.domain.verdict(), derive(seed, "samples"))
         self._stopping, self._status = Stopping(settings.stop), Status()
-        self._budget = settings.budget_for(len(problem.free))
+        self._budget = settings.budget_for(problem.player, len(problem.free))
         self.best = self._closest = problem.start
         self.curve: list[CurvePoint] = []
         self.evaluations = self.failures = 0
@@ -41,11 +41,12 @@ class Search:
     def run(self, journal: Journal) -> None:
         self._journal = journal
         reserve = PLATEAU_PROBES * len(self._problem.free)
-        reserve *= self._budget >= 10 * reserve
-        for index, stage in enumerate(self._stages):
-            shares = [later.share for later in self._stages[index:]]
+        reserve *= self._budget >= 10 * reserve and not self._problem.player.agent.random
+        self._try_guesses()
+        for index, stage in enumerate(self.stages):
+            shares = [later.share for later in self.stages[index:]]
             allowance = math.ceil((self._budget - reserve - self.evaluations) * shares[0] / sum(shares))
-            reason = self._run_stage(index, stage, self.evaluations + allowance)
+            reason = self._run_stage(index, stage, min(self.evaluations + allowance, self._budget - reserve))
             self._status.new_search()
             if reason == "exact" or self._stopping.reason(self._status):
                 break
@@ -53,18 +54,26 @@ class Search:
             self.best = centre_plateaus(self._problem, self.best, lambda p: self._score(self._objectives[-1], p))
         self.stopped = reason
 
+    def _try_guesses(self) -> None:
+        domain, agent, start = self._problem.player
+        guesses = [start, *(start | guess for guess in domain.guesses(agent, self._problem.recordings))]
+        if 1 < len(guesses) <= self._budget / 4:
+            points = np.array([self._problem.point(guess) for guess in guesses])
+            self.best = points[self._score(self._objectives[0], points).argmin()]
+
     def _run_stage(self, index: int, stage: Stage, limit: int) -> str:
         objective = self._objectives[index]
-        if index > 0 and self.evaluations + 3 <= limit:
+        if index > 0 and stage.only is None and self.evaluations + 3 <= limit:
             # A stage on short windows can end further from the goal than it began.
             starts: Sequence[Floats] = [self.best, self._closest, self._problem.start]
             self.best = starts[int(self._score(objective, np.array(starts)).argmin())]
-        optimizer = OPTIMIZERS[self._settings.optimizer](
-            self._problem.box, self.best, derive(self._seed, "search", index), self._settings.options
-        )
+        axes, rest = self._problem.axes(stage.only), self.best
+        box = self._problem.narrowed(free=[self._problem.free[axis] for axis in axes]).box
+        seed = derive(self._seed, "search", index)
+        optimizer = OPTIMIZERS[self._settings.optimizer](box, rest[axes], seed, self._settings.options)
         best_score = math.inf
         while self.evaluations < limit:
-            points = optimizer.ask()[: limit - self.evaluations]
+            points = self._problem.embed(optimizer.ask()[: limit - self.evaluations], axes, rest)
             scores = self._score(objective, points)
             if scores.min() < best_score:
                 self.best, best_score = points[scores.argmin()], float(scores.min())

@@ -1,18 +1,24 @@
 """How a search is run."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from bclone.domains.fitness import Stage, parse_signals
 from bclone.players import Player
 from bclone.search.registry import OPTIMIZERS
 from bclone.search.stopping import Stopping
 from bclone.traces.errors import InputError, look_up
-from bclone.traces.trace import Trace
+from bclone.traces.trace import Floats, Trace
 
 _EVALUATIONS_PER_PARAMETER = 2000
-_LEAST_DEFAULT_BUDGET = 4000
+_EVALUATIONS_PER_RANDOM_PARAMETER = 110
+_LEAST_PARAMETERS = 4
+_WARM_STEP = 0.04
+_WARM_BUDGET = 0.25
 
 
 @dataclass(frozen=True)
@@ -22,12 +28,15 @@ class Settings:
     Attributes:
         optimizer: `cma`, `ga`, `random`, or an evolution strategy such as `mu-plus-lambda`.
         options: The optimizer's own settings, such as `{"population": 20}`.
-        distance: `euclidean` or `cosine`.
+        distance: `euclidean`, `cosine` or `energy`.
         signal: What is compared: a name, or a mix such as `ball=1,tilt=0.2`.
         windows: Seconds for each stage of the search in turn; 0 is whole runs.
         samples: Plays of each run or window, where play is random.
         budget: The most candidates to score.
         stop: Conditions such as `target=0.04`. Any one stops; commas join rules that must all hold.
+        recent: Favour recent runs: a run counts half as much as the one this many runs later.
+        vary: Parameters that may differ between stretches of a level, where left-out runs improve by it.
+        certainty: Whether to find intervals and judge the clone on left-out runs.
     """
 
     optimizer: str = "cma"
@@ -38,17 +47,35 @@ class Settings:
     samples: int | None = None
     budget: int | None = None
     stop: Sequence[str] = ()
+    recent: float | None = None
+    vary: Sequence[str] = ()
+    certainty: bool = True
 
     def __post_init__(self) -> None:
         options = look_up("optimizer", self.optimizer, OPTIMIZERS).settings.check(self.options)
         object.__setattr__(self, "options", options)
         object.__setattr__(self, "stop", [self.stop] if isinstance(self.stop, str) else list(self.stop))
+        object.__setattr__(self, "vary", self.vary.split(",") if isinstance(self.vary, str) else list(self.vary))
         Stopping(self.stop)
+        if self.recent is not None and not 0.5 <= self.recent < math.inf:
+            raise InputError(f"recent is a number of runs from 0.5 up, not {self.recent:g}.")
         if self.budget is not None and self.budget < 1:
             raise InputError(f"the budget must be at least 1 evaluation, not {self.budget}.")
 
-    def budget_for(self, free: int) -> int:
-        return self.budget or max(_LEAST_DEFAULT_BUDGET, _EVALUATIONS_PER_PARAMETER * free)
+    def budget_for(self, player: Player, free: int) -> int:
+        # A random agent's search only has to come near: the refit that gives the intervals finishes it.
+        each = _EVALUATIONS_PER_RANDOM_PARAMETER if player.agent.random else _EVALUATIONS_PER_PARAMETER
+        return self.budget or each * max(free, _LEAST_PARAMETERS)
+
+    def warmed(self, budget: int) -> "Settings":
+        """For a search that starts near its end: small steps, and a part of the usual budget."""
+        has_step = "step" in OPTIMIZERS[self.optimizer].settings
+        options = {"step": _WARM_STEP, **self.options} if has_step else self.options
+        return replace(self, options=options, budget=self.budget or round(_WARM_BUDGET * budget))
+
+    def weights(self, runs: int) -> Floats:
+        ages = np.arange(runs)[::-1]
+        return np.maximum(0.5 ** (ages / self.recent), 1e-12) if self.recent else np.ones(runs)
 
     def stages(self, player: Player, recordings: Sequence[Trace]) -> list[Stage]:
         stages = player.domain.stages(player.agent, recordings)
@@ -58,4 +85,4 @@ class Settings:
         signals = parse_signals(self.signal, tuple(player.domain.signals)) if self.signal else None
         asked: dict[str, Any] = {"distance": self.distance, "signals": signals, "samples": self.samples}
         changes = {name: value for name, value in asked.items() if value is not None}
-        return [Stage(replace(stage.fitness, **changes), stage.share) for stage in stages]
+        return [stage._replace(fitness=replace(stage.fitness, **changes)) for stage in stages]

@@ -109,7 +109,12 @@ _SUM_KEPT = 1 - DT / 1.0
 
 
 @inlined
-def begin(params: Record, memory: Record, ball: Ball, tilt: Vector) -> None:
+def wander(params: Record) -> float:
+    return 0.0
+
+
+@inlined
+def begin(params: Record, memory: Record, board: Board, ball: Ball, tilt: Vector) -> None:
     memory.target = ball.position
     memory.seen = ball.position - scale(ball.velocity, DT)
     memory.way_sum = memory.wanted = memory.gap_sum = memory.tilt_rate = 0j
@@ -134,10 +139,15 @@ def act(params: Record, memory: Record, board: Board, route: Route, position: Ve
 
 
 @inlined
-def follow(params: Record, memory: Record, tilt: Vector) -> None:
-    """Replace the tilt that `act` has just chosen with the recorded one."""
+def watch(params: Record, memory: Record, board: Board, route: Route, position: Vector, tilt: Vector) -> None:
+    act(params, memory, board, route, position)
     memory.tilt_rate += scale(tilt - memory.tilt, RATE)
     memory.tilt = tilt
+
+
+@inlined
+def fork(params: Record, memory: Record, seed: int) -> None:
+    """Nothing is left to chance."""
 
 
 @inlined

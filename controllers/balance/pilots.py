@@ -12,10 +12,10 @@ import numpy as np
 from numba.extending import overload
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance import cascade
+from bclone.controllers.balance import cascade, human
 from bclone.physics.compiled import Record
 
-_MODULES: dict[np.dtype[np.void], ModuleType] = {module.AGENT.space.dtype: module for module in (cascade,)}
+_MODULES: dict[np.dtype[np.void], ModuleType] = {module.AGENT.space.dtype: module for module in (cascade, human)}
 
 AGENTS: dict[str, Agent] = {module.AGENT.name: module.AGENT for module in _MODULES.values()}
 
@@ -36,9 +36,13 @@ def _by_agent(name: str) -> Callable[..., Any]:
     return call
 
 
-#: (params, memory, ball, tilt): make the memory ready for a run.
+#: (params) -> the share of runs that take the other route.
+wander = _by_agent("wander")
+#: (params, memory, board, ball, tilt): make the memory ready for a run.
 begin = _by_agent("begin")
 #: (params, memory, board, route, position) -> tilt: one step of play.
 act = _by_agent("act")
-#: (params, memory, tilt): after `act`, take the recorded tilt in place of the chosen one.
-follow = _by_agent("follow")
+#: (params, memory, board, route, position, tilt): one step of following a recording.
+watch = _by_agent("watch")
+#: (params, memory, seed): after watching, get ready to play on with this luck.
+fork = _by_agent("fork")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bclone.controllers.balance.terrain import MOVE_LENGTHS, Terrain
 from bclone.controllers.parameters import boolean, real
-from bclone.physics.compiled import Record, inlined, kernel
+from bclone.physics.compiled import Record, inlined, kernel, outlined
 from bclone.traces.trace import Floats
 
 ROUTE_PARAMETERS = (
@@ -123,12 +123,17 @@ def style_of(params: Record) -> Style:
 
 @kernel
 def plan(terrain: Terrain, style: Style) -> Route:
-    """Dijkstra from the goal outwards, so that the agent knows its way after any bounce."""
-    cells = len(terrain.moves)
-    cost, to_goal = np.empty(cells), np.empty(cells)
-    onward, waypoints = np.empty(cells, np.int64), np.empty(cells, np.int64)
-    for cell in range(cells):
+    cost = np.empty(len(terrain.moves))
+    for cell in range(len(cost)):
         cost[cell] = _cell_cost(style, terrain.wall_gap[cell], terrain.hole_gap[cell])
+    return plan_with_costs(terrain, style, cost)
+
+
+@kernel
+def plan_with_costs(terrain: Terrain, style: Style, cost: Floats) -> Route:
+    """Dijkstra from the goal outwards, so that the agent knows its way after any bounce."""
+    to_goal, onward, waypoints = np.empty(len(cost)), np.empty(len(cost), np.int64), np.empty(len(cost), np.int64)
+    for cell in range(len(cost)):
         to_goal[cell], onward[cell], waypoints[cell] = np.inf, cell, _UNKNOWN
     allowed = 0x000F | (0x00F0 if style.use_diagonals else 0) | (0xFF00 if style.use_outer_diagonals else 0)
     frontier = [(0.0, goal) for goal in terrain.goals]
@@ -158,7 +163,7 @@ def _cell_cost(style: Style, wall_gap: float, hole_gap: float) -> float:
     return (hole / wall if style.use_walls else hole * wall) + too_close
 
 
-@inlined
+@outlined
 def waypoint(route: Route, cell: int) -> int:
     """The furthest cell on the way that a straight line reaches: clear for the ball, and no dearer."""
     if route.waypoints[cell] == _UNKNOWN:

@@ -33,6 +33,7 @@ class Terrain(NamedTuple):
     wall_gap: Floats
     #: An open edge counts as a hole.
     hole_gap: Floats
+    start: int
     goals: NDArray[np.int64]
 
 
@@ -47,6 +48,7 @@ def terrain_of(level: Level) -> Terrain:
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=_gap_to(cells == WALL),
         hole_gap=_gap_to(cells == HOLE),
+        start=(level.start[1] + 1) * width + level.start[0] + 1,
         goals=np.flatnonzero(cells == GOAL).astype(np.int64),
     )
 

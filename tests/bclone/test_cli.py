@@ -81,6 +81,7 @@ def test_files_of_every_released_format_still_open(cli):
         (HEAD + "0,0,0\n", "", "two rows"),
         (HEAD + "0,nan,nan\n1,nan,nan\n", "", "NaN"),
         (HEAD + "0,0,0\n1,500,0\n", "", "off the board"),
+        (HEAD + "0,0.7,-0.7\n1,0.6,-0.7\n", "", "begins in the goal"),
         (HEAD + "0,0,0\n1,abc,0\n", "", "line 4"),
         (HEAD + "0,0,0\n20000,0.1,0\n", "", "in seconds"),
         ("# format: 99\n" + GOOD, "", "newer"),

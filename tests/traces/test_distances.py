@@ -41,9 +41,19 @@ def test_the_sample_rate_does_not_matter():
     assert bclone.compare(line(np.linspace(0, 2, 101)), line([0, 0.3, 1.1, 2], y=0.25)) == pytest.approx(0.25)
 
 
+def test_a_coarse_or_jittery_copy_of_a_run_is_close_to_it(scripted_run):
+    t, ball = scripted_run.t, scripted_run.stack("xy")
+    coarse = bclone.Trace(t[::10], {"x": ball[::10, 0], "y": ball[::10, 1]})
+    assert bclone.compare(coarse, scripted_run) < 0.02
+    waited = np.vstack([np.tile(ball[0], (150, 1)), ball])
+    waited += np.random.default_rng(0).normal(0, 0.001, waited.shape)
+    jittery = bclone.Trace(np.arange(len(waited)) / 50, {"x": waited[:, 0], "y": waited[:, 1]})
+    assert bclone.compare(jittery, scripted_run) < 0.06
+
+
 def test_a_run_that_ended_waits_at_its_end():
-    # Level for 11 samples, then 0.01, 0.02 ... 0.1 behind.
-    assert bclone.compare(line([0, 1]), line([0, 2])) == pytest.approx(0.55 / 21)
+    # Level for 10 samples, then 0.001, 0.011 ... 0.091 behind, and 0.1 at the end.
+    assert bclone.compare(line([0, 1]), line([0, 2])) == pytest.approx(0.56 / 21)
 
 
 def test_an_idle_start_is_dropped():

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 import bclone
 
-finite = st.floats(allow_nan=False, allow_infinity=False)
+finite = st.floats(-1e99, 1e99)
 words = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), max_size=20)
 
 
 @st.composite
 def traces(draw):
-    times = sorted(draw(st.sets(st.floats(0, 1e4), min_size=2, max_size=12)))
+    times = sorted(draw(st.sets(st.floats(1e-3, 1e4), min_size=2, max_size=12)))
     column = st.lists(finite, min_size=len(times), max_size=len(times))
     return bclone.Trace(times, {"x": draw(column), "y": draw(column)}, meta={"player": draw(words)})
 

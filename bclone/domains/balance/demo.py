@@ -11,6 +11,7 @@ from bclone.evaluation import compare
 from bclone.fitting.fit import fit
 from bclone.fitting.outputs import check_profile_path, save_fit
 from bclone.fitting.search import OnProgress
+from bclone.fitting.settings import Settings
 from bclone.profile import Profile
 from bclone.seeds import stream
 from bclone.simulation import simulate
@@ -34,7 +35,9 @@ def run_demo(out: Path, seed: int, on_progress: OnProgress) -> Demo:
     on_progress("recording a hidden player", 0)
     hidden = winning_teacher(AGENT, free, [*RECORDED_LEVELS, UNSEEN_LEVEL], stream(seed, "hidden player"))
     recordings = [simulate(level, AGENT.name, hidden, engine="pymunk")[0] for level in RECORDED_LEVELS]
-    profile = fit(recordings, agent=AGENT.name, free=free, seed=seed, on_progress=on_progress)
+    profile = fit(
+        recordings, agent=AGENT.name, free=free, settings=Settings(certainty=False), seed=seed, on_progress=on_progress
+    )
     on_progress("drawing", 1)
     (teacher,) = simulate(UNSEEN_LEVEL, AGENT.name, hidden, engine="pymunk")
     (clone,) = simulate(UNSEEN_LEVEL, profile, engine="pymunk")

@@ -1,6 +1,7 @@
 """The board behind the domain contract."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -8,7 +9,8 @@ from typing import TYPE_CHECKING
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.pilots import AGENTS
 from bclone.controllers.parameters import Params
-from bclone.domains.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of
+from bclone.domains.balance.guesses import unsteadiness_guesses
+from bclone.domains.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
 from bclone.domains.balance.rollouts import ENGINES
 from bclone.domains.balance.scoring import build_objective
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
@@ -17,6 +19,7 @@ from bclone.domains.fitness import Fitness, Objective, Stage
 from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
+from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats, Trace
 
 if TYPE_CHECKING:
@@ -33,6 +36,7 @@ class Balance(Domain):
     signals = MappingProxyType({"ball": BALL, "tilt": TILT})
     levels = BUILT_IN
     engines = tuple(ENGINES)
+    performance_name = "the time to win"
 
     def load_level(self, level: Level | str | Path | None) -> Level:
         return load_level(BUILT_IN[0] if level is None else level)
@@ -53,19 +57,37 @@ class Balance(Domain):
         return sample_after_idle(trace, self.signals[signal])
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        """Short windows have a smooth landscape with the truth at the bottom; whole runs give the verdict."""
+        """Short windows have a smooth landscape with the truth at the bottom; whole runs add what they miss."""
         signals = _window_signals(recordings)
+        if agent.random:
+            windows = Fitness(signals, "energy", window=0.2, samples=4)
+            return [
+                Stage(windows, 0.98, tuple(name for name in agent.space if name != "wander")),
+                Stage(replace(windows, features=True), 0.02, ("wander", "hesitation", "fatigue")),
+            ]
         return [
             Stage(Fitness(signals, window=0.4), 0.5),
             Stage(Fitness(signals, window=2.0), 0.1),
             Stage(Fitness({"ball": 1.0}, strict=True), 0.4),
         ]
 
+    def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
+        return unsteadiness_guesses(recordings) if "tremor_hz" in agent.space else []
+
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
-        return Fitness(_window_signals(recordings), window=1.0, samples=16)
+        return Fitness(_window_signals(recordings), "energy", window=1.0, samples=16)
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
         return build_objective(agent, recordings, fitness, seed)
+
+    def task(self, recording: Trace) -> Level:
+        return level_of(recording)
+
+    def won(self, trace: Trace) -> bool:
+        return won(trace)
+
+    def performance(self, trace: Trace) -> float | None:
+        return len(self.sample(trace, "ball")) * SAMPLE_SECONDS if won(trace) else None
 
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         from bclone.domains.balance.pictures import paths_figure

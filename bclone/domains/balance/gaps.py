@@ -14,13 +14,17 @@ class Measure(NamedTuple):
     ball_weight: float
     tilt_weight: float
     cosine: bool
+    energy: bool
     samples: int
     strict: bool
 
 
 def measure_of(fitness: Fitness, random: bool) -> Measure:
     ball, tilt = (float(fitness.signals.get(name, 0)) for name in ("ball", "tilt"))
-    return Measure(ball, tilt, fitness.distance == "cosine", fitness.samples if random else 1, fitness.strict)
+    samples = fitness.samples if random else 1
+    return Measure(
+        ball, tilt, fitness.distance == "cosine", fitness.distance == "energy" and samples > 1, samples, fitness.strict
+    )
 
 
 @inlined

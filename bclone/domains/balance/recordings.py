@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from bclone.domains.balance.rollouts import Run
-from bclone.physics.balance.board import OUTCOMES, RATE
-from bclone.physics.balance.level import Level
+from bclone.physics.balance.board import OUTCOMES, RATE, board_of, locate
+from bclone.physics.balance.level import GOAL, HOLE, Level
 from bclone.physics.balance.level_files import is_built_in, level_from_table, load_level, physics_table
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -29,6 +29,16 @@ def trace_of(run: Run, level: Level) -> Trace:
 
 def has_tilt(trace: Trace) -> bool:
     return any(name in trace.columns for name in TILT)
+
+
+def won(trace: Trace) -> bool:
+    """Other games may not say, and may stop recording just short of the goal."""
+    if "outcome" in trace.meta:
+        return trace.meta["outcome"].lower() == "won"
+    level = level_of(trace)
+    before, last = trace["x"][-2:] + 1j * trace["y"][-2:]
+    goals = np.array([level.centre((column, row)) for row, column in np.argwhere(level.grid == GOAL)])
+    return bool(np.abs(goals - last).min() < level.cell + 1.5 * abs(last - before))
 
 
 def level_meta(level: Level) -> dict[str, str]:
@@ -77,6 +87,10 @@ def _check_fits(trace: Trace, level: Level) -> None:
             f"reaches {level.half_size[0]:g} by {level.half_size[1]:g} from its centre. "
             "Positions are in metres from the centre; check the units and the level."
         )
+    board = board_of(level)
+    if (under := board.cells[locate(board, complex(trace["x"][0], trace["y"][0]))]) in (HOLE, GOAL):
+        place = "in the goal" if under == GOAL else "in a hole or off the board"
+        raise trace.error(f"the run begins {place} on '{level.name}'. Check the level, and the units and axes.")
     if has_tilt(trace) and (largest := np.abs(trace.stack(TILT)).max()) > _TILT_SLACK:
         raise trace.error(f"tilt runs from -1 to 1, and here it reaches {largest:g}. Divide by the full tilt.")
     if trace.seconds > max(10 * level.time_limit, 600) or np.median(np.diff(trace.t)) > 2:

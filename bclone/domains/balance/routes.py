@@ -35,10 +35,10 @@ def find_way(level: Level, player: Player | None, start: Cell | None = None, goa
     route = plan(terrain, style)
 
     def walk(onward: Callable[[int], int]) -> list[Cell]:
-        # The terrain has a ring of one cell around the level.
-        path = [(level.start[1] + 1) * terrain.width + level.start[0] + 1]
+        path = [terrain.start]
         while (cell := onward(path[-1])) != path[-1]:
             path.append(cell)
+        # The terrain has a ring of one cell around the level.
         return [(cell % terrain.width - 1, cell // terrain.width - 1) for cell in path]
 
     cells = walk(lambda cell: int(route.onward[cell]))

@@ -9,8 +9,9 @@ import numpy as np
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance import pilots
 from bclone.controllers.balance.terrain import terrain_of
+from bclone.domains.balance.features import score_features
 from bclone.domains.balance.gaps import measure_of
-from bclone.domains.balance.recordings import TILT, level_of
+from bclone.domains.balance.recordings import TILT, level_of, won
 from bclone.domains.balance.whole_runs import pack_runs, score_runs
 from bclone.domains.balance.windows import pack_windows, score_windows
 from bclone.domains.fitness import Fitness, Objective
@@ -27,23 +28,27 @@ def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness,
         # On windows, a run without tilt can still be judged on the ball.
         if "tilt" in fitness.signals and not (fitness.window and "ball" in fitness.signals):
             recording.stack(TILT)
-    kernel: Any = score_windows if fitness.window else score_runs
-    calls, runs = [], []
+    calls: list[tuple[Any, ...]] = []
+    runs = []
     for level, indices in by_level.items():
-        board, traces = board_of(level), [recordings[index] for index in indices]
+        board, terrain, traces = board_of(level), terrain_of(level), [recordings[index] for index in indices]
         seeds = [derive(seed, "recording", index) for index in indices]
-        packed: Any
+        measure = measure_of(fitness, agent.random or board.disturbance > 0)
         if fitness.window:
-            packed = pack_windows(traces, board, seeds, fitness.window)
-            runs.append(np.array(indices)[packed.runs])
+            windows = pack_windows(traces, board, seeds, fitness.window)
+            calls.append((score_windows, board, terrain, windows, measure))
+            runs.append(np.array(indices)[windows.runs])
         else:
-            packed = pack_runs(traces, board, seeds)
+            calls.append((score_runs, board, terrain, pack_runs(traces, board, seeds), measure))
             runs.append(np.array(indices))
-        calls.append((board, terrain_of(level), packed, measure_of(fitness, agent.random or board.disturbance > 0)))
+        if fitness.features:
+            wins = np.array([won(trace) for trace in traces])
+            calls.append((score_features, board, terrain, pack_runs(traces, board, seeds), wins))
+            runs.append(np.array(indices))
     order = np.concatenate(runs).argsort(kind="stable")
 
     def score(batch: Floats) -> Floats:
         records, memories = agent.space.records(batch), pilots.new_memory(agent, 2)
-        return np.hstack([kernel(records, memories, *arguments) for arguments in calls]).take(order, axis=1)
+        return np.hstack([kernel(records, memories, *arguments) for kernel, *arguments in calls]).take(order, axis=1)
 
     return Objective(score, np.concatenate(runs)[order])

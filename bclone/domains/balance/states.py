@@ -5,16 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import PchipInterpolator
-from scipy.signal import lfilter
+from scipy.signal import lfilter, savgol_filter
 
 from bclone.domains.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
 from bclone.domains.balance.rollouts import Vectors
 from bclone.physics.balance.board import DT, RATE, Board
-from bclone.traces.distances import last_idle_row
+from bclone.traces.distances import idle_end, jitter_of
 from bclone.traces.trace import Floats, Trace
 
 # A ball leaves the idle radius within this long of the first real lean.
 _LEAD_IN_SECONDS = 1.0
+_CLEAN_JITTER = 5e-5
+_SMOOTHING_STEPS, _TILT_SMOOTHING_STEPS = 13, 7
 
 
 class States(NamedTuple):
@@ -42,9 +44,15 @@ def states_of(trace: Trace, board: Board) -> States:
     seen = np.zeros(len(steps), bool)
     seen[nearest] = True
     velocities = np.pad(np.diff(positions) * RATE, (0, 1), "edge").astype(complex)
-    if np.median(np.diff(times)) > 2.5 * DT and has_tilt(trace):
-        rows = np.flatnonzero(seen)
-        velocities[rows] = _coarse_velocities(rows, positions[rows], tilts, board)
+    if np.median(np.diff(times)) > 2.5 * DT:
+        if has_tilt(trace):
+            rows = np.flatnonzero(seen)
+            velocities[rows] = _coarse_velocities(rows, positions[rows], tilts, board)
+    elif len(times) > _SMOOTHING_STEPS and len(steps) > _SMOOTHING_STEPS and jitter_of(ball) > _CLEAN_JITTER:
+        # Differences of a noisy sensor would look like a wild player.
+        positions = _smoothed(positions, _SMOOTHING_STEPS)
+        velocities = np.pad(np.diff(positions) * RATE, (0, 1), "edge").astype(complex)
+        tilts = _smoothed(tilts, _TILT_SMOOTHING_STEPS)
     return States(positions, velocities, tilts, seen)
 
 
@@ -52,8 +60,8 @@ def _first_row(trace: Trace) -> int:
     """Where play begins: after rows in which nothing changes, and shortly before the ball rolls off."""
     changing = trace.stack(BALL + TILT if has_tilt(trace) else BALL)
     # A tilt reaches the ball's position two steps later.
-    frozen = max(last_idle_row(changing, 0.0) - (0 if has_tilt(trace) else 1), 0)
-    rolls_off = trace.t[last_idle_row(trace.stack(BALL), IDLE_RADIUS)]
+    frozen = max(int((changing != changing[0]).any(axis=1).argmax()) - (1 if has_tilt(trace) else 2), 0)
+    rolls_off = idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS)
     return min(max(frozen, int(np.searchsorted(trace.t, rolls_off - _LEAD_IN_SECONDS))), len(trace) - 2)
 
 
@@ -79,6 +87,10 @@ def _coarse_velocities(rows: NDArray[np.int64], positions: Vectors, tilts: Vecto
         return np.where(mismatch[2:] <= mismatch[:-2], ahead, behind)
 
     return np.asarray(quieter(forward.real, backward.real) + 1j * quieter(forward.imag, backward.imag))
+
+
+def _smoothed(values: Vectors, steps: int) -> Vectors:
+    return _complex(savgol_filter(np.column_stack([values.real, values.imag]), steps, 2, axis=0))
 
 
 def _complex(pairs: Floats) -> Vectors:

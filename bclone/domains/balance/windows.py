@@ -11,19 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.balance import pilots
-from bclone.controllers.balance.route import Route, plan, style_of
+from bclone.controllers.balance.route import Route
 from bclone.controllers.balance.terrain import Terrain
+from bclone.domains.balance.choices import routes_for, same_routes, wandered
 from bclone.domains.balance.gaps import Measure, gap
 from bclone.domains.balance.recordings import has_tilt
 from bclone.domains.balance.rollouts import Vectors
 from bclone.domains.balance.states import states_of
 from bclone.domains.balance.whole_runs import opening
+from bclone.domains.energy import energy
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import RATE, Ball, Board
-from bclone.physics.compiled import Record, inlined, kernel
+from bclone.physics.compiled import Record, inlined, kernel, outlined
 from bclone.physics.dice import branch
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats, Trace
+
+# Explaining a run as a detour costs a little, so that the way taken most often becomes the usual route.
+_DETOUR = 1.02
 
 
 class Windows(NamedTuple):
@@ -38,10 +43,21 @@ class Windows(NamedTuple):
     firsts: NDArray[np.int64]
     lasts: NDArray[np.int64]
     runs: NDArray[np.int64]
+    #: The most steps in a window.
+    longest: int
+    #: The windows of run n are `run_bounds[n]:run_bounds[n + 1]`.
+    run_bounds: NDArray[np.int64]
     #: One entry a run.
     first_tilts: Vectors
     has_tilt: NDArray[np.bool_]
     seeds: NDArray[np.int64]
+
+
+class _Plays(NamedTuple):
+    """Shape (samples, steps of a window)."""
+
+    positions: Vectors
+    tilts: Vectors
 
 
 def pack_windows(traces: Sequence[Trace], board: Board, seeds: Sequence[int], seconds: float) -> Windows:
@@ -61,6 +77,8 @@ def pack_windows(traces: Sequence[Trace], board: Board, seeds: Sequence[int], se
         firsts=np.concatenate([steps[:-1] for steps in edges]),
         lasts=np.concatenate([steps[1:] for steps in edges]),
         runs=np.repeat(np.arange(len(traces)), [len(steps) - 1 for steps in edges]),
+        longest=int(max(np.diff(steps).max() for steps in edges)) + 1,
+        run_bounds=np.cumsum([0, *(len(steps) - 1 for steps in edges)], dtype=np.int64),
         first_tilts=np.array([opening(trace, board)[2] for trace in traces]),
         has_tilt=np.array([has_tilt(trace) for trace in traces]),
         seeds=np.array(seeds, np.int64),
@@ -79,23 +97,25 @@ def score_windows(
 ) -> Floats:
     """Shape (candidates, windows). `memories` has room for the shadow and its copy."""
     scores = np.empty((len(batch), len(windows.firsts)))
-    route = plan(terrain, style_of(batch[0]))
+    shape = measure.samples, windows.longest
+    plays = _Plays(np.empty(shape, np.complex128), np.empty(shape, np.complex128))
+    routes = routes_for(batch[0], terrain)
     for candidate in range(len(batch)):
         params = batch[candidate]
-        if candidate > 0 and style_of(params) != style_of(batch[candidate - 1]):
-            route = plan(terrain, style_of(params))
-        for window in range(len(windows.firsts)):
-            run = windows.runs[window]
-            if window == 0 or run != windows.runs[window - 1]:
-                ball = _recorded_ball(board, windows, windows.firsts[window], windows.seeds[run])
-                pilots.begin(params, memories[0], ball, windows.first_tilts[run])
-            total = 0.0
-            for repeat in range(measure.samples):
-                memories[1] = memories[0]
-                seed = branch(windows.seeds[run], repeat)
-                total += _play(params, memories[1], board, route, windows, window, measure, seed)
-            scores[candidate, window] = total / measure.samples
-            _watch(params, memories[0], board, route, windows, window)
+        if candidate > 0 and not same_routes(params, batch[candidate - 1]):
+            routes = routes_for(params, terrain)
+        for run in range(len(windows.seeds)):
+            first, end = windows.run_bounds[run], windows.run_bounds[run + 1]
+            took_other = wandered(board, routes, windows.positions, windows.firsts[first], windows.lasts[end - 1])
+            route = routes.other if took_other else routes.usual
+            ball = _recorded_ball(board, windows, windows.firsts[first], windows.seeds[run])
+            pilots.begin(params, memories[0], board, ball, windows.first_tilts[run])
+            for window in range(first, end):
+                for play in range(measure.samples):
+                    memories[1] = memories[0]
+                    _play(params, memories[1], board, route, windows, window, plays, play)
+                scores[candidate, window] = _score(measure, windows, window, plays) * (_DETOUR if took_other else 1.0)
+                _watch(params, memories[0], board, route, windows, window)
     return scores
 
 
@@ -105,38 +125,45 @@ def _recorded_ball(board: Board, windows: Windows, step: int, seed: int) -> Ball
     return Ball(windows.positions[step], windows.velocities[step] - push, push, step, seed)
 
 
-@inlined
+@outlined
 def _play(
-    params: Record,
-    memory: Record,
-    board: Board,
-    route: Route,
-    windows: Windows,
-    window: int,
-    measure: Measure,
-    seed: int,
-) -> float:
-    first = windows.firsts[window]
+    params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int, plays: _Plays, play: int
+) -> None:
+    first, seed = windows.firsts[window], branch(windows.seeds[windows.runs[window]], play)
     ball = _recorded_ball(board, windows, first, seed)
-    tilt = pilots.act(params, memory, board, route, ball.position)
-    total, count = 0.0, 0
-    for step in range(first + 1, windows.lasts[window] + 1):
-        ball = twin.step(board, ball, tilt)
+    pilots.fork(params, memory, seed)
+    for offset in range(windows.lasts[window] - first + 1):
         tilt = pilots.act(params, memory, board, route, ball.position)
-        if windows.compared[step]:
-            # The last row of a run only repeats the tilt before it.
-            ended = step == windows.lasts[window] and (
-                window + 1 == len(windows.firsts) or windows.firsts[window + 1] != step
+        plays.positions[play, offset], plays.tilts[play, offset] = ball.position, tilt
+        ball = twin.step(board, ball, tilt)
+
+
+@outlined
+def _score(measure: Measure, windows: Windows, window: int, plays: _Plays) -> float:
+    first, run = windows.firsts[window], windows.runs[window]
+    to_recording = between_plays = 0.0
+    count = 0
+    for step in range(first + 1, windows.lasts[window] + 1):
+        if not windows.compared[step]:
+            continue
+        count += 1
+        # The last row of a run only repeats the tilt before it.
+        tilt_known = windows.has_tilt[run] and step < windows.lasts[windows.run_bounds[run + 1] - 1]
+        for play in range(measure.samples):
+            ball, tilt = plays.positions[play, step - first], plays.tilts[play, step - first]
+            to_recording += gap(
+                measure, ball, tilt, windows.positions[step], windows.tilts[step] if tilt_known else tilt
             )
-            recorded_tilt = windows.tilts[step] if windows.has_tilt[windows.runs[window]] and not ended else tilt
-            total += gap(measure, windows.positions[step], recorded_tilt, ball.position, tilt)
-            count += 1
-    return total / count
+            for other in range(play if measure.energy else 0):
+                other_tilt = plays.tilts[other, step - first] if tilt_known else tilt
+                between_plays += gap(measure, ball, tilt, plays.positions[other, step - first], other_tilt)
+    return energy(to_recording, between_plays, measure.samples) / count
 
 
-@inlined
+@outlined
 def _watch(params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int) -> None:
     for step in range(windows.firsts[window], windows.lasts[window]):
-        pilots.act(params, memory, board, route, windows.positions[step])
         if windows.has_tilt[windows.runs[window]]:
-            pilots.follow(params, memory, windows.tilts[step])
+            pilots.watch(params, memory, board, route, windows.positions[step], windows.tilts[step])
+        else:
+            pilots.act(params, memory, board, route, windows.positions[step])

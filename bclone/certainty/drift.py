@@ -1,0 +1,42 @@
+"""Did the player change from run to run?"""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+from scipy import stats
+
+from bclone.players import Player
+from bclone.profile import Drift
+from bclone.seeds import derive
+from bclone.traces.trace import Trace
+
+_LEAST_RUNS = 5
+_PLAYS = 9
+_SIGNIFICANCE = 0.05
+_NOTABLE_FACTOR = 1.2
+
+
+def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Drift | None:
+    """A trend in the domain's measure of a run. The clone is the yardstick, so harder levels are no trend."""
+    domain, agent, params = clone
+    order, levels = [], []
+    expected: dict[object, list[float]] = {}
+    for index, run in enumerate(recordings):
+        if (task := domain.task(run)) not in expected:
+            seeds = (derive(seed, "drift", play) for play in range(_PLAYS))
+            plays = (domain.performance(domain.replay(agent, params, run, each, domain.engines[-1])) for each in seeds)
+            expected[task] = [value for value in plays if value]
+        if (value := domain.performance(run)) and expected[task]:
+            order.append(index)
+            levels.append(math.log(value / median(expected[task])))
+    if len(order) < _LEAST_RUNS or np.ptp(levels) < 1e-9:
+        return None
+    chance = float(stats.kendalltau(order, levels).pvalue)
+    factor = math.exp(stats.theilslopes(levels, order).slope * (order[-1] - order[0]))
+    if chance >= _SIGNIFICANCE or max(factor, 1 / factor) < _NOTABLE_FACTOR:
+        return None
+    change = f"{'rose' if factor > 1 else 'fell'} by about {abs(factor - 1):.0%}"
+    text = f"The player drifted: {domain.performance_name} {change} from the first run to the last."
+    return Drift(factor=factor, p_value=chance, text=text)

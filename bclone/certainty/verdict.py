@@ -1,0 +1,101 @@
+"""How good is the clone, on runs that its search never saw?"""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from statistics import mean
+from typing import Literal
+
+from scipy.special import bdtr
+
+from bclone.evaluation import judge
+from bclone.players import Player
+from bclone.profile import Verdict
+from bclone.seeds import derive
+from bclone.traces.trace import Trace
+
+_PLAYS = 12
+_MOST_RUNS = 12
+# The clone's error, as a multiple of how far runs lie apart anyway.
+_GOOD, _POOR = 1.3, 2.0
+# A scripted player's runs do not differ at all, so the default agent's error sets the scale.
+_CLOSE_SHARE_OF_DEFAULT = 0.1
+_UNLIKELY = 0.02
+
+UNCHECKED = Verdict(
+    grade="unchecked",
+    text="With one run, none could be left out: whether the clone predicts new runs is unchecked, and so is "
+    "drift. The intervals reflect this run alone. Record at least three.",
+)
+
+
+def left_out_runs(count: int) -> list[int]:
+    """Every third run, from all through the visit, since players change during one."""
+    return list(range(1, count, 3))
+
+
+def give_verdict(clone: Player, recordings: Sequence[Trace], left_out: Sequence[int], seed: int) -> Verdict:
+    """`clone` was fitted without the runs in `left_out`."""
+    domain, agent, params = clone
+    unseen = [recordings[index] for index in left_out]
+    result = judge(clone, unseen, derive(seed, "left out"))
+    plays = [
+        [
+            domain.replay(agent, params, run, derive(seed, f"spread {n}", index), domain.engines[-1])
+            for n in range(_PLAYS)
+        ]
+        for index, run in enumerate(recordings[:_MOST_RUNS])
+    ]
+    shown = [index for index in left_out if index < _MOST_RUNS]
+    spread = mean(domain.distance(a, b, domain.verdict()) for i in shown for a, b in combinations(plays[i][:6], 2))
+    repeats = [
+        domain.distance(recordings[a], recordings[b], domain.verdict())
+        for a, b in product(shown, range(min(len(recordings), _MOST_RUNS)))
+        if a != b and domain.task(recordings[a]) == domain.task(recordings[b])
+    ]
+    run_to_run = mean(repeats) if repeats else None
+    usual = max(spread, run_to_run or 0.0)
+    beats_default = result.score < result.default_score
+    surprise = _surprising_outcomes(
+        [domain.won(run) for run in recordings], [[domain.won(p) for p in each] for each in plays]
+    )
+    grade: Literal["good", "fair", "poor"] = "fair"
+    if result.error <= max(_GOOD * usual, _CLOSE_SHARE_OF_DEFAULT * result.default_error, 1e-9):
+        grade = "good"
+    elif result.error > _POOR * usual or not beats_default:
+        grade = "poor"
+    sentences = [
+        f"On {len(unseen)} left-out run{'s' * (len(unseen) > 1)} it stays {result.error:.3g} from the player, and the "
+        f"default agent {result.default_error:.3g}.",
+        f"The player's own runs lie {run_to_run:.3g} apart."
+        if run_to_run is not None
+        else "No run was repeated, so the player's own run-to-run distance is unknown.",
+    ]
+    if agent.random:
+        sentences.append(f"The clone's own runs lie {spread:.3g} apart.")
+    if not beats_default:
+        sentences.append("It is no better than the default agent.")
+    if surprise:
+        grade = "poor"
+        sentences.append(surprise)
+    return Verdict(
+        grade=grade,
+        text=" ".join([f"The clone is {grade}{': do not rely on it' * (grade == 'poor')}.", *sentences]),
+        left_out=list(left_out),
+        error=result.error,
+        default_error=result.default_error,
+        score=result.score,
+        default_score=result.default_score,
+        run_to_run=run_to_run,
+        clone_to_clone=spread,
+    )
+
+
+def _surprising_outcomes(recorded: Sequence[bool], played: Sequence[Sequence[bool]]) -> str | None:
+    """A clone can follow the path well and still fall where the player never does."""
+    wins, runs = sum(recorded[: len(played)]), len(played)
+    rate = mean(mean(each) for each in played)
+    # The clone's rate is itself measured on few plays, so it is never taken as certain.
+    hedged = (rate * runs * _PLAYS + 1) / (runs * _PLAYS + 2)
+    if min(bdtr(wins, runs, hedged), bdtr(runs - wins, runs, 1 - hedged)) < _UNLIKELY:
+        return f"The player won {wins} of {runs} runs, and the clone wins {rate:.0%}."
+    return None

@@ -1,0 +1,61 @@
+"""A fit's result, for a person to read."""
+
+from collections import defaultdict
+
+from bclone.cli.output import print_table, say, show
+from bclone.players import find_player
+from bclone.profile import Profile
+
+
+def describe_fit(profile: Profile) -> None:
+    assert profile.fit
+    assert profile.checks
+    runs, checks = len(profile.fit.traces), profile.checks
+    whose = " of a simulated player" if profile.simulated else ""
+    say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
+    _parameters(profile)
+    _doubts(profile)
+    others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
+    say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
+    say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
+    if profile.fit.failures:
+        say(f"{profile.fit.failures} simulations failed, and were ranked last.")
+    space = find_player(profile).agent.space
+    for name in profile.fit.settings.get("vary", []) if profile.verdict else []:
+        if any(space[free].varies == name for free in profile.free):
+            say(f"{name} differs between stretches of a level: the left-out runs improved by it.")
+        else:
+            say(f"{name} is the same on every stretch: varying it did not clearly improve the left-out runs.")
+    if profile.verdict:
+        say(f"\n{profile.verdict.text}")
+    if profile.drift:
+        say(profile.drift.text + ("" if profile.fit.settings.get("recent") else " --recent 3 favours the last runs."))
+    for finding in profile.findings:
+        say(finding)
+
+
+def _parameters(profile: Profile) -> None:
+    player = find_player(profile)
+    rows = []
+    for name in profile.free:
+        if name not in profile.undetermined:
+            entry = player.agent.space[name]
+            interval = profile.intervals.get(name) if entry.kind in ("real", "integer") else None
+            rows.append((name, player.params[name], _span(interval), entry.unit, entry.meaning))
+    rows += [(name, c.value, _span(c.interval), c.unit, c.meaning) for name, c in profile.combinations.items()]
+    if rows:
+        print_table(("parameter", "value", "90% interval", "unit", "meaning"), rows)
+
+
+def _doubts(profile: Profile) -> None:
+    by_advice = defaultdict(list)
+    for name, doubt in profile.doubts.items():
+        by_advice[doubt.advice].append(f"  {name}: {doubt.why}")
+    if by_advice:
+        say("\nUndetermined by these runs, so read nothing into their values:")
+    for advice, lines in by_advice.items():
+        say("\n".join(lines) + f"\n    -> {advice[0].upper()}{advice[1:]}.")
+
+
+def _span(interval: tuple[float, float] | None) -> str:
+    return f"{show(interval[0])} to {show(interval[1])}" if interval else ""

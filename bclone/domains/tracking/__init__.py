@@ -1,0 +1,1 @@
+"""The cursor task as a domain."""

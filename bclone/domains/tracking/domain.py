@@ -1,0 +1,85 @@
+"""The cursor task behind the domain contract."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import MappingProxyType
+
+import numpy as np
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
+from bclone.controllers.tracking.tracker import AGENT
+from bclone.domains.domain import Domain
+from bclone.domains.fitness import Fitness, Objective, Stage
+from bclone.domains.tracking.scoring import STRIDE, Measure, score_trial
+from bclone.domains.tracking.trials import Trial, blank_trial, play_on, trace_of, trial_of
+from bclone.physics.tracking.course import BUILT_IN, RULES, Course, built_in_course
+from bclone.seeds import derive
+from bclone.traces.distances import SAMPLE_SECONDS
+from bclone.traces.storage import load
+from bclone.traces.trace import Floats, Trace
+
+_SIGNALS = MappingProxyType({"position": 1.0, "input": 0.3})
+
+
+class Tracking(Domain):
+    name = "tracking"
+    rules = RULES
+    agents = MappingProxyType({AGENT.name: AGENT})
+    signals = MappingProxyType({"position": ("position",), "input": ("input",)})
+    levels = tuple(BUILT_IN)
+    performance_name = "the mean distance from the line"
+
+    def load_level(self, level: str | Path | None) -> Course:
+        """A recorded trial serves as a level too."""
+        if level is not None and Path(level).is_file():
+            return trial_of(load(level)[0]).course
+        return built_in_course(str(level or self.levels[0]))
+
+    def play(self, agent: Agent, params: Params, level: Course, seed: int, engine: str) -> Trace:
+        return _play(agent, params, blank_trial(level), seed)
+
+    def prepare(self, trace: Trace, level: Course | None) -> Trace:
+        if level is not None:
+            raise trace.error("a tracking trial holds its own reference and disturbance, so it takes no level.")
+        trial_of(trace)
+        return trace
+
+    def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
+        return _play(agent, params, trial_of(recording), seed)
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        return [Stage(Fitness(_SIGNALS, "energy", window=1.0, samples=4), 1.0)]
+
+    def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
+        return Fitness(_SIGNALS, "energy", window=1.0, samples=32)
+
+    def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
+        if fitness.distance == "cosine":
+            raise recordings[0].error("a cursor on a line has no angle, so use the euclidean or the energy distance.")
+        calls, runs = [], []
+        for index, trial in enumerate(map(trial_of, recordings)):
+            available = (len(trial.input) - 1) // STRIDE
+            marks = min(max(round(fitness.window / SAMPLE_SECONDS), 1), available) if fitness.window else available
+            position, slider = (float(fitness.signals.get(name, 0)) for name in self.signals)
+            measure = Measure(position, slider, fitness.distance == "energy", fitness.samples, marks)
+            calls.append((trial, measure, derive(seed, "recording", index)))
+            runs += [index] * (available // marks)
+
+        def score(batch: Floats) -> Floats:
+            records = agent.space.records(batch)
+            return np.hstack([score_trial(records, *arguments) for arguments in calls])
+
+        return Objective(score, np.array(runs))
+
+    def task(self, recording: Trace) -> bytes:
+        # Adding 0 turns -0.0 into 0.0. Trials of one course may differ by a row or two at the end.
+        return (np.array(trial_of(recording).course)[:, :1200:60].round(2) + 0).tobytes()
+
+    def performance(self, trace: Trace) -> float:
+        return float(np.abs(trace["reference"] - trace["position"]).mean())
+
+
+def _play(agent: Agent, params: Params, trial: Trial, seed: int) -> Trace:
+    play_on(agent.space.records(agent.space.numbers(params))[0], trial, 0, len(trial.input) - 1, seed)
+    return trace_of(trial)

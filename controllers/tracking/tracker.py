@@ -1,0 +1,83 @@
+"""A person at the slider: a delayed control law that looks ahead, and a hand that moves in strokes.
+
+The agent has no memory beyond what it has seen and where its hand was, so a recording holds its whole state.
+"""
+
+import math
+
+from bclone.controllers.agent import Agent, Derived
+from bclone.controllers.parameters import Space, real
+from bclone.physics.compiled import Record, inlined
+from bclone.physics.dice import jitter
+from bclone.physics.tracking.course import DT, RATE
+from bclone.traces.trace import Floats
+
+AGENT = Agent(
+    "tracker",
+    "A person keeping a cursor on a moving line. It is random, and seeded.",
+    Space(
+        real("gain", 0, 10, 3, "1/s²", "How strongly an error is corrected", "control"),
+        real("damping", -1, 5, 1, "1/s", "How strongly the cursor's speed is braked", "control"),
+        real("anticipation", -1, 1, 0, "", "How strongly the cursor's acceleration is opposed", "control"),
+        real("delay", 0.03, 0.7, 0.25, "s", "Age of what the player acts on; not a reaction time", "control"),
+        real("preview", -0.3, 1.2, 0.3, "s", "How far along the line the player looks", "reference"),
+        real("following", 0, 1.5, 1, "share", "How much of the line's swing is aimed for", "reference"),
+        real("leading", -1, 4, 0.5, "1/s", "How much the line's own speed is fed in", "reference"),
+        real("reach", 0.5, 6, 3, "input", "Where the movement of the slider levels off", "body"),
+        real("bias", -0.6, 0.6, 0, "input", "A standing offset of the slider", "body"),
+        real("stiffness", 2, 120, 30, "1/s²", "How hard the hand is drawn to where it should be", "body"),
+        real("friction", 2, 40, 10, "1/s", "How fast the hand's movement dies away", "body"),
+        real("stickiness", 0, 1, 0.3, "share", "How much of that pull a resting hand ignores", "body"),
+        real("noise", 0, 6, 1.5, "input/s^1.5", "Unsteadiness of a resting hand", "unsteadiness"),
+        real("noise_speed", 0, 5, 1.5, "1/√s", "How it grows with the hand's speed", "unsteadiness"),
+        real(
+            "noise_urge", 0, 10, 1, "1/s^1.5", "How it grows with the distance that the hand should go", "unsteadiness"
+        ),
+    ),
+    random=True,
+    derived=(
+        Derived(
+            "total_lag",
+            "s",
+            "delay + friction / stiffness, which stand in for each other",
+            ("delay", "friction", "stiffness"),
+            lambda delay, friction, stiffness: delay + friction / stiffness,
+        ),
+    ),
+    advice={"reference": "record trials with a moving line", "reach": "record trials that need large movements"},
+)
+
+_SLIDER_END = 3.1
+# A hand slower than this, in input a second, counts as half at rest. Noise stops growing at the other.
+_RESTING_SPEED, _FAST_SPEED = 1.0, 4.0
+_SLOPE_STEPS = 6
+
+
+@inlined
+def act(
+    params: Record, reference: Floats, position: Floats, velocity: Floats, slider: Floats, now: int, seed: int
+) -> float:
+    """The slider's next position. Only `reference` is read beyond row `now`: the line is shown ahead."""
+    seen, ahead = now - params.delay * RATE, now + params.preview * RATE
+    speed = _at(velocity, seen)
+    acceleration = (speed - _at(velocity, seen - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
+    line = _at(reference, ahead)
+    line_speed = (line - _at(reference, ahead - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
+    urge = params.gain * (params.following * line - _at(position, seen)) + params.leading * line_speed
+    urge -= params.damping * speed + params.anticipation * acceleration
+    gap = params.bias + urge / math.sqrt(1 + (urge / params.reach) ** 2) - slider[now]
+    hand_speed = (slider[now] - slider[max(now - 1, 0)]) * RATE
+    effort = abs(hand_speed)
+    pull = params.stiffness * gap * (1 - params.stickiness * _RESTING_SPEED / (_RESTING_SPEED + effort))
+    spread = (
+        params.noise + params.noise_speed * effort * _FAST_SPEED / (_FAST_SPEED + effort) + params.noise_urge * abs(gap)
+    )
+    hand_speed += (pull - params.friction * hand_speed) * DT + spread * math.sqrt(DT) * jitter(seed, now).real
+    return min(max(slider[now] + hand_speed * DT, -_SLIDER_END), _SLIDER_END)
+
+
+@inlined
+def _at(values: Floats, step: float) -> float:
+    step = min(max(step, 0.0), len(values) - 1.001)
+    row = int(step)
+    return values[row] + (values[row + 1] - values[row]) * (step - row)
