@@ -39,7 +39,9 @@ def run(setup: Setup) -> Result:
     task: dict[str, Any] = {"agent": "published-start", "free": free, "seed": setup.seed}
     target = f"target={_THRESHOLD}"
     cap = 1 if setup.quick else _PUBLISHED_CAP_SECONDS
-    published = bclone.Settings("ga", windows=[0], samples=_PUBLISHED_SAMPLES, stop=[target, f"seconds={cap}"])
+    published = bclone.Settings(
+        "ga", windows=[0], samples=_PUBLISHED_SAMPLES, stop=[target, f"seconds={cap}"], certainty=False
+    )
     rows: list[dict[str, Any]] = []
     for index in setup.each(range(2 if setup.quick else 20), "cloning teachers"):
         rng = stream(setup.seed, "teacher", index)
@@ -52,7 +54,9 @@ def run(setup: Setup) -> Result:
             "error": profile.error,
             "unseen error": bclone.evaluate(profile, unseen).error,
         }
-        row["seconds to 0.04"], _ = _timed_search(seen, settings=bclone.Settings(stop=[target]), **task)
+        row["seconds to 0.04"], _ = _timed_search(
+            seen, settings=bclone.Settings(stop=[target], certainty=False), **task
+        )
         row["published: seconds"] = row["published: error"] = None
         if index < (1 if setup.quick else _PUBLISHED_TEACHERS):
             seconds, row["published: error"] = _timed_search(

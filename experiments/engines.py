@@ -18,7 +18,7 @@ def run(setup: Setup) -> Result:
     for agent in AGENTS.values():
         distances, touching = [], 0
         for index in setup.each(range(10 if setup.quick else 100), agent.name):
-            params = random_params(agent, list(agent.space), stream(setup.seed, "engines", index))
+            params = random_params(agent, agent.space.main, stream(setup.seed, "engines", index))
             level = BUILT_IN[index % len(BUILT_IN)]
             runs = [bclone.simulate(level, agent.name, params, engine=e, seed=index)[0] for e in ("pymunk", "fast")]
             distances.append(bclone.compare(*runs))

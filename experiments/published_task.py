@@ -16,7 +16,7 @@ def run(setup: Setup) -> Result:
     ]
     rows = []
     for optimizer, distance in setup.each(searches[:3] if setup.quick else searches, "fitting"):
-        settings = bclone.Settings(optimizer, distance=distance, budget=1500 if setup.quick else None)
+        settings = bclone.Settings(optimizer, distance=distance, budget=1500 if setup.quick else None, certainty=False)
         began = time.perf_counter()
         profile = bclone.fit(teacher, agent="published-start", free="tilt,balance", settings=settings, seed=setup.seed)
         assert profile.checks

@@ -13,7 +13,8 @@ def run(setup: Setup) -> Result:
         runs = bclone.load(setup.folder("tilt-maze") / day)
         odd, even = runs[::2], runs[1::2]
         settings = bclone.Settings(budget=1000 if setup.quick else None)
-        result = bclone.evaluate(bclone.fit(odd, agent=agent, settings=settings, seed=setup.seed), even)
+        clone = bclone.fit(odd, agent=agent, settings=settings, seed=setup.seed)
+        result = bclone.evaluate(clone, even)
         rows.append(
             {
                 "day": day,
@@ -23,6 +24,8 @@ def run(setup: Setup) -> Result:
                 "odd to even run": mean(bclone.compare(a, b) for a in odd for b in even),
                 "score": result.score,
                 "default's score": result.default_score,
+                "verdict": clone.verdict.grade if clone.verdict else None,
+                "drift": clone.drift.factor if clone.drift else None,
             }
         )
     return Result(rows, {"players": "a person steered x and a learning agent y; no balance board"})

@@ -18,7 +18,7 @@ Record = Any
 
 _OWN_IMPORT = re.compile(r"^from (bclone[\w.]*) import (.*)", re.MULTILINE)
 # No fast-math: it reorders sums, and the twin would drift from Pymunk.
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:

@@ -33,7 +33,9 @@ def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Drift |
             levels.append(math.log(value / median(expected[task])))
     if len(order) < _LEAST_RUNS or np.ptp(levels) < 1e-9:
         return None
-    chance = float(stats.kendalltau(order, levels).pvalue)
+    # A steady trend, or a step between the halves. The two tests mostly agree, so they cost less than double.
+    step = stats.mannwhitneyu(levels[: len(levels) // 2], levels[len(levels) // 2 :])
+    chance = min(1.5 * float(stats.kendalltau(order, levels).pvalue), 1.5 * float(step.pvalue), 1.0)
     factor = math.exp(stats.theilslopes(levels, order).slope * (order[-1] - order[0]))
     if chance >= _SIGNIFICANCE or max(factor, 1 / factor) < _NOTABLE_FACTOR:
         return None

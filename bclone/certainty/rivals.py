@@ -14,14 +14,17 @@ _SCAN = np.linspace(0, 1, 13)
 _NEARBY = np.array([-0.03, -0.01, -0.003, 0.003, 0.01, 0.03])
 _MIXES_AN_AXIS = 12
 # A default replaces a value when it does as well in at least this share of resamples.
-_DEFAULT_CHANCE = 0.3
+_DEFAULT_CHANCE = 0.4
+_HEATS, _FINALISTS = 4, 6
 
 
 def best_rival(score: Scorer, blocks: Blocks, leader: Floats, default: Floats, rng: np.random.Generator) -> Floats:
     """The best of a last race, with each value put back to its default where that does about as well."""
-    for _ in range(2):
-        points = np.vstack([leader, _mixes(leader[None], rng)])
-        leader = points[np.nan_to_num(score(points).mean(axis=1), nan=np.inf).argmin()]
+    front = leader[None]
+    for _ in range(_HEATS):
+        points = np.vstack([front, _mixes(front, rng)])
+        front = points[score(points).mean(axis=1).argsort(kind="stable")[:_FINALISTS]]
+    leader = front[0]
     leaders_shares = blocks.shares(score(leader[None]))[0]
     for axis in range(len(leader)):
         plainer = np.where(np.arange(len(leader)) == axis, default, leader)

@@ -16,7 +16,7 @@ from bclone.traces.trace import Trace
 _PLAYS = 12
 _MOST_RUNS = 12
 # The clone's error, as a multiple of how far runs lie apart anyway.
-_GOOD, _POOR = 1.3, 2.0
+_GOOD, _POOR = 1.5, 2.5
 # A scripted player's runs do not differ at all, so the default agent's error sets the scale.
 _CLOSE_SHARE_OF_DEFAULT = 0.1
 _UNLIKELY = 0.02
@@ -58,10 +58,12 @@ def give_verdict(clone: Player, recordings: Sequence[Trace], left_out: Sequence[
     surprise = _surprising_outcomes(
         [domain.won(run) for run in recordings], [[domain.won(p) for p in each] for each in plays]
     )
+    close = max(_CLOSE_SHARE_OF_DEFAULT * result.default_error, 1e-9)
+    too_steady = run_to_run is not None and run_to_run > max(_POOR * spread, close)
     grade: Literal["good", "fair", "poor"] = "fair"
-    if result.error <= max(_GOOD * usual, _CLOSE_SHARE_OF_DEFAULT * result.default_error, 1e-9):
+    if result.error <= close or (result.error <= _GOOD * usual and beats_default and not too_steady):
         grade = "good"
-    elif result.error > _POOR * usual or not beats_default:
+    elif result.error > _POOR * usual or (result.error > _GOOD * usual and not beats_default):
         grade = "poor"
     sentences = [
         f"On {len(unseen)} left-out run{'s' * (len(unseen) > 1)} it stays {result.error:.3g} from the player, and the "
@@ -72,6 +74,8 @@ def give_verdict(clone: Player, recordings: Sequence[Trace], left_out: Sequence[
     ]
     if agent.random:
         sentences.append(f"The clone's own runs lie {spread:.3g} apart.")
+    if too_steady:
+        sentences.append("The clone varies much less than the player.")
     if not beats_default:
         sentences.append("It is no better than the default agent.")
     if surprise:

@@ -75,7 +75,11 @@ def _with_certainty(
     on_progress("finding intervals", 0.75)
     estimates = estimate(found, search.stages, seed)
     clone = problem.player._replace(params=found.params(estimates.best))
-    extras = {"verdict": verdict, "drift": find_drift(clone, problem.recordings, seed), "free": found.free}
+    extras: dict[str, Any] = {
+        "verdict": verdict,
+        "drift": find_drift(clone, problem.recordings, seed),
+        "free": found.free,
+    }
     extras["check_evaluations"] = problem.crew.rows_done - scored_before
     return Outcome(search, clone.params, statements(found, estimates) | extras)
 

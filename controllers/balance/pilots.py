@@ -32,7 +32,7 @@ def _by_agent(name: str) -> Callable[..., Any]:
         chosen = getattr(_MODULES[params.dtype], name)
         return lambda params, *arguments: chosen(params, *arguments)
 
-    overload(call, strict=False, jit_options={"forceinline": True, "_nrt": False})(compiled)
+    overload(call, strict=False, jit_options={"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True})(compiled)
     return call
 
 

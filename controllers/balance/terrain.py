@@ -31,7 +31,7 @@ class Terrain(NamedTuple):
     #: What each move adds to a cell's number.
     strides: NDArray[np.int64]
     wall_gap: Floats
-    #: An open edge counts as a hole.
+    #: An open edge counts as a hole; a walled one does not.
     hole_gap: Floats
     start: int
     goals: NDArray[np.int64]
@@ -40,14 +40,14 @@ class Terrain(NamedTuple):
 @lru_cache(maxsize=32)
 def terrain_of(level: Level) -> Terrain:
     cells = board_of(level).cells
-    width = cells.shape[1]
+    width, open_cells = cells.shape[1], ~np.isin(cells, (WALL, HOLE))
     return Terrain(
         width=width,
         ball_radius=level.physics.ball_radius,
-        moves=_possible_moves(~np.isin(cells, (WALL, HOLE))).ravel(),
+        moves=_possible_moves(open_cells).ravel(),
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=_gap_to(cells == WALL),
-        hole_gap=_gap_to(cells == HOLE),
+        hole_gap=_gap_to((cells == HOLE) & ndimage.binary_dilation(open_cells)),
         start=(level.start[1] + 1) * width + level.start[0] + 1,
         goals=np.flatnonzero(cells == GOAL).astype(np.int64),
     )

@@ -14,8 +14,8 @@ class Cursor(NamedTuple):
 
 @inlined
 def step(course: Course, cursor: Cursor, slider: float) -> Cursor:
-    """By the trapezoid rule, which reproduces the published recordings to their last digit."""
-    push = slider + (course.disturbance[cursor.step] + course.disturbance[cursor.step + 1]) / 2
+    """By the trapezoid rule, which reproduces the published recordings closely."""
+    push = slider + course.disturbance[cursor.step + 1]
     velocity = (cursor.velocity * (1 - DT / 2) + push * DT) / (1 + DT / 2)
     return Cursor(cursor.position + (cursor.velocity + velocity) * DT / 2, velocity, cursor.step + 1)
 

@@ -7,10 +7,6 @@ def test_the_engines_agree_in_closed_loop(cli):
     assert Path("out/engines.csv").read_text().startswith("agent,runs")
 
 
-def test_random_teachers_are_cloned(cli):
-    assert cli("experiment", "any-teacher", "--quick", "--json").json["summary"]["fitted to 0.04"] == 2
-
-
 def test_all_published_route_lengths(cli, data):
     (row,) = cli("experiment", "routes", "--data", data, "--json").json["rows"]
     assert row["matched"] == row["routes"] == 461

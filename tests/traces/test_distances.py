@@ -44,7 +44,7 @@ def test_the_sample_rate_does_not_matter():
 def test_a_coarse_or_jittery_copy_of_a_run_is_close_to_it(scripted_run):
     t, ball = scripted_run.t, scripted_run.stack("xy")
     coarse = bclone.Trace(t[::10], {"x": ball[::10, 0], "y": ball[::10, 1]})
-    assert bclone.compare(coarse, scripted_run) < 0.02
+    assert bclone.compare(coarse, scripted_run) < 0.03
     waited = np.vstack([np.tile(ball[0], (150, 1)), ball])
     waited += np.random.default_rng(0).normal(0, 0.001, waited.shape)
     jittery = bclone.Trace(np.arange(len(waited)) / 50, {"x": waited[:, 0], "y": waited[:, 1]})

@@ -63,6 +63,11 @@ class _Rows:
     #: Shape (stretches, 4): four such rows in a row.
     stretches: NDArray[np.int64]
 
+    def shifted(self, lead: float) -> "_Rows":
+        """With the tilt acting this many seconds sooner."""
+        steps = np.arange(len(self.tilts))
+        return replace(self, tilts=np.interp(steps + lead * RATE, steps, self.tilts))
+
 
 def calibrate(traces: Traces, level: Level | str | Path | None = None) -> Calibration:
     """Fit a level's acceleration, damping, restitution and ball size to recordings with tilt."""
@@ -80,7 +85,8 @@ def calibrate(traces: Traces, level: Level | str | Path | None = None) -> Calibr
     if free.sum() < _LEAST_FLIGHTS:
         raise InputError(f"the ball rolls clear of the walls in only {free.sum()} stretches. Record more open play.")
     for _ in range(2):  # The tilt's angle bends the response a little, and is itself being found.
-        maze, miss = _fit_flight(maze, rows, rows.stretches[free])
+        maze, lead, miss = _fit_flight(maze, rows, rows.stretches[free])
+    rows = rows.shifted(lead)
     # A bounce may lie in the later part of a stretch, while its first part gives the ball's velocity.
     maze, bounces = _fit_bounces(maze, rows, rows.stretches[near[middle] == near[np.maximum(first - 1, 0)]], miss)
     physics = maze.physics
@@ -120,25 +126,28 @@ def _flight(rows: _Rows, stretches: NDArray[np.int64], board: Board) -> tuple[Ve
     return velocity[middle] + extra, unexplained[last] - unexplained[middle] - extra * coasting[last - middle]
 
 
-def _fit_flight(level: Level, rows: _Rows, stretches: NDArray[np.int64]) -> tuple[Level, float]:
+def _fit_flight(level: Level, rows: _Rows, stretches: NDArray[np.int64]) -> tuple[Level, float, float]:
+    """The level, the tilt's lead and the typical miss. A log whose tilt is a frame off would look damped."""
     board, full = board_of(level), math.sin(math.radians(level.physics.max_tilt))
 
     def misses(guess: NDArray[np.float64]) -> NDArray[np.float64]:
         trial = board._replace(pull=guess[0] / full, keep=math.exp(-guess[1] * DT))
-        return _flight(rows, stretches, trial)[1].view(np.float64)
+        return _flight(rows.shifted(guess[2]), stretches, trial)[1].view(np.float64)
 
-    guess = np.array([level.physics.acceleration, 0.5])
+    guess = np.array([level.physics.acceleration, 0.5, 0.001])
     for _ in range(3):  # Each pass tightens what counts as an outlier.
         typical = max(float(np.median(np.abs(misses(guess)))), 1e-9)
-        guess = least_squares(misses, guess, bounds=(0, (np.inf, 50)), loss="cauchy", f_scale=2 * typical).x
-    acceleration, damping = guess.tolist()
+        guess = least_squares(
+            misses, guess, bounds=((0, 0, -0.1), (np.inf, 50, 0.1)), loss="cauchy", f_scale=2 * typical
+        ).x
+    acceleration, damping, lead = guess.tolist()
     if acceleration < 0.01:
         raise InputError("the ball does not roll the way that the board tilts. Check the signs of the tilt columns.")
     physics = level.physics
     gravity = max(physics.gravity, acceleration / physics.rolling / math.sin(math.radians(45)))
     max_tilt = max(math.degrees(math.asin(acceleration / physics.rolling / gravity)), 0.1)
     found = _with(level, gravity=gravity, max_tilt=round(max_tilt, 4), damping=round(damping, 4))
-    return found, float(np.median(np.abs(misses(guess))))
+    return found, lead, float(np.median(np.abs(misses(guess))))
 
 
 def _fit_bounces(level: Level, rows: _Rows, stretches: NDArray[np.int64], miss: float) -> tuple[Level, int]:
@@ -175,6 +184,6 @@ def _replay_misses(
         ball = Ball(positions[start], velocities[index], 0j, 0, 0)
         for step in range(start + 1, end + 1):
             ball = twin.step(board, ball, tilts[step - 1])
-            if step == third or step == end:
+            if step in (third, end):
                 misses[index] += abs(ball.position - positions[step]) / 2
     return misses

@@ -28,7 +28,7 @@ from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats, Trace
 
 # Explaining a run as a detour costs a little, so that the way taken most often becomes the usual route.
-_DETOUR = 1.02
+_DETOUR = 1.003
 
 
 class Windows(NamedTuple):

@@ -49,10 +49,10 @@ class Tracking(Domain):
         return _play(agent, params, trial_of(recording), seed)
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        return [Stage(Fitness(_SIGNALS, "energy", window=1.0, samples=4), 1.0)]
+        return [Stage(Fitness(_SIGNALS, "energy", window=0.6, samples=4), 1.0)]
 
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
-        return Fitness(_SIGNALS, "energy", window=1.0, samples=32)
+        return Fitness(_SIGNALS, "energy", window=1.0, samples=48)
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
         if fitness.distance == "cosine":
