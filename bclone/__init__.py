@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bclone.controllers.parameters import real as real
     from bclone.domains.balance.calibration import Calibration as Calibration
     from bclone.domains.balance.calibration import calibrate as calibrate
+    from bclone.domains.balance.importing import inspect as inspect
     from bclone.domains.check import check_domain as check_domain
     from bclone.domains.domain import Domain as Domain
     from bclone.domains.fitness import Fitness as Fitness
@@ -32,8 +33,13 @@ if TYPE_CHECKING:
     from bclone.profile import load_profile as load_profile
     from bclone.simulation import simulate as simulate
     from bclone.traces.errors import InputError as InputError
+    from bclone.traces.errors import InputWarning as InputWarning
+    from bclone.traces.reading.reader import Reading as Reading
+    from bclone.traces.reading.settings import ImportSettings as ImportSettings
     from bclone.traces.storage import load as load
     from bclone.traces.storage import save as save
+    from bclone.traces.sway import sparc as sparc
+    from bclone.traces.sway import sway as sway
     from bclone.traces.trace import Trace as Trace
 
 _HOMES = {
@@ -49,7 +55,11 @@ _HOMES = {
     "fitting.settings": ["Settings"],
     "profile": ["Profile", "load_profile"],
     "simulation": ["simulate"],
-    "traces.errors": ["InputError"],
+    "traces.errors": ["InputError", "InputWarning"],
+    "domains.balance.importing": ["inspect"],
+    "traces.reading.reader": ["Reading"],
+    "traces.reading.settings": ["ImportSettings"],
+    "traces.sway": ["sparc", "sway"],
     "traces.storage": ["load", "save"],
     "traces.trace": ["Trace"],
 }

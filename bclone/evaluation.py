@@ -83,7 +83,9 @@ def compare(
     """The distance between two whole runs. `signal` is a name, or a mix such as `ball=1,tilt=0.2`."""
     pair = load([a, b])
     if len(pair) != 2:
-        raise InputError(f"compare takes two runs, and these folders hold {len(pair)}. Name two files.")
+        raise InputError(
+            f"compare takes two runs, and these hold {len(pair)}. 'bclone import' splits a file into one for each run."
+        )
     game = domain_of(pair, domain)
     prepare(game, [trace for trace in pair if "level" in trace.meta], None)
     signals = parse_signals(signal, tuple(game.signals)) if signal else game.verdict().signals

@@ -1,7 +1,5 @@
 """An experiment is a module of this package with a `run(Setup) -> Result`, and is named after it."""
 
-import csv
-import io
 import json
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from bclone import experiments
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.files import check_writable, write_whole
+from bclone.traces.spreadsheets import format_rows
 
 T = TypeVar("T")
 
@@ -57,11 +56,7 @@ def run(
         check_writable(out / f"{name}.csv")
     result: Result = module.run(Setup(quick, seed, data, on_progress))
     if out:
-        table = io.StringIO()
-        writer = csv.DictWriter(table, list(result.rows[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(result.rows)
-        write_whole(out / f"{name}.csv", table.getvalue())
+        write_whole(out / f"{name}.csv", format_rows(result.rows))
         write_whole(out / f"{name}.json", json.dumps({"seed": seed, "quick": quick, **result.summary}, indent=1))
     return result
 

@@ -21,7 +21,9 @@ class Cost(NamedTuple):
 def measure_command(*arguments: object, expected_exit: int = 0) -> Cost:
     began, peak = time.perf_counter(), 0
     command = [sys.executable, "-P", "-m", "bclone", *map(str, arguments)]
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL if expected_exit else None
+    ) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, process.memory_info().rss)

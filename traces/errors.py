@@ -19,6 +19,10 @@ class InputError(ValueError):
         super().__init__(f"{', '.join(place)}: {problem}" if place else problem)
 
 
+class InputWarning(UserWarning):
+    """Input that could be used, though something in it was left out, assumed or looks wrong."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str], file: Path | str | None = None) -> InputError:
     """The error for a name that does not exist, with the nearest one that does."""
     names = list(known)

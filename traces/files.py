@@ -16,7 +16,9 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - set("\t\n\r\f\x1a")
+_CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - set("\t\n\r\f\x1a\x1b")
+# A note in a text file may hold one or two. Any binary format has far more.
+_STRAY_CONTROLS = 0.02
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -41,7 +43,7 @@ def decode(data: bytes, path: Path) -> str:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
-    if not _CONTROL_CHARACTERS.isdisjoint(text[:4096]):
+    if sum(character in _CONTROL_CHARACTERS for character in text[:4096]) > _STRAY_CONTROLS * len(text[:4096]):
         raise InputError("this is a binary file, not text. Save it as plain text.", path)
     if not text or text.isspace():
         raise InputError("the file is empty.", path)

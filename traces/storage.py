@@ -2,30 +2,69 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
-from itertools import count
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count, groupby
 from pathlib import Path
+from typing import Any
 
-from bclone.traces.csv_format import format_csv, parse_csv
-from bclone.traces.errors import InputError
-from bclone.traces.files import decode, read_bytes, write_whole
-from bclone.traces.jsonl_format import format_jsonl, parse_jsonl
-from bclone.traces.trace import Source, Trace
+from bclone.traces.csv_format import format_csv
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.files import write_whole
+from bclone.traces.jsonl_format import format_jsonl
+from bclone.traces.reading.reader import Reading, read
+from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.trace import Trace
 
 TraceLike = Trace | str | Path
 Traces = TraceLike | Iterable[TraceLike]
 
-SUFFIXES = (".csv", ".jsonl")
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".jsonl")
 
 
-def load(traces: Traces) -> list[Trace]:
-    """Read files, and folders of files in the order of their names. Traces pass through."""
-    loaded: list[Trace] = []
-    for item in [traces] if isinstance(traces, Trace | str | Path) else traces:
-        loaded.extend([item] if isinstance(item, Trace) else map(_read, _files(Path(item))))
-    if not loaded:
+def load(traces: Traces, settings: ImportSettings | None = None, *, skip_bad: bool = False) -> list[Trace]:
+    """Read files, and folders of files in the order of their names. Traces pass through.
+
+    Whatever is left out or assumed is raised as an `InputWarning`.
+
+    Args:
+        settings: What the files themselves leave unclear.
+        skip_bad: Go on without files that cannot be read.
+    """
+    items = [traces] if isinstance(traces, Trace | str | Path) else list(traces)
+    if not items:
         raise InputError("no recordings were given.")
+    loaded: list[Trace] = []
+    for ready, group in groupby(items, lambda item: isinstance(item, Trace)):
+        members: list[Any] = list(group)
+        if not ready:
+            readings, notes = read_each(members, lambda file: read(file, settings), skip_bad)
+            members = [recording for reading in readings for recording in reading.recordings]
+            for note in notes:
+                warnings.warn(note, InputWarning, stacklevel=2)
+        loaded += members
     return loaded
+
+
+def read_each(
+    paths: Iterable[str | Path], read_one: Callable[[Path], Reading], skip_bad: bool
+) -> tuple[list[Reading], list[str]]:
+    """The readings of these files and folders, and their warnings with each file's name."""
+    files = [file for path in map(Path, paths) for file in files_in(path)]
+    readings, notes, errors = [], [], []
+    for file in files:
+        try:
+            readings.append(read_one(file))
+            notes += [f"{file}: {warning}" for warning in readings[-1].warnings]
+        except InputError as error:
+            errors.append(error)
+            notes.append(f"Skipped {error}")
+    if errors and not (skip_bad and readings):
+        first = errors[0]
+        others = f" {len(errors) - 1} more files cannot be read either." if len(errors) > 1 else ""
+        hint = " --skip-bad goes on with the rest." if readings else ""
+        raise InputError(first.problem + others + hint, first.file, first.line)
+    return readings, notes
 
 
 def save(traces: Trace | Sequence[Trace], folder: str | Path, stem: str = "run") -> list[Path]:
@@ -56,13 +95,7 @@ def _text(trace: Trace) -> str:
     return format_jsonl(trace) if trace.events else format_csv(trace)
 
 
-def _read(path: Path) -> Trace:
-    data = read_bytes(path)
-    parse = parse_jsonl if path.suffix.lower() == ".jsonl" else parse_csv
-    return parse(decode(data, path), Source(path, hashlib.sha256(data).hexdigest()))
-
-
-def _files(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] not in ".~"]

@@ -21,6 +21,7 @@ TEACHER_PREFIX = "teacher_"
 
 # Beyond these, squares and slopes overflow.
 _LARGEST, _SHORTEST_STEP = 1e100, 1e-100
+_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 
 
@@ -63,7 +64,7 @@ class Trace:
             "t": _frozen_numbers("t", t),
             "columns": MappingProxyType({k: _frozen_numbers(k, v) for k, v in (columns or {}).items()}),
             "events": tuple(_frozen_json(event) for event in events),
-            "meta": MappingProxyType({k: " ".join(str(v).splitlines()).strip() for k, v in (meta or {}).items()}),
+            "meta": MappingProxyType({k: _BREAKS.sub(" ", str(v)).strip() for k, v in (meta or {}).items()}),
             "source": source,
         }
         for name, value in fields.items():

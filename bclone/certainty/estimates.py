@@ -15,6 +15,7 @@ from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats
 
 _LEAST_BLOCKS = 5
+_LEAST_WITNESSES = 8
 _PERCENTILES = (5, 95)
 _MORE_SAMPLES = 1.4
 
@@ -53,6 +54,7 @@ def estimate(problem: Problem, stages: Sequence[Stage], seed: int) -> Estimates:
     rng, legs, random = stream(seed, "resampling"), _legs(problem, stages, seed), problem.player.agent.random
     count = len(problem.free)
     measured, unused = np.zeros((2, count), bool)
+    witnesses = np.zeros(count, np.int64)
     result = Estimates(
         settle(problem, stages, seed), np.ones(count), np.zeros(count), rng.random((RESAMPLES, count)), unused
     )
@@ -72,10 +74,12 @@ def estimate(problem: Problem, stages: Sequence[Stage], seed: int) -> Estimates:
             rivals = plausible_rivals(score, blocks, result.best[rough], problem.box.unordered[rough], rng)
             result.draws[:, rough] = rivals[rng.integers(len(rivals), size=RESAMPLES)]
             _widen(result, rough, rivals.min(axis=0), rivals.max(axis=0))
-        flat = _unused(_scorer(problem, objective, result.best, axes), result.best[axes])
-        unused[axes] = flat & (unused[axes] | ~measured[axes])
+        seen_by = _witnesses(_scorer(problem, objective, result.best, axes), blocks, result.best[axes])
+        witnesses[axes] = np.maximum(witnesses[axes], seen_by)
         measured[axes] = True
-    blank = np.flatnonzero(unused | ~measured)
+    unused[:] = measured & (witnesses == 0)
+    # Resampling a handful of events is no measure: if none of three runs wandered, no resample does either.
+    blank = np.flatnonzero((witnesses == 0) | (random & ~problem.box.jumps & (witnesses < _LEAST_WITNESSES)))
     _widen(result, blank, np.zeros(len(blank)), np.ones(len(blank)))
     result.best[unused] = problem.default[unused]
     return result
@@ -103,7 +107,9 @@ def _widen(result: Estimates, axes: NDArray[np.int64], low: Floats, high: Floats
     result.low[axes], result.high[axes] = np.minimum(result.low[axes], low), np.maximum(result.high[axes], high)
 
 
-def _unused(score: Scorer, point: Floats) -> NDArray[np.bool_]:
+def _witnesses(score: Scorer, blocks: Blocks, point: Floats) -> NDArray[np.int64]:
+    """For each axis, how many blocks score differently when it alone goes to an end of its range."""
     each = np.eye(len(point), dtype=bool)
-    scores = score(np.vstack([point, np.where(each, 0.0, point), np.where(each, 1.0, point)])).mean(axis=1)
-    return (np.abs(scores[1:] - scores[0]) <= 1e-9 * abs(scores[0])).reshape(2, -1).all(axis=0)
+    shares = blocks.shares(score(np.vstack([point, np.where(each, 0.0, point), np.where(each, 1.0, point)])))
+    changed = ~(np.abs(shares[1:] - shares[0]) <= 1e-9 * abs(shares[0].sum()))
+    return changed.reshape(2, len(point), -1).any(axis=0).sum(axis=1)

@@ -2,10 +2,12 @@
 
 import io
 import sys
+import warnings
+from collections.abc import Callable
 
 import typer
 
-from bclone.cli import board, cloning, playing, research
+from bclone.cli import board, cloning, files, playing, research
 from bclone.cli.output import complain
 
 app = typer.Typer(
@@ -25,20 +27,26 @@ for command in (
     cloning.fit,
     cloning.evaluate,
     board.calibrate,
+    files.inspect,
+    files.import_,
+    files.sway,
     research.experiment,
 ):
-    app.command()(command)
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from bclone.traces.errors import InputError
+    from bclone.traces.errors import InputError, InputWarning
 
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows cannot carry every character.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(arguments, prog_name="bclone")
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = _once_each()
+            app(arguments, prog_name="bclone")
     except InputError as error:
         complain(f"Error: {error}")
         sys.exit(2)
@@ -47,3 +55,15 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         complain(f"Error: {error.filename}: {error.strerror}.")
         sys.exit(2)
+
+
+def _once_each() -> Callable[..., None]:
+    """Shows a warning as a plain sentence, the first time only."""
+    shown = set()
+
+    def show(message: object, *_: object) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            complain(f"Warning: {message}")
+
+    return show

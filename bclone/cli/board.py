@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import AgentName, Json, LevelName, Seed, Set, TracePaths, numbers, pairs
+from bclone.cli.options import AgentName, Json, LevelName, Seed, Set, SkipBad, TracePaths, numbers, pairs
 from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
 from bclone.traces.errors import InputError
 
@@ -74,18 +74,22 @@ def calibrate(
     traces: TracePaths,
     out: Annotated[Path, Option(help="The level file to write.")],
     level: LevelName = None,
+    skip_bad: SkipBad = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Fit a level's physics to another game's recordings."""
     import bclone
+    from bclone.cli.loading import load_playable
+
+    loaded = load_playable(traces, level, None, skip_bad)
     from bclone.physics.balance.level_files import format_level
     from bclone.traces.files import check_writable, write_whole
 
     check_writable(out)
     if out.exists():
         raise InputError("this file exists, and recordings may depend on it. Give --out a new name.", out)
-    found = bclone.calibrate(traces, level)
+    found = bclone.calibrate(loaded, level)
     write_whole(out, format_level(found.level))
     if as_json:
         return print_json({**{key: value for key, value in vars(found).items() if key != "level"}, "file": out})

@@ -15,6 +15,7 @@ from bclone.cli.options import (
     Seed,
     Set,
     Signal,
+    SkipBad,
     TracePaths,
     Workers,
     numbers,
@@ -84,15 +85,18 @@ def fit(
         Option(metavar="RULE=LIMIT", help="Such as target=0.04. Repeats.", rich_help_panel=_SEARCH),
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a fit that was stopped or killed.")] = False,
+    skip_bad: SkipBad = False,
     workers: Workers = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Evolve an agent until it plays like the recordings."""
+    from bclone.cli.loading import load_playable
+
+    loaded = load_playable(traces, level, domain or _domain_in(earlier or agent), skip_bad)
     from bclone.cli.describing import describe_fit
     from bclone.fitting.outputs import check_profile_path, save_fit
 
-    loaded = bclone.load(traces)
     check_profile_path(out)
     if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in (agent, earlier)):
         raise InputError("this profile is an input, so it is left alone. Give --out another name.", out)
@@ -140,11 +144,15 @@ def evaluate(
     level: LevelName = None,
     domain: DomainName = None,
     set_: Set = None,
+    skip_bad: SkipBad = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Judge an agent or a clone on recordings."""
-    result = bclone.evaluate(agent, traces, params=pairs(set_), level=level, domain=domain, seed=seed)
+    from bclone.cli.loading import load_playable
+
+    loaded = load_playable(traces, level, domain or _domain_in(agent), skip_bad)
+    result = bclone.evaluate(agent, loaded, params=pairs(set_), level=level, domain=domain, seed=seed)
     if as_json:
         return print_json(asdict(result))
     say(f"On {len(result.errors)} recording{'s' * (len(result.errors) > 1)}; lower is better.\n")
@@ -154,3 +162,7 @@ def evaluate(
     ]
     print_table(("", "whole-run error", "score"), rows)
     return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
+
+
+def _domain_in(agent: str | Path | None) -> str | None:
+    return bclone.load_profile(agent).domain if agent and Path(agent).suffix == ".json" else None

@@ -15,6 +15,7 @@ AgentName = Annotated[str | None, Option("--agent", help="An agent, a preset or 
 LevelName = Annotated[str | None, Option("--level", help="A level's name or file, in place of the traces' own.")]
 Set = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Set a parameter. Repeats.")]
 TracePaths = Annotated[list[Path], Argument(metavar="TRACE...", help="Recordings: files or folders.")]
+SkipBad = Annotated[bool, Option("--skip-bad", help="Go on without files that cannot be used.")]
 Signal = Annotated[str | None, Option(help="What to compare: ball, tilt, or a mix such as ball=1,tilt=0.2.")]
 
 

@@ -56,6 +56,11 @@ def test_a_clone_that_cannot_match_is_called_poor():
     assert "do not rely on it" in verdict.text
 
 
+def test_a_few_runs_cannot_settle_how_often_a_player_wanders():
+    profile = bclone.fit(visit({"wander": 0}, 3, ["maze-4"]), free="speed,wander")
+    assert (profile.undetermined, profile.intervals["wander"]) == (["wander"], (0, 0.6))
+
+
 def test_one_run_fits_and_says_what_is_unchecked():
     profile = bclone.fit(visit(HIDDEN, 1, ["maze-3"]), free="speed", params=HIDDEN | {"speed": 0.3})
     assert profile.params["speed"] == pytest.approx(0.55, abs=0.06)

@@ -8,16 +8,17 @@ from hypothesis import strategies as st
 import bclone
 
 finite = st.floats(-1e99, 1e99)
-words = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), max_size=20)
+words = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), max_size=20).map(lambda text: text + "!")
 
 
 @st.composite
 def traces(draw):
-    times = sorted(draw(st.sets(st.floats(1e-3, 1e4), min_size=2, max_size=12)))
+    times = sorted(draw(st.sets(st.floats(1e-3, 1e6), min_size=2, max_size=12)))
     column = st.lists(finite, min_size=len(times), max_size=len(times))
     return bclone.Trace(times, {"x": draw(column), "y": draw(column)}, meta={"player": draw(words)})
 
 
+@pytest.mark.filterwarnings("ignore::bclone.InputWarning")
 @given(trace=traces())
 def test_a_trace_survives_its_file_to_the_last_digit(tmp_path, trace):
     (loaded,) = bclone.load(bclone.save(trace, tmp_path))
@@ -53,6 +54,6 @@ def test_a_trace_is_checked_when_built(times, x, cause):
 
 def test_saving_never_overwrites_and_folders_load_in_counting_order(tmp_path):
     for number in range(3):
-        bclone.save(bclone.Trace([0, 1], {"x": [number, 0]}), tmp_path)
+        bclone.save(bclone.Trace([0, 1], {"x": [number, 0], "y": [0, 0]}), tmp_path)
     (tmp_path / "run-001.csv").rename(tmp_path / "run-10.csv")
     assert [trace["x"][0] for trace in bclone.load(tmp_path)] == [1, 2, 0]

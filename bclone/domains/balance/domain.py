@@ -20,6 +20,7 @@ from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
 from bclone.traces.distances import SAMPLE_SECONDS
+from bclone.traces.reading.board_log import COP
 from bclone.traces.trace import Floats, Trace
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class Balance(Domain):
         return trace_of(ENGINES[engine](agent, params, level, ball_at_start(level, seed)), level)
 
     def prepare(self, trace: Trace, level: Level | None) -> Trace:
-        trace.stack(BALL)
+        _need_ball(trace)
         return attach_level(trace, level or level_of(trace))
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
@@ -54,6 +55,7 @@ class Balance(Domain):
         return trace_of(ENGINES[engine](agent, params, level, Ball(position, velocity, 0j, 0, seed), tilt), level)
 
     def sample(self, trace: Trace, signal: str) -> Floats:
+        _need_ball(trace)
         return sample_after_idle(trace, self.signals[signal])
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
@@ -93,6 +95,15 @@ class Balance(Domain):
         from bclone.domains.balance.pictures import paths_figure
 
         return paths_figure(recordings, clones)
+
+
+def _need_ball(trace: Trace) -> None:
+    if COP[0] in trace.columns and BALL[0] not in trace.columns:
+        raise trace.error(
+            "this is a board log: it holds lean but no ball, so it shows no play style. 'bclone sway' measures it. "
+            "For a clone, record the ball's x and y over time, with the tilt, while the person plays a level."
+        )
+    trace.stack(BALL)
 
 
 def _window_signals(recordings: Sequence[Trace]) -> dict[str, float]:

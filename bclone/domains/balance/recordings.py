@@ -1,16 +1,18 @@
 """Board traces: which level one belongs to, and whether it can belong there."""
 
+import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from bclone.domains.balance.placement import misplacement, wrong_tilt
 from bclone.domains.balance.rollouts import Run
 from bclone.physics.balance.board import OUTCOMES, RATE, board_of, locate
 from bclone.physics.balance.level import GOAL, HOLE, Level
 from bclone.physics.balance.level_files import is_built_in, level_from_table, load_level, physics_table
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.trace import Trace
 
 BALL, TILT = ("x", "y"), ("tilt_x", "tilt_y")
@@ -64,7 +66,14 @@ def level_of(trace: Trace) -> Level:
 
 def attach_level(trace: Trace, level: Level) -> Trace:
     """The checked trace, carrying this level."""
-    _check_fits(trace, level)
+    misplaced = misplacement(trace, level)
+    _check_fits(trace, level, f" {misplaced}" if misplaced else " Check the level, the units and the axes.")
+    for problem in filter(None, (misplaced, wrong_tilt(trace))):
+        warnings.warn(str(trace.error(problem)), InputWarning, stacklevel=2)
+    return carrying(trace, level)
+
+
+def carrying(trace: Trace, level: Level) -> Trace:
     return trace.with_meta({k: v for k, v in trace.meta.items() if k not in _EMBEDDED} | level_meta(level))
 
 
@@ -78,19 +87,19 @@ def _embedded_level(name: str, grid: str, settings: str) -> Level:
     return level_from_table({"name": name, "grid": grid.replace("/", "\n"), "physics": numbers, **table})
 
 
-def _check_fits(trace: Trace, level: Level) -> None:
+def _check_fits(trace: Trace, level: Level, advice: str) -> None:
     beyond = (np.abs(trace.stack(BALL)) > np.array(level.half_size) + 2 * level.cell).any(axis=1)
     if beyond.any():
         row = int(beyond.argmax())
         raise trace.error(
             f"the position ({trace['x'][row]:g}, {trace['y'][row]:g}) in row {row + 1} is far off the board, which "
             f"reaches {level.half_size[0]:g} by {level.half_size[1]:g} from its centre. "
-            "Positions are in metres from the centre; check the units and the level."
+            f"Positions are in metres from the centre.{advice}"
         )
     board = board_of(level)
     if (under := board.cells[locate(board, complex(trace["x"][0], trace["y"][0]))]) in (HOLE, GOAL):
         place = "in the goal" if under == GOAL else "in a hole or off the board"
-        raise trace.error(f"the run begins {place} on '{level.name}'. Check the level, and the units and axes.")
+        raise trace.error(f"the run begins {place} on '{level.name}'.{advice}")
     if has_tilt(trace) and (largest := np.abs(trace.stack(TILT)).max()) > _TILT_SLACK:
         raise trace.error(f"tilt runs from -1 to 1, and here it reaches {largest:g}. Divide by the full tilt.")
     if trace.seconds > max(10 * level.time_limit, 600) or np.median(np.diff(trace.t)) > 2:

@@ -1,0 +1,108 @@
+"""Does a run lie on its level, and if not, which change of coordinates would put it there?"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
+from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.trace import Floats, Trace
+
+_MOST_POINTS = 400
+_NOTABLE_SHARE = 0.02
+_START_CELLS = 1.5
+_USUAL_SCALES = (1.0, 0.1, 0.01, 0.001, 10.0, 0.0254, 0.3048, 0.5, 2.0)
+#: Each of our axes as (sign, which of the trace's).
+_TURNS = [((a, first), (b, 1 - first)) for first, a, b in product((0, 1), (1, -1), (1, -1))]
+
+
+def misplacement(trace: Trace, level: Level, settings: ImportSettings | None = None) -> str | None:
+    """What is wrong with the positions, with a suggestion; `settings` are those that it was read with."""
+    points = trace.stack("xy")[np.unique(np.linspace(0, len(trace) - 1, _MOST_POINTS).astype(int))]
+    blocked = _blocked_share(points, level)
+    if blocked < _NOTABLE_SHARE and _from_start(points, level) < _START_CELLS:
+        return None
+    better = _best_transform(points, level, settings or ImportSettings(), must_win=blocked < _NOTABLE_SHARE)
+    advice = (
+        f"It fits when imported with {better}"
+        if better
+        else "No mirroring, shift or scale makes it fit; is the level right?"
+    )
+    if blocked >= _NOTABLE_SHARE:
+        return f"{blocked:.0%} of the run is inside walls or holes, or off the board, on '{level.name}'. {advice}"
+    # A run may begin anywhere, so that alone is no fault.
+    return (
+        f"The run begins far from the start of '{level.name}', and looks mirrored or wrongly scaled. {advice}"
+        if better
+        else None
+    )
+
+
+def wrong_tilt(trace: Trace) -> str | None:
+    """The ball should speed up the way that the board tilts."""
+    if "tilt_x" not in trace.columns or trace.seconds < 3:
+        return None
+    times = np.arange(trace.t[0], trace.t[-1], max(0.2, trace.seconds / 20_000))
+    ball, tilt = (np.column_stack([np.interp(times, trace.t, trace[p + a]) for a in "xy"]) for p in ("", "tilt_"))
+    # Adding the velocity allows for drag. Signs, so that a bounce counts no more than any other moment.
+    pushed = np.diff(ball, 2, axis=0) + 0.1 * (ball[2:] - ball[:-2])
+    agreement = np.sign(pushed).T @ tilt[1:-1] / (np.abs(tilt[1:-1]).sum(axis=0) + 1e-9)
+    if np.abs(np.fliplr(agreement).diagonal()).mean() > max(np.abs(agreement.diagonal()).mean() + 0.2, 0.5):
+        return "Each tilt column follows the other axis of the ball. Swap them with --tilt-axes, as in tilt_y,tilt_x."
+    if against := [axis for axis, value in zip("xy", agreement.diagonal(), strict=True) if value < -0.3]:
+        example = ",".join(f"{'-' * (axis in against)}tilt_{axis}" for axis in "xy")
+        return f"The ball rolls against the tilt along {' and '.join(against)}. Try --tilt-axes={example}."
+    return None
+
+
+def _cells(points: Floats, level: Level) -> Floats:
+    """As (column, row), with fractions."""
+    return (points * [1, -1] + level.half_size) / level.cell
+
+
+def _blocked_share(points: Floats, level: Level) -> float:
+    # The last row of a lost run is rightly in a hole.
+    columns, rows = np.floor(_cells(points[:-1], level).clip(-1, level.grid.shape[::-1])).astype(int).T + 1
+    return float(np.isin(np.pad(level.grid, 1, constant_values=HOLE)[rows, columns], (WALL, HOLE)).mean())
+
+
+def _from_start(points: Floats, level: Level) -> float:
+    return float(np.linalg.norm(_cells(points[0], level) - np.add(level.start, 0.5)))
+
+
+def _best_transform(points: Floats, level: Level, settings: ImportSettings, must_win: bool) -> str | None:
+    """The plainest that starts at the start and touches no wall; one that also ends at the goal comes first."""
+    start, goals = level.centre(level.start), np.argwhere(level.grid == GOAL)[:, ::-1] + 0.5
+    span = np.linalg.norm(goals - np.add(level.start, 0.5), axis=1).min() * level.cell
+    stretched = float(f"{span / max(float(np.linalg.norm(points[-1] - points[0])), 1e-9):.3g}")
+    best, lowest = None, np.inf
+    for scale, shifted, turn in product((*_USUAL_SCALES, level.cell, stretched), (False, True), _TURNS):
+        signs, order = np.array(turn).T
+        moved = points[:, order] * signs * scale
+        shift = np.array([start.real, start.imag]) - moved[0] if shifted else np.zeros(2)
+        moved += shift
+        to_goal = np.linalg.norm(goals - _cells(moved[-1], level), axis=1).min()
+        travels = np.ptp(moved, axis=0).max() > 3 * level.cell
+        fits = (
+            travels and _from_start(moved, level) < _START_CELLS and _blocked_share(moved, level) < _NOTABLE_SHARE / 2
+        )
+        cost = 10 * (to_goal > _START_CELLS) + 2 * shifted + (scale == stretched) + 0.1 * (scale != 1)
+        if fits and cost < lowest and (to_goal <= _START_CELLS or not (must_win or shifted)):
+            best, lowest = _as_options(settings, turn, scale, shift), cost
+    return best
+
+
+def _as_options(settings: ImportSettings, turn: tuple[tuple[int, int], ...], scale: float, shift: Floats) -> str:
+    """The transform applied after `settings`, as one set of options."""
+    before, centre, total = settings.signed_axes(), settings.centre(), scale * (settings.scale or 1)
+    axes = [(sign * before[which][0], before[which][1]) for sign, which in turn]
+    origin = [
+        centre[which] - sign * moved / total for (_, which), (sign, _), moved in zip(turn, axes, shift, strict=True)
+    ]
+    options = replace(settings, axes=",".join(f"{'-' * (sign < 0)}{axis}" for sign, axis in axes))
+    return (
+        f"--axes={options.axes}"
+        + f" --origin={origin[0]:.6g},{origin[1]:.6g}" * any(origin)
+        + f" --scale={total:.6g}" * (total != 1)
+    )

@@ -1,0 +1,126 @@
+"""A table's time: its unit, its order, and where one recording ends and the next begins."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bclone.traces.reading.columns import Columns
+from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.reading.table import Rows, Table
+from bclone.traces.reading.units import UNITS
+from bclone.traces.trace import Floats
+
+# Rows of a game or a board come between 5,000 times a second and once in two seconds.
+_SHORTEST_STEP, _LONGEST_STEP = 1.99e-4, 2.0
+_GAP_SECONDS, _GAP_STEPS = 0.5, 10
+_JITTER_STEPS = 3
+_MOST_RECORDINGS = 5000
+
+
+class Stretch(NamedTuple):
+    """One recording: its rows of the table, and their times in seconds, rising."""
+
+    rows: Rows
+    t: Floats
+
+
+def seconds(table: Table, columns: Columns, settings: ImportSettings, trust: bool) -> Floats:
+    """The time of every row. With `trust`, a time without a unit is in seconds, however odd its steps."""
+    if settings.rate:
+        table.how["t"] = f"{settings.rate:g} rows a second, as given"
+        return np.arange(len(table.values)) / settings.rate
+    if not columns.named("t"):
+        raise table.error(
+            'no column is the time. Name it with --columns "t=NAME", or give the rows a second as --rate.'
+        )
+    stamps, label = columns.numbers("t"), columns.unit("t", "t")
+    known = stamps[np.abs(stamps) < 1e100]
+    steps = np.abs(np.diff(known[:100_000]))
+    if not steps.any():
+        return stamps
+    step = float(np.median(steps[steps > 0]))
+    unit = label or "s"
+    if not (settings.unit_of("t") or trust or _SHORTEST_STEP <= step * UNITS["t"][unit] <= _LONGEST_STEP):
+        unit = _guess_unit(table, float(known[0]), step)
+        said = f"is labelled {label}" if label else "has no unit"
+        table.warnings.append(
+            f"The time {said}, and its steps of {step:g} only make sense in {unit}. If not, give --units t=UNIT."
+        )
+    table.how["t"] += f", in {unit}"
+    # A calendar's time means nothing to a run, and wastes the digits that it needs.
+    start = known[0] if abs(known[0]) * UNITS["t"][unit] > 20_000 and not trust else 0.0
+    return stamps if unit == "s" and not start else (stamps - start) * UNITS["t"][unit]
+
+
+def _guess_unit(table: Table, first: float, step: float) -> str:
+    fitting = [unit for unit in ("s", "ms", "us", "ns", "days") if 0.002 <= step * UNITS["t"][unit] <= 0.5]
+    # As a calendar's time, the first stamp lies between the years 2000 and 2100.
+    dated = [unit for unit in UNITS["t"] if 9e8 < first * UNITS["t"][unit] < 6.4e9 and unit != "min"]
+    choices = dated or [unit for unit in fitting if unit in ("s", "ms")]
+    if not choices:
+        hint = f"--units t={fitting[0]}" if fitting else "--units t=UNIT"
+        raise table.error(f"the time moves by {step:g} a row, so it cannot be in seconds. Give its unit, as in {hint}.")
+    return choices[0]
+
+
+def stretches(table: Table, columns: Columns, t: Floats, rows: Rows, split_gaps: bool) -> list[Stretch]:
+    """The rows as recordings: a new one where the time restarts, the trial changes, or a long gap ends."""
+    rows = table.drop(rows, ~(np.abs(t[rows]) < 1e100), "with a missing, NaN or infinite time")
+    if len(rows) < 2:
+        raise table.error(f"a run needs at least two rows with no missing or NaN value, and this has {len(rows)}.")
+    steps = np.diff(t[rows])
+    if not steps.any():
+        raise table.error("the time never changes. Name another column with --columns, or give --rate.")
+    if (steps <= 0).all():
+        table.warnings.append("The rows run from last to first, and were turned round.")
+        rows, steps = rows[::-1], -steps[::-1]
+    step = float(np.median(steps[steps > 0]))
+    restarts = steps < -_JITTER_STEPS * step
+    # A short trial can restart by less than that, but goes back to where the file began.
+    restarts |= (steps < -step / 2) & (t[rows[1:]] <= t[rows[0]]) & (np.arange(len(steps)) > 0)
+    if restarts.sum() > max(1, len(rows) // 10):
+        line = int(table.lines[rows[restarts.argmax() + 1]])
+        raise table.error("the time jumps back here, and in many other rows. Sort the rows by time.", line)
+    if "trial" in columns and (changes := np.diff(np.nan_to_num(columns.numbers("trial")[rows])) != 0).mean() < 0.2:
+        restarts |= changes
+    found = []
+    for part in np.split(rows, np.flatnonzero(restarts) + 1):
+        found += _cut_at_gaps(table, _in_order(table, Stretch(part, t[part]), step), step, split_gaps)
+    if len(found) > _MOST_RECORDINGS:
+        raise table.error(f"the time breaks into {len(found):,} pieces. Check the time column.")
+    whole = [stretch for stretch in found if len(stretch.rows) > 1]
+    if not whole:
+        raise table.error("a run needs at least two rows in a row, and the time breaks after each.")
+    if lone := [stretch.rows[0] for stretch in found if len(stretch.rows) == 1]:
+        table.drop(np.array(lone), np.ones(len(lone), bool), "with a time far from all the others")
+    return whole
+
+
+def _in_order(table: Table, stretch: Stretch, step: float) -> Stretch:
+    rows, t = stretch
+    if (late := np.diff(t) < 0).any():
+        table.warnings.append(
+            f"Sorted rows that were slightly out of order (the first at line {table.lines[rows[late.argmax() + 1]]})."
+        )
+        order = t.argsort(kind="stable")
+        rows, t = rows[order], t[order]
+    if not (repeated := np.diff(t) == 0).any():
+        return Stretch(rows, t)
+    # Readings that arrived in a burst share a stamp. They were taken one after another.
+    table.warnings.append(f"Spread out time stamps that repeat the one before: {repeated.sum():,} of {len(t):,}.")
+    stamps, firsts, counts = np.unique(t, return_index=True, return_counts=True)
+    room = np.minimum(np.diff(stamps, append=np.inf), counts * step)
+    return Stretch(rows, t + (np.arange(len(t)) - firsts.repeat(counts)) * (room / counts).repeat(counts))
+
+
+def _cut_at_gaps(table: Table, stretch: Stretch, step: float, split: bool) -> list[Stretch]:
+    rows, t = stretch
+    ends = np.flatnonzero(np.diff(t) > max(_GAP_SECONDS, _GAP_STEPS * step)) + 1
+    if not len(ends):
+        return [stretch]
+    more = f", and {len(ends) - 1} more" if len(ends) > 1 else ""
+    gap = f"There is a gap of {t[ends[0]] - t[ends[0] - 1]:.3g} s before line {table.lines[rows[ends[0]]]}{more}"
+    table.warnings.append(
+        f"{gap}; {'a new recording begins after it' if split else 'it is bridged by a straight line'}."
+    )
+    return list(map(Stretch, np.split(rows, ends), np.split(t, ends))) if split else [stretch]

@@ -1,0 +1,148 @@
+"""One file in, recordings out, with an account of how."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bclone.traces.errors import InputError, check_version
+from bclone.traces.files import decode, read_bytes
+from bclone.traces.jsonl_format import parse_jsonl
+from bclone.traces.reading.board_log import check_not_raw, is_board_log, read_board
+from bclone.traces.reading.clock import seconds, stretches
+from bclone.traces.reading.columns import Columns
+from bclone.traces.reading.delimited import parse_delimited
+from bclone.traces.reading.game_log import is_game_log, read_game
+from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.reading.table import Rows, Table
+from bclone.traces.reading.workbook import is_workbook, sheets
+from bclone.traces.trace import FORMAT, MAX_ROWS, Floats, Source, Trace
+
+# Room for a header, a preamble and some empty rows.
+_SPARE_LINES = 1000
+_SHORTEST_STAND_SECONDS = 1.0
+_MOST_WARNINGS = 30
+
+
+@dataclass(frozen=True)
+class Reading:
+    """
+    Attributes:
+        kind: `ball`, `board`, `events`, or `table` for another game's columns.
+        how: The separator, the header, each column's role, and so on.
+        warnings: What was dropped or assumed, and why.
+    """
+
+    path: Path
+    kind: str
+    recordings: list[Trace]
+    how: dict[str, str]
+    warnings: list[str]
+
+
+def read(path: str | Path, settings: ImportSettings | None = None) -> Reading:
+    """Read one file of recordings, whatever its dialect, and say how it was read."""
+    path, settings = Path(path), settings or ImportSettings()
+    data = read_bytes(path)
+    source = Source(path, hashlib.sha256(data).hexdigest())
+    if is_workbook(data):
+        return _read_sheets(sheets(data, path), source, settings)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("this is an old or a password-protected Excel file. Save it as plain .xlsx or as CSV.", path)
+    if (data.count(b"\n") or data.count(b"\r")) > MAX_ROWS + _SPARE_LINES:
+        raise InputError(f"the file has more than {MAX_ROWS:,} rows, which is the limit. Split it.", path)
+    text = decode(data, path)
+    del data
+    if path.suffix.lower() == ".jsonl":
+        return Reading(path, "events", [parse_jsonl(text, source)], {}, [])
+    return _read_table(parse_delimited(text, path, settings.decimal), source, settings)
+
+
+def _read_sheets(texts: dict[str, str], source: Source, settings: ImportSettings) -> Reading:
+    readings, errors = [], {}
+    for title, text in texts.items():
+        try:
+            readings.append(_read_table(parse_delimited(text, source.path, settings.decimal), source, settings))
+        except InputError as error:
+            errors[title] = error
+    if not readings:
+        raise (
+            errors[max(errors, key=lambda title: len(texts[title]))]
+            if errors
+            else InputError("the workbook is empty.", source.path)
+        )
+    warnings = [warning for reading in readings for warning in reading.warnings]
+    warnings += [f"Left out the sheet '{title}': {error.problem}" for title, error in errors.items()]
+    how = readings[0].how | {"separator": f"cells of {len(readings)} sheet{'s' * (len(readings) > 1)}"}
+    return Reading(
+        source.path, readings[0].kind, [each for reading in readings for each in reading.recordings], how, warnings
+    )
+
+
+def _read_table(table: Table, source: Source, settings: ImportSettings) -> Reading:
+    ours = "format" in table.meta
+    check_version("trace format", table.meta.pop("format", 1), FORMAT, table.path)
+    columns = Columns(table, settings)
+    # Only the board's files are open to interpretation. Another game's columns keep their names.
+    on_a_board = table.meta.get("domain", "balance") == "balance"
+    with np.errstate(all="ignore"):  # Rows that will be left out may hold anything.
+        if on_a_board and is_game_log(columns):
+            kind, (values, rows) = "ball", read_game(table, columns, settings)
+        elif on_a_board and is_board_log(columns):
+            kind, (values, rows) = "board", read_board(table, columns, settings)
+        else:
+            kind, (values, rows) = "table", _read_plainly(table, columns, settings)
+        # bclone writes seconds, but a user may have converted its file. Milliseconds are large whole numbers.
+        stamps = table.values[:100, columns["t"].index] if columns.named("t") else np.zeros(0)
+        whole_numbers = len(stamps) > 20 and np.allclose(stamps, stamps.round(), rtol=0, atol=1e-6)
+        t = seconds(table, columns, settings, trust=kind == "table" or (ours and not whole_numbers))
+        found = stretches(table, columns, t, rows, split_gaps=kind == "board" or (kind == "ball" and not ours))
+    if kind == "board":
+        lasting = [each for each in found if each.t[-1] - each.t[0] >= _SHORTEST_STAND_SECONDS]
+        if 0 < len(lasting) < len(found):
+            table.warnings.append(f"Left out {len(found) - len(lasting)} stretches of under a second.")
+        found = lasting or found
+    # An outcome belongs to a whole run, and cannot be told of each piece.
+    meta = {key: value for key, value in table.meta.items() if key != "outcome" or len(found) == 1}
+    recordings = [
+        Trace(each.t, {name: column[each.rows] for name, column in values.items()}, meta=meta, source=source)
+        for each in found
+    ]
+    warnings = list(dict.fromkeys(table.warnings))
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"... and {len(warnings) - _MOST_WARNINGS} more."]
+    return Reading(table.path, kind, recordings, table.how, warnings)
+
+
+def _read_plainly(table: Table, columns: Columns, settings: ImportSettings) -> tuple[dict[str, Floats], Rows]:
+    time = columns["t"] if columns.named("t") else None
+    others = [
+        c
+        for c in columns.all
+        if c != time and c.index not in table.texts and np.isfinite(table.values[:, c.index]).any()
+    ]
+    if "domain" not in table.meta:
+        _refuse_the_unclear(table, columns)
+    names = {c.index: re.sub(r"[^a-z0-9]+", "_", c.title.lower()).strip("_") for c in others}
+    kept = {name: columns.find(str(index + 1)) for index, name in names.items() if name[:1].isalpha() and name != "t"}
+    if not kept:
+        raise table.error("there are no named columns of numbers beside the time.")
+    return {name: columns.numbers(role) for name, role in kept.items()}, columns.complete_rows(*kept.values())
+
+
+def _refuse_the_unclear(table: Table, columns: Columns) -> None:
+    check_not_raw(table, columns)
+    example = "--columns t,x,y,tilt_x,tilt_y for a ball, or --columns t,tl,tr,bl,br for a board"
+    if not any(column.name for column in columns.all):
+        raise table.error(
+            f"there is no header to say what the {len(columns.all)} columns are. Import it with {example}."
+        )
+    numbered = [column.title for column in columns.all if re.fullmatch(r"[a-z_]*\d", column.name)]
+    if len(numbered) == 4:
+        pairs = ",".join(f"{corner}={title}" for corner, title in zip(("tr", "br", "tl", "bl"), numbered, strict=True))
+        raise table.error(
+            f"the sensors are numbered, and loggers differ on which corner is which. Say so with --columns; "
+            f'for the order in which a Wii board sends them, that is --columns "{pairs}".'
+        )

@@ -1,0 +1,127 @@
+"""What a user can say about a file, where the file itself is unclear."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from bclone.traces.errors import InputError, check_version, unknown
+from bclone.traces.files import read_text, write_whole
+from bclone.traces.reading.units import UNITS, unit_named
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ImportSettings:
+    """Each is written as on the command line.
+
+    Attributes:
+        columns: Every column's role in order, with `-` to skip one, or pairs such as `tl=Sensor 1`.
+        units: Pairs such as `t=ms,cop=cm`. The quantities are t, ball, tilt, cop, load and moment.
+        rate: Rows a second, for a file with no time column.
+        decimal: `.` or `,`.
+        axes: The file's axes that point right and forward, such as `x,z` or `-x,-y`.
+        origin: The board's centre in the file's own coordinates, in the order of `axes` or as x,y,z.
+        scale: Metres in one of the file's units.
+        tilt_axes: The columns that roll the ball right and forward, such as `-rot_z,rot_x`.
+        max_tilt: Degrees at full tilt, for tilt given as angles; by default the level's.
+        level: A level's name or file.
+    """
+
+    columns: str | None = None
+    units: str | None = None
+    rate: float | None = None
+    decimal: str | None = None
+    axes: str | None = None
+    origin: str | None = None
+    scale: float | None = None
+    tilt_axes: str | None = None
+    max_tilt: float | None = None
+    level: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if value is None:
+                continue
+            if name not in ("rate", "scale", "max_tilt"):
+                if not isinstance(value, str):
+                    raise InputError(f"{name} must be text, as on the command line, not {value!r}.")
+            elif isinstance(value, bool) or not isinstance(value, int | float) or not 1e-9 <= value <= 1e9:
+                raise InputError(f"{name} must be a number above 0, not {value!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark is '.' or ',', not '{self.decimal}'.")
+        self.unit_of("t")
+        self.centre()
+
+    def unit_of(self, quantity: str) -> str | None:
+        given = {}
+        for pair in self.units.split(",") if self.units else []:
+            name, _, text = (part.strip() for part in pair.partition("="))
+            if name not in UNITS:
+                raise unknown("quantity", name, UNITS)
+            if not (unit := unit_named(name, text)):
+                raise unknown(f"unit of {name}", text, UNITS[name])
+            given[name] = unit
+        return given.get(quantity)
+
+    def signed_axes(self) -> list[tuple[float, str]]:
+        pair = signed_pair(self.axes or "x,y", "--axes", "x,z or -x,-y")
+        if len({axis for _, axis in pair} & set("xyz")) < 2:
+            raise InputError(f"--axes takes two of x, y and z, such as x,z, not '{self.axes}'.")
+        return pair
+
+    def centre(self) -> list[float]:
+        """The origin on each of the two axes, before their signs."""
+        axes = self.signed_axes()
+        try:
+            numbers = [float(part) for part in (self.origin or "0,0").split(",")]
+        except ValueError:
+            numbers = []
+        if len(numbers) not in (2, 3) or not all(abs(number) < 1e12 for number in numbers):
+            raise InputError(f"--origin takes two or three numbers with commas between them, not '{self.origin}'.")
+        return numbers if len(numbers) == 2 else [numbers["xyz".index(axis)] for _, axis in axes]
+
+    def save(self, path: str | Path) -> None:
+        given = {"format": FORMAT} | {name: value for name, value in asdict(self).items() if value is not None}
+        lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in given.items()]
+        write_whole(Path(path), json.dumps(given, indent=1) if Path(path).suffix.lower() == ".json" else "".join(lines))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "ImportSettings":
+        """From TOML or JSON. A level's path counts from the file's folder."""
+        path = Path(path)
+        text = read_text(path, 1_000_000)
+        try:
+            table: dict[str, Any] = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"import settings are TOML or JSON, and this is neither: {error}.", path) from None
+        check_version("settings format", table.pop("format", 1), FORMAT, path)
+        known = [entry.name for entry in fields(cls)]
+        for key in table:
+            if key not in known:
+                raise unknown("setting", key, known, path)
+        if isinstance(level := table.get("level"), str) and "\0" not in level and (path.parent / level).is_file():
+            table["level"] = str(path.parent / level)
+        try:
+            return cls(**{key: _as_typed(value) for key, value in table.items()})
+        except InputError as error:
+            raise InputError(error.problem, path) from None
+
+
+def signed_pair(text: str, option: str, example: str) -> list[tuple[float, str]]:
+    """Read `-a,b` as [(-1, 'a'), (1, 'b')]."""
+    parts = text.split(",") if "," in text else re.findall(r"[+-]?\w", text)
+    if len(parts) != 2:
+        raise InputError(f"{option} takes two names with a comma between them, such as {example}, not '{text}'.")
+    return [(-1.0 if part.strip().startswith("-") else 1.0, part.strip(" +-").lower()) for part in parts]
+
+
+def _as_typed(value: object) -> Any:
+    """A list or a table is a natural way to write what the command line joins with commas."""
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}={item}" for key, item in value.items())
+    return ",".join(map(str, value)) if isinstance(value, list) else value
