@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.errors import InputError
 from bclone.traces.files import write_whole
-from bclone.traces.trace import Floats
+from bclone.traces.trace import SIMULATED, Floats, Trace
 
 if TYPE_CHECKING:
     from bclone.profile import Profile
@@ -35,6 +35,11 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
+def label_for(recordings: Sequence[Trace]) -> str:
+    simulated = any(trace.meta.get("player") == SIMULATED for trace in recordings)
+    return "recorded (simulated player)" if simulated else "recorded"
+
+
 def save_figure(figure: Figure, path: Path) -> None:
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("png", "pdf", "svg"):
@@ -44,14 +49,14 @@ def save_figure(figure: Figure, path: Path) -> None:
     write_whole(path, buffer.getvalue())
 
 
-def signal_figure(signal: str, pairs: Sequence[tuple[Floats, Floats]]) -> Figure:
+def signal_figure(signal: str, pairs: Sequence[tuple[Floats, Floats]], recorded_label: str) -> Figure:
     figure, all_axes = panels(min(len(pairs), MOST_PANELS // 2), (9, 1.9), across=1)
     for axes, (recorded, clone) in zip(all_axes, pairs, strict=False):
         first = axes.plot(np.arange(len(recorded)) * SAMPLE_SECONDS, recorded, color=RECORDED)[0]
         second = axes.plot(np.arange(len(clone)) * SAMPLE_SECONDS, clone, "--", color=CLONE)[0]
         axes.set_ylabel(signal)
     all_axes[-1].set_xlabel("seconds")
-    figure.legend([first, second], ["recorded", "clone (simulated)"], loc="outside upper center", ncols=2)
+    figure.legend([first, second], [recorded_label, "clone"], loc="outside upper center", ncols=2)
     return figure
 
 

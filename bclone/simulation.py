@@ -7,11 +7,9 @@ from bclone.domains.domain import Domain
 from bclone.players import AgentLike, Player, find_player
 from bclone.seeds import derive
 from bclone.traces.errors import InputError, unknown
-from bclone.traces.trace import TEACHER_PREFIX, Trace
+from bclone.traces.trace import SIMULATED, TEACHER_PREFIX, Trace
 from bclone.workers import Crew
 
-#: The player code of every run that `simulate` makes.
-SIMULATED = "simulated"
 _RUNS_IN_FLIGHT = 64
 
 

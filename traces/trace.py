@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 
 FORMAT = 1
 MAX_ROWS = 2_000_000
+#: The player code of every run that an agent played.
+SIMULATED = "simulated"
 #: Metadata under this prefix says how a simulated run was made. A fit never sees it.
 TEACHER_PREFIX = "teacher_"
 

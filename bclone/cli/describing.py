@@ -17,7 +17,8 @@ def describe_fit(profile: Profile) -> None:
     _doubts(profile)
     others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
     say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
-    say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
+    if len(find_player(profile).domain.engines) > 1:
+        say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
     if profile.fit.failures:
         say(f"{profile.fit.failures} simulations failed, and were ranked last.")
     space = find_player(profile).agent.space

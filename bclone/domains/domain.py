@@ -117,8 +117,8 @@ class Domain(ABC):
 
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         """Each recording beside its clone. The default plots the first signal over time."""
-        from bclone.figures import signal_figure
+        from bclone.figures import label_for, signal_figure
 
         signal = next(iter(self.signals))
         pairs = [(self.sample(a, signal), self.sample(b, signal)) for a, b in zip(recordings, clones, strict=True)]
-        return signal_figure(signal, pairs)
+        return signal_figure(signal, pairs, label_for(recordings))

@@ -20,10 +20,9 @@ from bclone.fitting.settings import Settings
 from bclone.players import AgentLike, Player, find_player
 from bclone.profile import Checks, Profile, Provenance, TraceNote
 from bclone.seeds import derive
-from bclone.simulation import SIMULATED
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces, digest, load
-from bclone.traces.trace import Trace
+from bclone.traces.trace import SIMULATED, Trace
 from bclone.workers import Crew
 
 # Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.

@@ -44,7 +44,7 @@ AGENT = Agent(
             lambda delay, friction, stiffness: delay + friction / stiffness,
         ),
     ),
-    advice={"reference": "record trials with a moving line", "reach": "record trials that need large movements"},
+    advice={"reference": "record more trials with a moving line", "reach": "record trials that need large movements"},
 )
 
 _SLIDER_END = 3.1

@@ -83,6 +83,8 @@ def stretches(table: Table, columns: Columns, t: Floats, rows: Rows, split_gaps:
         raise table.error("the time jumps back here, and in many other rows. Sort the rows by time.", line)
     if "trial" in columns and (changes := np.diff(np.nan_to_num(columns.numbers("trial")[rows])) != 0).mean() < 0.2:
         restarts |= changes
+    if repeats := np.count_nonzero(steps == 0):
+        table.warnings.append(f"Spread out time stamps that repeat the one before: {repeats:,} of {len(rows):,}.")
     found = []
     for part in np.split(rows, np.flatnonzero(restarts) + 1):
         found += _cut_at_gaps(table, _in_order(table, Stretch(part, t[part]), step), step, split_gaps)
@@ -104,10 +106,9 @@ def _in_order(table: Table, stretch: Stretch, step: float) -> Stretch:
         )
         order = t.argsort(kind="stable")
         rows, t = rows[order], t[order]
-    if not (repeated := np.diff(t) == 0).any():
+    if np.diff(t).all():
         return Stretch(rows, t)
     # Readings that arrived in a burst share a stamp. They were taken one after another.
-    table.warnings.append(f"Spread out time stamps that repeat the one before: {repeated.sum():,} of {len(t):,}.")
     stamps, firsts, counts = np.unique(t, return_index=True, return_counts=True)
     room = np.minimum(np.diff(stamps, append=np.inf), counts * step)
     return Stretch(rows, t + (np.arange(len(t)) - firsts.repeat(counts)) * (room / counts).repeat(counts))

@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from bclone.domains.balance.recordings import level_of
-from bclone.figures import CLONE, MOST_PANELS, RECORDED, literal, panels
+from bclone.figures import CLONE, MOST_PANELS, RECORDED, label_for, literal, panels
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Cell, Level
-from bclone.simulation import SIMULATED
 from bclone.traces.trace import Trace
 
 _COLOURS = {FLOOR: "#f6eedd", START: "#f6eedd", WALL: "#a98a5f", HOLE: "#22201c", GOAL: "#a8d5a2"}
@@ -53,9 +52,8 @@ def paths_figure(recordings: Sequence[Trace], clones: Sequence[Trace]) -> Figure
             for trace, colour in ((recording, RECORDED), (clone, CLONE)):
                 if trace.meta.get("outcome") == "fell":
                     axes.plot(trace["x"][-1], trace["y"][-1], "X", color=colour, markeredgecolor="white", ms=9)
-    simulated = any(trace.meta.get("player") == SIMULATED for trace in recordings)
     lines = [Line2D([], [], color=RECORDED, linewidth=3), Line2D([], [], color=CLONE, linestyle="--")]
-    labels = ["recorded (simulated player)" if simulated else "recorded", "clone"]
+    labels = [label_for(recordings), "clone"]
     figure.legend(lines, labels, loc="outside lower center", ncols=2, frameon=False)
     return figure
 
