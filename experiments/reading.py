@@ -14,7 +14,8 @@ from bclone.experiments.measuring import measure_command, scratch_folder
 
 
 def run(setup: Setup) -> Result:
-    rows, summary = [], {}
+    rows = []
+    summary: dict[str, float] = {}
     with scratch_folder() as folder:
         for count in setup.each((2_000, 20_000) if setup.quick else (10_000, 100_000, 1_000_000), "reading"):
             path = folder / f"{count}.csv"

@@ -12,7 +12,7 @@ from bclone.profile import Drift
 from bclone.seeds import derive
 from bclone.traces.trace import Trace
 
-_LEAST_RUNS = 5
+LEAST_RUNS_FOR_DRIFT = 5
 _PLAYS = 9
 _SIGNIFICANCE = 0.05
 _NOTABLE_FACTOR = 1.2
@@ -31,7 +31,7 @@ def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Drift |
         if (value := domain.performance(run)) and expected[task]:
             order.append(index)
             levels.append(math.log(value / median(expected[task])))
-    if len(order) < _LEAST_RUNS or np.ptp(levels) < 1e-9:
+    if len(order) < LEAST_RUNS_FOR_DRIFT or np.ptp(levels) < 1e-9:
         return None
     # A steady trend, or a step between the halves. The two tests mostly agree, so they cost less than double.
     step = stats.mannwhitneyu(levels[: len(levels) // 2], levels[len(levels) // 2 :])

@@ -7,6 +7,7 @@ from typing import Literal
 
 from scipy.special import bdtr
 
+from bclone.certainty.drift import LEAST_RUNS_FOR_DRIFT
 from bclone.evaluation import judge
 from bclone.players import Player
 from bclone.profile import Verdict
@@ -78,6 +79,8 @@ def give_verdict(clone: Player, recordings: Sequence[Trace], left_out: Sequence[
         sentences.append("The clone varies much less than the player.")
     if not beats_default:
         sentences.append("It is no better than the default agent.")
+    if sum(domain.performance(run) is not None for run in recordings) < LEAST_RUNS_FOR_DRIFT:
+        sentences.append(f"Too few runs show {domain.performance_name} to check for drift.")
     if surprise:
         grade = "poor"
         sentences.append(surprise)

@@ -67,7 +67,7 @@ def inspect(
         from bclone.figures import save_figure
 
         save_figure(reading_figure(reading), plot)
-    found = [
+    found: list[dict[str, Any]] = [
         {"samples": len(each), "seconds": each.seconds, "start": float(each.t[0]), "columns": list(each.columns)}
         for each in reading.recordings
     ]
@@ -79,7 +79,7 @@ def inspect(
     rows = [
         (n, each["samples"], each["start"], each["seconds"], ", ".join(each["columns"]))
         for n, each in enumerate(found, 1)
-    ]  # type: ignore[arg-type]
+    ]
     print_table(("recording", "samples", "from, s", "seconds", "columns"), rows)
     say(
         "\n".join(["", *(f"Warning: {warning}" for warning in reading.warnings or [])])

@@ -41,6 +41,8 @@ def is_the_circle(reading):
     "columns",
     [
         KG,
+        KG | {"X": X, "Y": Y},
+        dict(zip(("LF", "RF", "LR", "RR"), KG.values(), strict=True)),
         {
             "BackRight (N)": KG["br"] * 9.81,
             "FrontLeft (N)": KG["tl"] * 9.81,
@@ -88,6 +90,17 @@ def test_an_empty_board_is_left_out_and_gives_the_tare(log):
     found = log({name: np.pad(load, 100) + tares[name] for name, load in KG.items()}, np.arange(700) / 50)
     assert is_the_circle(found)
     assert "-20.0 kg" in found.warnings[0]
+
+
+def test_one_foot_on_the_board_is_no_tare(log):
+    loads = {name: np.pad(load, (100, 0), constant_values=9 * name.endswith("r")) for name, load in KG.items()}
+    assert is_the_circle(log(loads, np.arange(600) / 50))
+
+
+def test_impossible_values_are_left_out(log):
+    spike = np.arange(len(T)) == 70
+    assert len(log(KG | {"tl": KG["tl"] + 655 * spike}).recordings[0]) == 499
+    assert len(log({"cop_x_mm": np.where(spike, -9999, X), "cop_y_mm": Y}).recordings[0]) == 499
 
 
 def test_dropouts_are_left_out_and_a_long_absence_is_not_bridged(log):

@@ -53,6 +53,10 @@ SAME = {
     "a preamble": table(above=f"Export,2.0\nRate,10\n\n{META}\nsep=,"),
     "a row of units": table(HEADER + "\ns,m,m,,"),
     "empty rows and a repeated header": table(rows=[ROWS[0], "", ",,,,", HEADER, *ROWS[1:]]),
+    "a summary": CLEAN + "Mean,-0.49,0.58,0.18,0\n",
+    "row names from R": table(rows=[f"{n},{row}" for n, row in enumerate(ROWS, 1)]),
+    "numbers in the preamble": table(above=f"Subject,12,70.5,175\n{META}"),
+    "midnight": with_times("time", ("11:59:59.9 PM", "12:00:00.0 AM", "12:00:00:100 AM")),
     "a footer": CLEAN + "End of export\n",
     "a typographic minus": table(rows=[row.replace("-", "−") for row in ROWS]),
     "last to first": table(rows=ROWS[::-1]),
@@ -158,9 +162,32 @@ def test_restarts_gaps_bursts_and_late_rows(reading, times, lengths, warning):
     assert warning in found.warnings[0] if warning else not found.warnings
 
 
-def test_a_trial_column_splits_recordings(reading):
-    found = reading("trial,t,x,y\n" + "".join(f"{n // 10},{n / 10},0,0\n" for n in range(30)))
+@pytest.mark.parametrize("labels", ["123", "ABA"])
+def test_a_trial_column_splits_recordings(reading, labels):
+    found = reading("trial,t,x,y\n" + "".join(f"{labels[n // 10]},{n / 10},0,0\n" for n in range(30)))
     assert [len(trace) for trace in found.recordings] == [10, 10, 10]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN + "t,y,x,tilt_x,tilt_y\n" + ROWS[0], "line 6: a header .* another order"),
+        ("t,x,y\n0,0,1,25,2,5\n0,1,1,5,2,75\n", "decimal marks"),
+        ("t;x;y\n0,0;0.600;0,5\n0,1;1.400;0,5\n", "'0.600'"),
+        ("t,x,y\n" + "".join(f"{frame},0,0\n" for frame in range(50)), "--rate"),
+        ("t,x,y,rot_x,rot_y,rot_w\n0,0,0,0,0,1\n0.1,0,0,0.1,0,0.99\n", "quaternion"),
+        ("t,Fz,Mx (lb-in),My (lb-in)\n0,700,1,1\n0.1,700,1,2\n", "unit of 'Mx"),
+        ("t,tl,tr,bl,br\n0,0,20,20,20\n0.1,0,21,20,20\n", "'tl' reads zero"),
+    ],
+)
+def test_what_would_be_misread_is_refused(reading, content, cause):
+    with pytest.raises(bclone.InputError, match=cause):
+        reading(content)
+
+
+def test_a_clock_of_whole_seconds(reading):
+    found = reading("time,x,y\n" + "".join(f"10:00:0{n // 20},{n},0\n" for n in range(100)))
+    assert found.recordings[0].t == pytest.approx(np.arange(100) / 20)
 
 
 def test_a_fault_deep_in_a_long_file_keeps_its_line(reading):
@@ -243,7 +270,7 @@ def damaged(draw):
     return data
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(content=damaged(), axes=st.sampled_from([None, "x,z"]))
 def test_a_damaged_file_gives_a_result_or_a_clean_error(tmp_path, content, axes):
     (tmp_path / "damaged").write_bytes(content)

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from bclone.traces.reading.columns import CORNERS, Columns
 from bclone.traces.reading.settings import ImportSettings
@@ -16,9 +15,12 @@ COP = ("cop_x_mm", "cop_y_mm")
 # Half the distances between a Wii Balance Board's sensors.
 _HALF_WIDTH_MM, _HALF_DEPTH_MM = 216.5, 119.0
 _LIGHTEST_KG, _HEAVIEST_KG = 10.0, 250.0
+_SPIKE = 3.0
+# A steady load above this may be a foot, and is no tare.
+_HEAVIEST_TARE_KG = 5.0
 _RAW_COUNTS = 3000.0
 _FURTHEST_MM = 1000.0
-_LEAST_SWAY_MM = 0.05
+_LEAST_SWAY_MM = 0.9
 
 
 def is_board_log(columns: Columns) -> bool:
@@ -35,6 +37,7 @@ def read_board(table: Table, columns: Columns, settings: ImportSettings) -> tupl
     axes = settings.signed_axes()
     if any(axis == "z" for _, axis in axes) or settings.origin or settings.scale:
         raise table.error("a board log takes --axes with x and y, and --units. --origin and --scale are for a ball.")
+    load: Floats | None
     own = columns.named("cop_x") and columns.named("cop_y")
     if all(map(columns.named, CORNERS)):
         cop, load, rows = _from_corners(table, columns)
@@ -51,16 +54,22 @@ def read_board(table: Table, columns: Columns, settings: ImportSettings) -> tupl
 def _from_corners(table: Table, columns: Columns) -> tuple[Floats, Floats, Rows]:
     rows = columns.complete_rows(*CORNERS)
     corners = np.column_stack([columns.numbers(role) for role in CORNERS])
-    rows = table.drop(rows, ~corners[rows].any(axis=1), "of all zeros, which are dropouts")
+    rows = table.drop(rows, np.count_nonzero(corners[rows], axis=1) == 0, "of all zeros, which are dropouts")
     corners = corners * _kilograms(table, columns.unit("load", *CORNERS), corners[rows].sum(axis=1))
     corners = (corners - _tare(table, corners[rows])).clip(0)
     load = corners.sum(axis=1)
     rows = _standing(table, load, rows)
+    rows = table.drop(rows, load[rows] > _SPIKE * np.median(load[rows]), "with a load that no person gives")
     # One sensor can drop out alone. A foot lifted off would hand its load to the others.
-    around = np.median(sliding_window_view(np.pad(load[rows], 7, "reflect"), 15), axis=1)
-    rows = table.drop(
-        rows, (corners[rows] == 0).any(axis=1) & (load[rows] < 0.9 * around), "in which one sensor dropped to zero"
-    )
+    silent = corners[rows] == 0
+    whole = ~np.asarray(silent.any(axis=1))
+    if whole.mean() < 0.1:
+        corner = CORNERS[silent.sum(axis=0).argmax()]
+        raise table.error(
+            f"the sensor '{columns[corner].title}' reads zero nearly throughout, so it is dead or unplugged."
+        )
+    dropouts = ~whole & (load[rows] < 0.9 * np.median(load[rows][whole]))
+    rows = table.drop(rows, dropouts, "in which one sensor dropped to zero")
     if "load" in columns:
         _compare_total(table, columns.numbers("load")[rows], load[rows])
     top_left, top_right, bottom_left, bottom_right = corners.T
@@ -98,7 +107,7 @@ def _from_own_columns(table: Table, columns: Columns) -> tuple[Floats, Floats | 
     elif len(rows) > 2:
         # A re-zeroed log passes through 0,0 too, but does not leap there.
         moves = np.linalg.norm(np.diff(cop[rows], axis=0), axis=1)
-        zero = ~cop[rows].any(axis=1)
+        zero = np.count_nonzero(cop[rows], axis=1) == 0
         if (moves[zero[1:] != zero[:-1]] > 10 * np.percentile(moves, 75)).any():
             rows = table.drop(rows, zero, "of all zeros, which are dropouts")
     if not len(rows):
@@ -113,9 +122,14 @@ def _from_own_columns(table: Table, columns: Columns) -> tuple[Floats, Floats | 
         raise table.error(
             f"a centre of pressure of {size:.3g} {unit} is off any board. Give the true unit, as in --units cop=mm."
         )
+    rows = table.drop(rows, np.abs(cop[rows]).max(axis=1) * factor > _FURTHEST_MM, "with a position far off the board")
+    if size * factor > _HALF_WIDTH_MM:
+        table.warnings.append(
+            f"The person is often {size * factor:.0f} mm off centre. If {unit} is wrong, give --units cop=UNIT."
+        )
     if 0 < (sway := float(cop[rows].std(axis=0).max()) * factor) < _LEAST_SWAY_MM:
         table.warnings.append(
-            f"A sway of {sway:.2g} mm is too small for a person. If {unit} is wrong, give --units cop=m."
+            f"A sway of {sway:.2g} mm is very small for a person. If {unit} is wrong, give --units cop=UNIT."
         )
     table.how["centre of pressure"] = f"the file's own, in {unit}"
     return cop * factor, load, rows
@@ -152,7 +166,12 @@ def _tare(table: Table, corners: Floats) -> Floats:
     if len(totals):
         lowest, highest = np.percentile(totals, (1, 90))
         empty = np.abs(totals - lowest) < 1.0
-        if empty.sum() >= 20 and highest - lowest > 2 * _LIGHTEST_KG and abs(lowest) > 1.0 and lowest < 0.3 * highest:
+        if (
+            empty.sum() >= 20
+            and highest - lowest > 2 * _LIGHTEST_KG
+            and abs(lowest) > 1.0
+            and lowest < _HEAVIEST_TARE_KG
+        ):
             table.warnings.append(
                 f"The empty board reads {np.median(totals[empty]):.1f} kg; that was taken off as its tare."
             )

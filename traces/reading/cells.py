@@ -12,7 +12,7 @@ _GROUPED = {
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d*)?"),  # noqa: RUF001
 }
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[+-]?inf(?:inity)?")
-_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:\.\d*)?)")
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d(?:\.\d*)?)(?::(\d{3}))? ?([ap]m)?")
 _LOCAL_DATE = re.compile(r"\d{1,4}[./]\d{1,2}[./]\d{1,4} +(?=\d+:)")
 _LONGEST = 64
 
@@ -32,6 +32,8 @@ def number(cell: str, decimal: str) -> float | None:
     if _GROUPED[decimal].fullmatch(text):
         text = re.sub(rf"[^\d+\-{decimal}]", "", text)
     if decimal == ",":
+        if "." in text and ":" not in text:
+            return None
         text = text.replace(",", ".")
     return float(text) if _PLAIN.fullmatch(text) else _seconds(text)
 
@@ -51,7 +53,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def _seconds(text: str) -> float | None:
     # Day and month may be either way round, and a run never needs them.
     if clock := _CLOCK.fullmatch(_LOCAL_DATE.sub("", text)):
-        return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3])
+        hours = int(clock[1] or 0) % 12 + 12 * (clock[5] == "pm") if clock[5] else int(clock[1] or 0)
+        return 3600 * hours + 60 * int(clock[2]) + float(clock[3]) + int(clock[4] or 0) / 1000
     try:
         moment = datetime.fromisoformat(text.upper())
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

@@ -10,8 +10,10 @@ from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.units import UNITS
 from bclone.traces.trace import Floats
 
-# Rows of a game or a board come between 5,000 times a second and once in two seconds.
-_SHORTEST_STEP, _LONGEST_STEP = 1.99e-4, 2.0
+# Rows of a game or a board come from 5,000 times a second to just over once. A step of 1 is a frame number.
+_SHORTEST_STEP, _LONGEST_STEP = 1.99e-4, 0.9
+_FEW_ROWS, _LONGEST_STEP_BY_HAND = 30, 2.0
+_DAY_SECONDS = 86_400
 _GAP_SECONDS, _GAP_STEPS = 0.5, 10
 _JITTER_STEPS = 3
 _MOST_RECORDINGS = 5000
@@ -34,13 +36,17 @@ def seconds(table: Table, columns: Columns, settings: ImportSettings, trust: boo
             'no column is the time. Name it with --columns "t=NAME", or give the rows a second as --rate.'
         )
     stamps, label = columns.numbers("t"), columns.unit("t", "t")
+    if (midnights := np.abs(np.diff(stamps, prepend=np.nan) + _DAY_SECONDS) < 2).any():
+        stamps = stamps + _DAY_SECONDS * midnights.cumsum()
     known = stamps[np.abs(stamps) < 1e100]
     steps = np.abs(np.diff(known[:100_000]))
     if not steps.any():
         return stamps
-    step = float(np.median(steps[steps > 0]))
+    # A coarse clock repeats its stamps, and the rows come faster than it ticks.
+    step = float(np.median(steps[steps > 0]) * np.mean(steps > 0))
+    longest = _LONGEST_STEP if len(known) > _FEW_ROWS else _LONGEST_STEP_BY_HAND
     unit = label or "s"
-    if not (settings.unit_of("t") or trust or _SHORTEST_STEP <= step * UNITS["t"][unit] <= _LONGEST_STEP):
+    if not (settings.unit_of("t") or trust or _SHORTEST_STEP <= step * UNITS["t"][unit] <= longest):
         unit = _guess_unit(table, float(known[0]), step)
         said = f"is labelled {label}" if label else "has no unit"
         table.warnings.append(
@@ -58,7 +64,7 @@ def _guess_unit(table: Table, first: float, step: float) -> str:
     dated = [unit for unit in UNITS["t"] if 9e8 < first * UNITS["t"][unit] < 6.4e9 and unit != "min"]
     choices = dated or [unit for unit in fitting if unit in ("s", "ms")]
     if not choices:
-        hint = f"--units t={fitting[0]}" if fitting else "--units t=UNIT"
+        hint = f"--units t={fitting[0]}" if fitting else "--units t=ms, or the rows a second as --rate"
         raise table.error(f"the time moves by {step:g} a row, so it cannot be in seconds. Give its unit, as in {hint}.")
     return choices[0]
 
@@ -81,8 +87,11 @@ def stretches(table: Table, columns: Columns, t: Floats, rows: Rows, split_gaps:
     if restarts.sum() > max(1, len(rows) // 10):
         line = int(table.lines[rows[restarts.argmax() + 1]])
         raise table.error("the time jumps back here, and in many other rows. Sort the rows by time.", line)
-    if "trial" in columns and (changes := np.diff(np.nan_to_num(columns.numbers("trial")[rows])) != 0).mean() < 0.2:
-        restarts |= changes
+    if columns.named("trial"):
+        trial = columns["trial"].index
+        labels = np.searchsorted(table.changes.get(trial, []), table.lines[rows], side="right")
+        changes = (np.diff(np.nan_to_num(table.values[rows, trial].clip(-1e100, 1e100))) != 0) | (np.diff(labels) != 0)
+        restarts |= changes & (changes.mean() < 0.2)
     if repeats := np.count_nonzero(steps == 0):
         table.warnings.append(f"Spread out time stamps that repeat the one before: {repeats:,} of {len(rows):,}.")
     found = []
@@ -110,7 +119,7 @@ def _in_order(table: Table, stretch: Stretch, step: float) -> Stretch:
         return Stretch(rows, t)
     # Readings that arrived in a burst share a stamp. They were taken one after another.
     stamps, firsts, counts = np.unique(t, return_index=True, return_counts=True)
-    room = np.minimum(np.diff(stamps, append=np.inf), counts * step)
+    room = np.minimum(np.diff(stamps, append=stamps[-1] + step), counts * step)
     return Stretch(rows, t + (np.arange(len(t)) - firsts.repeat(counts)) * (room / counts).repeat(counts))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from bclone.traces.errors import unknown
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table
-from bclone.traces.reading.units import any_unit, unit_named
+from bclone.traces.reading.units import UNITS, any_unit, unit_named
 from bclone.traces.trace import Floats
 
 CORNERS = ("tl", "tr", "bl", "br")
@@ -23,7 +23,7 @@ def _axis(prefixes: str, axis: str) -> str:
 
 
 def _corner(end: str, side: str) -> str:
-    return f"{_LOAD}(?:{end}(?:{side}|{side[0]})|{side}{end}){_LOAD}"
+    return f"{_LOAD}(?:{end}(?:{side}|{side[0]})|(?:{side}|{side[0]}){end}){_LOAD}"
 
 
 #: Matched against a name in lower case, without its unit and without anything but letters and digits.
@@ -44,8 +44,8 @@ _PATTERNS = {
     "bl": _corner(_BOTTOM, "left"),
     "br": _corner(_BOTTOM, "right"),
     "load": "(?:total|sum)?(?:weight|load|mass)(?:total)?|total(?:force)?|sum",
-    "cop_x": _axis(_COP, "(?:x|ml)") + "|cx|ml|mediolateral",
-    "cop_y": _axis(_COP, "(?:y|ap)") + "|cy|ap|anteroposterior",
+    "cop_x": _axis(_COP, "(?:x|ml)") + "|cx|ax|ml|mediolateral",
+    "cop_y": _axis(_COP, "(?:y|ap)") + "|cy|ay|ap|anteroposterior",
     "fz": "fz|forcez|verticalforce",
     "mx": "mx|momentx",
     "my": "my|momenty",
@@ -107,6 +107,12 @@ class Columns:
         """What the user says, or else what the header does."""
         labels = {unit_named(quantity, self[role].unit) for role in roles} - {None}
         if (given := self._settings.unit_of(quantity)) or not labels:
+            odd = [self[role].title for role in roles if re.search(r"[(\[]\s*\S", self[role].title)]
+            if not given and odd and quantity in ("load", "moment", "cop"):
+                known = ", ".join(UNITS[quantity])
+                raise self._table.error(
+                    f"the unit of '{odd[0]}' is none of {known}. Convert it, or give --units {quantity}=UNIT."
+                )
             return given
         if len(labels) > 1:
             raise self._table.error(
@@ -144,6 +150,8 @@ class Columns:
             pairs = [(part, column) for part, column in zip(parts, self.all, strict=True) if part not in ("-", "")]
         else:
             pairs = [(role, self._lookup(name.strip())) for role, _, name in (part.partition("=") for part in parts)]
+        if len({column for _, column in pairs}) < len(pairs):
+            raise self._table.error("--columns gives one column two roles.")
         assigned: dict[str, list[Column]] = {}
         for text, column in pairs:
             if not (role := _role(_split_title(text)[0])):
@@ -159,7 +167,11 @@ class Columns:
 def _named(table: Table) -> list[Column]:
     """By the header line that names the most roles, with units from the line beneath it."""
     width = table.values.shape[1]
-    lines = [(cells + [""] * width)[:width] for cells in table.headers if len(cells) >= min(width, 2)]
+    first = table.values[:, 0]
+    # R writes row names, and no header cell above them.
+    row_names = 0 in table.texts or bool(len(first) and first[0] in (0, 1) and (np.diff(first) == 1).all())
+    headers = [["", *cells] if row_names and len(cells) == width - 1 and cells[0] else cells for cells in table.headers]
+    lines = [(cells + [""] * width)[:width] for cells in headers if len(cells) >= min(width, 2)]
     if not lines:
         return [Column(index, f"column {index + 1}", "", "") for index in range(width)]
     best = max(range(len(lines)), key=lambda at: len({_role(_split_title(cell)[0]) for cell in lines[at]} - {None}))

@@ -17,6 +17,8 @@ from bclone.traces.trace import Floats
 
 _HEAD_LINES, _HEAD_CHARACTERS = 600, 1 << 18
 _PIECE = 1 << 19
+_DECIMAL_COMMAS = "If commas are decimal marks too, save it with semicolons."
+_SUMMARIES = frozenset(("mean", "average", "total", "sum", "min", "max", "sd", "std", "median", "count"))
 
 
 def parse_delimited(text: str, path: Path, decimal: str | None) -> Table:
@@ -43,6 +45,14 @@ def parse_delimited(text: str, path: Path, decimal: str | None) -> Table:
     if pieces:
         table.values, table.lines = np.vstack([v for v, _ in pieces]), np.concatenate([n for _, n in pieces])
     body.finish()
+    named = max(map(len, dialect.headers), default=width)
+    if (
+        dialect.separator == ","
+        and 2 <= named < width - 1
+        and not (np.nan_to_num(table.values[:100], posinf=0, neginf=0) % 1).any()
+    ):
+        problem = f"the header has {named} cells, and the rows {width}. {_DECIMAL_COMMAS}"
+        raise table.error(problem, dialect.first + 1)
     return table
 
 
@@ -58,12 +68,17 @@ def _pieces(text: str, start: int, line: int, path: Path) -> Iterator[tuple[list
         start, line = end + 1, line + len(lines)
 
 
+def _words(cells: list[str]) -> tuple[str, ...]:
+    return tuple("".join(cell.lower().split()) for cell in cells)
+
+
 class _Body:
     def __init__(self, table: Table, dialect: Dialect, width: int) -> None:
         self._table, self._dialect, self._width = table, dialect, width
         self._skipped: Counter[str] = Counter()
         self._first_skipped: dict[str, int] = {}
-        self._headers = {tuple(cells) for cells in dialect.headers}
+        self._headers = set(map(_words, dialect.headers))
+        self._last_texts: dict[int, str] = {}
 
     def parse(self, lines: list[str], first_line: int) -> tuple[Floats, Rows]:
         values = self._with_numpy(lines)
@@ -94,12 +109,14 @@ class _Body:
             return None
         values = [number(cell, decimal) for cell in cells[:MOST_COLUMNS]]
         if all(value is None or math.isnan(value) for value in values) and None in values:
-            if tuple(cell.strip() for cell in cells) not in self._headers:
-                self._skip("of text", at)
+            self._text_row(cells, at)
+            return None
+        if cells[0].strip().lower().rstrip(":") in _SUMMARIES:
+            self._skip("of a summary", at)
             return None
         if any(value is not None and not math.isnan(value) for value in values[self._width :]):
             problem = f"this row has {len(cells)} cells, and the table has {self._width}. "
-            raise self._table.error(problem + "If commas are decimal marks too, save it with semicolons.", at)
+            raise self._table.error(problem + _DECIMAL_COMMAS, at)
         # With cells gone and no separators left in their place, the rest may have shifted.
         if len(cells) < self._dialect.width and (separator is None or line.count(separator) < self._dialect.width - 1):
             self._skip("with too few cells", at)
@@ -107,7 +124,20 @@ class _Body:
         for column, value in enumerate(values[: self._width]):
             if value is None:
                 self._table.texts.setdefault(column, (at, cells[column].strip()[:40]))
+                if self._last_texts.get(column) != cells[column]:
+                    self._last_texts[column] = cells[column]
+                    self._table.changes.setdefault(column, []).append(at)
         return ([math.nan if value is None else value for value in values] + [math.nan] * self._width)[: self._width]
+
+    def _text_row(self, cells: list[str], at: int) -> None:
+        words = _words(cells)
+        if words in self._headers:
+            return
+        if any(len(set(words) & set(header)) >= max(2, len(header) / 2) for header in self._headers):
+            raise self._table.error(
+                "a header with other columns, or in another order, begins here. Split the file.", at
+            )
+        self._skip("of text", at)
 
     def _skip(self, why: str, line: int) -> None:
         self._skipped[why] += 1

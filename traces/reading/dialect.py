@@ -14,6 +14,7 @@ from bclone.traces.reading.cells import decimal_mark, number
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", None: "spaces"}
 MOST_COLUMNS = 1000
 _HEADER_LINES = 4
+_LEAST_ROWS_WITHOUT_HEADER = 5
 _META_LINE = re.compile(r"""["']?#\s*([A-Za-z][A-Za-z0-9_]*)\s*:(.*)""")
 
 
@@ -71,12 +72,26 @@ def sniff(lines: list[str], path: Path) -> Dialect:
     width = Counter(map(len, rows.values())).most_common(1)[0][0]
     if width > MOST_COLUMNS:
         raise InputError(f"the table has {width:,} columns, and the limit is {MOST_COLUMNS:,}.", path)
-    # A preamble has numbers too, but in short lines.
-    first = next(index for index, cells in rows.items() if len(cells) >= width or len(cells) > 2)
+    # A preamble has numbers too, but above the first line of names, and seldom as many.
+    names = (i for i in candidates if i not in rows and i < max(rows) and _filled(split(lines[i], separator)) >= width)
+    header = next(names, -1)
+    if sum(
+        len(cells) == width for index, cells in rows.items() if index < header
+    ) < _LEAST_ROWS_WITHOUT_HEADER and not any(
+        len(_header_cells(lines[i], separator, width)) >= width - 1 and i not in rows
+        for i in range(min(rows))
+        if not _META_LINE.match(lines[i])
+    ):
+        rows = {index: cells for index, cells in rows.items() if index > header}
+    first = next((index for index, cells in rows.items() if len(cells) >= min(width, 3)), min(rows))
     above = [line for line in lines[:first] if line.strip(' ,;\t"') and not _META_LINE.match(line.strip())]
     headers = [_header_cells(line, separator, width) for line in above[: -_HEADER_LINES - 1 : -1]]
     decimal = decimal_mark(cell for cells in list(rows.values())[-300:] for cell in cells)
     return Dialect(separator, decimal, width, first, headers)
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells[: MOST_COLUMNS + 1])
 
 
 def _numbers_in(cells: list[str]) -> list[float]:
@@ -90,14 +105,13 @@ def _either(cell: str) -> float | None:
 
 def _is_data(cells: list[str], separator: str | None) -> bool:
     values = _numbers_in(cells[: MOST_COLUMNS + 1])
-    filled = sum(bool(cell.strip()) for cell in cells[: MOST_COLUMNS + 1])
-    return len(values) >= max(2, filled / 2) and not all(map(math.isnan, values))
+    return len(values) >= max(2, _filled(cells) / 2) and not all(map(math.isnan, values))
 
 
 def _merit(lines: list[str], separator: str | None) -> int:
     """Lines that are data, with a half for each that holds no text at all."""
     rows = [cells for line in lines if _is_data(cells := split(line, separator), separator)]
-    return 2 * len(rows) + sum(len(_numbers_in(cells)) == sum(bool(c.strip()) for c in cells) for cells in rows)
+    return 2 * len(rows) + sum(len(_numbers_in(cells)) == _filled(cells) for cells in rows)
 
 
 def _header_cells(line: str, separator: str | None, width: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bclone.traces.reading.columns import Columns
+from bclone.traces.reading.columns import CORNERS, Columns
 from bclone.traces.reading.settings import ImportSettings, signed_pair
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.units import UNITS
@@ -11,8 +11,10 @@ from bclone.traces.trace import Floats
 _TILT_SLACK = 1.05
 
 
-def is_game_log(columns: Columns) -> bool:
-    return sum(map(columns.named, "xyz")) >= 2
+def is_game_log(table: Table, columns: Columns) -> bool:
+    """Beside a board's corners, a bare X and Y are the logger's centre of pressure."""
+    in_a_game = "level" in table.meta or columns.named("tilt_x") or not all(map(columns.named, CORNERS))
+    return in_a_game and sum(map(columns.named, "xyz")) >= 2
 
 
 def read_game(table: Table, columns: Columns, settings: ImportSettings) -> tuple[dict[str, Floats], Rows]:
@@ -31,6 +33,8 @@ def read_game(table: Table, columns: Columns, settings: ImportSettings) -> tuple
     rows = columns.complete_rows(*roles, *(role for _, role in tilts))
     if tilts:
         shares = _as_shares(table, columns, settings, [role for _, role in tilts], rows)
+        if (largest := max(np.abs(share[rows]).max(initial=0) for share in shares)) > _TILT_SLACK:
+            table.warnings.append(f"The tilt reaches {largest:.3g} times a full one. Check --max-tilt and --tilt-axes.")
         found |= {
             name: sign * share for name, (sign, _), share in zip(("tilt_x", "tilt_y"), tilts, shares, strict=True)
         }
@@ -63,6 +67,14 @@ def _tilt_columns(table: Table, columns: Columns, settings: ImportSettings) -> l
     if columns.has("tilt_x", "tilt_y"):
         return [(sign, f"tilt_{'xy'[flat.index(axis)]}") for sign, axis in axes]
     if columns.has(*(f"rot_{axis}" for axis in flat)):
+        if any(
+            column.name.endswith("w") and column.name[:-1] + "x" == columns["rot_x"].name
+            for column in columns.all
+            if columns.named("rot_x")
+        ):
+            raise table.error(
+                "the rotation has a w column, so it is a quaternion. Log the board's Euler angles instead."
+            )
         # A turn about one level axis rolls the ball along the other: by the turn crossed with the upward axis.
         (up,) = set("xyz") - set(flat)
         about = dict(zip(flat, reversed(flat), strict=True))

@@ -88,7 +88,7 @@ def _read_table(table: Table, source: Source, settings: ImportSettings) -> Readi
     # Only the board's files are open to interpretation. Another game's columns keep their names.
     on_a_board = table.meta.get("domain", "balance") == "balance"
     with np.errstate(all="ignore"):  # Rows that will be left out may hold anything.
-        if on_a_board and is_game_log(columns):
+        if on_a_board and is_game_log(table, columns):
             kind, (values, rows) = "ball", read_game(table, columns, settings)
         elif on_a_board and is_board_log(columns):
             kind, (values, rows) = "board", read_board(table, columns, settings)
@@ -125,6 +125,9 @@ def _read_plainly(table: Table, columns: Columns, settings: ImportSettings) -> t
     ]
     if "domain" not in table.meta:
         _refuse_the_unclear(table, columns)
+        table.warnings.append(
+            "No ball, corner or centre of pressure was recognised. If there is one, name it with --columns."
+        )
     names = {c.index: re.sub(r"[^a-z0-9]+", "_", c.title.lower()).strip("_") for c in others}
     kept = {name: columns.find(str(index + 1)) for index, name in names.items() if name[:1].isalpha() and name != "t"}
     if not kept:

@@ -20,6 +20,7 @@ class Table:
         values: Shape (rows, columns). NaN where a cell is missing or is not a number.
         lines: Each row's line in the file.
         texts: For each column, the line and the content of its first cell that is text and not a number.
+        changes: For each column, the lines at which its text is other than before.
         how: How the file was read, for a person.
         warnings: What was dropped or assumed.
     """
@@ -30,6 +31,7 @@ class Table:
     lines: Rows
     meta: dict[str, str] = field(default_factory=dict)
     texts: dict[int, tuple[int, str]] = field(default_factory=dict)
+    changes: dict[int, list[int]] = field(default_factory=dict)
     how: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
