@@ -57,6 +57,7 @@ SAME = {
     "row names from R": table(rows=[f"{n},{row}" for n, row in enumerate(ROWS, 1)]),
     "numbers in the preamble": table(above=f"Subject,12,70.5,175\n{META}"),
     "midnight": with_times("time", ("11:59:59.9 PM", "12:00:00.0 AM", "12:00:00:100 AM")),
+    "a date, a time and spaces": with_times("time", (f"2026-03-01 10:00:00.{n}" for n in range(3))).replace(",", " "),
     "a footer": CLEAN + "End of export\n",
     "a typographic minus": table(rows=[row.replace("-", "−") for row in ROWS]),
     "last to first": table(rows=ROWS[::-1]),

@@ -168,8 +168,9 @@ def _named(table: Table) -> list[Column]:
     """By the header line that names the most roles, with units from the line beneath it."""
     width = table.values.shape[1]
     first = table.values[:, 0]
-    # R writes row names, and no header cell above them.
-    row_names = 0 in table.texts or bool(len(first) and first[0] in (0, 1) and (np.diff(first) == 1).all())
+    # R writes row names with no header cell above them, and a date splits from its time at the space.
+    counting = len(first) > 0 and first[0] in (0, 1) and (np.diff(first) == 1).all()
+    row_names = 0 in table.texts or counting or (len(first) > 1 and first[0] == first[1] > 1e8)
     headers = [["", *cells] if row_names and len(cells) == width - 1 and cells[0] else cells for cells in table.headers]
     lines = [(cells + [""] * width)[:width] for cells in headers if len(cells) >= min(width, 2)]
     if not lines:
