@@ -12,7 +12,7 @@ from bclone.experiments.people import VISIT, random_person, record_visit
 def run(setup: Setup) -> Result:
     budget = 200 if setup.quick else None
     rows: list[dict[str, Any]] = []
-    for index in setup.each(range(1 if setup.quick else 4), "fitting visits"):
+    for index in setup.each(range(1 if setup.quick else 3), "fitting visits"):
         person = random_person(setup.seed, index)
         changed = person | {"speed": min(1.1 * float(person["speed"]), 0.9), "noise": 0.9 * float(person["noise"])}
         first = bclone.fit(record_visit(person, setup.seed, index), settings=bclone.Settings(budget=budget))

@@ -79,7 +79,7 @@ AGENT = Agent(
     advice={
         "corner_slowing": "record a level with long straights and sharp turns, such as maze-3",
         "control": "record more runs, at 25 Hz or faster and with tilt",
-        "body": "record a level that needs strong leans in every direction, such as maze-3",
+        "body": "record more runs that need strong leans in every direction, such as on maze-3",
         "tremor": "record at 25 Hz or faster, with tilt; there may be no tremor to find",
         "tremor_hz": "this has no meaning unless there is a tremor",
         "walls": "record a level with wide corridors, such as maze-1",
