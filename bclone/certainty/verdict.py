@@ -84,6 +84,8 @@ def give_verdict(clone: Player, recordings: Sequence[Trace], left_out: Sequence[
     if surprise:
         grade = "poor"
         sentences.append(surprise)
+    elif any(map(domain.won, recordings)):
+        sentences.append("This judges play on the recorded levels; the win rate on another can still be far off.")
     return Verdict(
         grade=grade,
         text=" ".join([f"The clone is {grade}{': do not rely on it' * (grade == 'poor')}.", *sentences]),
