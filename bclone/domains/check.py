@@ -39,7 +39,7 @@ def _check_play(domain: Domain, agent: Agent, require: Callable[[object, str], N
         if agent.random:
             require(digest(first) != digest(other), "it is declared random, so seeds must give different runs")
     with TemporaryDirectory() as folder:
-        (restored,) = load(save(first, folder))
+        (restored,) = load(save(first.with_meta({**first.meta, "domain": domain.name}), folder))
     require(domain.distance(first, restored, domain.verdict()) == 0, "a run must survive its file")
 
 

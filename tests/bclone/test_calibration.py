@@ -27,7 +27,7 @@ def test_the_physics_is_found_despite_bounces(cli, every):
 
 
 def test_reversed_tilt_is_named():
-    with pytest.raises(bclone.InputError, match="signs of the tilt"):
+    with pytest.raises(bclone.InputError, match="signs of the tilt"), pytest.warns(bclone.InputWarning):
         bclone.calibrate(recordings(sign=-1), "maze-1")
 
 
