@@ -30,7 +30,8 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         if (size := path.stat().st_size) > limit:
             raise InputError(f"the file is too large: {size:,} bytes, and the limit is {limit:,}.", path)
         with path.open("rb") as stream:
-            return stream.read(limit)
+            # Asking for the limit would reserve that much memory. A pipe has no size.
+            return stream.read(size or limit)
     except FileNotFoundError:
         raise InputError("no such file. Check the path.", path) from None
     except OSError as error:
