@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from bclone.traces.reading.cells import decimal_mark, number
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", None: "spaces"}
 MOST_COLUMNS = 1000
 _HEADER_LINES = 4
+_ROWS_SNIFFED = 150
 _LEAST_ROWS_WITHOUT_HEADER = 5
 _META_LINE = re.compile(r"""["']?#\s*([A-Za-z][A-Za-z0-9_]*)\s*:(.*)""")
 
@@ -61,10 +63,11 @@ def metadata(lines: list[str]) -> dict[str, str]:
 def sniff(lines: list[str], path: Path) -> Dialect:
     """From the top of the file. The separator is the one that gives the most lines of numbers."""
     candidates = [index for index, line in enumerate(lines) if line.strip() and not is_comment(line)]
-    sample = [lines[index] for index in sorted({*candidates[:40], *candidates[-60:]})]
+    sample = [lines[index] for index in sorted({*candidates[:12], *candidates[-20:]})]
     merits = {separator: _merit(sample, separator) for separator in SEPARATORS}
     separator = max(merits, key=merits.__getitem__)
-    rows = {index: cells for index in candidates if _is_data(cells := split(lines[index], separator), separator)}
+    split_lines = ((index, split(lines[index], separator)) for index in candidates)
+    rows = dict(islice((pair for pair in split_lines if _is_data(pair[1], separator)), _ROWS_SNIFFED))
     if not rows:
         raise InputError(
             "there are no rows of numbers here, only text or NaN. A recording is a table of numbers over time.", path
@@ -86,7 +89,7 @@ def sniff(lines: list[str], path: Path) -> Dialect:
     first = next((index for index, cells in rows.items() if len(cells) >= min(width, 3)), min(rows))
     above = [line for line in lines[:first] if line.strip(' ,;\t"') and not _META_LINE.match(line.strip())]
     headers = [_header_cells(line, separator, width) for line in above[: -_HEADER_LINES - 1 : -1]]
-    decimal = decimal_mark(cell for cells in list(rows.values())[-300:] for cell in cells)
+    decimal = decimal_mark(cell for cells in rows.values() for cell in cells)
     return Dialect(separator, decimal, width, first, headers)
 
 
