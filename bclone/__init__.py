@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from bclone.fitting.settings import Settings as Settings
     from bclone.profile import Profile as Profile
     from bclone.profile import load_profile as load_profile
+    from bclone.reports.report import report as report
     from bclone.simulation import simulate as simulate
     from bclone.traces.errors import InputError as InputError
     from bclone.traces.errors import InputWarning as InputWarning
@@ -54,6 +55,7 @@ _HOMES = {
     "fitting.fit": ["fit"],
     "fitting.settings": ["Settings"],
     "profile": ["Profile", "load_profile"],
+    "reports.report": ["report"],
     "simulation": ["simulate"],
     "traces.errors": ["InputError", "InputWarning"],
     "domains.balance.importing": ["inspect"],

@@ -93,6 +93,7 @@ class Profile(_Model):
         params: Every parameter of the agent, fitted or not.
         error: The mean whole-run Euclidean distance to the fitted recordings.
         simulated: Whether any of the recordings came from a simulated player.
+        conditions: How the recordings were made, such as the device, as far as all of them agree.
         intervals: 90% intervals of the free parameters; for a flag 0 and 1, for a choice its index.
         undetermined: Free parameters that the runs could not settle. `doubts` says why.
         draws: Values from refits of resampled recordings; entries at one index belong together.
@@ -105,6 +106,7 @@ class Profile(_Model):
     agent: str
     player: str | None = None
     simulated: bool = False
+    conditions: dict[str, str] = {}
     params: dict[str, bool | int | float | str]
     free: list[str] = []
     error: float | None = None

@@ -82,6 +82,13 @@ def check_writable(path: Path) -> None:
         raise InputError(f"cannot write here: '{folder.name}' is not a writable folder.", path)
 
 
+def check_page_path(path: Path) -> None:
+    """The suffix keeps a page from replacing a recording or a profile."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError("a page's name must end in .html.", path)
+    check_writable(path)
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside the target and rename, so that a crash never leaves half a file."""
     check_writable(path)

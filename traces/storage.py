@@ -82,16 +82,20 @@ class Saver:
     def save(self, trace: Trace) -> Path:
         paths = (Path(f"{stem}.jsonl" if trace.events else f"{stem}.csv") for stem in self._stems)
         path = next(path for path in paths if not path.exists())
-        write_whole(path, _text(trace))
+        write_trace(trace, path)
         return path
+
+
+def write_trace(trace: Trace, path: Path) -> None:
+    write_whole(path, trace_text(trace))
 
 
 def digest(trace: Trace) -> str:
     """SHA-256 of the trace's file, or of the file that it would be saved as."""
-    return trace.source.sha256 if trace.source else hashlib.sha256(_text(trace).encode()).hexdigest()
+    return trace.source.sha256 if trace.source else hashlib.sha256(trace_text(trace).encode()).hexdigest()
 
 
-def _text(trace: Trace) -> str:
+def trace_text(trace: Trace) -> str:
     return format_jsonl(trace) if trace.events else format_csv(trace)
 
 

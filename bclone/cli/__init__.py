@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from bclone.cli import board, cloning, files, playing, research
+from bclone.cli import board, clinic, cloning, files, playing, research
 from bclone.cli.output import complain
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (
     board.demo,
+    clinic.studio,
     playing.levels,
     playing.params,
     board.route,
@@ -26,6 +27,7 @@ for command in (
     cloning.compare,
     cloning.fit,
     cloning.evaluate,
+    clinic.report,
     board.calibrate,
     files.inspect,
     files.import_,

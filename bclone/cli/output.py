@@ -19,7 +19,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def say(text: str = "") -> None:
-    print(_plain(text))
+    print(_plain(text), flush=True)
 
 
 def complain(text: str) -> None:
@@ -27,7 +27,7 @@ def complain(text: str) -> None:
 
 
 def print_json(result: Mapping[str, Any]) -> None:
-    print(json.dumps(result, default=str))
+    print(json.dumps(result, default=str), flush=True)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -30,6 +30,8 @@ class Domain(ABC):
         levels: Names of built-in levels; the first is the default.
         engines: The first is the game's own, which checks every fit; the last is the fastest.
         performance_name: What `performance` measures, as it reads in a sentence.
+        conditions: Keys of a trace's metadata that a profile keeps. None may hold a name or a path.
+        setup: Those of them that should be the same in all the runs of a fit.
     """
 
     name: str
@@ -39,6 +41,8 @@ class Domain(ABC):
     levels: tuple[str, ...] = ()
     engines: tuple[str, ...] = ("fast",)
     performance_name: str = "the length of a run"
+    conditions: tuple[str, ...] = ()
+    setup: tuple[str, ...] = ()
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:

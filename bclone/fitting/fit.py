@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
@@ -20,13 +21,14 @@ from bclone.fitting.settings import Settings
 from bclone.players import AgentLike, Player, find_player
 from bclone.profile import Checks, Profile, Provenance, TraceNote
 from bclone.seeds import derive
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces, digest, load
 from bclone.traces.trace import SIMULATED, Trace
 from bclone.workers import Crew
 
 # Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.
 _CODE = re.compile(r"[\w.-]{1,32}")
+_CONDITION = re.compile(r"[a-z0-9 .-]{1,48}")
 _LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
 # The game's own engine may be slow, and a few runs show whether the two agree.
 _MOST_ENGINE_CHECKS = 12
@@ -94,6 +96,7 @@ def fit(
         agent=player.agent.name,
         player=next(iter(codes)) if len(codes) == 1 and _CODE.fullmatch(next(iter(codes))) else None,
         simulated=SIMULATED in codes,
+        conditions=_shared_conditions(player.domain, loaded),
         params=space.shown(clone.params),
         error=result.error,
         evaluations=search.evaluations,
@@ -117,6 +120,18 @@ def fit(
     if search.stopped != "interrupted":
         journal.discard()
     return profile
+
+
+def _shared_conditions(domain: Domain, traces: Sequence[Trace]) -> dict[str, str]:
+    shared = {}
+    for key in domain.conditions:
+        values = dict.fromkeys(trace.meta.get(key, "") for trace in traces)
+        if len(values) == 1 and _CONDITION.fullmatch(value := next(iter(values))):
+            shared[key] = value
+        elif key in domain.setup and len(values) > 1:
+            problem = f"The runs differ in {key} ({', '.join(v or 'not noted' for v in values)}). Fit each kind apart."
+            warnings.warn(problem, InputWarning, stacklevel=3)
+    return shared
 
 
 def replay_all(player: Player, recordings: Sequence[Trace], seed: int, engine: str) -> list[Trace]:

@@ -13,8 +13,8 @@ from bclone.traces.trace import Floats
 COP = ("cop_x_mm", "cop_y_mm")
 
 # Half the distances between a Wii Balance Board's sensors.
-_HALF_WIDTH_MM, _HALF_DEPTH_MM = 216.5, 119.0
-_LIGHTEST_KG, _HEAVIEST_KG = 10.0, 250.0
+HALF_SIZE_MM = (216.5, 119.0)
+LIGHTEST_KG, _HEAVIEST_KG = 10.0, 250.0
 _SPIKE = 3.0
 # A steady load above this may be a foot, and is no tare.
 _HEAVIEST_TARE_KG = 5.0
@@ -75,7 +75,7 @@ def _from_corners(table: Table, columns: Columns) -> tuple[Floats, Floats, Rows]
     top_left, top_right, bottom_left, bottom_right = corners.T
     sums = [top_right + bottom_right - top_left - bottom_left, top_right + top_left - bottom_right - bottom_left]
     table.how["centre of pressure"] = "from the four corners of a Wii Balance Board"
-    return np.column_stack(sums) * [_HALF_WIDTH_MM, _HALF_DEPTH_MM] / load[:, None], load, rows
+    return np.column_stack(sums) * HALF_SIZE_MM / load[:, None], load, rows
 
 
 def _from_moments(table: Table, columns: Columns) -> tuple[Floats, Floats, Rows]:
@@ -123,7 +123,7 @@ def _from_own_columns(table: Table, columns: Columns) -> tuple[Floats, Floats | 
             f"a centre of pressure of {size:.3g} {unit} is off any board. Give the true unit, as in --units cop=mm."
         )
     rows = table.drop(rows, np.abs(cop[rows]).max(axis=1) * factor > _FURTHEST_MM, "with a position far off the board")
-    if size * factor > _HALF_WIDTH_MM:
+    if size * factor > HALF_SIZE_MM[0]:
         table.warnings.append(
             f"The person is often {size * factor:.0f} mm off centre. If {unit} is wrong, give --units cop=UNIT."
         )
@@ -168,7 +168,7 @@ def _tare(table: Table, corners: Floats) -> Floats:
         empty = np.abs(totals - lowest) < 1.0
         if (
             empty.sum() >= 20
-            and highest - lowest > 2 * _LIGHTEST_KG
+            and highest - lowest > 2 * LIGHTEST_KG
             and abs(lowest) > 1.0
             and lowest < _HEAVIEST_TARE_KG
         ):
@@ -181,10 +181,10 @@ def _tare(table: Table, corners: Floats) -> Floats:
 
 def _standing(table: Table, load: Floats, rows: Rows) -> Rows:
     """An empty board has a wild centre of pressure, so keep the rows with at least half the person on it."""
-    loaded = load[rows][load[rows] > _LIGHTEST_KG]
+    loaded = load[rows][load[rows] > LIGHTEST_KG]
     if not len(loaded):
         raise table.error(
-            f"nobody stands on the board: no row has a load of {_LIGHTEST_KG:g} kg. Check --units load=UNIT."
+            f"nobody stands on the board: no row has a load of {LIGHTEST_KG:g} kg. Check --units load=UNIT."
         )
     return table.drop(rows, load[rows] < np.median(loaded) / 2, "in which nobody stands on the board")
 

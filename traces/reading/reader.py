@@ -10,9 +10,9 @@ import numpy as np
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import decode, read_bytes
 from bclone.traces.jsonl_format import parse_jsonl
-from bclone.traces.reading.board_log import check_not_raw, is_board_log, read_board
+from bclone.traces.reading.board_log import COP, check_not_raw, is_board_log, read_board
 from bclone.traces.reading.clock import seconds, stretches
-from bclone.traces.reading.columns import Columns
+from bclone.traces.reading.columns import CORNERS, Columns
 from bclone.traces.reading.delimited import parse_delimited
 from bclone.traces.reading.game_log import is_game_log, read_game
 from bclone.traces.reading.settings import ImportSettings
@@ -90,6 +90,7 @@ def _read_table(table: Table, source: Source, settings: ImportSettings) -> Readi
     with np.errstate(all="ignore"):  # Rows that will be left out may hold anything.
         if on_a_board and is_game_log(table, columns):
             kind, (values, rows) = "ball", read_game(table, columns, settings)
+            values |= _lean_behind_the_tilt(table, columns) if ours else {}
         elif on_a_board and is_board_log(columns):
             kind, (values, rows) = "board", read_board(table, columns, settings)
         else:
@@ -114,6 +115,13 @@ def _read_table(table: Table, source: Source, settings: ImportSettings) -> Readi
     if len(warnings) > _MOST_WARNINGS:
         warnings[_MOST_WARNINGS:] = [f"... and {len(warnings) - _MOST_WARNINGS} more."]
     return Reading(table.path, kind, recordings, table.how, warnings)
+
+
+def _lean_behind_the_tilt(table: Table, columns: Columns) -> dict[str, Floats]:
+    """A run that was played on a board keeps its centre of pressure and its loads."""
+    names = (*COP, *(f"{corner}_kg" for corner in CORNERS))
+    found = {column.title: table.values[:, column.index] for column in columns.all if column.title in names}
+    return found if all((np.abs(values) < 1e100).all() for values in found.values()) else {}
 
 
 def _read_plainly(table: Table, columns: Columns, settings: ImportSettings) -> tuple[dict[str, Floats], Rows]:

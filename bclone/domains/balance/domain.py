@@ -38,6 +38,8 @@ class Balance(Domain):
     levels = BUILT_IN
     engines = tuple(ENGINES)
     performance_name = "the time to win"
+    setup = ("device", "tilt_scale_mm")
+    conditions = (*setup, "centre_mm", "date", "support", "affected_side")
 
     def load_level(self, level: Level | str | Path | None) -> Level:
         return load_level(BUILT_IN[0] if level is None else level)

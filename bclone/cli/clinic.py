@@ -1,0 +1,57 @@
+"""Commands for therapists."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bclone.cli.options import Json, LevelName, Seed
+from bclone.cli.output import print_json, say
+
+
+def studio(
+    workspace: Annotated[Path | None, Option(help="The folder of players; by default ~/bclone-workspace.")] = None,
+    port: Annotated[int | None, Option(min=0, max=65534, help="By default 8750, or a free one.")] = None,
+    browser: Annotated[bool, Option(help="Open the page.")] = True,
+    tablet: Annotated[bool, Option("--tablet", help="Also listen on the local network, over HTTPS.")] = False,
+    address: Annotated[str | None, Option(help="This computer's address for --tablet, if it has several.")] = None,
+    shortcut: Annotated[bool, Option("--shortcut", help="Put a shortcut on the desktop, and do not start.")] = False,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Open the studio in the browser: record, fit, read and follow progress."""
+    folder = (workspace or Path.home() / "bclone-workspace").absolute()
+    if shortcut:
+        from bclone.studio.shortcut import install_shortcut
+
+        options = [*["--tablet"] * tablet, *["--address", str(address)] * bool(address)]
+        file = install_shortcut(["--workspace", str(folder), *["--port", str(port)] * bool(port), *options])
+        return print_json({"file": file}) if as_json else say(f"Wrote {file}.\n\nNext, double-click it.")
+    from bclone.studio.launch import Links, serve
+
+    def announce(links: Links) -> None:
+        if as_json:
+            return print_json({"url": links.local, "tablet_url": links.tablet, "workspace": folder})
+        say(f"The studio keeps its data in {folder}. Ctrl-C stops it. It is open at:\n  {links.local}")
+        return say(f"On a tablet in the same network:\n  {links.tablet}") if links.tablet else None
+
+    return serve(folder, port, browser, tablet or bool(address), address, seed, announce)
+
+
+def report(
+    profiles: Annotated[list[Path], Argument(metavar="PROFILE...", help="One visit, or several of one player.")],
+    out: Annotated[Path, Option(metavar="HTML", help="The page to write.")],
+    traces: Annotated[list[Path] | None, Option(help="The recordings, unless they lie beside the profile.")] = None,
+    level: LevelName = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Write one printable page about a visit, or about progress over several."""
+    import bclone
+    from bclone.traces.files import check_page_path, write_whole
+
+    check_page_path(out)
+    write_whole(out, bclone.report(profiles, traces or None, level=level))
+    return (
+        print_json({"file": out}) if as_json else say(f"Wrote {out}.\n\nNext, open it in a browser to read or print.")
+    )

@@ -1,0 +1,137 @@
+"""Has the player changed? The latest visit is compared with the first few, which show the day-to-day variation."""
+
+import math
+from collections.abc import Sequence
+from statistics import mean, variance
+from typing import Literal, NamedTuple
+
+from scipy import special
+
+from bclone.clinic.conditions import DEVICE_NAMES
+from bclone.clinic.measures import MEASURES, Family, Measure, Value, measures_of
+from bclone.clinic.visit import Visit
+
+LEAST_BASELINE, MOST_BASELINE = 3, 4
+
+_ERRORS_IN_AN_INTERVAL = 2 * 1.645
+# A few visits can agree closely by luck, and nobody repeats better than this: a share, and mm or % of tilt.
+_LEAST_RELATIVE_SPREAD, _LEAST_SPREAD = 0.02, 1.0
+
+
+class Trend(NamedTuple):
+    measure: Measure
+    #: One entry for each compared visit.
+    values: list[Value | None]
+    finding: Literal["higher", "lower", "no clear change", "too few visits", "not measured"]
+    baseline: float | None = None
+    #: A latest value within these is no change.
+    band: tuple[float, float] | None = None
+
+    @property
+    def changed(self) -> bool:
+        return self.finding in ("higher", "lower")
+
+
+class Progress(NamedTuple):
+    #: Those on the latest visit's device, in order.
+    visits: list[Visit]
+    trends: list[Trend]
+    warnings: list[str]
+
+    @property
+    def changes(self) -> list[Trend]:
+        return [trend for trend in self.trends if trend.changed]
+
+    @property
+    def judged(self) -> bool:
+        return any(trend.band for trend in self.trends)
+
+    @property
+    def summary(self) -> str:
+        if self.changes:
+            return "; ".join(f"{trend.measure.label}: {trend.finding}" for trend in self.changes)
+        return "No clear change" if self.judged else "Too few visits to tell"
+
+
+class _Point(NamedTuple):
+    """On the scale of the test, which is the logarithm for a relative measure."""
+
+    level: float
+    error_variance: float
+
+
+def progress_of(visits: Sequence[Visit]) -> Progress:
+    """`visits` are in order of time. Those that measured nothing do not count."""
+    measured = [(visit, values) for visit in visits if (values := measures_of(visit))]
+    kept = [pair for pair in measured if _kind(pair[0]) == _kind(measured[-1][0])]
+    series = {measure: [values.get(key) for _, values in kept] for key, measure in MEASURES.items()}
+    series = {measure: values for measure, values in series.items() if any(values)}
+    baselines = {
+        measure: [point for value in values[:-1] if (point := _point(value, measure.family))][:MOST_BASELINE]
+        for measure, values in series.items()
+    }
+    trends = [
+        _trend(measure, values, baselines[measure], [b for m, b in baselines.items() if m.family == measure.family])
+        for measure, values in series.items()
+    ]
+    compared = [visit for visit, _ in kept]
+    return Progress(compared, trends, _warnings(compared, len(measured) - len(kept)))
+
+
+def _kind(visit: Visit) -> tuple[str, bool]:
+    """The device, and whether the values are in mm."""
+    return visit.record.conditions.device, bool(visit.record.conditions.tilt_scale_mm or visit.record.standing)
+
+
+def _point(value: Value | None, family: Family) -> _Point | None:
+    if value is None or (family.relative and value.value <= 0):
+        return None
+    low, high = value.interval or (0.0, 0.0)
+    error = (high - low) / _ERRORS_IN_AN_INTERVAL
+    return (
+        _Point(math.log(value.value), (error / value.value) ** 2) if family.relative else _Point(value.value, error**2)
+    )
+
+
+def _trend(measure: Measure, values: list[Value | None], baseline: list[_Point], kin: list[list[_Point]]) -> Trend:
+    family, latest = measure.family, _point(values[-1], measure.family)
+    if latest is None:
+        return Trend(measure, values, "not measured")
+    if len(baseline) < LEAST_BASELINE:
+        return Trend(measure, values, "too few visits")
+    daily, freedom = _daily_variance([points for points in kin if len(points) > 1], family)
+    centre, count = mean(point.level for point in baseline), len(baseline)
+    doubt = daily + latest.error_variance + (daily + mean(point.error_variance for point in baseline)) / count
+    margin = float(special.stdtrit(freedom, 1 - family.false_alarms / 2)) * math.sqrt(doubt)
+    levels = (centre - margin, centre, centre + margin)
+    low, middle, high = (math.exp(min(level, 50)) if family.relative else level for level in levels)
+    if abs(latest.level - centre) <= margin:
+        return Trend(measure, values, "no clear change", middle, (low, high))
+    return Trend(measure, values, "higher" if latest.level > centre else "lower", middle, (low, high))
+
+
+def _daily_variance(baselines: list[list[_Point]], family: Family) -> tuple[float, int]:
+    """The family's spread between visits, less what the fits' own errors explain; and its degrees of freedom."""
+    freedom = sum(len(points) - 1 for points in baselines)
+    excess = sum(
+        (len(points) - 1) * max(variance(p.level for p in points) - mean(p.error_variance for p in points), 0.0)
+        for points in baselines
+    )
+    return max(excess / freedom, (_LEAST_RELATIVE_SPREAD if family.relative else _LEAST_SPREAD) ** 2), freedom
+
+
+def _warnings(visits: Sequence[Visit], set_apart: int) -> list[str]:
+    conditions = [visit.record.conditions for visit in visits]
+    found = []
+    if set_apart:
+        found.append(
+            f"{set_apart} visit{'s are' if set_apart > 1 else ' is'} left out: only those with the latest visit's "
+            f"device ({DEVICE_NAMES[conditions[-1].device]}) are compared."
+        )
+    if len({each.tilt_scale_mm for each in conditions} - {None}) > 1:
+        found.append("The tilt scale differs between visits. Values in mm allow for that, but the game felt different.")
+    if len(supports := dict.fromkeys(each.support for each in conditions)) > 1:
+        found.append(
+            f"The support differs between visits ({', '.join(supports)}), which can itself change every value."
+        )
+    return found

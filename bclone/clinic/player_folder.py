@@ -1,0 +1,140 @@
+"""A player on disk: a code, and visits."""
+
+import re
+import shutil
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+from bclone.clinic.conditions import AffectedSide, Conditions
+from bclone.clinic.records import read_record, write_record
+from bclone.clinic.visit import Notes, Visit, VisitRecord
+from bclone.clinic.visit_folder import SAFE_NAME, MissingError, VisitFolder, names_like, stamp
+from bclone.profile import Profile
+from bclone.traces.errors import InputError
+from bclone.traces.storage import load, write_trace
+from bclone.traces.trace import SIMULATED
+
+_LONGEST_CODE = 40
+
+
+class PlayerRecord(BaseModel):
+    """The content of `player.json`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    code: str
+    affected_side: AffectedSide = "not noted"
+    notes: Notes = ""
+    simulated: bool = False
+
+    @field_validator("code")
+    @classmethod
+    def _one_short_line(cls, code: str) -> str:
+        code = unicodedata.normalize("NFC", " ".join(code.split()))
+        if not 0 < len(code) <= _LONGEST_CODE or not code.isprintable():
+            raise ValueError(f"a code is one line of 1 to {_LONGEST_CODE} visible characters")
+        if code.casefold() == SIMULATED:
+            raise ValueError(f"'{SIMULATED}' marks the runs of an agent. Choose another code")
+        return code
+
+    @property
+    def label(self) -> str:
+        """What the player's traces say."""
+        return SIMULATED if self.simulated else self.code
+
+
+class History(NamedTuple):
+    #: By the name of their folder, oldest first.
+    visits: dict[str, Visit]
+    #: One damaged file must not hide the other visits.
+    problems: list[str]
+
+
+@dataclass(frozen=True)
+class PlayerFolder:
+    path: Path
+
+    @property
+    def record(self) -> PlayerRecord:
+        return read_record(PlayerRecord, self.path / "player.json")
+
+    def save(self, record: PlayerRecord) -> None:
+        write_record(record, self.path / "player.json")
+
+    def visits(self) -> list[VisitFolder]:
+        folders = sorted(file.parent for file in self.path.glob("*/visit.json"))
+        return [VisitFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]
+
+    def visit(self, name: str) -> VisitFolder:
+        for visit in self.visits():
+            if visit.path.name == name:
+                return visit
+        raise MissingError("visit")
+
+    def history(self) -> History:
+        history = History({}, [])
+        for folder in self.visits():
+            try:
+                history.visits[folder.path.name] = Visit(folder.record, None)
+                history.visits[folder.path.name] = folder.load()
+            except InputError as error:
+                history.problems.append(str(error))
+        return history
+
+    def latest_clone(self) -> Profile | None:
+        return next((visit.clone for visit in reversed(self.history().visits.values()) if visit.clone), None)
+
+    def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
+        """On a board, the tilt scale carries over from the last visit that measured the player."""
+        if record.conditions.device == "board" and not record.conditions.tilt_scale_mm:
+            earlier = [visit.record for visit in self.history().visits.values() if visit.record.standing]
+            scales = [each.conditions.tilt_scale_mm for each in earlier if each.conditions.tilt_scale_mm]
+            record = record.with_conditions(tilt_scale_mm=scales[-1] if scales else None)
+        folder = VisitFolder(self._place_for(name or stamp()))
+        folder.save(record)
+        return folder
+
+    def take_run(self, source: VisitFolder, run: str) -> tuple[VisitFolder, str]:
+        """Move a run here, into a visit of its day and conditions. Returns that visit, and the run's name in it."""
+        self._check_may_take_from(source)
+        file, trace = source.file(run), source.run(run)
+        played = source.record.conditions.but(**Conditions.from_meta(trace.meta).model_dump(exclude_defaults=True))
+        same_day = [visit for visit in self.visits() if visit.record.conditions.date == played.date]
+        # The visit of the same name comes first, so that undoing a move puts the run back where it was.
+        same_day.sort(key=lambda visit: visit.path.name != source.path.name)
+        home = next((visit for visit in same_day if visit.takes(trace) or file.parent.name == "left-out"), None)
+        if home is None:
+            record = VisitRecord(conditions=played.but(affected_side=self.record.affected_side))
+            home = self.start_visit(record, source.path.name)
+        target = home.place_for(run, file.parent.name)  # type: ignore[arg-type]
+        target.parent.mkdir(exist_ok=True)
+        file.rename(target)
+        self._relabel(target)
+        if source.is_empty and not source.record.notes:
+            shutil.rmtree(source.path)
+        return home, target.stem
+
+    def take_visit(self, source: VisitFolder) -> VisitFolder:
+        self._check_may_take_from(source)
+        moved = VisitFolder(source.path.rename(self._place_for(source.path.name)))
+        for file in moved.files():
+            self._relabel(file)
+        return moved
+
+    def _place_for(self, name: str) -> Path:
+        return next(self.path / each for each in names_like(name) if not (self.path / each).exists())
+
+    def _relabel(self, file: Path) -> None:
+        """After the move and not before it, so that a crash can neither lose a run nor double it."""
+        (trace,) = load(file)
+        write_trace(trace.with_meta({**trace.meta, "player": self.record.label}), file)
+
+    def _check_may_take_from(self, source: VisitFolder) -> None:
+        if source.path.parent == self.path:
+            raise InputError("that is the same player.")
+        if self.record.simulated or PlayerFolder(source.path.parent).record.simulated:
+            raise InputError("simulated and real runs are kept apart, so nothing moves to or from the example.")

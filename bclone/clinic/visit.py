@@ -1,0 +1,59 @@
+"""One visit, apart from its recordings."""
+
+from statistics import mean
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bclone.clinic.conditions import Conditions
+from bclone.clinic.stance import SIDES, furthest_held
+from bclone.profile import Profile
+from bclone.traces.sway import sway
+from bclone.traces.trace import Trace
+
+#: The same at every visit, so that visits compare. Together they ask for lean in every direction, and have holes.
+SUGGESTED_LEVELS = ("maze-2", "maze-3", "maze-5", "maze-6")
+
+Notes = Annotated[str, Field(max_length=5000)]
+
+
+class VisitRecord(BaseModel):
+    """The content of `visit.json`."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    conditions: Conditions
+    notes: Notes = ""
+    #: The sway measures of standing still.
+    standing: dict[str, float | None] = {}
+    #: For each side and each try, the furthest held lean from the board's middle.
+    leans_mm: dict[str, Annotated[list[float], Field(min_length=1)]] = {}
+
+    def with_conditions(self, **changes: object) -> "VisitRecord":
+        return self.model_copy(update={"conditions": self.conditions.but(**changes)})
+
+    def after_standing(self, log: Trace) -> "VisitRecord":
+        measures = sway(log)
+        centre = [round(measures[f"mean_{axis}_mm"] or 0.0, 1) for axis in "xy"]
+        return self.with_conditions(centre_mm=centre).model_copy(update={"standing": measures})
+
+    def after_leaning(self, logs: list[tuple[str, Trace]]) -> "VisitRecord":
+        sides = dict.fromkeys(side for side, _ in logs)
+        leans = {side: [furthest_held(log, side) for each, log in logs if each == side] for side in sides}
+        return self.model_copy(update={"leans_mm": self.leans_mm | leans})
+
+    @property
+    def reach_mm(self) -> dict[str, float]:
+        """From where the player stands at rest, so that placing the feet elsewhere changes nothing."""
+        centre = self.conditions.centre_mm or (0.0, 0.0)
+        return {
+            side: mean(self.leans_mm[side]) - sign * centre[axis]
+            for side, (axis, sign) in SIDES.items()
+            if side in self.leans_mm
+        }
+
+
+class Visit(NamedTuple):
+    record: VisitRecord
+    #: None until the runs that count have been fitted.
+    clone: Profile | None

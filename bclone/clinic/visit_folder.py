@@ -1,0 +1,113 @@
+"""A visit on disk. A run's folder is its status, so `bclone fit VISIT/runs` takes the runs that count."""
+
+import datetime
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Literal, get_args
+
+from bclone.clinic.conditions import Conditions
+from bclone.clinic.records import read_record, write_record
+from bclone.clinic.visit import Visit, VisitRecord
+from bclone.profile import Profile, load_profile
+from bclone.traces.errors import InputError
+from bclone.traces.files import read_bytes
+from bclone.traces.storage import Saver, load, write_trace
+from bclone.traces.trace import Trace
+
+Status = Literal["runs", "practice", "left-out"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+#: What the name of a player's folder, a visit's or a run's may hold.
+SAFE_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}"
+
+
+class MissingError(InputError):
+    def __init__(self, kind: str) -> None:
+        super().__init__(f"this {kind} is no longer here. It may have been moved or deleted in another tab.")
+
+
+def stamp() -> str:
+    """Names that begin with it sort by time."""
+    return datetime.datetime.now().strftime("%Y-%m-%d-%H%M%S")
+
+
+def names_like(name: str) -> Iterator[str]:
+    return (f"{name}_{number}" if number > 1 else name for number in count(1))
+
+
+@dataclass(frozen=True)
+class VisitFolder:
+    path: Path
+
+    @property
+    def record(self) -> VisitRecord:
+        return read_record(VisitRecord, self.path / "visit.json")
+
+    def save(self, record: VisitRecord) -> None:
+        """Runs with another tilt scale or centre cannot be fitted with the later ones, so they are left out."""
+        if self.files("runs") and not record.conditions.plays_like(self.record.conditions):
+            for file in self.files("runs"):
+                self.mark(file.stem, "left-out")
+        write_record(record, self.path / "visit.json")
+
+    def load(self) -> Visit:
+        return Visit(self.record, self.clone)
+
+    @property
+    def clone(self) -> Profile | None:
+        """None also if the runs that count are not those that it was fitted to."""
+        if not self.was_fitted:
+            return None
+        profile = load_profile(self.path / "clone.json")
+        fitted = {note.sha256 for note in profile.fit.traces} if profile.fit else None
+        return profile if fitted == {hashlib.sha256(read_bytes(f)).hexdigest() for f in self.files("runs")} else None
+
+    @property
+    def was_fitted(self) -> bool:
+        return (self.path / "clone.json").exists()
+
+    def save_clone(self, profile: Profile) -> None:
+        profile.save(self.path / "clone.json")
+
+    def keep_log(self, log: Trace, name: str) -> None:
+        """A measurement that is repeated keeps its earlier tries."""
+        Saver(self.path / "board", name).save(log)
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self.path.glob("*/*.csv"))
+
+    def files(self, *statuses: Status) -> list[Path]:
+        found = (file for status in statuses or STATUSES for file in (self.path / status).glob("*.csv"))
+        return sorted((file for file in found if re.fullmatch(SAFE_NAME, file.stem)), key=lambda file: file.stem)
+
+    def file(self, run: str) -> Path:
+        for file in self.files():
+            if file.stem == run:
+                return file
+        raise MissingError("run")
+
+    def run(self, run: str) -> Trace:
+        return load(self.file(run))[0]
+
+    def place_for(self, name: str, status: Status) -> Path:
+        taken = {file.stem for file in self.files()}
+        return self.path / status / f"{next(each for each in names_like(name) if each not in taken)}.csv"
+
+    def takes(self, run: Trace) -> bool:
+        return Conditions.from_meta(run.meta).plays_like(self.record.conditions)
+
+    def add_run(self, run: Trace, status: Status, name: str | None = None) -> Path:
+        file = self.place_for(name or stamp(), status if self.takes(run) else "left-out")
+        write_trace(run, file)
+        return file
+
+    def mark(self, run: str, status: Status) -> None:
+        file = self.file(run)
+        if status == "runs" and not self.takes(self.run(run)):
+            raise InputError("this run was played with another tilt scale or centre, so it cannot count in this visit.")
+        (self.path / status).mkdir(exist_ok=True)
+        file.replace(self.path / status / file.name)

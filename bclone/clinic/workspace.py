@@ -1,0 +1,92 @@
+"""A clinic's folder of players. Every change is one rename or one whole file, so a crash leaves it readable."""
+
+import hashlib
+import re
+import shutil
+import unicodedata
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
+from bclone.clinic.records import read_record, write_record
+from bclone.clinic.visit_folder import SAFE_NAME, MissingError
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import BUILT_IN, load_level
+from bclone.traces.errors import InputError, check_version
+
+FORMAT = 1
+
+
+class Version(BaseModel):
+    """The content of `workspace.json`."""
+
+    format: int = FORMAT
+
+
+def safe_name(text: str) -> str:
+    """A name for a file or folder on any system, even for `CON` or `..`. Case makes no difference."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
+    readable = "-".join(re.findall("[a-z0-9]+", letters))[:24] or "x"
+    return f"{readable}-{hashlib.sha256(text.casefold().encode()).hexdigest()[:8]}"
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.absolute()
+        marker = self.root / "workspace.json"
+        if marker.exists():
+            check_version("workspace format", read_record(Version, marker).format, FORMAT, marker)
+        else:
+            with suppress(OSError):  # Writing the marker names the cause.
+                self.root.mkdir(mode=0o700, parents=True)
+            write_record(Version(), marker)
+
+    def players(self) -> list[PlayerFolder]:
+        folders = sorted(file.parent for file in self.root.glob("players/*/player.json"))
+        return [PlayerFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]
+
+    def player(self, name: str) -> PlayerFolder:
+        if not re.fullmatch(SAFE_NAME, name) or not (self.root / "players" / name / "player.json").is_file():
+            raise MissingError("player")
+        return PlayerFolder(self.root / "players" / name)
+
+    def add_player(self, record: PlayerRecord) -> PlayerFolder:
+        self.place_for(record.code)
+        draft = PlayerFolder(self.new_draft())
+        draft.save(record)
+        return self.adopt(draft)
+
+    def adopt(self, draft: PlayerFolder) -> PlayerFolder:
+        """Make a finished draft one of the players."""
+        place = self.place_for(draft.record.code)
+        place.parent.mkdir(exist_ok=True)
+        return PlayerFolder(draft.path.rename(place))
+
+    def place_for(self, code: str) -> Path:
+        place = self.root / "players" / safe_name(code)
+        if place.exists():
+            raise InputError(f"there is already a player with the code '{code}'.")
+        return place
+
+    def level(self, name: str) -> Level:
+        """By name only, so that a page cannot have any file read."""
+        if name not in BUILT_IN:
+            raise MissingError("level")
+        return load_level(name)
+
+    def delete(self, folder: Path) -> None:
+        shutil.rmtree(folder.rename(self.new_draft()))
+
+    def new_draft(self) -> Path:
+        """A free name, where work stays out of sight until it is whole."""
+        (self.root / ".drafts").mkdir(exist_ok=True)
+        return self.root / ".drafts" / uuid.uuid4().hex[:8]
+
+    def tidy(self) -> None:
+        """Remove what a crash left half done. Only for the one process that holds the workspace."""
+        shutil.rmtree(self.root / ".drafts", ignore_errors=True)
+        for file in self.root.glob("players/**/.*.part"):
+            file.unlink(missing_ok=True)

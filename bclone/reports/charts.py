@@ -1,0 +1,76 @@
+"""The figures of a visit and of progress. Lines differ in dash and markers in shape, not only in colour."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from bclone.clinic.changes import Trend
+from bclone.clinic.stance import SIDES
+from bclone.clinic.visit import VisitRecord
+from bclone.domains.balance.recordings import TILT
+from bclone.figures import CLONE, RECORDED, panels
+from bclone.traces.trace import Trace
+
+_BAND = "#dfe8ec"
+_MOST_POINTS = 6000
+
+
+def lean_figure(record: VisitRecord, runs: Sequence[Trace]) -> Figure:
+    """Where the lean went in play, inside the reach that was measured."""
+    scale, centre = record.conditions.tilt_scale_mm, record.conditions.centre_mm or (0.0, 0.0)
+    figure, (axes,) = panels(1, (5.2, 4.2), across=1)
+    stride = 1 + sum(map(len, runs)) // _MOST_POINTS
+    for index, run in enumerate(runs):
+        lean = run.stack(TILT)[::stride] * (scale or 100) + centre
+        axes.plot(*lean.T, color=RECORDED, linewidth=0.5, alpha=0.55, label=None if index else "lean in play")
+    if len(reach := record.reach_mm) == len(SIDES):
+        order = ("left", "forward", "right", "back", "left")
+        tips = np.array([np.eye(2)[SIDES[side][0]] * SIDES[side][1] * reach[side] for side in order]) + centre
+        axes.plot(*tips.T, "D--", color=CLONE, markersize=5, label="reach test")
+    if record.standing:
+        axes.plot(*centre, "o", color="black", markerfacecolor="white", label="standing still")
+    for line in (axes.axhline, axes.axvline):
+        line(0, color="#888", linewidth=0.6, zorder=0)
+    unit = "mm from the board's middle" if scale or record.standing else "% of full tilt"
+    axes.set(xlabel=f"left – right, {unit}", ylabel="back – forward")
+    axes.set_aspect("equal", "datalim")
+    figure.legend(loc="outside upper center", ncols=3, frameon=False)
+    return figure
+
+
+def progress_figure(trends: Sequence[Trend]) -> Figure:
+    figure, all_axes = panels(len(trends), (2.45, 2.0), across=4)
+    for axes, trend in zip(all_axes, trends, strict=True):
+        _draw_trend(axes, trend)
+    marks = {
+        "value, with the fit's 90% interval": Line2D([], [], color=RECORDED, marker="o"),
+        "no change within this band": Patch(color=_BAND),
+        "changed": Line2D([], [], color=CLONE, marker="*", markersize=13, linestyle=""),
+    }
+    figure.legend(marks.values(), marks, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def _draw_trend(axes: Axes, trend: Trend) -> None:
+    known = [(number, value) for number, value in enumerate(trend.values, 1) if value]
+    axes.plot([number for number, _ in known], [value.value for _, value in known], "o-", color=RECORDED, markersize=4)
+    for number, value in known:
+        if value.interval:
+            axes.plot([number, number], value.interval, color=RECORDED, linewidth=1)
+    if trend.band:
+        axes.axhspan(*trend.band, color=_BAND, zorder=0)
+    if trend.changed:
+        axes.plot(known[-1][0], known[-1][1].value, "*", color=CLONE, markersize=15)
+    if trend.measure.family.relative:
+        axes.set_ylim(0, 1.45 * max(max(value.interval or (value.value,)) for _, value in known) or 1)
+    count = len(trend.values)
+    axes.set(xlim=(0.5, count + 0.5), xticks=range(1, count + 1, 1 + count // 9))
+    axes.set_xlabel("visit", fontsize=8, labelpad=1)
+    axes.set_ylabel(known[0][1].unit, fontsize=8)
+    axes.set_title(trend.measure.label.replace(", ", ",\n"), fontsize=9)
+    axes.tick_params(labelsize=8)
+    axes.spines[["top", "right"]].set_visible(False)

@@ -1,0 +1,20 @@
+"""The report of several visits."""
+
+from collections.abc import Sequence
+
+from bclone.clinic.changes import LEAST_BASELINE, progress_of
+from bclone.clinic.conditions import DEVICE_NAMES
+from bclone.clinic.visit import Visit
+from bclone.reports.charts import progress_figure
+from bclone.reports.pages import DRAWING, picture, render
+from bclone.reports.visit_page import Subject
+
+
+def progress_page(subject: Subject, visits: Sequence[Visit]) -> str:
+    progress = progress_of(visits)
+    drawn = [trend for trend in progress.trends if sum(map(bool, trend.values)) > 1]
+    with DRAWING:
+        chart = picture(progress_figure(drawn)) if drawn else None
+    return render(
+        "progress", subject=subject, progress=progress, chart=chart, needed=LEAST_BASELINE + 1, devices=DEVICE_NAMES
+    )

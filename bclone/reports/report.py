@@ -1,0 +1,105 @@
+"""A report from profile files, wherever they lie."""
+
+import datetime
+import hashlib
+import warnings
+from collections.abc import Iterable
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from bclone.clinic.conditions import Conditions
+from bclone.clinic.player_folder import PlayerFolder
+from bclone.clinic.visit import Visit, VisitRecord
+from bclone.clinic.visit_folder import VisitFolder
+from bclone.evaluation import prepare
+from bclone.players import find_player
+from bclone.profile import Profile, load_profile
+from bclone.reports.progress_page import progress_page
+from bclone.reports.visit_page import Subject, visit_page
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.storage import SUFFIXES, Traces, digest, load
+from bclone.traces.trace import Trace
+
+ProfileLike = Profile | str | Path
+
+_MOST_FILES_SEARCHED, _LARGEST_FILE_SEARCHED = 5000, 20_000_000
+
+
+def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None = None, *, level: Any = None) -> str:
+    """One self-contained HTML page: a visit for one profile, or progress over several of one player.
+
+    Args:
+        profiles: In the order of their visits, unless each holds a date.
+        traces: The recordings of a single profile. By default they are looked for, by their content, beside the
+            profile's file and one folder down.
+        level: Replaces the level that the traces name, as it did in the fit.
+    """
+    given = [profiles] if isinstance(profiles, Profile | str | Path) else list(profiles)
+    if not given:
+        raise InputError("no profile was given.")
+    files = [None if isinstance(each, Profile) else Path(each) for each in given]
+    clones = [each if isinstance(each, Profile) else load_profile(each) for each in given]
+    for each in given:
+        find_player(each if isinstance(each, Profile) else Path(each))
+    subject = _one_subject(clones, files)
+    visits = [Visit(_record(clone, file), clone) for clone, file in zip(clones, files, strict=True)]
+    if len(visits) == 1:
+        runs = _recordings(clones[0], files[0], traces)
+        return visit_page(subject, visits[0], prepare(find_player(clones[0]).domain, runs, level))
+    _check_comparable(clones)
+    if all(visit.record.conditions.date for visit in visits):
+        visits.sort(key=lambda visit: visit.record.conditions.date or datetime.date.min)
+    return progress_page(subject, visits)
+
+
+def _record(clone: Profile, file: Path | None) -> VisitRecord:
+    """A profile in a workspace has the standing and reach measures beside it."""
+    conditions = Conditions.from_meta(clone.conditions)
+    if file and (file.parent / "visit.json").is_file():
+        record = VisitFolder(file.parent).record
+        if record.conditions.plays_like(conditions):
+            return record
+    return VisitRecord(conditions=conditions)
+
+
+def _one_subject(clones: list[Profile], files: list[Path | None]) -> Subject:
+    subjects = []
+    for clone, file in zip(clones, files, strict=True):
+        owner = PlayerFolder(file.absolute().parent.parent) if file else None
+        code = owner.record.code if owner and (owner.path / "player.json").is_file() else clone.player
+        subjects.append(Subject(code, clone.simulated))
+    if len(codes := {subject.code for subject in subjects} - {None}) > 1:
+        raise InputError(
+            f"progress follows one player, and these profiles are of {', '.join(sorted(map(str, codes)))}."
+        )
+    return Subject(next(iter(codes), None), any(subject.simulated for subject in subjects))
+
+
+def _check_comparable(clones: list[Profile]) -> None:
+    if other := next((clone.agent for clone in clones if clone.agent != "human"), None):
+        raise InputError(f"progress needs fits of the 'human' agent, and one is of '{other}'. Report it alone.")
+    fitted = [frozenset(note.sha256 for note in clone.fit.traces) for clone in clones if clone.fit]
+    if len(set(fitted)) < len(fitted):
+        raise InputError("two of the profiles were fitted to the same runs, so they are one visit. Give it once.")
+
+
+def _recordings(clone: Profile, file: Path | None, traces: Traces | None) -> list[Trace]:
+    wanted = dict.fromkeys(note.sha256 for note in clone.fit.traces) if clone.fit else {}
+    if traces is None and file and wanted:
+        beside = islice(chain(file.parent.glob("*"), file.parent.glob("*/*")), _MOST_FILES_SEARCHED)
+        traces = list({found: path for path in beside if (found := _hash(path)) in wanted}.values()) or None
+    runs = [run for run in (load(traces) if traces is not None else []) if digest(run) in wanted]
+    if missing := len(wanted.keys() - map(digest, runs)):
+        problem = f"{missing} of the fitted recordings were not found, so no paths are shown. --traces says where."
+        warnings.warn(problem, InputWarning, stacklevel=3)
+        return []
+    return runs
+
+
+def _hash(path: Path) -> str | None:
+    try:
+        usable = path.suffix.lower() in SUFFIXES and path.is_file() and path.stat().st_size < _LARGEST_FILE_SEARCHED
+        return hashlib.sha256(path.read_bytes()).hexdigest() if usable else None
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""The browser application: a server over the workspace, and the pages in `static/`."""

@@ -1,0 +1,1 @@
+"""The routes that the pages call, one module a subject."""

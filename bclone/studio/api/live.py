@@ -1,0 +1,143 @@
+"""Play over a WebSocket. The server keeps the clock; the page sends the latest input and draws."""
+
+import asyncio
+import shutil
+import time
+from contextlib import suppress
+from typing import Any, Literal
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from bclone.clinic.conditions import Conditions
+from bclone.clinic.visit_folder import Status, VisitFolder, stamp
+from bclone.physics.balance.board import DT
+from bclone.physics.balance.level import Level
+from bclone.studio.game import Game, Loads, rehearse
+from bclone.studio.jobs import sentence
+from bclone.studio.state import Studio, TheStudio, UnsavedRun
+from bclone.studio.views import level_view
+from bclone.traces.errors import InputError
+
+router = APIRouter()
+
+_LONGEST_SILENCE = 0.5
+# After a longer stall the game goes on from where it was, and does not rush to catch up.
+_LONGEST_CATCH_UP = 0.1
+_SHORTEST_KEPT_SECONDS = 2.0
+_LEAST_FREE_BYTES = 5_000_000
+
+
+class Opening(BaseModel):
+    """The first message. Without a visit, the run is not recorded."""
+
+    level: str
+    player: str = ""
+    visit: str = ""
+    practice: bool = False
+    tare_kg: tuple[float, float, float, float] | None = None
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    do: Literal["go", "pause", "stop"] | None = None
+    tilt: tuple[float, float] | None = None
+    loads: Loads | None = None
+
+
+@router.websocket("/play")
+async def play(socket: WebSocket, studio: TheStudio) -> None:
+    await socket.accept()
+    with suppress(WebSocketDisconnect, RuntimeError):  # Both mean that the page has gone.
+        try:
+            opening = Opening.model_validate_json((await socket.receive()).get("text") or "")
+            await socket.send_json({"type": "ended", **await _play(socket, studio, opening)})
+        except (InputError, ValidationError) as error:
+            await socket.send_json({"type": "refused", "why": sentence(error)})
+        await socket.close()
+
+
+async def _play(socket: WebSocket, studio: Studio, opening: Opening) -> dict[str, Any]:
+    if studio.playing is not None:
+        raise InputError("a game is already open in another tab or on another device. Finish or close that one first.")
+    studio.playing = opening.player
+    try:
+        level, visit, game = await asyncio.to_thread(_set_up, studio, opening)
+        await socket.send_json({"type": "ready", "level": level_view(level), **game.view()})
+        await _Session(socket, game).run()
+        kept = visit and (game.over or game.seconds >= _SHORTEST_KEPT_SECONDS)
+        saved = await asyncio.to_thread(_save, studio, opening, visit, game) if visit and kept else {}
+        return {"outcome": game.outcome, "seconds": game.seconds, **saved}
+    finally:
+        studio.playing = None
+
+
+def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None, Game]:
+    level, visit, conditions = studio.workspace.level(opening.level), None, Conditions()
+    if opening.visit:
+        player = studio.workspace.player(opening.player)
+        visit = player.visit(opening.visit)
+        conditions = visit.record.conditions
+        if player.record.simulated:
+            raise InputError("the example is simulated, so no real run is added to it.")
+        if conditions.device == "board" and not (conditions.tilt_scale_mm and conditions.centre_mm):
+            raise InputError("the board needs a centre and a tilt scale. Do the steps Stand still and Reach first.")
+        if shutil.disk_usage(visit.path).free < _LEAST_FREE_BYTES:
+            raise InputError("the disk is nearly full, so a run might not be saved. Free some space first.")
+    rehearse(level)
+    return level, visit, Game(level, conditions)
+
+
+def _save(studio: Studio, opening: Opening, visit: VisitFolder, game: Game) -> dict[str, Any]:
+    """A run that was broken off is kept too, but does not count unless the therapist says so."""
+    status: Status = "left-out" if not game.over else "practice" if opening.practice else "runs"
+    tare = {"tare_kg": " ".join(f"{load:.3f}" for load in opening.tare_kg)} if opening.tare_kg else {}
+    with studio.changing:
+        run, name = game.trace({"player": studio.workspace.player(opening.player).record.label, **tare}), stamp()
+        try:
+            file = visit.add_run(run, status, name)
+        except (InputError, OSError) as error:
+            studio.unsaved.append(UnsavedRun(visit, run, status, name))
+            return {"unsaved": sentence(error)}
+    return {"run": file.stem, "status": file.parent.name}
+
+
+class _Session:
+    def __init__(self, socket: WebSocket, game: Game) -> None:
+        self._socket, self._game = socket, game
+        self._running, self._heard = False, -_LONGEST_SILENCE
+
+    async def run(self) -> None:
+        """Until the run ends, the player stops it, or the page goes."""
+        listener = asyncio.create_task(self._listen())
+        due = time.perf_counter()
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while not (listener.done() or self._game.over):
+                due = max(due + DT, time.perf_counter() - _LONGEST_CATCH_UP)
+                await asyncio.sleep(max(due - time.perf_counter(), 0))
+                if self._running and time.perf_counter() - self._heard > _LONGEST_SILENCE:
+                    self._pause()
+                    await self._socket.send_json({"type": "paused"})
+                elif self._running:
+                    self._game.step()
+                    await self._socket.send_json({"type": "step", **self._game.view()})
+        listener.cancel()
+
+    async def _listen(self) -> None:
+        while (message := await self._socket.receive())["type"] != "websocket.disconnect":
+            try:
+                heard = Input.model_validate_json(message.get("text") or "")
+            except ValidationError:
+                continue  # As good as silence, which pauses the game.
+            if self._game.steer(heard.tilt, heard.loads):
+                self._heard = time.perf_counter()
+            if heard.do == "stop":
+                return
+            if heard.do == "pause":
+                self._pause()
+            self._running |= heard.do == "go"
+
+    def _pause(self) -> None:
+        self._running = False
+        self._game.note_pause()

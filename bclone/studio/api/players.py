@@ -1,0 +1,107 @@
+"""The caseload, and one player's data as a whole."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+
+from bclone.clinic.archive import export_player, restore_player
+from bclone.clinic.caseload import caseload_csv, overview
+from bclone.clinic.conditions import AffectedSide
+from bclone.clinic.example import EXAMPLE, make_example
+from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
+from bclone.clinic.visit import Notes
+from bclone.reports.progress_page import progress_page
+from bclone.reports.visit_page import Subject
+from bclone.simulation import simulate
+from bclone.studio.jobs import Job
+from bclone.studio.state import ThePlayer, TheStudio
+from bclone.studio.views import download, path_view
+from bclone.traces.errors import InputError
+
+router = APIRouter()
+
+
+class Details(BaseModel):
+    affected_side: AffectedSide = "not noted"
+    notes: Notes = ""
+
+
+class NewPlayer(Details):
+    code: str
+
+
+@router.get("/players")
+def caseload(studio: TheStudio) -> list[dict[str, Any]]:
+    return [overview(player) for player in studio.workspace.players()]
+
+
+@router.get("/caseload.csv")
+def spreadsheet(studio: TheStudio) -> Response:
+    return download(caseload_csv(studio.workspace), "caseload.csv", "text/csv")
+
+
+@router.post("/players")
+def add(studio: TheStudio, new: NewPlayer) -> dict[str, str]:
+    return {"id": studio.workspace.add_player(PlayerRecord(**new.model_dump())).path.name}
+
+
+@router.post("/example")
+def add_example(studio: TheStudio) -> Job:
+    studio.workspace.place_for(EXAMPLE.code)
+    draft = PlayerFolder(studio.workspace.new_draft())
+    job, work = Job("Making the example", "example"), partial(make_example, draft.path)
+    return studio.jobs.start(job, work, lambda _: studio.workspace.adopt(draft).path.name)
+
+
+@router.post("/restore")
+async def restore(studio: TheStudio, request: Request) -> dict[str, str]:
+    return {"id": (await asyncio.to_thread(restore_player, studio.workspace, await request.body())).path.name}
+
+
+@router.get("/players/{player}")
+def show(owner: ThePlayer) -> dict[str, Any]:
+    visits = [
+        {
+            "id": name,
+            **visit.record.conditions.model_dump(),
+            "runs": len(owner.visit(name).files("runs")),
+            "grade": visit.clone and (visit.clone.verdict.grade if visit.clone.verdict else "unchecked"),
+        }
+        for name, visit in owner.history().visits.items()
+    ]
+    return overview(owner) | {"history": visits}
+
+
+@router.put("/players/{player}")
+def edit(owner: ThePlayer, details: Details) -> None:
+    owner.save(owner.record.model_copy(update=details.model_dump()))
+
+
+@router.delete("/players/{player}")
+def delete(studio: TheStudio, owner: ThePlayer) -> None:
+    studio.release(owner)
+    studio.workspace.delete(owner.path)
+
+
+@router.get("/players/{player}/export")
+def export(studio: TheStudio, owner: ThePlayer) -> Response:
+    with studio.changing:
+        return download(export_player(owner), f"{owner.path.name}.zip", "application/zip")
+
+
+@router.get("/players/{player}/progress")
+def progress(owner: ThePlayer) -> HTMLResponse:
+    subject = Subject(owner.record.code, owner.record.simulated)
+    return HTMLResponse(progress_page(subject, list(owner.history().visits.values())))
+
+
+@router.get("/players/{player}/ghost")
+def ghost(studio: TheStudio, owner: ThePlayer, level: str, seed: int = 0) -> dict[str, Any]:
+    """One run of the player's latest clone, to race against."""
+    if (clone := owner.latest_clone()) is None:
+        raise InputError("this player has no clone yet. Fit a visit first.")
+    return path_view(simulate(studio.workspace.level(level), clone, seed=seed)[0])

@@ -1,0 +1,69 @@
+"""The studio itself: its job, what is still unsaved, and closing it."""
+
+from typing import Any
+
+import segno
+from fastapi import APIRouter, Response
+
+from bclone.clinic.stance import LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS
+from bclone.clinic.visit_folder import MissingError
+from bclone.physics.balance.level_files import BUILT_IN
+from bclone.studio.state import TheStudio
+from bclone.studio.views import download, level_view
+from bclone.traces.errors import InputError
+from bclone.traces.storage import trace_text
+
+router = APIRouter()
+
+
+@router.get("/studio")
+def about(studio: TheStudio) -> dict[str, Any]:
+    link = studio.tablet_link
+    return {
+        "workspace": str(studio.workspace.root),
+        "tablet": link and {"link": link, "picture": segno.make(link).svg_data_uri(scale=6, light="white")},
+        "protocol": {"stand": STAND_SECONDS, "lean": LEAN_SECONDS, "rounds": LEAN_ROUNDS},
+    }
+
+
+@router.get("/status")
+async def status(studio: TheStudio) -> dict[str, Any]:
+    return {"job": studio.jobs.latest, "unsaved": len(studio.unsaved)}
+
+
+@router.get("/levels")
+def levels(studio: TheStudio) -> list[dict[str, Any]]:
+    return [level_view(studio.workspace.level(name), name) for name in BUILT_IN]
+
+
+@router.delete("/job")
+def cancel(studio: TheStudio) -> None:
+    studio.jobs.cancel()
+
+
+@router.post("/unsaved")
+def save_again(studio: TheStudio) -> None:
+    while studio.unsaved:
+        visit, run, state, name = studio.unsaved[0]
+        visit.add_run(run, state, name)
+        studio.unsaved.pop(0)
+
+
+@router.get("/unsaved")
+def rescue(studio: TheStudio) -> Response:
+    """The oldest, for another disk."""
+    if not studio.unsaved:
+        raise MissingError("run")
+    return download(trace_text(studio.unsaved[0].run), f"{studio.unsaved[0].name}.csv", "text/csv")
+
+
+@router.delete("/unsaved")
+def discard(studio: TheStudio) -> None:
+    del studio.unsaved[:1]
+
+
+@router.post("/quit")
+def close(studio: TheStudio) -> None:
+    if studio.unsaved:
+        raise InputError("a run is not saved yet. Save or discard it first.")
+    studio.stop()

@@ -1,0 +1,153 @@
+"""The steps of a visit: set up, measure, fit, report."""
+
+import datetime
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from fastapi import APIRouter, Body
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, ConfigDict, Field
+
+from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
+from bclone.clinic.stance import SIDES, board_log, scale_for
+from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
+from bclone.fitting.fit import fit
+from bclone.fitting.search import OnProgress
+from bclone.profile import Profile
+from bclone.reports.visit_page import Subject, visit_page
+from bclone.studio.api.runs import run_view
+from bclone.studio.game import Loads
+from bclone.studio.jobs import Job
+from bclone.studio.state import ThePlayer, TheStudio, TheVisit
+from bclone.studio.views import level_view
+from bclone.traces.errors import InputError
+from bclone.traces.storage import load
+from bclone.traces.trace import Trace
+
+router = APIRouter(prefix="/players/{player}/visits")
+
+#: What a fit is doing, until each share of its work.
+_PHASES = ((0.5, "Searching for a clone"), (0.72, "Checking it on runs that it has not seen"), (2, "Finding intervals"))
+
+
+class Setup(BaseModel):
+    device: Device
+    support: Support
+    affected_side: AffectedSide
+    notes: Notes = ""
+
+
+class Measurement(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    samples: Annotated[list[tuple[Annotated[float, Field(ge=0, le=600)], Loads]], Field(min_length=2)]
+    tare_kg: tuple[float, float, float, float]
+
+    def log(self) -> Trace:
+        t, loads = zip(*self.samples, strict=True)
+        return board_log(np.array(t), np.array(loads), {"tare_kg": " ".join(f"{each:.3f}" for each in self.tare_kg)})
+
+
+class Lean(Measurement):
+    side: Literal["left", "right", "forward", "back"]
+
+
+@router.post("")
+def start(owner: ThePlayer, setup: Setup) -> dict[str, str]:
+    if owner.record.simulated:
+        raise InputError("the example is simulated, so no real visit is added to it.")
+    conditions = Conditions(date=datetime.date.today(), **setup.model_dump(exclude={"notes"}))
+    visit = owner.start_visit(VisitRecord(conditions=conditions, notes=setup.notes))
+    owner.save(owner.record.model_copy(update={"affected_side": setup.affected_side}))
+    return {"id": visit.path.name}
+
+
+@router.get("/{visit}")
+def show(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
+    record, reach = folder.record, folder.record.reach_mm
+    return {
+        "id": folder.path.name,
+        "player": {"id": owner.path.name, **owner.record.model_dump(), "cloned": bool(owner.latest_clone())},
+        **record.conditions.model_dump(),
+        **record.model_dump(include={"notes", "standing"}),
+        "reach_mm": reach,
+        "suggested_scale_mm": scale_for(reach) if len(reach) == len(SIDES) else None,
+        "runs": [run_view(file) for file in folder.files()],
+        "suggested": [level_view(studio.workspace.level(name), name) for name in SUGGESTED_LEVELS],
+        "fitted": owner.history().visits[folder.path.name].clone is not None,
+        "was_fitted": folder.was_fitted,
+        "empty": folder.is_empty,
+    }
+
+
+@router.put("/{visit}")
+def edit(folder: TheVisit, setup: Setup) -> None:
+    record = folder.record.model_copy(update={"notes": setup.notes})
+    if setup.device != record.conditions.device:
+        raise InputError("a visit keeps its device, so that its runs compare. Start a new visit for another.")
+    folder.save(record.with_conditions(**setup.model_dump(exclude={"notes"})))
+
+
+@router.delete("/{visit}")
+def discard(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> None:
+    if not folder.is_empty:
+        raise InputError("this visit holds recordings, so it is kept.")
+    studio.release(owner)
+    studio.workspace.delete(folder.path)
+
+
+@router.post("/{visit}/move")
+def move(studio: TheStudio, owner: ThePlayer, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> dict[str, str]:
+    studio.release(owner)
+    return {"player": to, "visit": studio.workspace.player(to).take_visit(folder).path.name}
+
+
+@router.post("/{visit}/stand")
+def stand(owner: ThePlayer, folder: TheVisit, measurement: Measurement) -> None:
+    log = measurement.log()
+    record = _on_a_board(owner, folder).after_standing(log)
+    folder.keep_log(log, "stand")
+    folder.save(record)
+
+
+@router.post("/{visit}/reach")
+def reach(owner: ThePlayer, folder: TheVisit, leans: list[Lean]) -> None:
+    logs: list[tuple[str, Trace]] = [(lean.side, lean.log()) for lean in leans]
+    record = _on_a_board(owner, folder).after_leaning(logs)
+    if not record.conditions.tilt_scale_mm and len(record.reach_mm) == len(SIDES):
+        record = record.with_conditions(tilt_scale_mm=scale_for(record.reach_mm))
+    for side, log in logs:
+        folder.keep_log(log, f"reach-{side}")
+    folder.save(record)
+
+
+@router.put("/{visit}/scale")
+def rescale(owner: ThePlayer, folder: TheVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> None:
+    folder.save(_on_a_board(owner, folder).with_conditions(tilt_scale_mm=mm))
+
+
+def _on_a_board(owner: ThePlayer, folder: TheVisit) -> VisitRecord:
+    if owner.record.simulated or folder.record.conditions.device != "board":
+        raise InputError("only a real player's visit on the balance board has this step.")
+    return folder.record
+
+
+@router.post("/{visit}/fit")
+def start_fit(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Job:
+    if not (files := folder.files("runs")):
+        raise InputError("no run counts yet. Play a level first.")
+    job = Job(f"Fitting {owner.record.code}", f"{owner.path.name}/{folder.path.name}")
+    return studio.jobs.start(job, partial(_fit, files, studio.seed), folder.save_clone)
+
+
+def _fit(files: list[Path], seed: int, on_progress: OnProgress) -> Profile:
+    """From scratch, and not from the last visit: progress takes the visits' errors to be independent."""
+    return fit(files, seed=seed, on_progress=lambda _, done: on_progress(next(t for u, t in _PHASES if done < u), done))
+
+
+@router.get("/{visit}/report")
+def report(owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
+    runs = load(files) if (files := folder.files("runs")) else []
+    return HTMLResponse(visit_page(Subject(owner.record.code, owner.record.simulated), folder.load(), runs))

@@ -1,0 +1,41 @@
+"""The routes, the pages and the guard as one application."""
+
+import mimetypes
+from collections.abc import Collection
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import ValidationError
+from starlette.types import ASGIApp
+
+from bclone.clinic.records import first_problem
+from bclone.clinic.visit_folder import MissingError
+from bclone.studio.api import live, players, runs, server, visits
+from bclone.studio.guard import Guard
+from bclone.studio.jobs import sentence
+from bclone.studio.state import Studio, one_change_at_a_time
+from bclone.traces.errors import InputError
+
+
+def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
+    app = FastAPI(openapi_url=None)
+    app.state.studio = studio
+    for module in (server, players, visits, runs, live):
+        app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
+    for kind in (InputError, OSError, ValidationError, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    # Windows takes these from its registry, where they are often wrong, and a browser then refuses the module.
+    for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+        mimetypes.add_type(media_type, suffix)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return Guard(app, origins, token)
+
+
+def _explain(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, ValidationError | RequestValidationError):
+        error = InputError(first_problem(error.errors()))
+    status = 404 if isinstance(error, MissingError) else 500 if isinstance(error, OSError) else 400
+    return JSONResponse({"detail": sentence(error)}, status)

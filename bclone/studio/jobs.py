@@ -1,0 +1,113 @@
+"""Long work, one job at a time. It runs in a process of its own, so it can be stopped at once and never slows play."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, Literal
+
+import psutil
+
+from bclone.traces.errors import InputError
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+@dataclass
+class Job:
+    title: str
+    #: What it is about, so that a page can find its own job again: a player, or `player/visit`.
+    subject: str
+    state: Literal["running", "done", "failed", "cancelled"] = "running"
+    doing: str = "Starting. The first time takes up to a minute longer."
+    done: float = 0.0
+    #: What `finish` gave, or why the job failed.
+    result: Any = None
+
+
+class Jobs:
+    def __init__(self, changing: threading.Lock) -> None:
+        self.latest: Job | None = None
+        self._process: BaseProcess | None = None
+        self._changing = changing
+
+    @property
+    def running(self) -> Job | None:
+        return self.latest if self.latest and self.latest.state == "running" else None
+
+    def start(self, job: Job, work: Callable[..., Any], finish: Callable[[Any], Any]) -> Job:
+        """`work(on_progress=...)` runs in the other process. `finish` stores its result here, and alone."""
+        if self.running:
+            raise InputError(f"the studio is busy ({self.running.title}). Wait for that, or cancel it.")
+        context = multiprocessing.get_context("spawn")
+        receiver, sender = context.Pipe(duplex=False)
+        self._process = context.Process(target=_work, args=(work, sender), daemon=True)
+        self._process.start()
+        sender.close()
+        self.latest = job
+        threading.Thread(target=self._follow, args=(job, receiver, finish), daemon=True).start()
+        return job
+
+    def cancel(self, player: str | None = None) -> None:
+        """The running job; with `player`, only if it is theirs."""
+        if (job := self.running) and self._process and player in (None, job.subject.split("/")[0]):
+            job.state = "cancelled"
+            self._process.kill()
+            self._process.join()
+
+    def _follow(self, job: Job, receiver: Connection, finish: Callable[[Any], Any]) -> None:
+        kind, content = "failed", "The work stopped unexpectedly. Nothing is lost; try again."
+        with receiver, suppress(EOFError, OSError):
+            while (message := receiver.recv())[0] == "progress":
+                job.doing, job.done = message[1]
+            kind, content = message
+        with self._changing:
+            if job.state != "running":
+                return
+            try:
+                job.result, job.state = (finish(content), "done") if kind == "done" else (content, "failed")
+            except (InputError, OSError) as error:
+                job.result, job.state = sentence(error), "failed"
+
+
+def sentence(error: Exception) -> str:
+    """An error as a person should read it."""
+    text = f"{error.strerror}." if isinstance(error, OSError) and error.strerror else str(error)
+    if "No space left" in text or "not enough space" in text or "quota" in text:
+        return "The disk is full. Free some space, then try again."
+    return text if isinstance(error, InputError) and error.file else text[:1].upper() + text[1:]
+
+
+def _work(work: Callable[..., Any], sender: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    reported = 0.0
+
+    def on_progress(doing: str, done: float) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            sender.send(("progress", (doing, done)))
+
+    try:
+        sender.send(("done", work(on_progress=on_progress)))
+    except (InputError, OSError) as error:
+        sender.send(("failed", sentence(error)))
+    except Exception as error:
+        traceback.print_exc()
+        sender.send(("failed", f"This is a fault in bclone, and nothing is lost: {error!r}"))
+
+
+def _end_with_the_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)

@@ -1,0 +1,82 @@
+"""What the routes share, and how they ask for it."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends
+from starlette.requests import HTTPConnection
+
+from bclone.clinic.player_folder import PlayerFolder
+from bclone.clinic.visit_folder import Status, VisitFolder
+from bclone.clinic.workspace import Workspace
+from bclone.studio.jobs import Jobs
+from bclone.traces.errors import InputError
+from bclone.traces.trace import Trace
+
+
+class UnsavedRun(NamedTuple):
+    visit: VisitFolder
+    run: Trace
+    status: Status
+    name: str
+
+
+@dataclass
+class Studio:
+    workspace: Workspace
+    seed: int = 0
+    tablet_link: str | None = None
+    stop: Callable[[], None] = lambda: None
+    #: Held for every change to the workspace.
+    changing: threading.Lock = field(default_factory=threading.Lock)
+    #: The folder name of whoever is in a run; empty for a run that is not recorded.
+    playing: str | None = None
+    #: Runs that the disk had no room for.
+    unsaved: list[UnsavedRun] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.jobs = Jobs(self.changing)
+
+    def release(self, player: PlayerFolder) -> None:
+        """Before a player's folders move or go: nothing may still write into them."""
+        if self.playing == player.path.name:
+            raise InputError("this player is in a run in another tab. Finish that first.")
+        if any(each.visit.path.parent == player.path for each in self.unsaved):
+            raise InputError("this player has a run that is not saved yet. Save or discard that first.")
+        self.jobs.cancel(player.path.name)
+
+
+def _studio(connection: HTTPConnection) -> Studio:
+    return connection.app.state.studio
+
+
+TheStudio = Annotated[Studio, Depends(_studio)]
+
+
+def _player(studio: TheStudio, player: str) -> PlayerFolder:
+    return studio.workspace.player(player)
+
+
+ThePlayer = Annotated[PlayerFolder, Depends(_player)]
+
+
+def _visit(owner: ThePlayer, visit: str) -> VisitFolder:
+    return owner.visit(visit)
+
+
+TheVisit = Annotated[VisitFolder, Depends(_visit)]
+
+
+async def one_change_at_a_time(connection: HTTPConnection, studio: TheStudio) -> AsyncIterator[None]:
+    changes = connection.scope.get("method", "GET") != "GET"
+    # Waiting inside a thread could use up all threads, and leave none for the request that holds the lock.
+    while changes and not studio.changing.acquire(blocking=False):
+        await asyncio.sleep(0.005)
+    try:
+        yield
+    finally:
+        if changes:
+            studio.changing.release()

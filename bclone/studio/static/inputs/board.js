@@ -1,0 +1,108 @@
+// The one balance board of this page: its connection, its zero, and whether somebody stands on it.
+
+import { FILTER, startBoard, total } from "./wii.js";
+
+const [SILENCE_MS, LIGHTEST_KG] = [500, 10];
+// Empty boards have read 20 kg off. A person also shows by not holding still.
+const [HEAVIEST_EMPTY_KG, STEADY_KG] = [25, 2];
+
+let device, connection, sensors;
+let [raw, heard, weight] = [null, 0, 0];
+const listeners = new Set();
+
+export const board = {
+  tare: null,
+
+  get connected() {
+    return Boolean(connection);
+  },
+
+  /** Zeroed first and clamped afterwards. */
+  get loads() {
+    return raw && this.tare && raw.map((kg, sensor) => Math.max(kg - this.tare[sensor], 0));
+  },
+
+  /** Why there is nothing to play with, or null. */
+  get problem() {
+    if (!connection) return "The board is not connected.";
+    if (performance.now() - heard > SILENCE_MS) return "The board has gone silent. Check its light and its batteries.";
+    if (!this.tare) return "The board needs its zero.";
+    return total(this.loads) < Math.max(LIGHTEST_KG, weight / 2) ? "Please step onto the board." : null;
+  },
+
+  /** From now on, half of the present load counts as having stepped off. `false` forgets that. */
+  weigh(standing = true) {
+    weight = standing ? weight || total(this.loads) : 0;
+  },
+
+  async connect() {
+    if (!navigator.hid) throw new Error("This browser cannot reach the board. Use Chrome or Edge on a computer.");
+    const [chosen] = await navigator.hid.requestDevice({ filters: [FILTER] });
+    if (chosen) await attach(chosen);
+  },
+
+  async zero() {
+    const samples = await collect(1, () => raw, () => (performance.now() - heard > SILENCE_MS ? this.problem : null));
+    const totals = samples.map(([, loads]) => total(loads));
+    if (Math.max(...totals) > HEAVIEST_EMPTY_KG || Math.max(...totals) - Math.min(...totals) > STEADY_KG) {
+      throw new Error("There is weight on the board. Step off, then set the zero again.");
+    }
+    this.tare = [0, 1, 2, 3].map((sensor) => total(samples.map(([, loads]) => loads[sensor])) / samples.length);
+  },
+
+  /** Pairs of seconds and loads. `watch` gets the share that is done, and may give a reason to stop. */
+  async record(seconds, watch) {
+    if (this.problem) throw new Error(this.problem);
+    this.weigh();
+    return collect(seconds, () => this.loads, (share) => this.problem ?? watch(share));
+  },
+
+  /** Gives the function that stops listening. */
+  listen(listener) {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  },
+};
+
+async function attach(chosen) {
+  await connection?.stop();
+  connection = null;
+  const started = await startBoard(chosen, (loads, seconds) => {
+    [raw, heard] = [loads, performance.now()];
+    listeners.forEach((listener) => listener(seconds));
+  });
+  // The same board keeps its zero, so that nobody has to step off in the middle of a run.
+  if (String(started.calibration) !== sensors) board.tare = null;
+  [device, connection, sensors] = [chosen, started, String(started.calibration)];
+}
+
+function collect(seconds, read, objection) {
+  const samples = [];
+  let began, timer, stopListening;
+  return new Promise((resolve, reject) => {
+    function check() {
+      const share = (samples.at(-1)?.[0] ?? 0) / seconds;
+      const reason = objection(share);
+      if (reason) reject(new Error(reason));
+      else if (share >= 1) resolve(samples);
+    }
+    timer = setInterval(check, 100);
+    stopListening = board.listen((now) => {
+      samples.push([now - (began ??= now), read()]);
+      check();
+    });
+  }).finally(() => {
+    clearInterval(timer);
+    stopListening();
+  });
+}
+
+navigator.hid?.addEventListener("disconnect", (event) => {
+  if (event.device !== device) return;
+  connection?.stop();
+  connection = null;
+});
+navigator.hid?.addEventListener("connect", (event) => {
+  // If this fails, the page still offers its Connect button.
+  if (device && !connection && event.device.productId === FILTER.productId) attach(event.device).catch(() => {});
+});

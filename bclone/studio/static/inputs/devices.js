@@ -1,0 +1,105 @@
+// Every way to steer. Each takes { stage, changed, signal }, and gives:
+//   hint       one sentence for the countdown
+//   read()     what to send: { tilt } or { loads }
+//   problem()  why play must wait, if it must
+//   begin()    called as the countdown ends
+
+import { board } from "./board.js";
+
+const clamp = (value, most = 1) => Math.min(Math.max(value, -most), most);
+
+const KEYS = {
+  ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1],
+  KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, 1], KeyS: [0, -1],
+};
+// A key tilts gradually, so that a tap is a nudge.
+const [TILT_A_SECOND, FIRST_NUDGE_SECONDS] = [4, 0.02];
+
+function keyboard({ changed, signal }) {
+  const held = new Set();
+  let [tilt, then] = [[0, 0], performance.now()];
+  function advance(seconds) {
+    const wanted = (axis) => clamp([...held].reduce((sum, key) => sum + KEYS[key][axis], 0));
+    tilt = tilt.map((value, axis) => value + clamp(wanted(axis) - value, TILT_A_SECOND * seconds));
+  }
+  function read() {
+    const now = performance.now();
+    advance((now - then) / 1000);
+    then = now;
+    return { tilt };
+  }
+  function onKey(event) {
+    if (!KEYS[event.code]) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    read();
+    held[event.type === "keydown" ? "add" : "delete"](event.code);
+    advance(FIRST_NUDGE_SECONDS);
+    changed();
+  }
+  addEventListener("keydown", onKey, { signal });
+  addEventListener("keyup", onKey, { signal });
+  addEventListener("blur", () => held.clear(), { signal });
+  return { hint: "Steer with the arrow keys.", read };
+}
+
+function pointer({ stage, changed, signal }) {
+  let tilt = [0, 0];
+  function point(event) {
+    const { left, top, width, height } = stage.getBoundingClientRect();
+    const reach = 0.4 * Math.min(width, height);
+    const lifted = event.type === "pointerleave" || event.type === "pointercancel";
+    const offset = [event.clientX - left - width / 2, top + height / 2 - event.clientY];
+    tilt = lifted ? [0, 0] : offset.map((pixels) => clamp(pixels / reach));
+    changed();
+  }
+  for (const type of ["down", "move", "leave", "cancel"]) stage.addEventListener(`pointer${type}`, point, { signal });
+  return { hint: "Point to the side that the board should tilt to. The middle is level.", read: () => ({ tilt }) };
+}
+
+const DEAD_ZONE = 0.08;
+
+function gamepad() {
+  const pad = () => navigator.getGamepads?.().find((each) => each?.connected && each.axes.length >= 2);
+  const beyond = (value) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
+  return {
+    hint: "Steer with the left stick.",
+    read: () => ({ tilt: [beyond(pad()?.axes[0] ?? 0), -beyond(pad()?.axes[1] ?? 0)] }),
+    problem: () => (pad() ? null : "Connect a gamepad, and press one of its buttons."),
+  };
+}
+
+const FULL_TILT = Math.sin((20 * Math.PI) / 180);
+
+function tablet({ changed, signal }) {
+  let downhill, level;
+  // Safari asks first, and only in answer to a tap.
+  globalThis.DeviceOrientationEvent?.requestPermission?.().catch(() => {});
+  addEventListener("deviceorientation", ({ beta, gamma }) => {
+    if (beta === null || gamma === null) return;
+    const [pitch, roll, turn] = [beta, gamma, screen.orientation?.angle ?? 0].map((degrees) => (degrees * Math.PI) / 180);
+    // Gravity in the device's own plane, turned to the way that the screen is held.
+    const [x, y] = [Math.cos(pitch) * Math.sin(roll), -Math.sin(pitch)];
+    downhill = [x * Math.cos(turn) - y * Math.sin(turn), x * Math.sin(turn) + y * Math.cos(turn)];
+    changed();
+  }, { signal });
+  return {
+    hint: "Hold the tablet comfortably. That will be level.",
+    read: () => ({ tilt: level ? downhill.map((value, axis) => clamp((value - level[axis]) / FULL_TILT)) : [0, 0] }),
+    problem: () => (downhill ? null : "No tilt sensor answers. Open the studio on the tablet, as About explains, and allow motion access."),
+    begin: () => (level = downhill),
+  };
+}
+
+function balanceBoard({ changed, signal }) {
+  board.weigh(false);
+  signal.addEventListener("abort", board.listen(changed));
+  return {
+    hint: "Lean to roll the ball.",
+    read: () => (board.problem ? {} : { loads: board.loads }),
+    problem: () => board.problem,
+    begin: () => board.weigh(),
+  };
+}
+
+export const INPUTS = { keyboard, pointer, gamepad, tablet, board: balanceBoard };

@@ -1,0 +1,111 @@
+// The Wii Balance Board's protocol over WebHID. It was checked against the protocol's description, not on hardware.
+
+export const FILTER = { vendorId: 0x057e, productId: 0x0306 };
+
+const [LIGHTS, MODE, WRITE, READ] = [0x11, 0x12, 0x16, 0x17];
+const [STATUS, DATA, ACKNOWLEDGE, SENSORS] = [0x20, 0x21, 0x22, 0x32];
+const [IDENTITY, CALIBRATION] = [0xfa, 0x24];
+// The only two writes there are. A40020 to A4003F holds the factory calibration, and must never be written.
+const START_UP = [[0xf0, 0x55], [0xfb, 0x00]];
+const [TRIES, PATIENCE_MS, STEP_KG] = [3, 1000, 17];
+const NOT_A_BOARD = "That is a Wii Remote or another accessory, not a Balance Board. Connect again, and choose the board (RVL-WBC-01).";
+
+const word = (bytes, at) => (bytes[at] << 8) | bytes[at + 1];
+
+/** For each sensor in wire order (TR, BR, TL, BL), its readings at 0, 17 and 34 kg. */
+export function parseCalibration(bytes) {
+  const table = [0, 1, 2, 3].map((sensor) => [0, 8, 16].map((row) => word(bytes, row + 2 * sensor)));
+  if (table.some(([zero, half, full]) => !(zero < half && half < full))) {
+    throw new Error("The board's calibration is not plausible. Put in fresh batteries and connect again.");
+  }
+  return table;
+}
+
+/** Four loads in kg, or null for a short or blank report. Beyond either end of the table the line goes on. */
+export function parseLoads(bytes, calibration) {
+  if (bytes.length < 10 || bytes.slice(2, 10).every((byte) => byte === 0xff)) return null;
+  return calibration.map(([zero, half, full], sensor) => {
+    const raw = word(bytes, 2 + 2 * sensor);
+    return STEP_KG * (raw < half ? (raw - zero) / (half - zero) : 1 + (raw - half) / (full - half));
+  });
+}
+
+export const total = (loads) => loads.reduce((sum, load) => sum + load);
+
+/** In mm, to the right and forward. */
+export function centreOfPressure([tr, br, tl, bl]) {
+  const load = tr + br + tl + bl;
+  return [(216.5 * (tr + br - tl - bl)) / load, (119 * (tr + tl - br - bl)) / load];
+}
+
+/** Starts the board, then calls `onLoads(kg, seconds)` for each report. Gives the calibration and a way to stop. */
+export async function startBoard(device, onLoads) {
+  if (!device.opened) {
+    await device.open().catch(() => {
+      throw new Error("The board cannot be opened. Close other programs that use it. On Linux, it needs access to hidraw.");
+    });
+  }
+  let calibration, awaiting;
+  const send = (id, bytes) => device.sendReport(id, Uint8Array.from(bytes));
+  const stream = () => send(MODE, [0x04, SENSORS]);
+
+  function listen({ reportId, data, timeStamp }) {
+    const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    const loads = reportId === SENSORS && calibration && parseLoads(bytes, calibration);
+    if (loads) onLoads(loads, timeStamp / 1000);
+    // After a status report the board falls silent until it is asked again.
+    else if (reportId === STATUS && calibration) stream().catch(() => {});
+    else awaiting?.(reportId, bytes);
+  }
+
+  /** `answer` sees each report, and gives something other than undefined once it has the whole reply. */
+  async function request(id, bytes, answer) {
+    for (let tried = 0; tried < TRIES; tried++) {
+      const reply = await new Promise((resolve) => {
+        setTimeout(resolve, PATIENCE_MS);
+        awaiting = (...report) => {
+          const found = answer(...report);
+          if (found !== undefined) resolve(found);
+        };
+        send(id, bytes).catch(() => {});
+      });
+      if (reply !== undefined) return reply;
+    }
+    throw new Error("The board does not answer. Press its power button, check the batteries, and connect again.");
+  }
+
+  /** The bytes, or null if the device has nothing there. Pieces may come in any order. */
+  function read(address, size) {
+    const memory = Array(size).fill(null);
+    return request(READ, [0x04, 0xa4, 0x00, address, 0x00, size], (id, bytes) => {
+      const [at, length] = [word(bytes, 3) - address, (bytes[2] >> 4) + 1];
+      if (id !== DATA || bytes.length < 5 || at < 0 || at >= size) return undefined;
+      if (bytes[2] & 0x0f) return null;
+      if (at + length <= size && bytes.length >= 5 + length) memory.splice(at, length, ...bytes.slice(5, 5 + length));
+      return memory.includes(null) ? undefined : memory;
+    });
+  }
+
+  function stop() {
+    device.removeEventListener("inputreport", listen);
+    return device.close().catch(() => {});
+  }
+
+  device.addEventListener("inputreport", listen);
+  try {
+    for (const [address, value] of START_UP) {
+      const payload = [0x04, 0xa4, 0x00, address, 0x01, value, ...Array(15).fill(0)];
+      // A refusal is no verdict: the identity below tells a board from a remote.
+      await request(WRITE, payload, (id, bytes) => (id === ACKNOWLEDGE && bytes[2] === WRITE ? bytes[3] : undefined));
+    }
+    const identity = await read(IDENTITY, 6);
+    if (!identity || word(identity, 4) !== 0x0402) throw new Error(NOT_A_BOARD);
+    calibration = parseCalibration((await read(CALIBRATION, 24)) ?? []);
+    await stream();
+    await send(LIGHTS, [0x10]);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { calibration, stop };
+}

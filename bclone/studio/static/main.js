@@ -1,0 +1,17 @@
+import { aboutPage } from "./pages/about.js";
+import { caseloadPage } from "./pages/caseload.js";
+import { playerPage } from "./pages/player.js";
+import { replayPage } from "./pages/replay.js";
+import { newVisitPage, visitPage } from "./pages/visit.js";
+import { startRouter } from "./router.js";
+import { watchServer } from "./status.js";
+
+startRouter([
+  [/^$/, caseloadPage],
+  [/^about$/, aboutPage],
+  [/^players\/([\w-]+)$/, playerPage],
+  [/^players\/([\w-]+)\/new$/, newVisitPage],
+  [/^(players\/[\w-]+\/visits\/[\w-]+)\/runs\/([\w-]+)$/, replayPage],
+  [/^(players\/[\w-]+\/visits\/[\w-]+)(?:\/(\w+))?$/, visitPage],
+]);
+watchServer();

@@ -1,0 +1,66 @@
+import { get, post } from "../api.js";
+import { ask, button, complain, downloadLink, field, h, heading, link, table } from "../dom.js";
+import { go, refresh } from "../router.js";
+import { jobPanel, runningJob } from "../status.js";
+import { day, SIDES, simulatedBadge } from "../words.js";
+
+const MOST_UPLOAD_BYTES = 200e6;
+const MANY = 8;
+
+export async function caseloadPage() {
+  const [players, job] = await Promise.all([get("players"), runningJob("example")]);
+  const add = button(".primary", "Add a player", addPlayer);
+  const example = !job && !players.some((player) => player.simulated) && button("", "Try a simulated example", () => post("example").then(refresh));
+  const restore = button("", "Restore a player", restorePlayer);
+  const making = job && jobPanel(job, ({ state, result }) => {
+    if (state === "failed") complain(result);
+    return state === "done" ? go(`players/${result}`) : refresh();
+  });
+  if (players.length === 0) {
+    return [heading([], "Players"), making, h("section.card.welcome",
+      h("h2", "Welcome"),
+      h("p", "A visit takes about ten minutes. The player rolls a ball through a few mazes, and you get their play style in plain words."),
+      h("p.aside", "The example is a computer model with five visits, not a person. It takes about a minute to make."),
+      h(".actions", add, example, restore))];
+  }
+  const list = table(["Player", "Affected side", "Visits", "Last visit", "Latest against first visits"], players.map(row));
+  return [
+    heading([], "Players", add),
+    making,
+    h("section.card", players.length > MANY && finder(list, players), list),
+    h(".row", downloadLink("Export all as CSV", "caseload.csv"), restore, example),
+  ];
+}
+
+function row(player) {
+  const progress = player.changed ? h("strong", player.progress) : h("span.aside", player.progress);
+  return [
+    [link("", player.code, `players/${player.id}`), simulatedBadge(player)],
+    SIDES[player.affected_side],
+    player.visits,
+    day(player.last_visit),
+    [progress, player.problems.length > 0 && [" ", h("span.badge", "⚠ A file is damaged")]],
+  ];
+}
+
+function finder(list, players) {
+  const oninput = ({ target }) => list.querySelectorAll("tbody tr").forEach((line, index) => {
+    line.hidden = !players[index].code.toLowerCase().includes(target.value.toLowerCase());
+  });
+  return field("Find a player", h("input", { type: "search", oninput }));
+}
+
+function addPlayer() {
+  const code = h("input", { type: "text", name: "code", required: true, maxLength: 40, autocomplete: "off" });
+  ask("Add a player", field("Player code", code, "Use a code such as P-017, not a name."), "Add", async (fields) => {
+    go(`players/${(await post("players", fields)).id}/new`);
+  });
+}
+
+function restorePlayer() {
+  const chooser = h("input", { type: "file", name: "file", accept: ".zip", required: true });
+  ask("Restore a player", field("Exported file", chooser, "A ZIP file that Export wrote on a player's page."), "Restore", async ({ file }) => {
+    if (file.size > MOST_UPLOAD_BYTES) throw new Error("This is too large: the limit is 200 MB.");
+    go(`players/${(await post("restore", file)).id}`);
+  });
+}

@@ -1,0 +1,22 @@
+// A report inside a page, with buttons to print it and to keep it.
+
+import { button, downloadLink, fill, h } from "../dom.js";
+
+export function embeddedReport(title, path, fileName, ...more) {
+  const waiting = h("p.aside", { role: "status" }, "Drawing…");
+  const frame = h("iframe", { title, src: `/api/${path}`, onload });
+  function onload() {
+    const page = frame.contentDocument;
+    if (page?.contentType !== "text/html") {
+      const text = page?.querySelector("pre")?.textContent ?? "";
+      const why = text.startsWith("{") ? JSON.parse(text).detail : "";
+      return fill(waiting, h(".problem", `The report cannot be shown. ${why}`));
+    }
+    waiting.hidden = true;
+    const fitHeight = () => (frame.style.height = `${Math.ceil(page.body.getBoundingClientRect().height) + 2}px`);
+    new frame.contentWindow.ResizeObserver(fitHeight).observe(page.body);
+    fitHeight();
+  }
+  const buttons = h(".row", more, button("", "Print", () => frame.contentWindow.print()), downloadLink("Save as a file", path, fileName));
+  return h("section.card", h(".spread", h("h2", title), buttons), waiting, frame);
+}

@@ -1,0 +1,99 @@
+// The two measurements on the board: standing still, and reach with the tilt scale that follows from it.
+
+import { get, post, put } from "../api.js";
+import { button, field, fill, form, h, link, table, toast } from "../dom.js";
+import { board } from "../inputs/board.js";
+import { refresh } from "../router.js";
+import { boardPanel, leanPicture } from "./board_panel.js";
+
+const LEANS = { left: "← Lean left", right: "Lean right →", forward: "↑ Lean forward", back: "↓ Lean back" };
+const REST_SECONDS = 2;
+const mm = (value) => `${Math.round(value)} mm`;
+const RESCALING = "Runs that already count will be left out, since they were played with other settings.";
+
+export async function standStep(visit, next) {
+  const { protocol } = await get("studio");
+  const { standing, centre_mm: centre } = visit;
+  const result = centre && table(["Standing still", ""], [
+    ["Sideways", `${mm(Math.abs(centre[0]))} ${centre[0] < 0 ? "left" : "right"} of the middle`],
+    ["Forward and back", `${mm(Math.abs(centre[1]))} ${centre[1] < 0 ? "behind" : "ahead of"} the middle`],
+    ["Sway", standing.mean_velocity_mm_s ? `${mm(standing.mean_velocity_mm_s)}/s` : "–"],
+  ]);
+  const about = [
+    `Stand comfortably for ${protocol.stand} seconds, with the feet where they will stay. This place will be level in the game.`,
+    visit.runs.some((run) => run.status === "runs") && ` If you measure again: ${RESCALING}`,
+  ];
+  return measuring(visit, next, about, result, async (phase) => {
+    await phase("Get ready…", REST_SECONDS);
+    await post(`${visit.path}/stand`, { samples: await phase("Stand still, and look ahead", protocol.stand), tare_kg: board.tare });
+  });
+}
+
+export async function reachStep(visit, next) {
+  const { protocol } = await get("studio");
+  const sides = Object.keys(LEANS);
+  const result = visit.suggested_scale_mm && table(["Reach", ""], sides.map((side) => [side[0].toUpperCase() + side.slice(1), mm(visit.reach_mm[side])]));
+  const about = `Lean as far as is safe and hold it, without moving the feet: ${protocol.lean} seconds each way, ${protocol.rounds} times over. Stay close to the player.`;
+  // Kept if the measurement is interrupted, so that it goes on where it stopped.
+  const leans = [];
+  const step = measuring(visit, next, about, result, async (phase) => {
+    while (leans.length < protocol.rounds * sides.length) {
+      const side = sides[leans.length % sides.length];
+      await phase(`Back to the middle (${leans.length + 1} of ${protocol.rounds * sides.length})`, REST_SECONDS);
+      leans.push({ side, samples: await phase(`${LEANS[side]}, and hold`, protocol.lean), tare_kg: board.tare });
+    }
+    await post(`${visit.path}/reach`, leans.splice(0));
+  });
+  return [step, !visit.player.simulated && scalePanel(visit)];
+}
+
+/** `measure` gets a function that shows an instruction, and records for some seconds. */
+function measuring(visit, next, about, result, measure) {
+  const onward = link(result ? ".button.primary" : ".button", result ? "Next" : "Skip", `${visit.path}/${next}`);
+  if (visit.player.simulated) return h("section.card", result, h(".actions", onward));
+  const [instruction, bar] = [h(".instruction", { role: "status" }), h("progress", { max: 1, value: 0, "aria-label": "Time" })];
+  let stopped;
+  const stop = button("", "Stop", () => (stopped = true));
+  const [idle, active] = [h(""), h("", { hidden: true }, instruction, bar, h(".actions", stop))];
+  const problem = h(".problem", { role: "alert" });
+  function phase(text, seconds) {
+    fill(instruction, text);
+    return board.record(seconds, (share) => {
+      bar.value = share;
+      return stopped || !bar.isConnected ? "The measurement was stopped." : null;
+    });
+  }
+  const start = button(result ? "" : ".primary", result ? "Measure again" : "Start measuring", async () => {
+    [stopped, idle.hidden, active.hidden] = [false, true, false];
+    stop.focus();
+    try {
+      await measure(phase);
+      await refresh();
+      document.querySelector("#onward")?.focus();
+    } catch (error) {
+      [idle.hidden, active.hidden] = [false, true];
+      fill(problem, error.message);
+      start.focus();
+    }
+  });
+  onward.id = "onward";
+  // Without a centre there is no game, so standing cannot be skipped.
+  const mayGoOn = result || (visit.centre_mm && visit.tilt_scale_mm);
+  fill(idle, h("p", about), result, problem, h(".actions", result ? [onward, start] : [start, mayGoOn && onward]));
+  return [boardPanel(), h("section.card.two", h("", idle, active), leanPicture())];
+}
+
+function scalePanel(visit) {
+  const { tilt_scale_mm: scale, suggested_scale_mm: suggested } = visit;
+  const inputs = ["x", "y"].map((name, axis) => h("input", { type: "number", name, min: 10, max: 300, step: "any", required: true, value: scale?.[axis] ?? "" }));
+  async function save(values) {
+    await put(`${visit.path}/scale`, { mm: values });
+    await refresh();
+    toast(`A full tilt is now ${values.join(" by ")} mm.`);
+  }
+  const follow = suggested && String(suggested) !== String(scale) && button("", `Use today's reach (${suggested.join(" by ")} mm)`, () => save(suggested));
+  return h("section.card", h("h2", "Tilt scale"),
+    h("p.aside", "How far the player must lean for a full tilt. Smaller is easier. The first reach test sets it, and it carries over to later visits unless you change it."),
+    visit.runs.some((run) => run.status === "runs") && h("p.notice", `If you change it now: ${RESCALING}`),
+    form(h(".row", field("Sideways, mm", inputs[0]), field("Forward, mm", inputs[1])), [h("button", { id: "scale" }, "Change the scale"), follow], ({ x, y }) => save([+x, +y])));
+}

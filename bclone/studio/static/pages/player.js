@@ -1,0 +1,50 @@
+import { get, put, remove } from "../api.js";
+import { ask, button, choices, downloadLink, field, h, heading, link, table, toast } from "../dom.js";
+import { go, refresh } from "../router.js";
+import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS } from "../words.js";
+import { embeddedReport } from "./embedded.js";
+
+const GRADES = { good: "Good likeness", fair: "Rough likeness", poor: "⚠ Poor likeness", unchecked: "Unchecked" };
+
+export async function playerPage(id) {
+  const path = `players/${id}`;
+  const player = await get(path);
+  const visits = player.history.toReversed().map((visit) => [
+    link("", day(visit.date), `${path}/visits/${visit.id}`),
+    DEVICES[visit.device],
+    SUPPORTS[visit.support],
+    visit.runs,
+    GRADES[visit.grade] ?? h("span.aside", "Not fitted"),
+  ]);
+  return [
+    heading([["Players", ""]], [player.code, simulatedBadge(player)], !player.simulated && link(".button.primary", "Start a visit", `${path}/new`)),
+    player.problems.map((problem) => h("p.problem", problem)),
+    h("section.card",
+      h(".spread", h("h2", "Visits"), h(".row", h("span.aside", `Affected side: ${player.affected_side ?? "not noted"}`), button(".quiet", "Edit details", () => edit(path, player), { id: "edit" }))),
+      player.notes && h("p.notes", player.notes),
+      visits.length ? table(["Date", "Played with", "Support", "Runs that count", "Clone"], visits) : h("p.aside", "No visits yet.")),
+    visits.length > 0 && embeddedReport("Progress", `${path}/progress`, `progress-${id}.html`),
+    h("section.card", h("h2", "This player's data"),
+      h("p.aside", "An export holds every visit, and can be restored here or on another computer."),
+      h(".actions", downloadLink("Export", `${path}/export`), button(".danger", "Delete this player", () => erase(path, player)))),
+  ];
+}
+
+function edit(path, player) {
+  const notes = field("Notes", h("textarea", { name: "notes", rows: 3, maxLength: 5000, value: player.notes }));
+  ask("Edit details", [choices("Affected side", "affected_side", SIDES, player.affected_side), notes], "Save", async (fields) => {
+    await put(path, fields);
+    refresh();
+  });
+}
+
+function erase(path, player) {
+  const warning = h("p", "Every visit, run and clone of this player will be gone for good. Export them first if you may need them.");
+  const typed = field(`To confirm, type ${player.code}`, h("input", { type: "text", name: "code", autocomplete: "off" }));
+  ask("Delete this player?", [warning, typed], "Delete for good", async ({ code }) => {
+    if (code.trim().normalize() !== player.code) throw new Error("That is not the player's code.");
+    await remove(path);
+    go("");
+    toast(`${player.code} is deleted.`);
+  }, ".danger");
+}

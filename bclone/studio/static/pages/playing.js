@@ -1,0 +1,83 @@
+// The step in which levels are played, with the list of this visit's runs.
+
+import { get, post, put } from "../api.js";
+import { button, choices, complain, h, link, select, table, toast } from "../dom.js";
+import { playRun } from "../play/game.js";
+import { thumbnail } from "../play/scene.js";
+import { chosenTheme, THEME_NAMES } from "../play/themes.js";
+import { go, refresh } from "../router.js";
+import { checkServer } from "../status.js";
+import { OUTCOMES } from "../words.js";
+import { boardPanel } from "./board_panel.js";
+import { moveTo } from "./moving.js";
+
+const STATUSES = { runs: "Counts", practice: "Practice", "left-out": "Left out" };
+
+export async function playStep(visit) {
+  const counted = visit.runs.filter((run) => run.status === "runs");
+  const fit = button(counted.length >= visit.suggested.length ? ".primary" : "", visit.fitted ? "See the result" : "Fit the clone", async () => {
+    if (!visit.fitted) await post(`${visit.path}/fit`);
+    go(`${visit.path}/result`);
+  }, { id: "fit", disabled: counted.length === 0 });
+  const runs = visit.runs.map((run, index) => runRow(visit, run, `${index + 1}. ${run.level ?? "Unreadable"}`));
+  return [
+    !visit.player.simulated && [visit.device === "board" && boardPanel(), await levelsPanel(visit, counted)],
+    h("section.card", h(".spread", h("h2", "Runs"), fit),
+      runs.length ? table(["Run", "Outcome", "Time", "For the clone", ""], runs) : h("p.aside", "None yet. Lost runs count like any other.")),
+  ];
+}
+
+/** Plays until the player is done. `then` lists the levels to offer afterwards. */
+export async function playLevels(visit, level, { then = [], practice = false, racing = false } = {}) {
+  const recorded = visit.player.simulated || visit.unrecorded ? {} : { player: visit.player.id, visit: visit.id };
+  for (let choice = "again"; choice !== "done"; ) {
+    if (choice === "onward") level = then.shift();
+    const seed = Math.floor(Math.random() * 1e6);
+    const ghost = racing && (await get(`players/${visit.player.id}/ghost?level=${encodeURIComponent(level.id)}&seed=${seed}`));
+    const opening = { ...recorded, level: level.id, practice: practice || racing };
+    choice = await playRun({ opening, device: visit.device, ghost, onward: then.length > 0 && "Next level" });
+  }
+  await Promise.all([checkServer(), refresh()]);
+}
+
+async function levelsPanel(visit, counted) {
+  const played = (level) => counted.filter((run) => run.level === level.name).length;
+  const modes = { count: "For the clone", practice: "Practice", ...(visit.player.cloned && { race: "Race the clone" }) };
+  const mode = choices("Play", "mode", modes, "count");
+  const theme = choices("Look", "theme", THEME_NAMES, chosenTheme());
+  theme.onchange = ({ target }) => {
+    localStorage.theme = target.value;
+    refresh();
+  };
+  theme.querySelectorAll("input").forEach((input) => (input.id = `theme-${input.value}`));
+  function tile(level) {
+    const note = played(level) ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}` : level.note ?? "not played yet";
+    return button(".level", [thumbnail(level), level.name, h("small", note)], () => {
+      const { value } = mode.querySelector(":checked");
+      const then = value === "count" ? visit.suggested.filter((each) => each.id !== level.id && !played(each)) : [];
+      return playLevels(visit, level, { then, practice: value === "practice", racing: value === "race" });
+    }, { id: `level-${level.id}` });
+  }
+  const others = (await get("levels")).filter((level) => !visit.suggested.some((each) => each.id === level.id));
+  return h("section.card", h("h2", "Suggested levels"),
+    h("p.aside", "Play each once. For someone new to the game, begin with a practice run."),
+    h(".levels", visit.suggested.map(tile)),
+    h(".two", mode, theme),
+    h("details", h("summary", "Other levels"), h(".levels", others.map(tile))));
+}
+
+function runRow(visit, run, name) {
+  const path = `${visit.path}/runs/${run.id}`;
+  const mark = (status) => put(path, { status }).finally(refresh);
+  const onchange = ({ target: { value } }) =>
+    mark(value).then(() => toast(`Run ${name}: ${STATUSES[value].toLowerCase()}.`, () => mark(run.status)), (error) => complain(error.message));
+  const watch = !run.problem && link(".button.quiet", "Replay", path);
+  const move = !run.problem && !visit.player.simulated && button(".quiet", "Move…", () => moveTo(visit, run), { "aria-label": `Move run ${name}` });
+  return [
+    name,
+    run.problem ? `⚠ ${run.problem}` : OUTCOMES[run.outcome] ?? "–",
+    run.seconds ? `${run.seconds.toFixed(1)} s${run.paused ? ", with a pause" : ""}` : "–",
+    select(STATUSES, { value: run.status, onchange, id: `status-${run.id}`, "aria-label": `Use of run ${name}` }),
+    h(".row", watch, move),
+  ];
+}

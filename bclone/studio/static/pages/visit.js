@@ -1,0 +1,87 @@
+// The guided visit: its steps in order, and the first and the last of them.
+
+import { get, post, put, remove } from "../api.js";
+import { button, choices, complain, field, form, h, heading, link } from "../dom.js";
+import { go, refresh } from "../router.js";
+import { jobPanel, runningJob } from "../status.js";
+import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS } from "../words.js";
+import { embeddedReport } from "./embedded.js";
+import { reachStep, standStep } from "./measuring.js";
+import { moveTo } from "./moving.js";
+import { playStep } from "./playing.js";
+
+const STEPS = {
+  setup: { label: "Set up", content: setupStep, done: () => true },
+  stand: { label: "Stand still", content: standStep, done: (visit) => Boolean(visit.centre_mm), board: true },
+  reach: { label: "Reach", content: reachStep, done: (visit) => Boolean(visit.suggested_scale_mm), board: true },
+  play: { label: "Play", content: playStep, done: (visit) => visit.runs.some((run) => run.status === "runs") },
+  result: { label: "Result", content: resultStep, done: (visit) => visit.fitted },
+};
+const crumbs = (player) => [["Players", ""], [player.code, `players/${player.id}`]];
+
+export async function newVisitPage(id) {
+  const player = await get(`players/${id}`);
+  const last = player.history.at(-1) ?? { device: navigator.hid ? "board" : "keyboard", support: "none" };
+  const fields = setupFields({ ...last, affected_side: player.affected_side, notes: "" }, false);
+  return [heading(crumbs(player), "New visit"), h("section.card", form(fields, h("button.primary", "Start the visit"), async (setup) => {
+    go(`players/${id}/visits/${(await post(`players/${id}/visits`, setup)).id}`);
+  }))];
+}
+
+export async function visitPage(path, asked) {
+  const visit = { ...(await get(path)), path };
+  const names = Object.keys(STEPS).filter((name) => !STEPS[name].board || visit.device === "board");
+  const due = visit.fitted ? "result" : visit.runs.length ? "play" : names.find((name) => !STEPS[name].done(visit));
+  const current = names.includes(asked) ? asked : due;
+  // So that finishing a step does not turn the page by itself.
+  if (location.hash === `#/${path}`) history.replaceState(null, "", `#/${path}/${current}`);
+  const steps = names.map((name, index) => {
+    const mark = STEPS[name].done(visit) ? h("b", { role: "img", "aria-label": "done" }, "✓") : h("b", index + 1);
+    return h("li", h("a", { href: `#/${path}/${name}`, "aria-current": name === current ? "step" : undefined }, mark, STEPS[name].label));
+  });
+  return [
+    heading(crumbs(visit.player), [`${visit.player.code}, ${day(visit.date)}`, simulatedBadge(visit.player)]),
+    h("nav", { "aria-label": "Steps of the visit" }, h("ol.steps", steps)),
+    await STEPS[current].content(visit, names[names.indexOf(current) + 1]),
+  ];
+}
+
+function setupFields(visit, started) {
+  return [
+    choices("Played with", "device", DEVICES, visit.device, started),
+    choices("Affected side", "affected_side", SIDES, visit.affected_side),
+    choices("Support while playing", "support", SUPPORTS, visit.support),
+    field("Notes for the report", h("textarea", { name: "notes", rows: 2, maxLength: 5000, value: visit.notes })),
+  ];
+}
+
+function setupStep(visit, next) {
+  const discard = async () => {
+    await remove(visit.path);
+    go(`players/${visit.player.id}`);
+  };
+  const other = visit.empty ? button(".danger", "Discard this visit", discard) : !visit.player.simulated && button("", "Move this visit to another player", () => moveTo(visit));
+  return h("section.card", form(setupFields(visit, true), [h("button.primary", "Save and go on"), other], async (setup) => {
+    await put(visit.path, { ...setup, device: visit.device });
+    go(`${visit.path}/${next}`);
+  }));
+}
+
+async function resultStep(visit) {
+  const job = await runningJob(`${visit.player.id}/${visit.id}`);
+  if (job) {
+    return jobPanel(job, async ({ state, result }) => {
+      await refresh();
+      if (state === "failed") complain(result);
+    });
+  }
+  const counted = visit.runs.filter((run) => run.status === "runs");
+  const watch = counted.length > 0 && link(".button.primary", "Watch the clone", `${visit.path}/runs/${counted[0].id}`);
+  const report = embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, visit.fitted && watch);
+  if (visit.fitted) return report;
+  const why = !counted.length ? "No run counts yet. Play a level first."
+    : visit.was_fitted ? "The runs that count have changed since the last fit, so the clone is out of date."
+    : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes about half a minute.`;
+  const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), { disabled: !counted.length });
+  return [h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)), visit.centre_mm && report];
+}

@@ -1,0 +1,12 @@
+// Labels that several pages share.
+
+import { h } from "./dom.js";
+
+export const DEVICES = { board: "Balance board", keyboard: "Keyboard", pointer: "Mouse or touch", gamepad: "Gamepad", tablet: "Tilting the tablet" };
+export const SIDES = { left: "Left", right: "Right", both: "Both", none: "Neither", "not noted": "Not noted" };
+export const SUPPORTS = { none: "None", "one hand": "One hand", "both hands": "Both hands", "a helper": "A helper", seated: "Seated", "not noted": "Not noted" };
+export const OUTCOMES = { won: "✓ Reached the goal", fell: "Fell", timeout: "Time ran out", stopped: "Broken off" };
+
+export const day = (date) => (date ? new Date(`${date}T12:00`).toLocaleDateString("en-GB", { dateStyle: "medium" }) : "–");
+export const simulatedBadge = (player) => player.simulated && [" ", h("span.badge", "Simulated")];
+export const percent = (share) => `${Math.round(100 * share)}%`;
