@@ -75,7 +75,12 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
         for measure, values in series.items()
     ]
     compared = [visit for visit, _ in kept]
-    return Progress(compared, trends, _warnings(compared, len(measured) - len(kept)))
+    warnings = _warnings(compared, len(measured) - len(kept))
+    if measured and measured[-1][0] is not visits[-1]:
+        warnings.insert(
+            0, "The most recent visit has no measurement or usable clone, so an earlier one counts as the latest."
+        )
+    return Progress(compared, trends, warnings)
 
 
 def _kind(visit: Visit) -> tuple[str, bool]:

@@ -26,7 +26,7 @@ def lean_figure(record: VisitRecord, runs: Sequence[Trace]) -> Figure:
     stride = 1 + sum(map(len, runs)) // _MOST_POINTS
     for index, run in enumerate(runs):
         lean = run.stack(TILT)[::stride] * (scale or 100) + centre
-        axes.plot(*lean.T, color=RECORDED, linewidth=0.5, alpha=0.55, label=None if index else "lean in play")
+        axes.plot(*lean.T, color=RECORDED, linewidth=0.6, alpha=0.7, label=None if index else "lean in play")
     if len(reach := record.reach_mm) == len(SIDES):
         order = ("left", "forward", "right", "back", "left")
         tips = np.array([np.eye(2)[SIDES[side][0]] * SIDES[side][1] * reach[side] for side in order]) + centre

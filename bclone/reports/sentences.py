@@ -30,7 +30,9 @@ _QUALITY = {
 
 def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
     values, clone, affected = measures_of(visit), visit.clone, visit.record.conditions.affected_side
-    found = [f"Reached the goal in {sum(outcomes)} of {len(outcomes)} runs."] if outcomes else []
+    found = (
+        [f"Reached the goal in {sum(outcomes)} of {len(outcomes)} run{'s' * (len(outcomes) > 1)}."] if outcomes else []
+    )
     if speed := values.get("speed"):
         pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
         found.append(f"Plays at a {pace} pace for this game, aiming for about {number(speed.value)} m/s.")

@@ -95,14 +95,16 @@ export function complain(text) {
   const dialog = modal("", "That did not work", h("h2", "That did not work"), h("p", { role: "alert" }, text), close);
 }
 
-/** Stays until it is closed or replaced, so that nobody has to hurry to reach Undo. */
+/** With `undo` it stays until it is closed or replaced, so that nobody has to hurry. */
 export function toast(text, undo) {
   const box = document.querySelector("#toast");
   const undoing = undo && button("", "Undo", async () => {
     await undo();
     toast("Undone.");
   });
-  fill(box, h("", text, undoing, button("", "Close", () => fill(box))));
+  const note = h("", text, undoing, button("", "Close", () => note.remove()));
+  fill(box, note);
+  if (!undo) setTimeout(() => note.remove(), 5000);
 }
 
 export function heading(crumbs, title, ...beside) {

@@ -17,6 +17,10 @@ export const board = {
     return Boolean(connection);
   },
 
+  get silent() {
+    return performance.now() - heard > SILENCE_MS;
+  },
+
   /** Zeroed first and clamped afterwards. */
   get loads() {
     return raw && this.tare && raw.map((kg, sensor) => Math.max(kg - this.tare[sensor], 0));
@@ -25,8 +29,8 @@ export const board = {
   /** Why there is nothing to play with, or null. */
   get problem() {
     if (!connection) return "The board is not connected.";
-    if (performance.now() - heard > SILENCE_MS) return "The board has gone silent. Check its light and its batteries.";
-    if (!this.tare) return "The board needs its zero.";
+    if (this.silent) return "The board has gone silent. Check its light and its batteries.";
+    if (!this.tare) return "With nobody on the board, set its zero.";
     return total(this.loads) < Math.max(LIGHTEST_KG, weight / 2) ? "Please step onto the board." : null;
   },
 
@@ -42,7 +46,7 @@ export const board = {
   },
 
   async zero() {
-    const samples = await collect(1, () => raw, () => (performance.now() - heard > SILENCE_MS ? this.problem : null));
+    const samples = await collect(1, () => raw, () => (this.silent ? this.problem : null));
     const totals = samples.map(([, loads]) => total(loads));
     if (Math.max(...totals) > HEAVIEST_EMPTY_KG || Math.max(...totals) - Math.min(...totals) > STEADY_KG) {
       throw new Error("There is weight on the board. Step off, then set the zero again.");

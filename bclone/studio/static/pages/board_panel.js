@@ -14,10 +14,8 @@ export function boardPanel() {
   });
   board.weigh(false);
   whileShown(status, () => {
-    const silent = !board.connected || board.problem?.includes("silent");
-    const text = !board.connected ? "Pair the board with this computer, then connect it."
-      : !silent && !board.tare ? "Connected. With nobody on the board, set its zero."
-      : board.problem ?? "✓ The board is ready.";
+    const silent = !board.connected || board.silent;
+    const text = board.connected ? board.problem ?? "✓ The board is ready." : "Pair the board with this computer, then connect it.";
     if (status.textContent !== text) fill(status, text);
     connect.classList.toggle("primary", silent);
     zero.classList.toggle("primary", !silent && !board.tare);

@@ -95,5 +95,5 @@ function scalePanel(visit) {
   return h("section.card", h("h2", "Tilt scale"),
     h("p.aside", "How far the player must lean for a full tilt. Smaller is easier. The first reach test sets it, and it carries over to later visits unless you change it."),
     visit.runs.some((run) => run.status === "runs") && h("p.notice", `If you change it now: ${RESCALING}`),
-    form(h(".row", field("Sideways, mm", inputs[0]), field("Forward, mm", inputs[1])), [h("button", { id: "scale" }, "Change the scale"), follow], ({ x, y }) => save([+x, +y])));
+    form(h(".row.wide", field("Sideways, mm", inputs[0]), field("Forward, mm", inputs[1])), [h("button", { id: "scale" }, "Change the scale"), follow], ({ x, y }) => save([+x, +y])));
 }

@@ -62,7 +62,7 @@ async function levelsPanel(visit, counted) {
   return h("section.card", h("h2", "Suggested levels"),
     h("p.aside", "Play each once. For someone new to the game, begin with a practice run."),
     h(".levels", visit.suggested.map(tile)),
-    h(".two", mode, theme),
+    h(".row.wide", mode, theme),
     h("details", h("summary", "Other levels"), h(".levels", others.map(tile))));
 }
 
@@ -74,7 +74,7 @@ function runRow(visit, run, name) {
   const watch = !run.problem && link(".button.quiet", "Replay", path);
   const move = !run.problem && !visit.player.simulated && button(".quiet", "Move…", () => moveTo(visit, run), { "aria-label": `Move run ${name}` });
   return [
-    name,
+    h("span.whole", name),
     run.problem ? `⚠ ${run.problem}` : OUTCOMES[run.outcome] ?? "–",
     run.seconds ? `${run.seconds.toFixed(1)} s${run.paused ? ", with a pause" : ""}` : "–",
     select(STATUSES, { value: run.status, onchange, id: `status-${run.id}`, "aria-label": `Use of run ${name}` }),

@@ -15,6 +15,11 @@ const FEEDBACK = {
 };
 const KEPT = { runs: "Saved. It counts for the clone.", practice: "Saved as practice.", "left-out": "Saved, but left out of the clone." };
 
+function remedy() {
+  if (!board.connected || board.silent) return button(".primary", "Connect the board", () => board.connect());
+  return !board.tare && button(".primary", "Set the zero", () => board.zero());
+}
+
 /**
  * `opening` is the server's first message, and `ghost` a path to race. `onward` labels a button for the next level.
  * Resolves to "again", "onward" or "done".
@@ -61,8 +66,8 @@ export function playRun({ opening, device, ghost, onward }) {
     if (problem) {
       send("pause");
       phase = "waiting";
-      const connect = device === "board" && !problem.includes("step") && button(".primary", "Connect the board", () => board.connect());
-      return say(problem, () => [h("h3", view.seconds ? "Paused" : "Nearly ready"), h("p", problem), h(".actions", connect, stopButton())]);
+      const headline = view.seconds ? "Paused" : "Nearly ready";
+      return say(problem, () => [h("h3", headline), h("p", problem), h(".actions", device === "board" && remedy(), stopButton())]);
     }
     if (phase === "waiting") [phase, countingSince] = ["counting", performance.now()];
     if (phase === "playing") return send();

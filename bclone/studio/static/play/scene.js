@@ -46,8 +46,9 @@ export class Scene {
       if (this.size >= LEAST_PIXELS_FOR_DETAIL) theme.detail(pen, kind, x, y, (dx, dy) => rows[y + dy]?.[x + dx]);
       else if (kind === "G") disc(pen, x + 0.5, y + 0.5, 0.45, "#13753b");
       if (symbol !== "S") return;
-      disc(pen, x + 0.5, y + 0.5, 0.42, "#5b4a2e");
-      disc(pen, x + 0.5, y + 0.5, 0.34, "#fff");
+      Object.assign(pen, { fillStyle: "#5b4a2e", font: "bold 0.8px system-ui", textAlign: "center" });
+      if (this.size >= LEAST_PIXELS_FOR_DETAIL) pen.fillText("S", x + 0.5, y + 0.79);
+      else disc(pen, x + 0.5, y + 0.5, 0.45, "#1551c4");
     }));
   }
 

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import bclone
+from bclone.experiments.studio_driver import RunningStudio
+
+VECTORS = """async () => {
+  const { parseCalibration, parseLoads, centreOfPressure } = await import("./inputs/wii.js");
+  const hex = (text) => text.match(/\\w\\w/g).map((pair) => parseInt(pair, 16));
+  const table = parseCalibration(hex("07BC118B06BA46520E6E18790D5D4D4C152E1F7114075451"));
+  const reports = ["00000E6E18790D5D4D4C", "0000152E1F7106BA4652", "00001000220009004A00", "00000E6E", "FF".repeat(10)];
+  return reports.map((report) => parseLoads(hex(report), table)).map((kg) => kg && [...kg, ...centreOfPressure(kg)]);
+}"""
+
+
+def click(page, name):
+    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).last.click()
+
+
+def see(page, text, **options):
+    expect(page.get_by_text(text).last).to_be_visible(**options)
+
+
+def open_visit(page, studio, device, link="url"):
+    place = studio.start_visit("CON", device)
+    page.goto(studio.links[link] + "#/players/{player}/visits/{visit}".format(**place))
+
+
+def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
+    open_visit(page, studio, "board")
+    see(page, "Pair the board")
+    level, right, uneven, short, blank = page.evaluate(VECTORS)
+    assert (level, right, short, blank) == ([17, 17, 17, 17, 0, 0], [34, 34, 0, 0, 216.5, 0], None, None)
+    assert uneven == pytest.approx([20.955, 40.242, 5.823, 8.966, 132.22, -35.13], abs=0.006)
+
+    for kind in ("remote", "nunchuk"):
+        page.evaluate(f"fake.kind = '{kind}'")
+        click(page, "Connect the board")
+        see(page, "That is a Wii Remote")
+        click(page, "OK")
+    page.evaluate("Object.assign(fake, { kind: 'board', kg: 70, speed: 12 })")
+    click(page, "Connect the board")
+    see(page, "set its zero")
+    click(page, "Set the zero")
+    see(page, "There is weight on the board")
+    click(page, "OK")
+    page.evaluate("fake.kg = 0")
+    click(page, "Set the zero")
+    see(page, "Please step onto the board")
+    page.evaluate("fake.kg = 70; fake.status()")
+    see(page, "The board is ready")
+    click(page, "Start measuring")
+    see(page, "12 mm right of the middle")
+    look("stand")
+    click(page, "Next")
+    see(page, "Lean as far as is safe")
+    click(page, "Start measuring")
+    page.wait_for_function("() => document.querySelector('.instruction').textContent.includes('Lean forward')")
+    page.evaluate("fake.silent = true")
+    look("reaching")
+    expect(page.locator(".two .problem")).to_contain_text("gone silent")
+    page.evaluate("fake.silent = false")
+    see(page, "The board is ready")
+    click(page, "Start measuring")
+    expect(page.get_by_role("row", name="Left")).to_contain_text("45 mm")
+    look("reach")
+    click(page, "Next")
+
+    page.evaluate("Object.assign(fake, { speed: 1, lean: [20, -25] })")
+    page.get_by_text("Bee and flowers").click()
+    click(page, "maze-2")
+    expect(page.locator(".clock")).to_have_text("1 s")
+    page.evaluate("fake.unplug()")
+    see(page, "The board is not connected")
+    look("board-lost")
+    page.evaluate("fake.lean = [90, -50]; fake.plugIn()")
+    expect(page.locator(".clock")).to_have_text("4 s")
+    page.evaluate("fake.kg = 20")
+    see(page, "Please step onto the board")
+    page.evaluate("Object.assign(fake, { kg: 70, lean: [60, 60] })")
+    see(page, "Well done!")
+    click(page, "Done")
+    see(page, "with a pause")
+    look("board-runs")
+    click(page, "Fit the clone")
+    see(page, "Watch the clone", timeout=200_000)
+    see(page.frame_locator("iframe"), "45 mm to the left and 90 mm to the right")
+    look("board-result")
+
+    writes = {tuple(report[1:7]) for report in page.evaluate("fake.sent") if report[0] == 0x16}
+    assert writes == {(4, 0xA4, 0, 0xF0, 1, 0x55), (4, 0xA4, 0, 0xFB, 1, 0)}
+    (run,) = bclone.load(next(workspace.glob("players/*/*/runs")))
+    scale, centre = (np.array(run.meta[key].split(), float) for key in ("tilt_scale_mm", "centre_mm"))
+    assert scale == pytest.approx([112.5, 75], abs=1)
+    assert run.stack(["tilt_x", "tilt_y"]) * scale + centre == pytest.approx(run.stack(["cop_x_mm", "cop_y_mm"]))
+    assert run.stack(["tr_kg", "br_kg", "tl_kg", "bl_kg"]).sum(axis=1) == pytest.approx(70, abs=0.1)
+    assert len(run.meta["paused_at"].split()) >= 2
+
+
+def test_mouse_gamepad_and_a_tablet_over_https_tilt_the_right_way(page, workspace):
+    orient = "dispatchEvent(new DeviceOrientationEvent('deviceorientation', {{ beta: {}, gamma: {} }}))".format
+    pad = "navigator.getGamepads = () => [null, {{ connected: true, axes: [{}] }}]".format
+    steering = {
+        "pointer": ("0", lambda: page.mouse.move(700, 300)),
+        "gamepad": (pad("0, 0"), lambda: page.evaluate(pad("0.8, -0.8"))),
+        "tablet": (orient(30, 0), lambda: page.evaluate(orient(15, 15))),
+    }
+    with RunningStudio(workspace, ["--address", "127.0.0.1"]) as studio:
+        for device, (at_rest, right_and_forward) in steering.items():
+            place = studio.start_visit(device, device)
+            page.goto(studio.links["tablet_url"] + "#/players/{player}/visits/{visit}".format(**place))
+            assert page.url.startswith("https://")
+            click(page, "maze-3")
+            page.wait_for_selector(".game")
+            page.evaluate(at_rest)
+            page.wait_for_selector(".count")
+            page.wait_for_selector(".count", state="detached")
+            right_and_forward()
+            bubble = "new DOMMatrix(document.querySelector('.spirit-level i').style.transform)"
+            page.wait_for_function(f"() => {bubble}.e > 8 && {bubble}.f < -8")
+            click(page, "Pause")
+            click(page, "End the run")
+            see(page, "Time for a rest")

@@ -1,0 +1,64 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import bclone
+
+STORED = next((Path(__file__).parent.parent / "formats/workspace-1").glob("players/*/*/clone.json"))
+
+
+def test_a_visit_is_one_self_contained_page(cli):
+    assert cli("report", STORED, "--out", "visit.html", "--json").json == {"file": "visit.html"}
+    page = Path("visit.html").read_text(encoding="utf-8")
+    headings = re.findall("<h2>(.*?)</h2>", page)
+    assert headings[:5] == ["In short", "Reach, bias and lean", "Paths", "Sway", "The clone's parameters"]
+    assert [source[:10] for source in re.findall(r'(?:src|href)="(.*?)"', page)] == ["data:image"] * 2
+    for caveat in (
+        "not a medical device",
+        "not a reaction time",
+        "not a minimal detectable",
+        "load on each leg",
+        "norms",
+    ):
+        assert caveat in page
+
+
+def test_an_undetermined_parameter_gives_no_value_and_no_finding():
+    def page(undetermined):
+        values = {"speed": 0.777, "reach_left": 0.3, "reach_right": 0.8}
+        fitted = {"params": values, "free": list(values), "intervals": {k: (v, v) for k, v in values.items()}}
+        finding = "Reach left is about 62% smaller than reach right."
+        return bclone.report(
+            bclone.Profile(domain="balance", agent="human", undetermined=undetermined, findings=[finding], **fitted)
+        )
+
+    for claim in ("0.78", "brisk", "62% smaller"):
+        assert claim in page([])
+        assert claim not in page(["speed", "reach_right"])
+
+
+def test_progress_is_of_one_player_and_of_different_visits(cli):
+    first = bclone.load_profile(STORED)
+    later = first.model_copy(
+        update={
+            "fit": None,
+            "verdict": None,
+            "undetermined": [],
+            "conditions": first.conditions | {"support": "seated"},
+        }
+    )
+    later.save("later.json")
+    later.model_copy(update={"player": "P-02"}).save("other.json")
+    assert cli("report", STORED, "later.json", "--out", "both.html").code == 0
+    assert re.search("Too few visits to tell.*support differs", Path("both.html").read_text(encoding="utf-8"), re.S)
+    assert "one player" in cli("report", STORED, "other.json", "--out", "x.html").err
+    assert "same runs" in cli("report", STORED, STORED, "--out", "x.html").err
+    assert ".html" in cli("report", "later.json", "--out", "later.json").err
+    assert not Path("x.html").exists()
+
+
+def test_a_profile_away_from_its_runs_keeps_its_mm_and_says_what_is_missing():
+    with pytest.warns(bclone.InputWarning, match="not found"):
+        page = bclone.report(bclone.load_profile(STORED).model_copy(update={"simulated": True}))
+    assert all(text in page for text in ("mm sideways", "no paths are shown", "Simulated."))
