@@ -21,10 +21,7 @@ _QUIET_BROWSER = ("--disable-background-networking", "--disable-component-update
 class RunningStudio:
     def __init__(self, workspace: Path, options: Sequence[str] = ()) -> None:
         command = ["studio", "--workspace", str(workspace), "--port", "0", "--no-browser", "--json", *options]
-        strict = ["-X", "warn_default_encoding", "-W", "error::EncodingWarning:bclone"]
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", *strict, "-m", "bclone", *command], stdout=subprocess.PIPE
-        )
+        self.process = subprocess.Popen([sys.executable, "-P", "-m", "bclone", *command], stdout=subprocess.PIPE)
         assert self.process.stdout
         with self.process.stdout:
             self.links = json.loads(self.process.stdout.readline())

@@ -32,6 +32,19 @@ def test_imports_run_downwards(folder):
                 assert LAYERS.index(layer) <= LAYERS.index(folder), f"{file} imports {'.'.join(parts)}"
 
 
+@pytest.mark.parametrize("folder", LAYERS)
+def test_nothing_relies_on_the_default_encoding_or_on_fork(folder):
+    for file in (ROOT / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            call = ast.unparse(node) if isinstance(node, ast.Call) else ""
+            if re.match(
+                r"(open|.*\.(read|write)_text|(file|path|draft)\.open)$", ast.unparse(node.func) if call else ""
+            ):
+                assert re.search("encoding=|'[rwa]b'", call), f"{file}: {call}"
+            if re.match(r"(\w+\.)?(get_context|ProcessPoolExecutor|Pool)\(", call):
+                assert "'spawn'" in call, f"{file}: {call}"
+
+
 def test_the_core_knows_no_game():
     core = [
         *ROOT.glob("bclone/[a-z]*.py"),

@@ -70,10 +70,7 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
         measure: [point for value in values[:-1] if (point := _point(value, measure.family))][:MOST_BASELINE]
         for measure, values in series.items()
     }
-    trends = [
-        _trend(measure, values, baselines[measure], [b for m, b in baselines.items() if m.family == measure.family])
-        for measure, values in series.items()
-    ]
+    trends = [_trend(measure, values, baselines) for measure, values in series.items()]
     compared = [visit for visit, _ in kept]
     warnings = _warnings(compared, len(measured) - len(kept))
     if measured and measured[-1][0] is not visits[-1]:
@@ -98,16 +95,17 @@ def _point(value: Value | None, family: Family) -> _Point | None:
     )
 
 
-def _trend(measure: Measure, values: list[Value | None], baseline: list[_Point], kin: list[list[_Point]]) -> Trend:
-    family, latest = measure.family, _point(values[-1], measure.family)
+def _trend(measure: Measure, values: list[Value | None], baselines: dict[Measure, list[_Point]]) -> Trend:
+    family, baseline, latest = measure.family, baselines[measure], _point(values[-1], measure.family)
     if latest is None:
         return Trend(measure, values, "not measured")
     if len(baseline) < LEAST_BASELINE:
         return Trend(measure, values, "too few visits")
-    daily, freedom = _daily_variance([points for points in kin if len(points) > 1], family)
+    daily, freedom = _daily_variance([b for m, b in baselines.items() if m.family == family and len(b) > 1], family)
+    false_alarms = family.false_alarms[MEASURES["reach_left"] not in baselines]
     centre, count = mean(point.level for point in baseline), len(baseline)
     doubt = daily + latest.error_variance + (daily + mean(point.error_variance for point in baseline)) / count
-    margin = float(special.stdtrit(freedom, 1 - family.false_alarms / 2)) * math.sqrt(doubt)
+    margin = float(special.stdtrit(freedom, 1 - false_alarms / 2)) * math.sqrt(doubt)
     levels = (centre - margin, centre, centre + margin)
     low, middle, high = (math.exp(min(level, 50)) if family.relative else level for level in levels)
     if abs(latest.level - centre) <= margin:

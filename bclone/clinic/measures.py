@@ -12,8 +12,8 @@ class Family(NamedTuple):
     name: str
     #: Whether they vary by a share of themselves.
     relative: bool
-    #: For each measure, the chance of calling it changed when it is not.
-    false_alarms: float
+    #: For each measure, the chance of calling it changed when it is not: beside a reach test, and without one.
+    false_alarms: tuple[float, float]
 
 
 class Measure(NamedTuple):
@@ -31,10 +31,10 @@ class Value(NamedTuple):
 
 
 # Reach is what the game trains, so it gets most of a false-alarm rate of about 6% in all.
-_REACH = Family("reach", True, 0.015)
-_REACH_IN_PLAY = Family("reach in play", True, 0.0005)
-_OFFSET = Family("offset", False, 0.0005)
-_PACE = Family("pace and sway", True, 0.0005)
+_REACH = Family("reach", True, (0.015, 0.015))
+_REACH_IN_PLAY = Family("reach in play", True, (0.0005, 0.005))
+_OFFSET = Family("offset", False, (0.0005, 0.005))
+_PACE = Family("pace and sway", True, (0.0005, 0.005))
 
 MEASURES = {
     measure.key: measure

@@ -54,7 +54,7 @@ def quality_sentences(clone: Profile | None) -> list[str]:
         return ["The runs that count have not been fitted, so there is no clone for this visit."]
     found = [_QUALITY[_grade(clone)]]
     if clone.undetermined:
-        found.append(f"These runs leave {len(clone.undetermined)} of its {len(clone.free)} parameters undetermined.")
+        found.append("These runs leave some of its parameters undetermined; they are listed at the end.")
     return found + ([clone.drift.text] if clone.drift else [])
 
 

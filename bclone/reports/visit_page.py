@@ -23,6 +23,7 @@ from bclone.traces.trace import Trace
 
 _MOST_RUNS_DRAWN = 24
 _SHORTEST_SWAY_SECONDS = 2.0
+_DESCRIBES = {"tremor_hz": "tremor", "leaning_angle": "use_walls"}
 _SWAY = {
     "mean_velocity_mm_s": ("Mean velocity", "mm/s"),
     "ellipse_area_mm2": ("Area of the 95% ellipse", "mm²"),
@@ -75,10 +76,17 @@ def _sway_rows(visit: Visit, runs: Sequence[Trace]) -> list[tuple[str, str, floa
     ]
 
 
+def _unsettled(clone: Profile) -> list[str]:
+    """Also those that only describe something which the fit did not find."""
+    absent = {name for name in clone.free if name in clone.undetermined or clone.intervals.get(name, (1, 1))[0] < 0.01}
+    moot = [name for name, described in _DESCRIBES.items() if name in clone.free and described in absent]
+    return list(dict.fromkeys([*clone.undetermined, *moot]))
+
+
 def _parameter_rows(clone: Profile) -> list[dict[str, Any]]:
     player, rows = find_player(clone), []
     for name in clone.free:
-        if name in player.agent.space and name not in clone.undetermined:
+        if name in player.agent.space and name not in _unsettled(clone):
             entry = player.agent.space[name]
             interval = clone.intervals.get(name) if entry.kind in ("real", "integer") else None
             bar = interval and [100 * (each - entry.low) / (entry.high - entry.low) for each in interval]
@@ -88,8 +96,10 @@ def _parameter_rows(clone: Profile) -> list[dict[str, Any]]:
 
 def _doubts(clone: Profile) -> dict[str, list[tuple[str, str]]]:
     """Under each piece of advice, the parameters' names and meanings."""
-    space, by_advice = find_player(clone).agent.space, defaultdict(list)
-    for name in clone.undetermined:
-        advice = clone.doubts[name].advice if name in clone.doubts else "record more runs"
-        by_advice[advice[:1].upper() + advice[1:]].append((name, space[name].meaning if name in space else ""))
+    agent, by_advice = find_player(clone).agent, defaultdict(list)
+    for name in _unsettled(clone):
+        advice = clone.doubts[name].advice if name in clone.doubts else agent.advice.get(name, "record more runs")
+        by_advice[advice[:1].upper() + advice[1:]].append(
+            (name, agent.space[name].meaning if name in agent.space else "")
+        )
     return by_advice

@@ -42,7 +42,8 @@ def paths_figure(recordings: Sequence[Trace], clones: Sequence[Trace]) -> Figure
     by_level: dict[Level, list[tuple[Trace, Trace]]] = defaultdict(list)
     for recording, clone in zip(recordings, clones, strict=True):
         by_level[level_of(recording)].append((recording, clone))
-    figure, all_axes = panels(min(len(by_level), MOST_PANELS), (5, 5), across=3)
+    count = min(len(by_level), MOST_PANELS)
+    figure, all_axes = panels(count, (5, 5) if count == 1 else (3.3, 3.4), across=2 if count == 4 else 3)
     for axes, (level, pairs) in zip(all_axes, by_level.items(), strict=False):
         draw_level(axes, level)
         for recording, clone in pairs:
