@@ -9,11 +9,10 @@ from pathlib import Path
 
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.records import read_record
-from bclone.clinic.visit_folder import SAFE_NAME, STATUSES
+from bclone.clinic.visit_folder import SAFE_NAME, STATUSES, glance
 from bclone.clinic.workspace import FORMAT, Version, Workspace
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import MAX_BYTES, write_whole
-from bclone.traces.storage import load
 from bclone.traces.trace import SIMULATED
 
 _MARKER = "export.json"
@@ -80,8 +79,8 @@ def _check_members(members: list[zipfile.ZipInfo]) -> None:
 
 
 def _check(draft: PlayerFolder) -> None:
-    simulated = draft.record.simulated
-    for visit in draft.visits():
-        visit.load()
-        if any(load(file)[0].meta.get("player") == SIMULATED for file in visit.files()) and not simulated:
-            raise InputError("the export holds simulated runs under a real player's code.")
+    """A damaged visit or run comes back as it was, and the pages name it. Refusing would lose all the rest."""
+    if not draft.record.simulated and any(
+        glance(file).meta.get("player") == SIMULATED for visit in draft.visits() for file in visit.files()
+    ):
+        raise InputError("the export holds simulated runs under a real player's code.")

@@ -17,12 +17,15 @@ _ERRORS_IN_AN_INTERVAL = 2 * 1.645
 # A few visits can agree closely by luck, and nobody repeats better than this: a share, and mm or % of tilt.
 _LEAST_RELATIVE_SPREAD, _LEAST_SPREAD = 0.02, 1.0
 
+# "No change" would mislead where even a doubling, or a shift across a third of the reach, could hide.
+_WIDEST_RELATIVE_MARGIN, _WIDEST_MARGIN = math.log(2), 30.0
+
 
 class Trend(NamedTuple):
     measure: Measure
     #: One entry for each compared visit.
     values: list[Value | None]
-    finding: Literal["higher", "lower", "no clear change", "too few visits", "not measured"]
+    finding: Literal["higher", "lower", "no clear change", "too uncertain", "too few visits", "not measured"]
     baseline: float | None = None
     #: A latest value within these is no change.
     band: tuple[float, float] | None = None
@@ -44,7 +47,7 @@ class Progress(NamedTuple):
 
     @property
     def judged(self) -> bool:
-        return any(trend.band for trend in self.trends)
+        return any(trend.changed or trend.finding == "no clear change" for trend in self.trends)
 
     @property
     def summary(self) -> str:
@@ -63,7 +66,12 @@ class _Point(NamedTuple):
 def progress_of(visits: Sequence[Visit]) -> Progress:
     """`visits` are in order of time. Those that measured nothing do not count."""
     measured = [(visit, values) for visit in visits if (values := measures_of(visit))]
-    kept = [pair for pair in measured if _kind(pair[0]) == _kind(measured[-1][0])]
+    alike = [pair for pair in measured if _kind(pair[0]) == _kind(measured[-1][0])]
+    days: dict[object, tuple[Visit, dict[str, Value]]] = {}
+    for index, (visit, values) in enumerate(alike):
+        day = visit.record.conditions.date or index
+        days[day] = visit, (days[day][1] if day in days else {}) | values
+    kept = list(days.values())
     series = {measure: [values.get(key) for _, values in kept] for key, measure in MEASURES.items()}
     series = {measure: values for measure, values in series.items() if any(values)}
     baselines = {
@@ -72,7 +80,9 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
     }
     trends = [_trend(measure, values, baselines) for measure, values in series.items()]
     compared = [visit for visit, _ in kept]
-    warnings = _warnings(compared, len(measured) - len(kept))
+    warnings = _warnings(compared, len(measured) - len(alike))
+    if len(kept) < len(alike):
+        warnings.append("Visits on the same day count as one, with the later values.")
     if measured and measured[-1][0] is not visits[-1]:
         warnings.insert(
             0, "The most recent visit has no measurement or usable clone, so an earlier one counts as the latest."
@@ -108,6 +118,8 @@ def _trend(measure: Measure, values: list[Value | None], baselines: dict[Measure
     margin = float(special.stdtrit(freedom, 1 - false_alarms / 2)) * math.sqrt(doubt)
     levels = (centre - margin, centre, centre + margin)
     low, middle, high = (math.exp(min(level, 50)) if family.relative else level for level in levels)
+    if abs(latest.level - centre) <= margin > (_WIDEST_RELATIVE_MARGIN if family.relative else _WIDEST_MARGIN):
+        return Trend(measure, values, "too uncertain", middle)
     if abs(latest.level - centre) <= margin:
         return Trend(measure, values, "no clear change", middle, (low, high))
     return Trend(measure, values, "higher" if latest.level > centre else "lower", middle, (low, high))

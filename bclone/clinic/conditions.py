@@ -62,8 +62,13 @@ class Conditions(BaseModel):
         return self.model_validate(self.model_dump() | changes)
 
     def plays_like(self, other: "Conditions") -> bool:
-        """Whether the same movement gives the same tilt, so that runs may be fitted together."""
-        return (self.device, self.tilt_scale_mm, self.centre_mm) == (other.device, other.tilt_scale_mm, other.centre_mm)
+        """Whether the same lean from rest gives the same tilt, so that runs may be fitted together."""
+        return (self.device, self.tilt_scale_mm) == (other.device, other.tilt_scale_mm)
+
+    @property
+    def is_today(self) -> bool:
+        """A visit may run past midnight."""
+        return self.date is None or self.date >= (datetime.datetime.now() - datetime.timedelta(hours=2)).date()
 
     @property
     def mean_scale_mm(self) -> float | None:

@@ -76,6 +76,8 @@ def _fitted(visit: Visit) -> dict[str, Value]:
         "bias_y": ("bias_y", scale[1], centre[1], unit),
         **{f"play_reach_{side}": (f"reach_{side}", scale[axis], 0.0, unit) for side, (axis, _) in SIDES.items()},
     }
+    if conditions.tilt_scale_mm and not conditions.centre_mm:
+        del sources["bias_x"], sources["bias_y"]
     found = {}
     for key, (name, factor, offset, its_unit) in sources.items():
         if name in clone.intervals and name in clone.params and name not in clone.undetermined:

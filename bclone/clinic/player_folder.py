@@ -1,7 +1,6 @@
 """A player on disk: a code, and visits."""
 
 import re
-import shutil
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 from bclone.clinic.conditions import AffectedSide, Conditions
 from bclone.clinic.records import read_record, write_record
 from bclone.clinic.visit import Notes, Visit, VisitRecord
-from bclone.clinic.visit_folder import SAFE_NAME, MissingError, VisitFolder, names_like, stamp
+from bclone.clinic.visit_folder import SAFE_NAME, MissingError, VisitFolder, glance, names_like, stamp
 from bclone.profile import Profile
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load, write_trace
@@ -85,6 +84,10 @@ class PlayerFolder:
                 history.problems.append(str(error))
         return history
 
+    def clone_of(self, visit: VisitFolder) -> Profile | None:
+        """None also if a file of it is damaged."""
+        return getattr(self.history().visits.get(visit.path.name), "clone", None)
+
     def latest_clone(self) -> Profile | None:
         return next((visit.clone for visit in reversed(self.history().visits.values()) if visit.clone), None)
 
@@ -98,31 +101,44 @@ class PlayerFolder:
         folder.save(record)
         return folder
 
+    def check_open(self, visit: VisitFolder) -> None:
+        """Before something new is recorded in it."""
+        if self.record.simulated:
+            raise InputError("the example is simulated, so nothing real is added to it.")
+        if not visit.record.conditions.is_today:
+            raise InputError("this visit is from an earlier day. Start a new one for today.")
+
     def take_run(self, source: VisitFolder, run: str) -> tuple[VisitFolder, str]:
-        """Move a run here, into a visit of its day and conditions. Returns that visit, and the run's name in it."""
+        """Move a run here, into a visit of its day and scale. Returns that visit, and the run's name in it."""
         self._check_may_take_from(source)
         file, trace = source.file(run), source.run(run)
-        played = source.record.conditions.but(**Conditions.from_meta(trace.meta).model_dump(exclude_defaults=True))
-        same_day = [visit for visit in self.visits() if visit.record.conditions.date == played.date]
+        own = Conditions.from_meta(trace.meta).model_dump(include={"tilt_scale_mm", "centre_mm"})
+        played = source.record.conditions.but(**own, affected_side=self.record.affected_side)
+        names = [name for name, visit in self.history().visits.items() if visit.record.conditions.date == played.date]
         # The visit of the same name comes first, so that undoing a move puts the run back where it was.
-        same_day.sort(key=lambda visit: visit.path.name != source.path.name)
+        same_day = map(self.visit, sorted(names, key=lambda name: name != source.path.name))
         home = next((visit for visit in same_day if visit.takes(trace) or file.parent.name == "left-out"), None)
-        if home is None:
-            record = VisitRecord(conditions=played.but(affected_side=self.record.affected_side))
-            home = self.start_visit(record, source.path.name)
-        target = home.place_for(run, file.parent.name)  # type: ignore[arg-type]
+        home = home or self.start_visit(VisitRecord(conditions=played), source.path.name)
+        target = home.place_for(run, file.parent.name)
         target.parent.mkdir(exist_ok=True)
         file.rename(target)
         self._relabel(target)
-        if source.is_empty and not source.record.notes:
-            shutil.rmtree(source.path)
         return home, target.stem
 
     def take_visit(self, source: VisitFolder) -> VisitFolder:
         self._check_may_take_from(source)
+        (record, clone), before, side = source.load(), source.hashes(), self.record.affected_side
         moved = VisitFolder(source.path.rename(self._place_for(source.path.name)))
+        moved.save(record.with_conditions(affected_side=side))
         for file in moved.files():
             self._relabel(file)
+        if clone and clone.fit:
+            after = dict(zip(before, moved.hashes(), strict=True))
+            notes = [note.model_copy(update={"sha256": after[note.sha256]}) for note in clone.fit.traces]
+            changes = {"player": self.record.code, "conditions": clone.conditions | {"affected_side": side}}
+            moved.save_clone(clone.model_copy(update=changes | {"fit": clone.fit.model_copy(update={"traces": notes})}))
+        else:
+            (moved.path / "clone.json").unlink(missing_ok=True)  # It is out of date, and names the wrong player.
         return moved
 
     def _place_for(self, name: str) -> Path:
@@ -130,8 +146,9 @@ class PlayerFolder:
 
     def _relabel(self, file: Path) -> None:
         """After the move and not before it, so that a crash can neither lose a run nor double it."""
-        (trace,) = load(file)
-        write_trace(trace.with_meta({**trace.meta, "player": self.record.label}), file)
+        if not glance(file).problem and len(runs := load(file)) == 1:
+            labels = {"player": self.record.label, "affected_side": self.record.affected_side}
+            write_trace(runs[0].with_meta({**runs[0].meta, **labels}), file)
 
     def _check_may_take_from(self, source: VisitFolder) -> None:
         if source.path.parent == self.path:

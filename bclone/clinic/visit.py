@@ -1,5 +1,6 @@
 """One visit, apart from its recordings."""
 
+from collections import defaultdict
 from statistics import mean
 from typing import Annotated, NamedTuple
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.stance import SIDES, furthest_held
 from bclone.profile import Profile
+from bclone.traces.errors import InputError
 from bclone.traces.sway import sway
 from bclone.traces.trace import Trace
 
@@ -26,7 +28,7 @@ class VisitRecord(BaseModel):
     notes: Notes = ""
     #: The sway measures of standing still.
     standing: dict[str, float | None] = {}
-    #: For each side and each try, the furthest held lean from the board's middle.
+    #: For each side and each try, the furthest held lean from where the player stood at rest.
     leans_mm: dict[str, Annotated[list[float], Field(min_length=1)]] = {}
 
     def with_conditions(self, **changes: object) -> "VisitRecord":
@@ -38,19 +40,17 @@ class VisitRecord(BaseModel):
         return self.with_conditions(centre_mm=centre).model_copy(update={"standing": measures})
 
     def after_leaning(self, logs: list[tuple[str, Trace]]) -> "VisitRecord":
-        sides = dict.fromkeys(side for side, _ in logs)
-        leans = {side: [furthest_held(log, side) for each, log in logs if each == side] for side in sides}
+        if (centre := self.conditions.centre_mm) is None:
+            raise InputError("reach counts from where the player stands at rest. Do the step Stand still first.")
+        leans: dict[str, list[float]] = defaultdict(list)
+        for side, log in logs:
+            axis, sign = SIDES[side]
+            leans[side].append(max(furthest_held(log, side) - sign * centre[axis], 0.0))
         return self.model_copy(update={"leans_mm": self.leans_mm | leans})
 
     @property
     def reach_mm(self) -> dict[str, float]:
-        """From where the player stands at rest, so that placing the feet elsewhere changes nothing."""
-        centre = self.conditions.centre_mm or (0.0, 0.0)
-        return {
-            side: mean(self.leans_mm[side]) - sign * centre[axis]
-            for side, (axis, sign) in SIDES.items()
-            if side in self.leans_mm
-        }
+        return {side: mean(self.leans_mm[side]) for side in SIDES if side in self.leans_mm}
 
 
 class Visit(NamedTuple):

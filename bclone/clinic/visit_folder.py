@@ -3,11 +3,12 @@
 import datetime
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.records import read_record, write_record
@@ -38,6 +39,27 @@ def names_like(name: str) -> Iterator[str]:
     return (f"{name}_{number}" if number > 1 else name for number in count(1))
 
 
+class Glance(NamedTuple):
+    meta: Mapping[str, str]
+    seconds: float | None = None
+    #: Why the file cannot be read.
+    problem: str | None = None
+
+
+def glance(run: Path) -> Glance:
+    status = run.stat()
+    return _glance(run, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=4096)
+def _glance(file: Path, *_version: int) -> Glance:
+    try:
+        run = load(file)[0]
+    except InputError as error:
+        return Glance({}, problem=error.problem)
+    return Glance(run.meta, run.seconds)
+
+
 @dataclass(frozen=True)
 class VisitFolder:
     path: Path
@@ -47,7 +69,7 @@ class VisitFolder:
         return read_record(VisitRecord, self.path / "visit.json")
 
     def save(self, record: VisitRecord) -> None:
-        """Runs with another tilt scale or centre cannot be fitted with the later ones, so they are left out."""
+        """Runs with another tilt scale cannot be fitted with the later ones, so they are left out."""
         if self.files("runs") and not record.conditions.plays_like(self.record.conditions):
             for file in self.files("runs"):
                 self.mark(file.stem, "left-out")
@@ -63,7 +85,10 @@ class VisitFolder:
             return None
         profile = load_profile(self.path / "clone.json")
         fitted = {note.sha256 for note in profile.fit.traces} if profile.fit else None
-        return profile if fitted == {hashlib.sha256(read_bytes(f)).hexdigest() for f in self.files("runs")} else None
+        return profile if fitted == set(self.hashes()) else None
+
+    def hashes(self) -> list[str]:
+        return [hashlib.sha256(read_bytes(file)).hexdigest() for file in self.files("runs")]
 
     @property
     def was_fitted(self) -> bool:
@@ -93,7 +118,7 @@ class VisitFolder:
     def run(self, run: str) -> Trace:
         return load(self.file(run))[0]
 
-    def place_for(self, name: str, status: Status) -> Path:
+    def place_for(self, name: str, status: str) -> Path:
         taken = {file.stem for file in self.files()}
         return self.path / status / f"{next(each for each in names_like(name) if each not in taken)}.csv"
 
@@ -108,6 +133,6 @@ class VisitFolder:
     def mark(self, run: str, status: Status) -> None:
         file = self.file(run)
         if status == "runs" and not self.takes(self.run(run)):
-            raise InputError("this run was played with another tilt scale or centre, so it cannot count in this visit.")
+            raise InputError("this run was played with another tilt scale, so it cannot count in this visit.")
         (self.path / status).mkdir(exist_ok=True)
         file.replace(self.path / status / file.name)

@@ -57,7 +57,9 @@ def _record(clone: Profile, file: Path | None) -> VisitRecord:
     """A profile in a workspace has the standing and reach measures beside it."""
     conditions = Conditions.from_meta(clone.conditions)
     if file and (file.parent / "visit.json").is_file():
-        record = VisitFolder(file.parent).record
+        record, current = VisitFolder(file.parent).load()
+        if file.name == "clone.json" and current is None:
+            raise InputError("the runs that count have changed since this fit, so it is out of date. Fit again.", file)
         if record.conditions.plays_like(conditions):
             return record
     return VisitRecord(conditions=conditions)
@@ -73,7 +75,9 @@ def _one_subject(clones: list[Profile], files: list[Path | None]) -> Subject:
         raise InputError(
             f"progress follows one player, and these profiles are of {', '.join(sorted(map(str, codes)))}."
         )
-    return Subject(next(iter(codes), None), any(subject.simulated for subject in subjects))
+    if len({subject.simulated for subject in subjects}) > 1:
+        raise InputError("progress follows one player, and some of these profiles are simulated and some are not.")
+    return Subject(next(iter(codes), None), subjects[0].simulated)
 
 
 def _check_comparable(clones: list[Profile]) -> None:

@@ -21,8 +21,8 @@ _HABITS = (
 _QUALITY = {
     "good": "The clone is a good likeness. On runs that were held back to check it, it played about as close to the "
     "player as two runs usually lie. On other levels it can still be far off.",
-    "fair": "The clone is a rough likeness. It follows the player's way, but differs visibly on the runs that were "
-    "held back to check it. Read its values with care.",
+    "fair": "The clone is only a rough likeness, going by the runs that were held back to check it. Read its values "
+    "with care.",
     "poor": "The clone is a poor likeness: it does not play like this player. Do not rely on it or on its values.",
     "unchecked": "The clone is unchecked, because no run could be held back to test it. Record at least three.",
 }
@@ -52,8 +52,12 @@ def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
 def quality_sentences(clone: Profile | None) -> list[str]:
     if clone is None:
         return ["The runs that count have not been fitted, so there is no clone for this visit."]
-    found = [_QUALITY[_grade(clone)]]
-    if clone.undetermined:
+    if (verdict := clone.verdict) is None:
+        return ["The clone is unchecked: it was not tested on held-back runs, and has no intervals."]
+    found = [_QUALITY[verdict.grade]]
+    if verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
+        found.append("It is no closer to this player than an untuned computer player is.")
+    if clone.undetermined and verdict.grade != "poor":
         found.append("These runs leave some of its parameters undetermined; they are listed at the end.")
     return found + ([clone.drift.text] if clone.drift else [])
 
@@ -68,7 +72,7 @@ def _habits(clone: Profile) -> Iterator[str]:
         if name in known and least <= known[name][0] and known[name][1] <= most:
             yield sentence
     if known.get("tremor", (0, 0))[0] > 0.03 and "tremor_hz" in known:
-        yield f"The lean has a rhythmic shake, at about {number(clone.params['tremor_hz'])} a second."
+        yield f"The lean has a rhythmic shake, at about {number(sum(known['tremor_hz']) / 2)} a second."
     for pair in _OPPOSITES:
         if all(f"reach_{side}" in known for side in pair):
             yield from (f"In play, r{text[1:]}" for text in clone.findings if pair[0] in text and pair[1] in text)

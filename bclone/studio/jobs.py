@@ -55,9 +55,8 @@ class Jobs:
         threading.Thread(target=self._follow, args=(job, receiver, finish), daemon=True).start()
         return job
 
-    def cancel(self, player: str | None = None) -> None:
-        """The running job; with `player`, only if it is theirs."""
-        if (job := self.running) and self._process and player in (None, job.subject.split("/")[0]):
+    def cancel(self) -> None:
+        if (job := self.running) and self._process:
             job.state = "cancelled"
             self._process.kill()
             self._process.join()

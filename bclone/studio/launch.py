@@ -67,6 +67,10 @@ def serve(
             threading.Thread(target=webbrowser.open, args=(links.local,), daemon=True).start()
         with suppress(KeyboardInterrupt):
             asyncio.run(_run(servers))
+        try:
+            studio.save_again()
+        except InputError as error:
+            raise InputError(f"{len(studio.unsaved)} runs could not be saved, and are lost: {error.problem}") from None
 
 
 @contextmanager

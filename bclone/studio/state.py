@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends
@@ -40,13 +41,21 @@ class Studio:
     def __post_init__(self) -> None:
         self.jobs = Jobs(self.changing)
 
-    def release(self, player: PlayerFolder) -> None:
-        """Before a player's folders move or go: nothing may still write into them."""
-        if self.playing == player.path.name:
+    def release(self, folder: Path) -> None:
+        """Before a player's or a visit's folder moves or goes: nothing may still write into it."""
+        parts = folder.relative_to(self.workspace.root / "players").parts
+        if self.playing == parts[0]:
             raise InputError("this player is in a run in another tab. Finish that first.")
-        if any(each.visit.path.parent == player.path for each in self.unsaved):
+        if any(each.visit.path.is_relative_to(folder) for each in self.unsaved):
             raise InputError("this player has a run that is not saved yet. Save or discard that first.")
-        self.jobs.cancel(player.path.name)
+        if (job := self.jobs.running) and tuple(job.subject.split("/"))[: len(parts)] == parts:
+            self.jobs.cancel()
+
+    def save_again(self) -> None:
+        while self.unsaved:
+            visit, run, status, name = self.unsaved[0]
+            visit.add_run(run, status, name)
+            self.unsaved.pop(0)
 
 
 def _studio(connection: HTTPConnection) -> Studio:

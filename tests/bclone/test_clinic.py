@@ -38,7 +38,7 @@ def clone(undetermined=(), spread=0.01, **params):
 
 
 def reach_visit(left, others=80, conditions=BOARD):
-    leans = {"left": [left - 10], "right": [others + 10], "forward": [others], "back": [others]}
+    leans = {"left": [left], "right": [others], "forward": [others], "back": [others]}
     return Visit(VisitRecord(conditions=conditions, leans_mm=leans), None)
 
 
@@ -79,8 +79,11 @@ def test_marking_and_moving_outdate_the_clone_until_undone(workspace):
     assert (visit.clone, home.run(name).meta["player"]) == (None, "P-02")
     assert home.record.conditions.plays_like(visit.record.conditions)
     player.take_run(home, name)
-    assert (contents(player.path), other.visits()) == (before, [])
-    player.take_visit(other.take_visit(visit))
+    assert (contents(player.path), home.is_empty) == (before, True)
+    workspace.delete(home.path)
+    record, moved_clone = (moved := other.take_visit(visit)).load()
+    assert (record.conditions.affected_side, moved_clone.player) == ("not noted", "P-02")
+    player.take_visit(moved)
     assert contents(player.path) == before
 
 
@@ -97,6 +100,7 @@ def test_the_scale_carries_over_and_a_new_one_sets_earlier_runs_aside(workspace)
 
 def test_export_delete_restore(workspace):
     (player,) = workspace.players()
+    player.visits()[0].files()[0].write_bytes(bytes(99))  # A damaged run must not cost the others.
     packed, before = export_player(player), contents(workspace.root)
     with pytest.raises(bclone.InputError, match="already"):
         restore_player(workspace, packed)
@@ -113,7 +117,6 @@ def test_export_delete_restore(workspace):
         ("/outside/visit.json", "x", "did not write"),
         ("v\\..\\..\\x/visit.json", "x", "did not write"),
         ("v/runs/NUL.csv", "x", "did not write"),
-        ("v/visit.json", "{", "damaged"),
         ("PLAYER.json", "{}", "same name"),
     ],
 )
@@ -142,6 +145,17 @@ def test_a_damaged_file_hides_nothing_else(workspace):
     assert (overview(player)["visits"], len(overview(player)["problems"])) == (1, 1)
 
 
+def test_standing_again_keeps_the_reach_and_the_runs_and_a_past_visit_is_closed(workspace):
+    (player,) = workspace.players()
+    (visit,), shifted = player.visits(), board_log(np.arange(400) / 50, np.tile([10.0, 10, 25, 25], (400, 1)), {})
+    reach = visit.record.reach_mm
+    visit.save(visit.record.after_standing(shifted))
+    assert (visit.record.reach_mm, len(visit.files("runs"))) == (reach, 2)
+    assert visit.record.conditions.centre_mm == (-92.8, 0)
+    with pytest.raises(bclone.InputError, match="earlier day"):
+        player.check_open(visit)
+
+
 def test_a_gap_in_a_measurement_is_never_bridged():
     with pytest.raises(bclone.InputError, match="went silent"):
         board_log(np.r_[0:4:0.02, 5:9:0.02], np.full((400, 4), 15.0), {})
@@ -158,13 +172,15 @@ def test_a_change_must_exceed_the_day_to_day_variation():
     assert progress_of([*steady, reach_visit(100)]).summary == "Reach left: higher"
     assert progress_of([*steady, reach_visit(62)]).summary == "Reach left: lower"
     assert progress_of([*varied, reach_visit(100)]).summary == "No clear change"
+    one_day = [reach_visit(size, conditions=BOARD.but(date="2026-12-01")) for size in (80, 80, 80, 80, 100)]
+    assert progress_of(one_day).summary == "Too few visits to tell"
     assert progress_of([*steady[:2], reach_visit(200)]).summary == "Too few visits to tell"
 
 
-@pytest.mark.parametrize(("spread", "changed"), [(0.01, True), (0.2, False)])
-def test_a_change_must_exceed_the_uncertainty_of_the_fit(spread, changed):
+@pytest.mark.parametrize(("spread", "finding"), [(0.01, "higher"), (0.2, "too uncertain")])
+def test_a_change_must_exceed_the_uncertainty_of_the_fit(spread, finding):
     clones = [*(clone(speed=speed) for speed in (0.3, 0.305, 0.295, 0.3)), clone(spread=spread, speed=0.6)]
-    assert bool(progress_of([Visit(VisitRecord(conditions=BOARD), each) for each in clones]).changes) == changed
+    assert progress_of([Visit(VisitRecord(conditions=BOARD), each) for each in clones]).trends[0].finding == finding
 
 
 def test_devices_are_kept_apart_and_other_differences_are_named():

@@ -79,8 +79,7 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
         player = studio.workspace.player(opening.player)
         visit = player.visit(opening.visit)
         conditions = visit.record.conditions
-        if player.record.simulated:
-            raise InputError("the example is simulated, so no real run is added to it.")
+        player.check_open(visit)
         if conditions.device == "board" and not (conditions.tilt_scale_mm and conditions.centre_mm):
             raise InputError("the board needs a centre and a tilt scale. Do the steps Stand still and Reach first.")
         if shutil.disk_usage(visit.path).free < _LEAST_FREE_BYTES:

@@ -83,7 +83,7 @@ def edit(owner: ThePlayer, details: Details) -> None:
 
 @router.delete("/players/{player}")
 def delete(studio: TheStudio, owner: ThePlayer) -> None:
-    studio.release(owner)
+    studio.release(owner.path)
     studio.workspace.delete(owner.path)
 
 

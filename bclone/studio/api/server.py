@@ -43,10 +43,7 @@ def cancel(studio: TheStudio) -> None:
 
 @router.post("/unsaved")
 def save_again(studio: TheStudio) -> None:
-    while studio.unsaved:
-        visit, run, state, name = studio.unsaved[0]
-        visit.add_run(run, state, name)
-        studio.unsaved.pop(0)
+    studio.save_again()
 
 
 @router.get("/unsaved")

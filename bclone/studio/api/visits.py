@@ -76,9 +76,10 @@ def show(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> dict[str, Any
         "suggested_scale_mm": scale_for(reach) if len(reach) == len(SIDES) else None,
         "runs": [run_view(file) for file in folder.files()],
         "suggested": [level_view(studio.workspace.level(name), name) for name in SUGGESTED_LEVELS],
-        "fitted": owner.history().visits[folder.path.name].clone is not None,
+        "fitted": owner.clone_of(folder) is not None,
         "was_fitted": folder.was_fitted,
         "empty": folder.is_empty,
+        "open": record.conditions.is_today and not owner.record.simulated,
     }
 
 
@@ -91,16 +92,16 @@ def edit(folder: TheVisit, setup: Setup) -> None:
 
 
 @router.delete("/{visit}")
-def discard(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> None:
+def discard(studio: TheStudio, folder: TheVisit) -> None:
     if not folder.is_empty:
         raise InputError("this visit holds recordings, so it is kept.")
-    studio.release(owner)
+    studio.release(folder.path)
     studio.workspace.delete(folder.path)
 
 
 @router.post("/{visit}/move")
-def move(studio: TheStudio, owner: ThePlayer, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> dict[str, str]:
-    studio.release(owner)
+def move(studio: TheStudio, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> dict[str, str]:
+    studio.release(folder.path)
     return {"player": to, "visit": studio.workspace.player(to).take_visit(folder).path.name}
 
 
@@ -129,8 +130,9 @@ def rescale(owner: ThePlayer, folder: TheVisit, mm: Annotated[tuple[float, float
 
 
 def _on_a_board(owner: ThePlayer, folder: TheVisit) -> VisitRecord:
-    if owner.record.simulated or folder.record.conditions.device != "board":
-        raise InputError("only a real player's visit on the balance board has this step.")
+    owner.check_open(folder)
+    if folder.record.conditions.device != "board":
+        raise InputError("only a visit on the balance board has this step.")
     return folder.record
 
 

@@ -9,7 +9,6 @@ import { boardPanel, leanPicture } from "./board_panel.js";
 const LEANS = { left: "← Lean left", right: "Lean right →", forward: "↑ Lean forward", back: "↓ Lean back" };
 const REST_SECONDS = 2;
 const mm = (value) => `${Math.round(value)} mm`;
-const RESCALING = "Runs that already count will be left out, since they were played with other settings.";
 
 export async function standStep(visit, next) {
   const { protocol } = await get("studio");
@@ -19,10 +18,7 @@ export async function standStep(visit, next) {
     ["Forward and back", `${mm(Math.abs(centre[1]))} ${centre[1] < 0 ? "behind" : "ahead of"} the middle`],
     ["Sway", standing.mean_velocity_mm_s ? `${mm(standing.mean_velocity_mm_s)}/s` : "–"],
   ]);
-  const about = [
-    `Stand comfortably for ${protocol.stand} seconds, with the feet where they will stay. This place will be level in the game.`,
-    visit.runs.some((run) => run.status === "runs") && ` If you measure again: ${RESCALING}`,
-  ];
+  const about = `Stand comfortably for ${protocol.stand} seconds. This place will be level in the game, so measure again if the feet move.`;
   return measuring(visit, next, about, result, async (phase) => {
     await phase("Get ready…", REST_SECONDS);
     await post(`${visit.path}/stand`, { samples: await phase("Stand still, and look ahead", protocol.stand), tare_kg: board.tare });
@@ -44,13 +40,13 @@ export async function reachStep(visit, next) {
     }
     await post(`${visit.path}/reach`, leans.splice(0));
   });
-  return [step, !visit.player.simulated && scalePanel(visit)];
+  return [step, visit.open && scalePanel(visit)];
 }
 
 /** `measure` gets a function that shows an instruction, and records for some seconds. */
 function measuring(visit, next, about, result, measure) {
   const onward = link(result ? ".button.primary" : ".button", result ? "Next" : "Skip", `${visit.path}/${next}`);
-  if (visit.player.simulated) return h("section.card", result, h(".actions", onward));
+  if (!visit.open) return h("section.card", result || h("p", "This was not measured."), h(".actions", onward));
   const [instruction, bar] = [h(".instruction", { role: "status" }), h("progress", { max: 1, value: 0, "aria-label": "Time" })];
   let stopped;
   const stop = button("", "Stop", () => (stopped = true));
@@ -86,14 +82,20 @@ function measuring(visit, next, about, result, measure) {
 function scalePanel(visit) {
   const { tilt_scale_mm: scale, suggested_scale_mm: suggested } = visit;
   const inputs = ["x", "y"].map((name, axis) => h("input", { type: "number", name, min: 10, max: 300, step: "any", required: true, value: scale?.[axis] ?? "" }));
+  const counted = visit.runs.filter((run) => run.status === "runs");
+  async function undo() {
+    await put(`${visit.path}/scale`, { mm: scale });
+    for (const run of counted) await put(`${visit.path}/runs/${run.id}`, { status: "runs" });
+    await refresh();
+  }
   async function save(values) {
     await put(`${visit.path}/scale`, { mm: values });
     await refresh();
-    toast(`A full tilt is now ${values.join(" by ")} mm.`);
+    toast(`A full tilt is now ${values.join(" by ")} mm.`, scale && undo);
   }
   const follow = suggested && String(suggested) !== String(scale) && button("", `Use today's reach (${suggested.join(" by ")} mm)`, () => save(suggested));
   return h("section.card", h("h2", "Tilt scale"),
     h("p.aside", "How far the player must lean for a full tilt. Smaller is easier. The first reach test sets it, and it carries over to later visits unless you change it."),
-    visit.runs.some((run) => run.status === "runs") && h("p.notice", `If you change it now: ${RESCALING}`),
+    counted.length > 0 && h("p.notice", "Changing it now leaves out the runs so far, because they were played with this scale."),
     form(h(".row.wide", field("Sideways, mm", inputs[0]), field("Forward, mm", inputs[1])), [h("button", { id: "scale" }, "Change the scale"), follow], ({ x, y }) => save([+x, +y])));
 }

@@ -1,6 +1,6 @@
 // Giving a run, or a whole visit, to the player that it belongs to.
 
-import { get, post } from "../api.js";
+import { get, post, remove } from "../api.js";
 import { ask, field, select, toast } from "../dom.js";
 import { go } from "../router.js";
 
@@ -13,8 +13,12 @@ export async function moveTo(visit, run) {
   const what = run ? "run" : "visit";
   ask(`Move this ${what}`, field("To the player", select(codes, { name: "to" })), "Move", async ({ to }) => {
     const moved = await move({ player: visit.player.id, visit: visit.id, run: run?.id }, to);
-    const stillHere = await get(visit.path).catch(() => null);
-    go(`${stillHere ? visit.path : visitAt(moved)}/play`);
-    toast(`The ${what} now belongs to ${codes[to]}.`, async () => go(`${visitAt(await move(moved, visit.player.id))}/play`));
+    go(`${run ? visit.path : visitAt(moved)}/play`);
+    toast(`The ${what} now belongs to ${codes[to]}.`, async () => {
+      const back = await move(moved, visit.player.id);
+      // The server keeps the visit if other runs have gone there since.
+      if (moved.created) await remove(visitAt(moved)).catch(() => {});
+      go(`${visitAt(back)}/play`);
+    });
   });
 }

@@ -12,6 +12,7 @@ import { boardPanel } from "./board_panel.js";
 import { moveTo } from "./moving.js";
 
 const STATUSES = { runs: "Counts", practice: "Practice", "left-out": "Left out" };
+const chosenModes = new Map();
 
 export async function playStep(visit) {
   const counted = visit.runs.filter((run) => run.status === "runs");
@@ -21,7 +22,8 @@ export async function playStep(visit) {
   }, { id: "fit", disabled: counted.length === 0 });
   const runs = visit.runs.map((run, index) => runRow(visit, run, `${index + 1}. ${run.level ?? "Unreadable"}`));
   return [
-    !visit.player.simulated && [visit.device === "board" && boardPanel(), await levelsPanel(visit, counted)],
+    visit.open && [visit.device === "board" && boardPanel(), await levelsPanel(visit, counted)],
+    !visit.open && !visit.player.simulated && h("p.notice", "This visit is from an earlier day. To play today, start a new one."),
     h("section.card", h(".spread", h("h2", "Runs"), fit),
       runs.length ? table(["Run", "Outcome", "Time", "For the clone", ""], runs) : h("p.aside", "None yet. Lost runs count like any other.")),
   ];
@@ -43,7 +45,8 @@ export async function playLevels(visit, level, { then = [], practice = false, ra
 async function levelsPanel(visit, counted) {
   const played = (level) => counted.filter((run) => run.level === level.name).length;
   const modes = { count: "For the clone", practice: "Practice", ...(visit.player.cloned && { race: "Race the clone" }) };
-  const mode = choices("Play", "mode", modes, "count");
+  const mode = choices("Play", "mode", modes, chosenModes.get(visit.path) in modes ? chosenModes.get(visit.path) : "count");
+  mode.onchange = ({ target }) => chosenModes.set(visit.path, target.value);
   const theme = choices("Look", "theme", THEME_NAMES, chosenTheme());
   theme.onchange = ({ target }) => {
     localStorage.theme = target.value;

@@ -57,8 +57,8 @@ export async function replayPage(path, id) {
     restart();
   };
   // A board needs connecting first, which the Play step does. The example has no board.
-  const race = visit.device === "board" && !player.simulated ? link(".button", "Race it in the Play step", `${path}/play`)
-    : level.id && button("", "Race the clone", () => playLevels({ ...visit, unrecorded: true, device: player.simulated ? "keyboard" : visit.device }, level, { racing: true }), { id: "race" });
+  const race = visit.device === "board" && visit.open ? link(".button", "Race it in the Play step", `${path}/play`)
+    : level.id && button("", "Race the clone", () => playLevels({ ...visit, unrecorded: true, device: visit.device === "board" ? "keyboard" : visit.device }, level, { racing: true }), { id: "race" });
   const others = visit.runs.map((each, index) => !each.problem && h("a.button.quiet", { href: `#/${path}/runs/${each.id}`, "aria-current": each.id === id ? "page" : undefined }, `${index + 1}. ${each.level}`));
   return [
     heading([["Players", ""], [player.code, `players/${player.id}`], [day(visit.date), path]], [`Replay: ${level.name}`, simulatedBadge(player)],
