@@ -37,11 +37,24 @@ def find_player(
         agent = _default_agent(domain_of(traces, domain), [*(params or {}), *(fitting or ())], fitting is not None)
     if isinstance(agent, Profile):
         player = _from_profile(agent, None, domain, traces)
-    elif isinstance(agent, Path) or (agent and Path(agent).name != Path(agent).stem) or (agent and "/" in agent):
+    elif _looks_like_a_file(agent):
         player = _from_profile(load_profile(agent), Path(agent), domain, traces)
     else:
-        player = _from_name(agent, domain_of(traces, domain), traces)
+        player = _from_name(str(agent), domain_of(traces, domain), traces)
     return player._replace(params=player.params | player.agent.space.check(params or {}))
+
+
+def find_profile(agent: AgentLike) -> Profile | None:
+    """The profile that `find_player` would use, if it is not a built-in agent or preset."""
+    if isinstance(agent, Profile):
+        return agent
+    agents = domain_of((), None).agents.values()
+    named = not _looks_like_a_file(agent) and any(agent == each.name or agent in each.presets for each in agents)
+    return None if named else load_profile(agent)
+
+
+def _looks_like_a_file(agent: str | Path) -> bool:
+    return isinstance(agent, Path) or Path(agent).name != Path(agent).stem or "/" in agent
 
 
 def _default_agent(domain: Domain, names: Sequence[str], fitting: bool) -> str:

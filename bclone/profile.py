@@ -96,6 +96,7 @@ class Profile(_Model):
         conditions: How the recordings were made, such as the device, as far as all of them agree.
         intervals: 90% intervals of the free parameters; for a flag 0 and 1, for a choice its index.
         undetermined: Free parameters that the runs could not settle. `doubts` says why.
+        experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         draws: Values from refits of resampled recordings; entries at one index belong together.
         evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
     """
@@ -119,6 +120,7 @@ class Profile(_Model):
     findings: list[str] = []
     verdict: Verdict | None = None
     drift: Drift | None = None
+    experience: dict[str, float] = {}
     draws: dict[str, list[bool | int | float | str]] = {}
     checks: Checks | None = None
     fit: Provenance | None = None

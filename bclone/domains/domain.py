@@ -112,6 +112,10 @@ class Domain(ABC):
         """Equal for two recordings when one repeats the other."""
         return recording.meta.get("level")
 
+    def experience(self, recordings: Sequence[Trace]) -> dict[str, float]:
+        """Named numbers for what these runs called for. A clone can only be guessed at beyond them."""
+        return {}
+
     def won(self, trace: Trace) -> bool:
         return trace.meta.get("outcome") == "won"
 

@@ -97,6 +97,7 @@ def fit(
         player=next(iter(codes)) if len(codes) == 1 and _CODE.fullmatch(next(iter(codes))) else None,
         simulated=SIMULATED in codes,
         conditions=_shared_conditions(player.domain, loaded),
+        experience=player.domain.experience(recordings),
         params=space.shown(clone.params),
         error=result.error,
         evaluations=search.evaluations,

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
@@ -74,6 +75,8 @@ class Level:
     time_limit: float = 60.0
     rim: bool = False
     physics: Physics = field(default_factory=Physics)
+    #: Cells that `design` must leave alone. They change nothing in play.
+    locked: frozenset[Cell] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", tuple(self.rows))
@@ -81,13 +84,20 @@ class Level:
         if not isinstance(self.rim, bool):
             raise InputError(f"rim must be true or false, not {self.rim!r}.")
         _check_rows(self.rows)
+        object.__setattr__(self, "name", "".join(each if each.isprintable() else " " for each in self.name))
+        object.__setattr__(self, "locked", frozenset(self.locked))
+        for cell in self.locked:
+            self._check_inside(cell)
         if (starts := np.count_nonzero(self.grid == START)) != 1:
             raise InputError(f"the grid needs exactly one start 'S', and has {starts}.")
         if not (self.grid == GOAL).any():
             raise InputError("the grid has no goal. Mark at least one cell 'G'.")
         regions, _ = ndimage.label(~np.isin(self.grid, (WALL, HOLE)))
         if regions[self.grid == START][0] not in regions[self.grid == GOAL]:
-            raise InputError("there is no way from the start to the goal. Remove a wall or a hole between them.")
+            raise InputError(
+                "there is no way from the start to the goal. Remove a wall or a hole between them; the ball "
+                "cannot pass where two only touch at a corner."
+            )
 
     @cached_property
     def grid(self) -> Grid:
@@ -125,12 +135,28 @@ class Level:
         return replace(self, rows=rows_of(grid))
 
     def check_open(self, cell: Cell) -> None:
-        column, row = cell
-        height, width = self.grid.shape
+        self._check_inside(cell)
+        if self.grid[cell[1], cell[0]] in (WALL, HOLE):
+            raise InputError(f"cell {cell[0]},{cell[1]} is a wall or a hole. Choose a floor cell.")
+
+    def _check_inside(self, cell: Cell) -> None:
+        (column, row), (height, width) = cell, self.grid.shape
         if not (0 <= column < width and 0 <= row < height):
             raise InputError(f"cell {column},{row} is outside the grid of {width} columns and {height} rows.")
-        if self.grid[row, column] in (WALL, HOLE):
-            raise InputError(f"cell {column},{row} is a wall or a hole. Choose a floor cell.")
+
+    @cached_property
+    def locked_grid(self) -> NDArray[np.bool_]:
+        marked = np.zeros(self.grid.shape, bool)
+        for column, row in self.locked:
+            marked[row, column] = True
+        return marked
+
+
+def runs_of(marked: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
+    """Each unbroken run in a row: the row, its first column, and the column after its last."""
+    for row, cells in enumerate(marked):
+        edges = np.flatnonzero(np.diff(cells, prepend=False, append=False))
+        yield from ((row, int(first), int(end)) for first, end in edges.reshape(-1, 2))
 
 
 def rows_of(grid: Grid) -> tuple[str, ...]:

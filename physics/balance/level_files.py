@@ -1,29 +1,32 @@
-"""Levels to and from text: built-in names, TOML files, bare grids and Moving AI maps."""
+"""Levels to and from text: built-in names, TOML files, bare grids, and whatever `formats` reads."""
 
 import json
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from bclone.physics.balance.level import Level, Physics
-from bclone.physics.balance.moving_ai import parse_moving_ai
+from bclone.physics.balance.distances import ample_time
+from bclone.physics.balance.formats.micromouse import is_micromouse, parse_micromouse
+from bclone.physics.balance.formats.moving_ai import parse_moving_ai
+from bclone.physics.balance.formats.tiled_reading import parse_tiled
+from bclone.physics.balance.level import Cell, Level, Physics
 from bclone.traces.errors import InputError, check_version, unknown
 from bclone.traces.files import read_text
 
 FORMAT = 1
 BUILT_IN = tuple(f"maze-{number}" for number in range(1, 11))
 
-_MAX_BYTES = 8_000_000
-_KEYS = ("format", "name", "time_limit", "rim", "grid", "physics")
+_MAX_BYTES = 16_000_000
+_KEYS = ("format", "name", "time_limit", "rim", "grid", "locked", "physics")
 
 
 def load_level(level: Level | str | Path, folder: Path = Path()) -> Level:
-    """A built-in level by name, or a file by its path from `folder`."""
+    """A built-in level by name, or a file in any known format by its path from `folder`."""
     if isinstance(level, Level):
         return level
     if isinstance(level, str) and level in BUILT_IN:
@@ -33,21 +36,45 @@ def load_level(level: Level | str | Path, folder: Path = Path()) -> Level:
         raise unknown("level", str(level), BUILT_IN)
     text = read_text(path, _MAX_BYTES)
     try:
-        return parse_level(text, path.stem)
+        return parse_level(text, path.stem, path.parent)
     except InputError as error:
         raise InputError(error.problem, path, error.line) from None
 
 
-def parse_level(text: str, name: str) -> Level:
+def parse_level(text: str, name: str, folder: Path | None = None) -> Level:
+    """The content says the format. Only with a `folder` may a Tiled map's tilesets be read from other files."""
     if re.match(r"\s*type\s+\w+\s*\n", text):
-        return parse_moving_ai(text, name)
-    if "=" not in text:
-        return Level(_grid_rows(text), name)
+        table = parse_moving_ai(text)
+    elif is_micromouse(text):
+        table = parse_micromouse(text)
+    elif text.lstrip().startswith("<"):
+        table = parse_tiled(text, folder)
+    elif text.lstrip().startswith("{"):
+        table = _json_table(text, folder)
+    else:
+        return level_from_table({"name": name, **(_toml_table(text) if "=" in text else {"grid": text})})
+    level = level_from_table({"name": name, **table})
+    return level if "time_limit" in table else replace(level, time_limit=ample_time(level))
+
+
+def _toml_table(text: str) -> dict[str, Any]:
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid TOML: {error}.") from None
-    return level_from_table({"name": name, **table})
+
+
+def _json_table(text: str, folder: Path | None) -> dict[str, Any]:
+    try:
+        table: dict[str, Any] = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid JSON: {error}.") from None
+    if "layers" in table:
+        return parse_tiled(table, folder)
+    if "grid" not in table:
+        raise InputError("this JSON file is not a level: it has neither a grid nor Tiled's layers.")
+    joined = {key: "\n".join(map(str, table[key])) for key in ("grid", "locked") if isinstance(table.get(key), list)}
+    return {key: value for key, value in table.items() if key != "metres"} | joined
 
 
 def level_from_table(table: Mapping[str, Any]) -> Level:
@@ -62,7 +89,19 @@ def level_from_table(table: Mapping[str, Any]) -> Level:
     if not isinstance(table.get("grid"), str):
         raise InputError('the level needs a grid, written as grid = """ and then its rows.')
     options = {key: table[key] for key in ("time_limit", "rim") if key in table}
-    return Level(_grid_rows(table["grid"]), str(table["name"]), physics=Physics(**physics), **options)
+    level = Level(_grid_rows(table["grid"]), str(table["name"]), physics=Physics(**physics), **options)
+    return replace(level, locked=_locked_cells(table["locked"], level)) if "locked" in table else level
+
+
+def _locked_cells(text: object, level: Level) -> frozenset[Cell]:
+    rows = _grid_rows(text) if isinstance(text, str) else ()
+    if list(map(len, rows)) != list(map(len, level.rows)) or set("".join(rows)) - set("X."):
+        raise InputError("locked must have the grid's rows and columns, with x for a locked cell and . for a free one.")
+    return frozenset((mark.start(), row) for row, marks in enumerate(rows) for mark in re.finditer("X", marks))
+
+
+def locked_rows(level: Level) -> list[str]:
+    return ["".join(".x"[mark] for mark in row) for row in level.locked_grid.tolist()]
 
 
 def format_level(level: Level) -> str:
@@ -75,6 +114,7 @@ def format_level(level: Level) -> str:
             f"rim = {json.dumps(level.rim)}",
             'grid = """',
             *level.rows,
+            *(['"""\nlocked = """', *locked_rows(level)] if level.locked else []),
             '"""\n\n[physics]',
             *(f"{key} = {value!r}" for key, value in physics_table(level).items()),
             "",

@@ -1,10 +1,8 @@
 """The game's own engine: live play, replay and the last check of every fit run on Pymunk."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import pymunk
 
 from bclone.physics.balance.board import (
@@ -19,7 +17,7 @@ from bclone.physics.balance.board import (
     is_wall,
     locate,
 )
-from bclone.physics.balance.level import WALL, Level
+from bclone.physics.balance.level import WALL, Level, runs_of
 from bclone.physics.vectors import Vector, shorten
 
 
@@ -85,7 +83,7 @@ def build_space(board: Board) -> tuple[pymunk.Space, pymunk.Body]:
     space.collision_persistence = 1
     space.collision_slop = board.slop
     space.collision_bias = (1 - PUSH_SHARE) ** RATE
-    for row, first, end in _wall_runs(board):
+    for row, first, end in runs_of(board.cells == WALL):
         top, left, right = (
             board.top - row * board.cell,
             board.left + first * board.cell,
@@ -99,10 +97,3 @@ def build_space(board: Board) -> tuple[pymunk.Space, pymunk.Body]:
     ball.elasticity = board.restitution
     space.add(body, ball)
     return space, body
-
-
-def _wall_runs(board: Board) -> Iterator[tuple[int, int, int]]:
-    """Each unbroken run of wall in a row: the row, its first column, and the column after its last."""
-    for row, cells in enumerate(board.cells):
-        edges = np.flatnonzero(np.diff(cells == WALL, prepend=False, append=False))
-        yield from ((row, int(first), int(end)) for first, end in edges.reshape(-1, 2))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.pilots import AGENTS
 from bclone.controllers.parameters import Params
+from bclone.domains.balance.experience import experience_of
 from bclone.domains.balance.guesses import unsteadiness_guesses
 from bclone.domains.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
 from bclone.domains.balance.rollouts import ENGINES
@@ -86,6 +87,9 @@ class Balance(Domain):
 
     def task(self, recording: Trace) -> Level:
         return level_of(recording)
+
+    def experience(self, recordings: Sequence[Trace]) -> dict[str, float]:
+        return experience_of(recordings)
 
     def won(self, trace: Trace) -> bool:
         return won(trace)

@@ -1,11 +1,12 @@
 """The grid maps of the Moving AI Lab's path-finding benchmarks."""
 
 import re
+from typing import Any
 
 import numpy as np
 from scipy import ndimage
 
-from bclone.physics.balance.level import FLOOR, GOAL, START, WALL, Level, Physics, check_size, rows_of
+from bclone.physics.balance.level import FLOOR, GOAL, START, WALL, check_size, rows_of
 from bclone.traces.errors import InputError
 
 _HEADER = re.compile(r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map\s")
@@ -13,7 +14,7 @@ _HEADER = re.compile(r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+
 _PASSABLE, _BLOCKED = ".GS", "@OTW"
 
 
-def parse_moving_ai(text: str, name: str) -> Level:
+def parse_moving_ai(text: str) -> dict[str, Any]:
     """A map has no start or goal, so the first and last cells of its largest open region serve."""
     header = _HEADER.match(text)
     if not header:
@@ -34,5 +35,4 @@ def parse_moving_ai(text: str, name: str) -> Level:
     largest = np.flatnonzero(regions == sizes.argmax())
     grid = np.where(passable, FLOOR, WALL).astype(np.uint8)
     grid.flat[largest[0]], grid.flat[largest[-1]] = START, GOAL
-    time_limit = max(60.0, 2.0 * (width + height))
-    return Level(rows_of(grid), name, time_limit, rim=True, physics=Physics())
+    return {"grid": "\n".join(rows_of(grid)), "rim": True}

@@ -1,0 +1,76 @@
+"""What some runs called for, and where another level asks for more than that."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from bclone.controllers.balance.terrain import terrain_of
+from bclone.domains.balance.recordings import BALL, TILT, has_tilt, level_of
+from bclone.physics.balance.board import board_of
+from bclone.physics.balance.level import HOLE, WALL, Level, runs_of
+from bclone.traces.distances import SAMPLE_SECONDS, sample
+from bclone.traces.trace import Floats, Trace
+
+DIRECTIONS = {"left": -1 + 0j, "right": 1 + 0j, "forward": 1j, "back": -1j}
+
+_NEAR_HOLE_CELLS, _CLEAR_LEAN, _LEAST_SECONDS = 1.5, 0.15, 1.5
+_PHYSICS = {"acceleration": "responds to tilt", "damping": "slows by itself", "disturbance": "is jostled"}
+
+
+def experience_of(runs: Sequence[Trace]) -> dict[str, float]:
+    widths, near_hole, leans = [], [], [np.zeros(0, complex)]
+    for run in runs:
+        level = level_of(run)
+        board, (x, y) = board_of(level), sample(run, BALL).T
+        places = ((board.top - y) / board.cell).astype(int), ((x - board.left) / board.cell).astype(int)
+        cells = np.ravel_multi_index(places, board.cells.shape, "clip")
+        widths.append(_passage_widths(level).ravel()[cells])
+        near_hole.append(terrain_of(level).hole_gap[cells] < _NEAR_HOLE_CELLS)
+        leans += [sample(run, TILT) @ [1, 1j]] if has_tilt(run) else []
+    width, near, lean = (np.concatenate(each) for each in (widths, near_hole, leans))
+    found = {"longest_seconds": max(run.seconds for run in runs), "seconds_near_holes": near.sum() * SAMPLE_SECONDS}
+    for key, passed in (("narrowest_m", width[width > 0]), ("narrowest_by_holes_m", width[near & (width > 0)])):
+        found |= {key: np.percentile(passed, 5)} if len(passed) else {}
+    for name, direction in DIRECTIONS.items() if len(lean) else ():
+        found[f"seconds_{name}"] = ((lean / direction).real > _CLEAR_LEAN).sum() * SAMPLE_SECONDS
+    for name in _PHYSICS:
+        values = [getattr(level_of(run).physics, name) for run in runs]
+        found |= {f"least_{name}": min(values), f"most_{name}": max(values)}
+    return {key: round(float(value), 4) for key, value in found.items()}
+
+
+def beyond(shown: Mapping[str, float], runs: Sequence[Trace]) -> Iterator[str]:
+    """What these runs on one level called for, and the recordings behind `shown` did not."""
+    asked = experience_of(runs)
+
+    def new(key: str) -> bool:
+        return shown.get(key, np.inf) < _LEAST_SECONDS < asked.get(key, 0) / len(runs)
+
+    def narrower(key: str) -> bool:
+        return asked.get(key, np.inf) < 0.7 * shown.get(key, 0)
+
+    if new("seconds_near_holes") or (shown.get("seconds_near_holes") == 0 and asked["seconds_near_holes"]):
+        yield "play near holes or open edges"
+    elif narrower("narrowest_by_holes_m"):
+        yield "passages this narrow beside a hole"
+    if narrower("narrowest_m"):
+        yield "passages this narrow"
+    yield from (f"much leaning {name}" for name in DIRECTIONS if new(f"seconds_{name}"))
+    if np.median([run.seconds for run in runs]) > 2 * shown.get("longest_seconds", np.inf):
+        yield f"runs this long (the longest took {shown['longest_seconds']:.0f} s)"
+    for name, words in _PHYSICS.items():
+        low, high = shown.get(f"least_{name}", 0), shown.get(f"most_{name}", np.inf)
+        if not 0.8 * low - 0.05 <= asked[f"most_{name}"] <= 1.25 * high + 0.05:
+            yield f"a ball that {words} this {'much' if asked[f'most_{name}'] > high else 'little'}"
+
+
+@lru_cache(maxsize=32)
+def _passage_widths(level: Level) -> Floats:
+    """For each of the board's cells, the shorter of the two straight open stretches through it, in metres."""
+    passable = ~np.isin(board_of(level).cells, (WALL, HOLE))
+    lengths = np.zeros((2, *passable.shape))
+    for marked, length in ((passable, lengths[0]), (passable.T, lengths[1].T)):
+        for row, first, end in runs_of(marked):
+            length[row, first:end] = end - first
+    return lengths.min(axis=0) * level.cell

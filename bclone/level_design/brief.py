@@ -1,0 +1,72 @@
+"""What a level should do for a player, and how far some runs are from that."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bclone.domains.balance.experience import DIRECTIONS
+from bclone.level_design.clone import Clone
+from bclone.level_design.preview import Preview
+from bclone.level_design.trials import Trials
+from bclone.physics.balance.board import TIMED_OUT
+from bclone.physics.balance.level import Level
+from bclone.traces.errors import InputError, look_up
+
+_OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forward"}
+_WIN_TOLERANCE, _TIME_TOLERANCE, _MOST_TIMEOUTS = 0.05, 0.2, 0.05
+# The search aims well above the ratio that is promised, because the player is not quite the clone.
+_LEAST_RATIO, _AIMED_RATIO, _AIMED_SHARE = 1.5, 2.2, 0.33
+_WALL_RIDING: dict[str, float | bool] = {"use_walls": True, "leaning_angle": 30.0, "wall_factor": 2.5}
+
+
+@dataclass(frozen=True)
+class Brief:
+    win_rate: float
+    seconds: float | None
+    train: str | None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.win_rate <= 1:
+            raise InputError(f"the win rate is a share above 0 and up to 1, such as 0.7, not {self.win_rate:g}.")
+        if self.seconds is not None and not 0 < self.seconds <= 3600:
+            raise InputError(f"a run lasts from above 0 to 3600 seconds, not {self.seconds:g}.")
+        if self.train is not None:
+            look_up("direction", self.train, DIRECTIONS)
+
+    def miss(self, clone: Clone, level: Level, runs: int, seed: int) -> float:
+        """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
+        trials = clone.play(level, runs, seed)
+        miss = (trials.wins.mean() - self.win_rate) ** 2 + 0.5 * clone.doubt(trials)
+        miss += 0.2 * np.mean(trials.outcomes == TIMED_OUT)
+        if self.seconds and trials.wins.any():
+            miss += 0.15 * math.log(np.median(trials.seconds[trials.wins]) / self.seconds) ** 2
+        elif self.seconds:
+            miss += 1
+        if self.train:
+            riding = clone.having(**_WALL_RIDING).play(level, max(runs // 8, 1), seed)
+            miss += 0.1 * sum(max(math.log(_AIMED_RATIO / self._ratio(each)), 0) ** 2 for each in (trials, riding))
+            miss += 0.5 * max(_AIMED_SHARE - trials.demand[list(DIRECTIONS).index(self.train)], 0) ** 2
+        return float(miss)
+
+    def shortfalls(self, clone: Clone, found: Preview, seed: int) -> Iterator[str]:
+        if abs(found.win_rate - self.win_rate) > _WIN_TOLERANCE:
+            yield f"the win rate is {found.win_rate:.0%}, not {self.win_rate:.0%}"
+        if self.seconds and abs(found.median_seconds / self.seconds - 1) > _TIME_TOLERANCE:
+            yield f"a run takes {found.median_seconds:.0f} s, not {self.seconds:g} s"
+        if found.timeout_rate > _MOST_TIMEOUTS:
+            yield f"{found.timeout_rate:.0%} of the runs end at the time limit"
+        if self.train:
+            ratio = found.demand[self.train] / max(found.demand[_OPPOSITE[self.train]], 1e-9)
+            riders = clone.having(**_WALL_RIDING)
+            if ratio < _LEAST_RATIO:
+                yield f"the lean {self.train} is only {ratio:.1f} times that the other way"
+            elif self._ratio(riders.play(found.level, 200, seed)) < _LEAST_RATIO or any(
+                each.play(found.level, 100, seed, DIRECTIONS[self.train]).wins.any() for each in (clone, riders)
+            ):
+                yield "riding the walls can skip the exercise"
+
+    def _ratio(self, trials: Trials) -> float:
+        lean = dict(zip(DIRECTIONS, trials.demand + 1e-9, strict=True))
+        return float(lean[str(self.train)] / lean[_OPPOSITE[str(self.train)]])

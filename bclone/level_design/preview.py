@@ -1,0 +1,151 @@
+"""How would this player do on that level?"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bclone.domains.balance.experience import DIRECTIONS, beyond
+from bclone.level_design.clone import Clone, find_clone
+from bclone.level_design.trials import Trials
+from bclone.physics.balance.board import FELL, TIMED_OUT, board_of
+from bclone.physics.balance.distances import ample_time, way_length
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import load_level
+from bclone.players import AgentLike
+from bclone.seeds import derive
+from bclone.traces.errors import InputError
+from bclone.traces.trace import Floats
+
+RUNS = 400
+
+_MOST_RUNS = 1_000_000
+_RUNS_COMPARED_WITH_RECORDINGS = 5
+_MANY_TIMEOUTS = 0.1
+
+
+class Loss(NamedTuple):
+    """A cell where the ball `fell`, or stood at a `timeout`. Over an open edge, the cell lies outside the grid."""
+
+    column: int
+    row: int
+    how: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Preview:
+    """
+    Attributes:
+        simulated: Whether the player is an agent or the clone of one, and not the clone of a person.
+        win_interval: 90%, from the luck of the runs and the uncertainty of the fit.
+        median_seconds: Of the runs that were won, or of all if none was.
+        demand: For left, right, forward and back, the share of all lean that goes that way.
+        mean_lean: The mean tilt that way, over all the time of play.
+        losses: The commonest first, each as a share of all runs.
+        heat: Seconds that a run spends in each part of the board; in the grid's shape, but finer.
+    """
+
+    player: str
+    simulated: bool
+    level: Level = field(repr=False)
+    runs: int
+    win_rate: float
+    win_interval: tuple[float, float]
+    fall_rate: float
+    timeout_rate: float
+    median_seconds: float
+    demand: dict[str, float]
+    mean_lean: dict[str, float]
+    losses: list[Loss] = field(repr=False)
+    warnings: list[str]
+    heat: Floats = field(repr=False, compare=False)
+
+    def summary(self) -> dict[str, Any]:
+        """Plain values for JSON, without the heat map."""
+        plain = {"level": self.level.name, "losses": [loss._asdict() for loss in self.losses]}
+        return {key: value for key, value in vars(self).items() if key != "heat"} | plain
+
+
+def preview(
+    agent: AgentLike,
+    level: Level | str | Path,
+    params: Mapping[str, object] | None = None,
+    *,
+    runs: int = RUNS,
+    seed: int = 0,
+) -> Preview:
+    """Predict play on a level of the board. A profile's runs are shared among the parameter sets of its refits.
+
+    Args:
+        agent: A profile or its file, or the name of an agent or a preset.
+        params: Values that replace the agent's own.
+    """
+    return predict(find_clone(agent, params), load_level(level), runs, seed)
+
+
+def predict(clone: Clone, level: Level, runs: int, seed: int) -> Preview:
+    if not 1 <= runs <= _MOST_RUNS:
+        raise InputError(f"runs must be from 1 to {_MOST_RUNS:,}, not {runs}.")
+    trials = clone.play(level, runs, derive(seed, "preview"))
+    losses, timed = _losses(level, trials), trials.seconds[trials.wins] if trials.wins.any() else trials.seconds
+    return Preview(
+        player=clone.name,
+        simulated=clone.simulated,
+        level=level,
+        runs=runs,
+        win_rate=float(trials.wins.mean()),
+        win_interval=clone.win_interval(trials),
+        fall_rate=float(np.mean(trials.outcomes == FELL)),
+        timeout_rate=float(np.mean(trials.outcomes == TIMED_OUT)),
+        median_seconds=round(float(np.median(timed)), 2),
+        demand=dict(zip(DIRECTIONS, trials.demand.tolist(), strict=True)),
+        mean_lean=dict(zip(DIRECTIONS, (trials.lean.sum(axis=0) / trials.seconds.sum()).tolist(), strict=True)),
+        losses=losses,
+        warnings=[*_about_the_level(level, trials, losses), *_about_the_clone(clone, level, seed)],
+        heat=trials.heat / runs,
+    )
+
+
+def _losses(level: Level, trials: Trials) -> list[Loss]:
+    ends, (right, far) = trials.ends[~trials.wins], level.half_size
+    columns, rows = (np.floor(each / level.cell).astype(int).tolist() for each in (ends.real + right, far - ends.imag))
+    hows = np.where(trials.outcomes[~trials.wins] == FELL, "fell", "timeout").tolist()
+    counted = Counter(zip(columns, rows, hows, strict=True)).most_common()
+    return [Loss(*place, count / len(trials.wins)) for place, count in counted]
+
+
+def _about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterator[str]:
+    timeouts, physics = np.mean(trials.outcomes == TIMED_OUT), level.physics
+    if timeouts > _MANY_TIMEOUTS:
+        fastest = min(board_of(level).top_speed, physics.acceleration / (physics.damping + 1e-9))
+        # Tilting both axes rolls the ball along both at once, which halves the straight steps at best.
+        least = (way_length(level) - 2 * level.cell) / fastest / 2
+        if level.time_limit < least:
+            yield f"Nobody can win: the way takes over {least:.1f} s at full tilt, which is past the time limit."
+        else:
+            ample = ample_time(level)
+            advice = (
+                f"A slow player needs about {ample:g} s."
+                if ample > level.time_limit
+                else "The player tires or is stuck."
+            )
+            yield f"{timeouts:.0%} of the runs end at the time limit of {level.time_limit:g} s. {advice}"
+    elif not trials.wins.any():
+        yield f"No run was won. The ball falls most often at column {losses[0].column}, row {losses[0].row}."
+
+
+def _about_the_clone(clone: Clone, level: Level, seed: int) -> Iterator[str]:
+    if (profile := clone.profile) is None:
+        return
+    if profile.verdict and profile.verdict.grade in ("poor", "unchecked"):
+        yield f"The clone is {profile.verdict.grade}, so do not rely on this prediction."
+    if len(clone.draws) == 1:
+        yield "The profile holds no refits, so the interval covers only the luck of the runs."
+    domain, agent, params = clone.player
+    seeds = [derive(seed, "asked", index) for index in range(_RUNS_COMPARED_WITH_RECORDINGS)]
+    if unseen := list(beyond(profile.experience, [domain.play(agent, params, level, each, "fast") for each in seeds])):
+        yield f"The recordings never showed {'; '.join(unseen)}. There the prediction is a guess."

@@ -1,0 +1,57 @@
+"""A level for another editor or engine. The suffix picks the format."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from bclone.physics.balance.formats.engine_json import engine_table
+from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiled_map, tiles_picture
+from bclone.physics.balance.formats.tmx import to_xml
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import FORMAT, format_level, load_level, locked_rows, physics_table
+from bclone.traces.errors import InputError, look_up
+from bclone.traces.files import write_whole
+
+
+def export_level(level: Level | str | Path, path: str | Path) -> Path:
+    """Write a level as `.toml`, `.json` for a game engine, or `.tmx` or `.tmj` for Tiled with its tiles beside it.
+
+    An existing file is never replaced, since recordings may name it.
+    """
+    path = Path(path)
+    text = level_text(load_level(level), path.suffix)
+    if path.exists() and (not path.is_file() or path.read_bytes() != text.encode()):
+        raise InputError("this file exists, and recordings may depend on it. Choose a new name.", path)
+    write_whole(path, text)
+    if path.suffix.lower() in TILED and not path.with_name(TILES_FILE).exists():
+        write_whole(path.with_name(TILES_FILE), tiles_picture())
+    return path
+
+
+def level_text(level: Level, suffix: str) -> str:
+    return look_up("suffix for a level", suffix.lower(), _WRITERS)(level)
+
+
+def _settings(level: Level) -> dict[str, Any]:
+    return {"format": FORMAT, "name": level.name, "time_limit": level.time_limit, "rim": level.rim}
+
+
+def _tiled(level: Level) -> dict[str, Any]:
+    return tiled_map(level, _settings(level) | physics_table(level))
+
+
+def _plain(level: Level) -> str:
+    locks = {"locked": locked_rows(level)} if level.locked else {}
+    return (
+        json.dumps(_settings(level) | {"physics": physics_table(level)} | locks | engine_table(level), indent=1) + "\n"
+    )
+
+
+TILED = (".tmx", ".tmj")
+_WRITERS: dict[str, Callable[[Level], str]] = {
+    ".toml": format_level,
+    ".json": _plain,
+    ".tmx": lambda level: to_xml(_tiled(level)),
+    ".tmj": lambda level: json.dumps(_tiled(level)) + "\n",
+}

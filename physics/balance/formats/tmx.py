@@ -1,0 +1,76 @@
+"""Tiled's XML files, to and from the shape of its JSON files, so that one reader and one writer serve both."""
+
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from bclone.traces.errors import InputError
+
+_LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_SHAPES = ("polygon", "polyline", "text", "ellipse")
+_MOST_TAGS = 1_200_000
+
+
+def from_xml(text: str) -> dict[str, Any]:
+    """A map or a tileset."""
+    if text.count("<") > _MOST_TAGS:
+        raise InputError("the map has too many elements. In Tiled, set its tile layer format to CSV.")
+    try:
+        root = fromstring(text.lstrip())
+    except DefusedXmlException:
+        raise InputError(
+            "the file declares XML entities, which no Tiled map needs. Save it again from Tiled."
+        ) from None
+    except ParseError as error:
+        raise InputError(f"this is not valid XML: {error}.") from None
+    if root.tag not in ("map", "tileset"):
+        raise InputError(f"this XML file holds <{root.tag[:40]}>, and a Tiled map holds <map>.")
+    return _node(root)
+
+
+def _node(element: Element) -> dict[str, Any]:
+    node: dict[str, Any] = dict(element.attrib)
+    node["properties"] = [{"value": each.text or "", **each.attrib} for each in element.findall("properties/property")]
+    node["layers"] = [_node(child) | {"type": _LAYERS[child.tag]} for child in element if child.tag in _LAYERS]
+    for tag in ("tileset", "tile", "object"):
+        node[f"{tag}s"] = [_node(child) for child in element.findall(tag)]
+    node |= {shape: True for shape in _SHAPES if element.find(shape) is not None}
+    if (data := element.find("data")) is not None:
+        node |= data.attrib
+        node["chunks"] = [{**chunk.attrib, "data": _data(chunk, node)} for chunk in data.findall("chunk")]
+        node["data"] = _data(data, node)
+    return node
+
+
+def _data(element: Element, layer: dict[str, Any]) -> str | list[str]:
+    if layer.get("encoding") == "base64":
+        return element.text or ""
+    if "encoding" in layer:
+        return (element.text or "").replace(",", " ").split()
+    return [tile.get("gid", "0") for tile in element.findall("tile")]
+
+
+def to_xml(tiled: dict[str, Any]) -> str:
+    """For the maps that `tiled_map` makes."""
+    root = Element("map", _attributes(tiled, "type"))
+    properties = SubElement(root, "properties")
+    for entry in tiled["properties"]:
+        SubElement(properties, "property", _attributes(entry))
+    for entry in tiled["tilesets"]:
+        tileset = SubElement(root, "tileset", _attributes(entry, "image", "imagewidth", "imageheight"))
+        image = {"source": entry["image"], "width": entry["imagewidth"], "height": entry["imageheight"]}
+        SubElement(tileset, "image", _attributes(image))
+        tileset.extend(Element("tile", _attributes(tile)) for tile in entry["tiles"])
+    for entry in tiled["layers"]:
+        layer, width = SubElement(root, "layer", _attributes(entry, "type", "visible")), entry["width"]
+        rows = (",".join(map(str, entry["data"][at : at + width])) for at in range(0, len(entry["data"]), width))
+        SubElement(layer, "data", encoding="csv").text = "\n" + ",\n".join(rows) + "\n"
+    indent(root, " ")
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
+
+
+def _attributes(node: dict[str, Any], *skipped: str) -> dict[str, str]:
+    plain = {key: value for key, value in node.items() if key not in skipped and not isinstance(value, list)}
+    return {key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in plain.items()}
