@@ -29,6 +29,14 @@ if TYPE_CHECKING:
     from bclone.evaluation import evaluate as evaluate
     from bclone.fitting.fit import fit as fit
     from bclone.fitting.settings import Settings as Settings
+    from bclone.level_design.design import Design as Design
+    from bclone.level_design.design import design as design
+    from bclone.level_design.mazes import generate_maze as generate_maze
+    from bclone.level_design.preview import Preview as Preview
+    from bclone.level_design.preview import preview as preview
+    from bclone.physics.balance.exporting import export_level as export_level
+    from bclone.physics.balance.level import Level as Level
+    from bclone.physics.balance.level_files import load_level as load_level
     from bclone.profile import Profile as Profile
     from bclone.profile import load_profile as load_profile
     from bclone.reports.report import report as report
@@ -54,6 +62,12 @@ _HOMES = {
     "evaluation": ["Evaluation", "compare", "evaluate"],
     "fitting.fit": ["fit"],
     "fitting.settings": ["Settings"],
+    "level_design.design": ["Design", "design"],
+    "level_design.mazes": ["generate_maze"],
+    "level_design.preview": ["Preview", "preview"],
+    "physics.balance.exporting": ["export_level"],
+    "physics.balance.level": ["Level"],
+    "physics.balance.level_files": ["load_level"],
     "profile": ["Profile", "load_profile"],
     "reports.report": ["report"],
     "simulation": ["simulate"],

@@ -1,9 +1,12 @@
 """An experiment is a module of this package with a `run(Setup) -> Result`, and is named after it."""
 
 import json
+import os
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
@@ -32,6 +35,13 @@ class Setup(NamedTuple):
         for index, item in enumerate(items):
             self.on_progress(doing, index / len(items))
             yield item
+
+    def in_parallel(self, work: Callable[..., T], items: Sequence[Any], doing: str) -> list[T]:
+        """`work(seed, item)` for each item, on one process a core."""
+        with ProcessPoolExecutor(min(os.cpu_count() or 1, len(items) or 1), get_context("spawn")) as pool:
+            return [
+                future.result() for future in self.each([pool.submit(work, self.seed, item) for item in items], doing)
+            ]
 
 
 class Result(NamedTuple):

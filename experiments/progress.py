@@ -1,8 +1,6 @@
 """Over five visits, are steady players left alone, and is a 30% gain in one side's reach found?"""
 
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
@@ -31,10 +29,8 @@ _ENDINGS = {
 
 def run(setup: Setup) -> Result:
     fitted, unfitted = (0, 20) if setup.quick else (20, 500)
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        futures = [pool.submit(_follow, setup.seed, index, True) for index in range(fitted)]
-        rows = [future.result() for future in setup.each(futures, "following players")]
-        cheap = list(pool.map(partial(_follow, setup.seed, fitted=False), range(100, 100 + unfitted), chunksize=10))
+    rows = setup.in_parallel(partial(_follow, fitted=True), range(fitted), "following players")
+    cheap = setup.in_parallel(partial(_follow, fitted=False), range(100, 100 + unfitted), "following more")
     summary: dict[str, Any] = {"simulated players": fitted}
     for ending, (gain, _) in _ENDINGS.items() if rows else ():
         if gain == 1:

@@ -12,6 +12,7 @@ from bclone.domains.balance.recordings import trace_of
 from bclone.domains.balance.rollouts import Run, empty_run
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, FELL, PLAYING, RATE, Ball, Board, ball_at_start, board_of, outcome
+from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.compiled import kernel, outlined
 from bclone.physics.dice import branch, jitter, uniform
@@ -36,8 +37,8 @@ def random_stranger(plans: bool, rng: np.random.Generator) -> Stranger:
     return Stranger(plans, delay, period, rng.uniform(0.4, 0.9), rng.uniform(0.1, 0.35))
 
 
-def play(stranger: Stranger, level_name: str, seed: int, runs: int = 1) -> list[bclone.Trace]:
-    level = load_level(level_name)
+def play(stranger: Stranger, level_or_name: Level | str, seed: int, runs: int = 1) -> list[bclone.Trace]:
+    level = load_level(level_or_name)
     board, route = board_of(level), plan(terrain_of(level), _STYLE)
     return [
         trace_of(_roll(stranger, board, route, ball_at_start(level, branch(seed, run))), level) for run in range(runs)

@@ -38,7 +38,7 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         raise InputError(f"cannot read the file: {error.strerror}.", path) from None
 
 
-def decode(data: bytes, path: Path) -> str:
+def decode(data: bytes, path: Path | None) -> str:
     """Text in any usual encoding, with its line endings turned into newlines."""
     try:
         text = data.decode(_encoding(data))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from bclone.cli import board, clinic, cloning, files, playing, research
+from bclone.cli import board, clinic, cloning, designing, files, playing, research
 from bclone.cli.output import complain
 
 app = typer.Typer(
@@ -28,6 +28,10 @@ for command in (
     cloning.fit,
     cloning.evaluate,
     clinic.report,
+    designing.preview,
+    designing.design,
+    designing.maze,
+    designing.export,
     board.calibrate,
     files.inspect,
     files.import_,

@@ -13,7 +13,7 @@ from bclone.traces.spreadsheets import format_rows
 
 def overview(player: PlayerFolder) -> dict[str, Any]:
     try:
-        record = player.record.model_dump()
+        record = player.record.model_dump(exclude={"queue"})
     except InputError as error:
         return {"id": player.path.name, "code": player.path.name, "visits": 0, "problems": [str(error)]}
     visits, problems = player.history()

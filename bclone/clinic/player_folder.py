@@ -9,15 +9,17 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from bclone.clinic.conditions import AffectedSide, Conditions
+from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
+from bclone.clinic.predictions import Comparison, Queued, compare_with_predictions
 from bclone.clinic.records import read_record, write_record
 from bclone.clinic.visit import Notes, Visit, VisitRecord
-from bclone.clinic.visit_folder import SAFE_NAME, MissingError, VisitFolder, glance, names_like, stamp
+from bclone.clinic.visit_folder import VisitFolder, glance
 from bclone.profile import Profile
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load, write_trace
 from bclone.traces.trace import SIMULATED
 
-_LONGEST_CODE = 40
+_LONGEST_CODE, _LONGEST_QUEUE = 40, 12
 
 
 class PlayerRecord(BaseModel):
@@ -29,6 +31,7 @@ class PlayerRecord(BaseModel):
     affected_side: AffectedSide = "not noted"
     notes: Notes = ""
     simulated: bool = False
+    queue: list[Queued] = []
 
     @field_validator("code")
     @classmethod
@@ -90,6 +93,28 @@ class PlayerFolder:
 
     def latest_clone(self) -> Profile | None:
         return next((visit.clone for visit in reversed(self.history().visits.values()) if visit.clone), None)
+
+    def queued(self, visit: VisitFolder | None = None) -> list[Queued]:
+        """What waits for the next visit, or is for this one: no run of another visit has counted on it yet."""
+        if not (queue := self.record.queue):
+            return []
+        played = {
+            glance(file).meta.get("queued") for each in self.visits() if each != visit for file in each.files("runs")
+        }
+        return [entry for entry in queue if entry.id not in played]
+
+    def enqueue(self, entry: Queued) -> None:
+        """What earlier days have played is dropped; their runs keep the prediction."""
+        waiting = self.queued(next(reversed(self.visits()), None))
+        if any(each.toml == entry.toml for each in self.queued()):
+            raise InputError("this level is already queued for that player.")
+        if len(waiting) >= _LONGEST_QUEUE:
+            raise InputError(f"{_LONGEST_QUEUE} levels are queued already. Remove one on the player's page.")
+        self.save(self.record.model_copy(update={"queue": [*waiting, entry]}))
+
+    def comparisons(self) -> list[Comparison]:
+        runs = (glance(file) for visit in self.visits() for file in visit.files("runs"))
+        return compare_with_predictions((run.meta, run.seconds or 0.0) for run in runs)
 
     def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
         """On a board, the tilt scale carries over from the last visit that measured the player."""

@@ -1,16 +1,15 @@
 """A visit on disk. A run's folder is its status, so `bclone fit VISIT/runs` takes the runs that count."""
 
-import datetime
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from bclone.clinic.conditions import Conditions
+from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
 from bclone.clinic.records import read_record, write_record
 from bclone.clinic.visit import Visit, VisitRecord
 from bclone.profile import Profile, load_profile
@@ -21,22 +20,6 @@ from bclone.traces.trace import Trace
 
 Status = Literal["runs", "practice", "left-out"]
 STATUSES: tuple[Status, ...] = get_args(Status)
-#: What the name of a player's folder, a visit's or a run's may hold.
-SAFE_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}"
-
-
-class MissingError(InputError):
-    def __init__(self, kind: str) -> None:
-        super().__init__(f"this {kind} is no longer here. It may have been moved or deleted in another tab.")
-
-
-def stamp() -> str:
-    """Names that begin with it sort by time."""
-    return datetime.datetime.now().strftime("%Y-%m-%d-%H%M%S")
-
-
-def names_like(name: str) -> Iterator[str]:
-    return (f"{name}_{number}" if number > 1 else name for number in count(1))
 
 
 class Glance(NamedTuple):

@@ -1,20 +1,17 @@
 """A clinic's folder of players. Every change is one rename or one whole file, so a crash leaves it readable."""
 
-import hashlib
 import re
 import shutil
-import unicodedata
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from bclone.clinic.names import SAFE_NAME, MissingError, safe_name
 from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records import read_record, write_record
-from bclone.clinic.visit_folder import SAFE_NAME, MissingError
-from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import BUILT_IN, load_level
+from bclone.clinic.shelf import Shelf
 from bclone.traces.errors import InputError, check_version
 
 FORMAT = 1
@@ -26,16 +23,10 @@ class Version(BaseModel):
     format: int = FORMAT
 
 
-def safe_name(text: str) -> str:
-    """A name for a file or folder on any system, even for `CON` or `..`. Case makes no difference."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
-    readable = "-".join(re.findall("[a-z0-9]+", letters))[:24] or "x"
-    return f"{readable}-{hashlib.sha256(text.casefold().encode()).hexdigest()[:8]}"
-
-
 class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
+        self.shelf = Shelf(self.root / "levels")
         marker = self.root / "workspace.json"
         if marker.exists():
             check_version("workspace format", read_record(Version, marker).format, FORMAT, marker)
@@ -71,12 +62,6 @@ class Workspace:
             raise InputError(f"there is already a player with the code '{code}'.")
         return place
 
-    def level(self, name: str) -> Level:
-        """By name only, so that a page cannot have any file read."""
-        if name not in BUILT_IN:
-            raise MissingError("level")
-        return load_level(name)
-
     def delete(self, folder: Path) -> None:
         shutil.rmtree(folder.rename(self.new_draft()))
 
@@ -88,5 +73,5 @@ class Workspace:
     def tidy(self) -> None:
         """Remove what a crash left half done. Only for the one process that holds the workspace."""
         shutil.rmtree(self.root / ".drafts", ignore_errors=True)
-        for file in self.root.glob("players/**/.*.part"):
+        for file in (*self.root.glob("players/**/.*.part"), *self.shelf.path.glob(".*.part")):
             file.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from bclone.clinic.conditions import DEVICE_NAMES
 from bclone.clinic.measures import measures_of
+from bclone.clinic.predictions import compare_with_predictions
 from bclone.clinic.visit import Visit
 from bclone.domains.balance.domain import Balance
 from bclone.domains.balance.recordings import has_tilt
@@ -58,6 +59,7 @@ def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
         style=style_sentences(visit, [domain.won(run) for run in recordings] if on_a_board else []),
         quality=quality_sentences(clone),
         values=measures_of(visit),
+        compared=compare_with_predictions((run.meta, run.seconds) for run in runs),
         paths=paths,
         lean=lean,
         paused=sum("paused_at" in run.meta for run in runs),

@@ -11,9 +11,9 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.types import ASGIApp
 
+from bclone.clinic.names import MissingError
 from bclone.clinic.records import first_problem
-from bclone.clinic.visit_folder import MissingError
-from bclone.studio.api import live, players, runs, server, visits
+from bclone.studio.api import levels, live, players, runs, server, visits
 from bclone.studio.guard import Guard
 from bclone.studio.jobs import sentence
 from bclone.studio.state import Studio, one_change_at_a_time
@@ -23,8 +23,9 @@ from bclone.traces.errors import InputError
 def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.studio = studio
-    for module in (server, players, visits, runs, live):
+    for module in (server, players, visits, runs, levels, live):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
+    app.include_router(levels.reading, prefix="/api")
     for kind in (InputError, OSError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     # Windows takes these from its registry, where they are often wrong, and a browser then refuses the module.

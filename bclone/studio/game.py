@@ -23,7 +23,8 @@ Loads = tuple[Load, Load, Load, Load]
 
 
 class Game:
-    def __init__(self, level: Level, conditions: Conditions) -> None:
+    def __init__(self, level: Level, conditions: Conditions, notes: Mapping[str, str]) -> None:
+        self._notes = notes
         self._level, self._board, self._conditions = level, board_of(level), conditions
         self._world, self._seed = PymunkWorld(level), secrets.randbits(31)
         self._ball = self._world.reset(self._seed)
@@ -70,10 +71,16 @@ class Game:
         vectors = {"at": ball.position, "next": following, "tilt": self._tilt}
         return {"seconds": self.seconds, **{name: (each.real, each.imag) for name, each in vectors.items()}}
 
-    def trace(self, meta: Mapping[str, object]) -> Trace:
+    def trace(self) -> Trace:
         positions, tilts, loads = zip(*self._rows, (self._ball.position, *self._rows[-1][1:]), strict=True)
         played = trace_of(Run(np.array(positions), np.array(tilts), PLAYING), self._level)
-        notes = {"domain": Balance.name, "rules": Balance.rules, **meta, **played.meta, **self._conditions.meta()}
+        notes = {
+            "domain": Balance.name,
+            "rules": Balance.rules,
+            **self._notes,
+            **played.meta,
+            **self._conditions.meta(),
+        }
         notes |= {"outcome": self.outcome, "seed": self._seed}
         notes |= {"paused_at": " ".join(map(str, self._pauses))} if self._pauses else {}
         return Trace(played.t, {**played.columns, **(board_columns(np.array(loads)) if loads[0] else {})}, meta=notes)

@@ -87,7 +87,7 @@ def sentence(error: Exception) -> str:
 def _work(work: Callable[..., Any], sender: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     reported = 0.0
 

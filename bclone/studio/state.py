@@ -13,6 +13,7 @@ from starlette.requests import HTTPConnection
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.visit_folder import Status, VisitFolder
 from bclone.clinic.workspace import Workspace
+from bclone.physics.balance.level import Level
 from bclone.studio.jobs import Jobs
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -50,6 +51,13 @@ class Studio:
             raise InputError("this player has a run that is not saved yet. Save or discard that first.")
         if (job := self.jobs.running) and tuple(job.subject.split("/"))[: len(parts)] == parts:
             self.jobs.cancel()
+
+    def level(self, name: str, player: PlayerFolder | None) -> tuple[Level, dict[str, str]]:
+        """From the player's queue or from the shelf, with what a run on it should note."""
+        for entry in player.record.queue if player else ():
+            if entry.id == name:
+                return entry.level, entry.meta()
+        return self.workspace.shelf.load(name), {}
 
     def save_again(self) -> None:
         while self.unsaved:

@@ -5,14 +5,16 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
+from bclone.clinic.predictions import Queued
 from bclone.domains.balance.recordings import BALL
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import is_built_in
+from bclone.physics.balance.level_files import is_built_in, locked_rows, physics_table
 from bclone.traces.trace import Trace
 
 
 def level_view(level: Level, found_by: str | None = None) -> dict[str, Any]:
-    sizes = {"cell": level.cell, "radius": level.physics.ball_radius, "time_limit": level.time_limit}
+    sizes: dict[str, Any] = {"cell": level.cell, "radius": level.physics.ball_radius, "time_limit": level.time_limit}
+    sizes |= {"physics": physics_table(level), "locked": locked_rows(level), "built_in": is_built_in(level)}
     return {
         "id": found_by or (level.name if is_built_in(level) else None),
         "name": level.name,
@@ -20,6 +22,10 @@ def level_view(level: Level, found_by: str | None = None) -> dict[str, Any]:
         "rim": level.rim,
         **sizes,
     }
+
+
+def queued_view(entry: Queued) -> dict[str, Any]:
+    return level_view(entry.level, entry.id) | {"queued": True, "prediction": entry.prediction._asdict()}
 
 
 def path_view(run: Trace) -> dict[str, Any]:

@@ -10,9 +10,11 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bclone.clinic.conditions import Conditions
-from bclone.clinic.visit_folder import Status, VisitFolder, stamp
+from bclone.clinic.names import stamp
+from bclone.clinic.visit_folder import Status, VisitFolder
 from bclone.physics.balance.board import DT
 from bclone.physics.balance.level import Level
+from bclone.studio.drafts import Draft
 from bclone.studio.game import Game, Loads, rehearse
 from bclone.studio.jobs import sentence
 from bclone.studio.state import Studio, TheStudio, UnsavedRun
@@ -31,7 +33,7 @@ _LEAST_FREE_BYTES = 5_000_000
 class Opening(BaseModel):
     """The first message. Without a visit, the run is not recorded."""
 
-    level: str
+    level: str | Draft
     player: str = ""
     visit: str = ""
     practice: bool = False
@@ -74,9 +76,13 @@ async def _play(socket: WebSocket, studio: Studio, opening: Opening) -> dict[str
 
 
 def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None, Game]:
-    level, visit, conditions = studio.workspace.level(opening.level), None, Conditions()
-    if opening.visit:
-        player = studio.workspace.player(opening.player)
+    player, visit, conditions = studio.workspace.player(opening.player) if opening.player else None, None, Conditions()
+    level, notes = (
+        studio.level(opening.level, player) if isinstance(opening.level, str) else (opening.level.level(), {})
+    )
+    if player and opening.visit:
+        notes |= {"tare_kg": " ".join(f"{load:.3f}" for load in opening.tare_kg)} if opening.tare_kg else {}
+        notes = {"player": player.record.label, **notes}
         visit = player.visit(opening.visit)
         conditions = visit.record.conditions
         player.check_open(visit)
@@ -85,15 +91,14 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
         if shutil.disk_usage(visit.path).free < _LEAST_FREE_BYTES:
             raise InputError("the disk is nearly full, so a run might not be saved. Free some space first.")
     rehearse(level)
-    return level, visit, Game(level, conditions)
+    return level, visit, Game(level, conditions, notes)
 
 
 def _save(studio: Studio, opening: Opening, visit: VisitFolder, game: Game) -> dict[str, Any]:
     """A run that was broken off is kept too, but does not count unless the therapist says so."""
     status: Status = "left-out" if not game.over else "practice" if opening.practice else "runs"
-    tare = {"tare_kg": " ".join(f"{load:.3f}" for load in opening.tare_kg)} if opening.tare_kg else {}
+    run, name = game.trace(), stamp()
     with studio.changing:
-        run, name = game.trace({"player": studio.workspace.player(opening.player).record.label, **tare}), stamp()
         try:
             file = visit.add_run(run, status, name)
         except (InputError, OSError) as error:

@@ -19,7 +19,7 @@ from bclone.reports.visit_page import Subject
 from bclone.simulation import simulate
 from bclone.studio.jobs import Job
 from bclone.studio.state import ThePlayer, TheStudio
-from bclone.studio.views import download, path_view
+from bclone.studio.views import download, path_view, queued_view
 from bclone.traces.errors import InputError
 
 router = APIRouter()
@@ -73,7 +73,13 @@ def show(owner: ThePlayer) -> dict[str, Any]:
         }
         for name, visit in owner.history().visits.items()
     ]
-    return overview(owner) | {"history": visits}
+    compared = [each._asdict() | {"prediction": each.prediction._asdict()} for each in owner.comparisons()]
+    damaged = "notes" not in (about := overview(owner))
+    return about | {
+        "history": visits,
+        "compared": compared,
+        "queue": [] if damaged else list(map(queued_view, owner.queued())),
+    }
 
 
 @router.put("/players/{player}")
@@ -104,4 +110,4 @@ def ghost(studio: TheStudio, owner: ThePlayer, level: str, seed: int = 0) -> dic
     """One run of the player's latest clone, to race against."""
     if (clone := owner.latest_clone()) is None:
         raise InputError("this player has no clone yet. Fit a visit first.")
-    return path_view(simulate(studio.workspace.level(level), clone, seed=seed)[0])
+    return path_view(simulate(studio.level(level, owner)[0], clone, seed=seed)[0])

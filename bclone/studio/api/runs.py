@@ -18,6 +18,7 @@ router = APIRouter(prefix="/players/{player}/visits/{visit}/runs/{run}")
 def run_view(file: Path) -> dict[str, Any]:
     meta, seconds, problem = glance(file)
     notes = {"level": meta.get("level"), "outcome": meta.get("outcome"), "paused": "paused_at" in meta}
+    notes["queued"] = meta.get("queued")
     return {"id": file.stem, "status": file.parent.name, "seconds": seconds, "problem": problem, **notes}
 
 

@@ -5,11 +5,10 @@ from typing import Any
 import segno
 from fastapi import APIRouter, Response
 
+from bclone.clinic.names import MissingError
 from bclone.clinic.stance import LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS
-from bclone.clinic.visit_folder import MissingError
-from bclone.physics.balance.level_files import BUILT_IN
 from bclone.studio.state import TheStudio
-from bclone.studio.views import download, level_view
+from bclone.studio.views import download
 from bclone.traces.errors import InputError
 from bclone.traces.storage import trace_text
 
@@ -29,11 +28,6 @@ def about(studio: TheStudio) -> dict[str, Any]:
 @router.get("/status")
 async def status(studio: TheStudio) -> dict[str, Any]:
     return {"job": studio.jobs.latest, "unsaved": len(studio.unsaved)}
-
-
-@router.get("/levels")
-def levels(studio: TheStudio) -> list[dict[str, Any]]:
-    return [level_view(studio.workspace.level(name), name) for name in BUILT_IN]
 
 
 @router.delete("/job")

@@ -15,13 +15,14 @@ from bclone.clinic.stance import SIDES, board_log, scale_for
 from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
 from bclone.fitting.fit import fit
 from bclone.fitting.search import OnProgress
+from bclone.physics.balance.level_files import load_level
 from bclone.profile import Profile
 from bclone.reports.visit_page import Subject, visit_page
 from bclone.studio.api.runs import run_view
 from bclone.studio.game import Loads
 from bclone.studio.jobs import Job
 from bclone.studio.state import ThePlayer, TheStudio, TheVisit
-from bclone.studio.views import level_view
+from bclone.studio.views import level_view, queued_view
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load
 from bclone.traces.trace import Trace
@@ -65,17 +66,24 @@ def start(owner: ThePlayer, setup: Setup) -> dict[str, str]:
 
 
 @router.get("/{visit}")
-def show(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
+def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
     record, reach = folder.record, folder.record.reach_mm
     return {
         "id": folder.path.name,
-        "player": {"id": owner.path.name, **owner.record.model_dump(), "cloned": bool(owner.latest_clone())},
+        "player": {
+            "id": owner.path.name,
+            **owner.record.model_dump(exclude={"queue"}),
+            "cloned": bool(owner.latest_clone()),
+        },
         **record.conditions.model_dump(),
         **record.model_dump(include={"notes", "standing"}),
         "reach_mm": reach,
         "suggested_scale_mm": scale_for(reach) if len(reach) == len(SIDES) else None,
         "runs": [run_view(file) for file in folder.files()],
-        "suggested": [level_view(studio.workspace.level(name), name) for name in SUGGESTED_LEVELS],
+        "suggested": [
+            *(level_view(load_level(name)) for name in SUGGESTED_LEVELS),
+            *map(queued_view, owner.queued(folder)),
+        ],
         "fitted": owner.clone_of(folder) is not None,
         "was_fitted": folder.was_fitted,
         "empty": folder.is_empty,

@@ -1,5 +1,8 @@
 import { aboutPage } from "./pages/about.js";
 import { caseloadPage } from "./pages/caseload.js";
+import { designPage } from "./pages/design.js";
+import { editorPage } from "./pages/editor.js";
+import { levelsPage } from "./pages/levels.js";
 import { playerPage } from "./pages/player.js";
 import { replayPage } from "./pages/replay.js";
 import { newVisitPage, visitPage } from "./pages/visit.js";
@@ -9,6 +12,9 @@ import { watchServer } from "./status.js";
 startRouter([
   [/^$/, caseloadPage],
   [/^about$/, aboutPage],
+  [/^levels$/, levelsPage],
+  [/^editor(?:\/([\w-]+))?$/, editorPage],
+  [/^design(?:\/([\w-]+))?$/, designPage],
   [/^players\/([\w-]+)$/, playerPage],
   [/^players\/([\w-]+)\/new$/, newVisitPage],
   [/^(players\/[\w-]+\/visits\/[\w-]+)\/runs\/([\w-]+)$/, replayPage],

@@ -10,3 +10,4 @@ export const OUTCOMES = { won: "✓ Reached the goal", fell: "Fell", timeout: "T
 export const day = (date) => (date ? new Date(`${date}T12:00`).toLocaleDateString("en-GB", { dateStyle: "medium" }) : "–");
 export const simulatedBadge = (player) => player.simulated && [" ", h("span.badge", "Simulated")];
 export const percent = (share) => `${Math.round(100 * share)}%`;
+export const winRate = (rate, interval) => `${percent(rate)} (${interval.map(percent).join(" to ")})`;

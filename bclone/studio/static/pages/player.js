@@ -1,7 +1,7 @@
 import { get, put, remove } from "../api.js";
 import { ask, button, choices, downloadLink, field, h, heading, link, table, toast } from "../dom.js";
 import { go, refresh } from "../router.js";
-import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS } from "../words.js";
+import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS, winRate } from "../words.js";
 import { embeddedReport } from "./embedded.js";
 
 const GRADES = { good: "Good likeness", fair: "Rough likeness", poor: "⚠ Poor likeness", unchecked: "Unchecked" };
@@ -23,11 +23,22 @@ export async function playerPage(id) {
       h(".spread", h("h2", "Visits"), h(".row", h("span.aside", `Affected side: ${player.affected_side ?? "not noted"}`), button(".quiet", "Edit details", () => edit(path, player), { id: "edit" }))),
       player.notes && h("p.notes", player.notes),
       visits.length ? table(["Date", "Played with", "Support", "Runs that count", "Clone"], visits) : h("p.aside", "No visits yet.")),
+    designedLevels(path, player),
     visits.length > 0 && embeddedReport("Progress", `${path}/progress`, `progress-${id}.html`),
     h("section.card", h("h2", "This player's data"),
       h("p.aside", "An export holds every visit, and can be restored here or on another computer."),
       h(".actions", downloadLink("Export", `${path}/export`), button(".danger", "Delete this player", () => erase(path, player)))),
   ];
+}
+
+function designedLevels(path, { queue, compared }) {
+  const predicted = (each) => `wins ${winRate(each.win_rate, [each.low, each.high])}, in ${Math.round(each.seconds)} s`;
+  const unqueue = (level) => button(".quiet", "Remove", () => remove(`${path}/queue/${level.id}`).then(refresh), { "aria-label": `Remove ${level.name}` });
+  const rows = [
+    ...queue.map((level) => [level.name, predicted(level.prediction), "★ queued for the next visit", unqueue(level)]),
+    ...compared.map((each) => [each.level, predicted(each.prediction), `won ${each.wins} of ${each.runs}${each.seconds ? `, in ${Math.round(each.seconds)} s` : ""}`, each.finding]),
+  ];
+  return rows.length > 0 && h("section.card", h("h2", "Designed levels"), table(["Level", "Predicted", "Actual", ""], rows));
 }
 
 function edit(path, player) {

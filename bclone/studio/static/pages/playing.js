@@ -16,7 +16,7 @@ const chosenModes = new Map();
 
 export async function playStep(visit) {
   const counted = visit.runs.filter((run) => run.status === "runs");
-  const fit = button(counted.length >= visit.suggested.length ? ".primary" : "", visit.fitted ? "See the result" : "Fit the clone", async () => {
+  const fit = button(counted.length >= 4 ? ".primary" : "", visit.fitted ? "See the result" : "Fit the clone", async () => {
     if (!visit.fitted) await post(`${visit.path}/fit`);
     go(`${visit.path}/result`);
   }, { id: "fit", disabled: counted.length === 0 });
@@ -43,7 +43,7 @@ export async function playLevels(visit, level, { then = [], practice = false, ra
 }
 
 async function levelsPanel(visit, counted) {
-  const played = (level) => counted.filter((run) => run.level === level.name).length;
+  const played = (level) => counted.filter((run) => (level.queued ? run.queued === level.id : run.level === level.name)).length;
   const modes = { count: "For the clone", practice: "Practice", ...(visit.player.cloned && { race: "Race the clone" }) };
   const mode = choices("Play", "mode", modes, chosenModes.get(visit.path) in modes ? chosenModes.get(visit.path) : "count");
   mode.onchange = ({ target }) => chosenModes.set(visit.path, target.value);
@@ -54,16 +54,16 @@ async function levelsPanel(visit, counted) {
   };
   theme.querySelectorAll("input").forEach((input) => (input.id = `theme-${input.value}`));
   function tile(level) {
-    const note = played(level) ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}` : level.note ?? "not played yet";
+    const note = played(level) ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}` : level.queued ? "★ queued for today" : "not played yet";
     return button(".level", [thumbnail(level), level.name, h("small", note)], () => {
       const { value } = mode.querySelector(":checked");
       const then = value === "count" ? visit.suggested.filter((each) => each.id !== level.id && !played(each)) : [];
       return playLevels(visit, level, { then, practice: value === "practice", racing: value === "race" });
     }, { id: `level-${level.id}` });
   }
-  const others = (await get("levels")).filter((level) => !visit.suggested.some((each) => each.id === level.id));
+  const others = (await get("levels")).filter((level) => !level.problem && !visit.suggested.some((each) => each.id === level.id));
   return h("section.card", h("h2", "Suggested levels"),
-    h("p.aside", "Play each once. For someone new to the game, begin with a practice run."),
+    h("p.aside", "Play each once, and a queued level a few times. Someone new to the game should begin with a practice run."),
     h(".levels", visit.suggested.map(tile)),
     h(".row.wide", mode, theme),
     h("details", h("summary", "Other levels"), h(".levels", others.map(tile))));

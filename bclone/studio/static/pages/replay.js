@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { button, fill, h, heading, link, whileShown } from "../dom.js";
 import { along, Scene } from "../play/scene.js";
+import { ballSprite, ghostSprite } from "../play/sprite.js";
 import { day, OUTCOMES, simulatedBadge } from "../words.js";
 import { playLevels } from "./playing.js";
 
@@ -13,6 +14,8 @@ export async function replayPage(path, id) {
   const { player } = visit;
   const canvas = h("canvas.replay", { role: "img", "aria-label": `The run on ${level.name}` });
   const [scene, clock, legend] = [new Scene(canvas, level), h("span"), h("p.aside")];
+  const stage = h(".stage", canvas);
+  const [ball, rival] = [ballSprite(scene), ghost && ghostSprite(scene)];
   const slider = h("input", { type: "range", min: 0, step: 0.1, value: 0, "aria-label": "Time in seconds" });
   const toggle = button(".primary", "", () => {
     if (seconds >= end) seconds = 0;
@@ -47,8 +50,8 @@ export async function replayPage(path, id) {
     const [own, other] = [along(run, seconds), ghost && along(ghost, seconds)];
     scene.trail([...run.points.slice(0, own.row + 1), own.at], false);
     if (other) scene.trail([...ghost.points.slice(0, other.row + 1), other.at], true);
-    if (other) scene.ghost(other.at);
-    scene.ball(own.at, own.next);
+    if (other) rival.moveTo(other.at);
+    ball.moveTo(own.at, own.next);
   });
   restart();
 
@@ -63,7 +66,7 @@ export async function replayPage(path, id) {
   return [
     heading([["Players", ""], [player.code, `players/${player.id}`], [day(visit.date), path]], [`Replay: ${level.name}`, simulatedBadge(player)],
       ghost && [button("", "Another run of the clone", another), race]),
-    h("section.card", canvas, h(".row.transport", toggle, slider, clock), legend),
+    h("section.card", stage, h(".row.transport", toggle, slider, clock), legend),
     h("nav.row", { "aria-label": "Runs of this visit" }, others),
   ];
 }

@@ -5,8 +5,11 @@ import { button, fill, h, modal, whileShown } from "../dom.js";
 import { board } from "../inputs/board.js";
 import { INPUTS } from "../inputs/devices.js";
 import { along, between, Scene } from "./scene.js";
+import { ballSprite, ghostSprite } from "./sprite.js";
 
-const [STEP_MS, SEND_EVERY_MS, COUNT_FROM, COUNT_MS] = [20, 10, 3, 800];
+const [STEP_MS, COUNT_FROM, COUNT_MS] = [20, 3, 800];
+// An unchanged input is repeated, because the server pauses at silence.
+const [READ_EVERY_MS, REPEAT_MS] = [10, 100];
 const FEEDBACK = {
   won: ["Well done!", "You reached the goal."],
   fell: ["Good try!", "That one is tricky."],
@@ -37,10 +40,13 @@ export function playRun({ opening, device, ghost, onward }) {
   const input = INPUTS[device]({ stage, changed: () => send(), signal });
   // loading, then waiting, counting and playing in turn; or paused by hand; then over.
   let [phase, shown, countingSince] = ["loading", null, 0];
-  let scene, view;
+  let scene, view, ball, rival, sent;
 
   function send(command) {
-    if (scene && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: command, ...input.read() }));
+    const [text, now] = [JSON.stringify({ do: command, ...input.read() }), performance.now()];
+    if (!scene || socket.readyState !== WebSocket.OPEN || (text === sent?.text && now - sent.now < REPEAT_MS)) return;
+    socket.send(text);
+    sent = { text, now };
   }
 
   function say(key, content) {
@@ -93,6 +99,9 @@ export function playRun({ opening, device, ghost, onward }) {
   const on = {
     ready(news) {
       scene = new Scene(canvas, news.level);
+      scene.clear();
+      new ResizeObserver(() => scene.clear()).observe(canvas);
+      [ball, rival] = [ballSprite(scene), ghost && ghostSprite(scene)];
       fill(title, news.level.name, !opening.visit ? " (not recorded)" : opening.practice && " (practice)");
       on.step(news);
       phase = "waiting";
@@ -118,15 +127,14 @@ export function playRun({ opening, device, ghost, onward }) {
   whileShown(canvas, () => {
     if (!scene) return;
     const share = phase === "playing" ? Math.min((performance.now() - view.heard) / STEP_MS, 1) : 0;
-    scene.clear();
-    if (ghost) scene.ghost(along(ghost, view.seconds + (share * STEP_MS) / 1000).at);
-    scene.ball(between(view.at, view.next, share), view.next);
+    if (ghost) rival.moveTo(along(ghost, view.seconds + (share * STEP_MS) / 1000).at);
+    ball.moveTo(between(view.at, view.next, share), view.next);
     bubble.style.transform = `translate(${19 * view.tilt[0]}px, ${-19 * view.tilt[1]}px)`;
     const time = `${Math.floor(view.seconds)} s`;
     if (clock.textContent !== time) fill(clock, time);
   });
 
-  const timer = setInterval(tick, SEND_EVERY_MS);
+  const timer = setInterval(tick, READ_EVERY_MS);
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
     event.preventDefault();

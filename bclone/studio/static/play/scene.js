@@ -1,4 +1,4 @@
-// A level on a canvas, with balls and trails given in metres.
+// A level on a canvas, with trails given in metres.
 
 import { h } from "../dom.js";
 import { chosenTheme, disc, THEMES } from "./themes.js";
@@ -8,7 +8,6 @@ const LEAST_PIXELS_FOR_DETAIL = 9;
 export class Scene {
   #backdrop = h("canvas");
   #drawn;
-  #heading = 0;
 
   constructor(canvas, level, theme = chosenTheme()) {
     Object.assign(this, { canvas, level, theme: THEMES[theme], pen: canvas.getContext("2d") });
@@ -57,23 +56,6 @@ export class Scene {
     return [rows[0].length / 2 + x / cell, rows.length / 2 - y / cell];
   }
 
-  /** `towards` is a later position, for a bee to face. */
-  ball(at, towards = at) {
-    const [dx, dy] = [towards[0] - at[0], at[1] - towards[1]];
-    if (Math.hypot(dx, dy) > 4e-4) this.#heading = Math.atan2(dy, dx);
-    this.#around(at, (pen) => this.theme.ball(pen, this.#heading));
-  }
-
-  /** A dashed ring, so that it differs from the ball in shape. */
-  ghost(at) {
-    this.#around(at, (pen) => {
-      disc(pen, 0, 0, 1.2, "#ffffffaa");
-      Object.assign(pen, { strokeStyle: "#b33c00", lineWidth: 0.36 });
-      pen.setLineDash([0.62, 0.32]);
-      pen.stroke();
-    });
-  }
-
   trail(points, dashed) {
     const { pen } = this;
     const width = Math.max(0.07, (2 * devicePixelRatio) / this.size);
@@ -83,14 +65,6 @@ export class Scene {
     for (const point of points) pen.lineTo(...this.inCells(point));
     pen.stroke();
     pen.setLineDash([]);
-  }
-
-  #around(at, paint) {
-    this.pen.save();
-    this.pen.translate(...this.inCells(at));
-    this.pen.scale(this.level.radius, this.level.radius);
-    paint(this.pen);
-    this.pen.restore();
   }
 }
 

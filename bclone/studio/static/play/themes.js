@@ -73,8 +73,8 @@ const garden = {
       disc(pen, x + 0.5, y + 0.5, 0.17, "#ffc400");
     }
   },
-  ball(pen, heading) {
-    pen.rotate(heading);
+  turns: true,
+  ball(pen) {
     for (const side of [-1, 1]) {
       disc(pen, -0.2, side * 0.95, 0.6, "#222");
       disc(pen, -0.2, side * 0.95, 0.53, "#fff");

@@ -1,0 +1,183 @@
+"""Commands for level designers."""
+
+from dataclasses import replace
+from itertools import count as counting
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from bclone.cli.options import Json, Seed, Set, Workers, numbers, pairs
+from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
+from bclone.traces.errors import InputError
+
+if TYPE_CHECKING:
+    from bclone.level_design.preview import Preview
+    from bclone.physics.balance.level import Level
+
+AgentArgument = Annotated[str, Argument(help="A profile file, an agent or a preset.")]
+LevelFile = Annotated[Path, Option(help="The file to write: .toml, .json, or .tmx or .tmj for Tiled.")]
+
+
+def preview(
+    agent: AgentArgument,
+    levels: Annotated[list[str], Argument(metavar="LEVEL...", help="Built-in names or files.")],
+    also: Annotated[list[str] | None, Option(metavar="AGENT", help="Another player, for one table. Repeats.")] = None,
+    set_: Set = None,
+    runs: Annotated[int, Option(help="For each player on each level.")] = 400,
+    time_limit: Annotated[float | None, Option(help="Seconds, in place of the levels' own.")] = None,
+    out: Annotated[Path | None, Option(metavar="HTML", help="A page with heat maps.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Predict how a player would do on a level."""
+    from bclone.physics.balance.level_files import load_level
+    from bclone.traces.files import check_page_path, write_whole
+
+    if out:
+        check_page_path(out)
+    loaded = [load_level(each) for each in levels]
+    loaded = [level if time_limit is None else replace(level, time_limit=time_limit) for level in loaded]
+    from bclone.level_design.clone import find_clone
+    from bclone.level_design.preview import predict
+
+    tasks, found = list(product([find_clone(each, pairs(set_)) for each in (agent, *(also or ()))], loaded)), []
+    with progress_bar() as progress:
+        for index, (clone, level) in enumerate(tasks):
+            progress(f"{clone.name} on {level.name}", index / len(tasks))
+            found.append(predict(clone, level, runs, seed))
+    if out:
+        from bclone.reports.preview_page import preview_page
+
+        write_whole(out, preview_page(found))
+    if as_json:
+        return print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": out})
+    _describe(found)
+    if len(found) == 1 and found[0].losses:
+        places = (f"{loss.column},{loss.row} ({loss.share:.1%} {loss.how})" for loss in found[0].losses[:3])
+        say(f"\nMost runs are lost at column,row: {'; '.join(places)}.")
+    say(f"\nWrote {out}." if out else "\n--out PAGE.html adds a heat map.")
+    return next_step("evolve levels for this player", "design", agent, "--win-rate", 0.7, "--out", "levels")
+
+
+def design(
+    agent: AgentArgument,
+    out: Annotated[Path, Option(help="A folder for the levels.")],
+    win_rate: Annotated[float, Option(help="The share of runs that the player should win.")] = 0.7,
+    seconds: Annotated[float | None, Option(help="How long a won run should take.")] = None,
+    train: Annotated[str | None, Option(metavar="DIRECTION", help="Exercise left, right, forward or back.")] = None,
+    original: Annotated[str | None, Option("--from", metavar="LEVEL", help="Vary this level.")] = None,
+    lock: Annotated[
+        list[str] | None, Option(metavar="COL,ROW[,COL,ROW]", help="A cell or a rectangle to leave alone. Repeats.")
+    ] = None,
+    count: Annotated[int, Option(help="How many levels.")] = 3,
+    set_: Set = None,
+    workers: Workers = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Evolve levels for a player."""
+    import bclone
+    from bclone.traces.files import check_writable
+
+    check_writable(out / "level.toml")
+    if lock and not original:
+        raise InputError("--lock needs --from, the level whose cells it locks.")
+    own = _locked(bclone.load_level(original), lock or []) if original else None
+    with progress_bar() as progress:
+        targets = {"win_rate": win_rate, "seconds": seconds, "train": train, "original": own, "count": count}
+        designs = bclone.design(agent, pairs(set_), seed=seed, workers=workers, on_progress=progress, **targets)  # type: ignore[arg-type]
+    from bclone.figures import save_figure
+    from bclone.reports.level_charts import previews_figure
+
+    free = (file for number in counting(1) if not (file := out / f"level-{number:02d}.toml").exists())
+    files = [bclone.export_level(each.level, next(free)) for each in designs]
+    picture = files[0].with_name(f"{files[0].stem}-to-{files[-1].stem[6:]}.png")
+    save_figure(previews_figure([each.preview for each in designs]), picture)
+    fewer = f"Only {len(designs)} of {count} levels that really differ were found." if len(designs) < count else None
+    if as_json:
+        levels = [
+            {
+                "file": file,
+                **each.preview.summary(),
+                "pymunk_win_rate": each.pymunk_win_rate,
+                "shortfall": each.shortfall,
+            }
+            for file, each in zip(files, designs, strict=True)
+        ]
+        return print_json({"levels": levels, "picture": picture, "note": fewer})
+    _describe([each.preview for each in designs])
+    say()
+    for file, each in zip(files, designs, strict=True):
+        say(f"{file}: {each.shortfall or 'On target.'} On Pymunk it won {each.pymunk_win_rate:.0%} of a few runs.")
+    say(f"{fewer or ''} {picture} shows them.".strip())
+    return next_step("look closer", "preview", agent, files[0], "--out", "preview.html")
+
+
+def export(
+    level: Annotated[str, Argument(help="A built-in name or a file.")],
+    out: LevelFile,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Write a level for Tiled, for a game engine, or as TOML."""
+    import bclone
+
+    _announce(bclone.export_level(level, out), as_json)
+
+
+def maze(
+    out: LevelFile,
+    columns: Annotated[int, Option(help="Rooms across.")] = 4,
+    rows: Annotated[int, Option(help="Rooms from front to back.")] = 4,
+    width: Annotated[int, Option(help="Of the passages, in cells.")] = 2,
+    holes: Annotated[float, Option(help="The share of the walls that are pits instead.")] = 0.0,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Generate a maze from a seed."""
+    import bclone
+
+    _announce(
+        bclone.export_level(bclone.generate_maze(columns, rows, width=width, holes=holes, seed=seed), out), as_json
+    )
+
+
+def _announce(file: Path, as_json: bool) -> None:
+    if as_json:
+        return print_json({"file": file})
+    say(f"Wrote {file}.")
+    return next_step("see how a player would do", "preview", "human", file)
+
+
+def _describe(previews: list["Preview"]) -> None:
+    rows = [
+        (
+            each.player + " (simulated)" * each.simulated,
+            each.level.name,
+            f"{each.win_rate:.0%}",
+            "{:.0%} to {:.0%}".format(*each.win_interval),
+            each.median_seconds,
+            *(f"{share:.0%}" for share in each.demand.values()),
+        )
+        for each in previews
+    ]
+    print_table(("player", "level", "wins", "90% interval", "seconds", "lean left", "right", "forward", "back"), rows)
+    for each in previews:
+        for warning in each.warnings:
+            say(f"Warning, {each.player} on {each.level.name}: {warning}")
+
+
+def _locked(level: "Level", rectangles: list[str]) -> "Level":
+    cells = set(level.locked)
+    for text in rectangles:
+        parts = numbers(text, "--lock")
+        if len(parts) not in (2, 4) or not all(
+            part.is_integer() and 0 <= part < max(level.grid.shape) for part in parts
+        ):
+            raise InputError(
+                f"--lock takes a cell of the grid as COL,ROW, or two corners as COL,ROW,COL,ROW, not '{text}'."
+            )
+        cells |= set(product(*(range(int(min(axis)), int(max(axis)) + 1) for axis in (parts[::2], parts[1::2]))))  # type: ignore[arg-type]
+    return replace(level, locked=frozenset(cells))

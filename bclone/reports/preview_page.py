@@ -1,0 +1,18 @@
+"""The report of one preview, or of several players on several levels."""
+
+from collections.abc import Sequence
+
+from bclone.level_design.preview import Preview
+from bclone.reports.level_charts import previews_figure
+from bclone.reports.pages import DRAWING, picture, render
+from bclone.reports.visit_page import Subject
+
+_MOST_DRAWN = 24
+
+
+def preview_page(previews: Sequence[Preview]) -> str:
+    with DRAWING:
+        drawn = [(each, picture(previews_figure([each]))) for each in previews[:_MOST_DRAWN]]
+    return render(
+        "preview", subject=Subject(None, all(each.simulated for each in previews)), previews=previews, drawn=drawn
+    )

@@ -1,0 +1,38 @@
+// The level's name, size and physics as fields.
+
+import { field, h } from "../dom.js";
+import { resized } from "./draft.js";
+
+const [LEAST_SIDE, MOST_SIDE] = [3, 128];
+const PHYSICS = {
+  max_tilt: "Full tilt, °", damping: "Drag, 1/s", restitution: "Bounce, 0 to 1", ball_radius: "Ball radius, cells",
+  disturbance: "Jostling, m/s²", gravity: "Gravity, m/s²", rolling: "Rolling share", cell: "Cell, m",
+};
+
+/** `show()` sets the fields from the level, as after an undo. */
+export function settings(history) {
+  const shown = [];
+  function input(properties, read, write) {
+    const key = properties.type === "checkbox" ? "checked" : "value";
+    const element = h("input", { ...properties, onchange: () => history.set(write(history.level, element[key])) });
+    shown.push(() => (element[key] = read(history.level) ?? ""));
+    return element;
+  }
+  const number = (label, read, write, more) => field(label, input({ type: "number", step: "any", ...more }, read, write));
+  const side = (text) => Math.min(Math.max(Math.round(text), LEAST_SIDE), MOST_SIDE);
+  const sides = { step: 1, min: LEAST_SIDE, max: MOST_SIDE };
+  // An emptied field goes back to its default.
+  const physics = Object.entries(PHYSICS).map(([key, label]) => number(label, (level) => level.physics[key] && +level.physics[key].toPrecision(6), (level, text) => {
+    const { [key]: _, ...others } = level.physics;
+    return { ...level, physics: text === "" ? others : { ...others, [key]: +text } };
+  }, { placeholder: "usual" }));
+  const element = h("section.card", h("h2", "Settings"),
+    field("Name", input({ type: "text", maxLength: 60 }, (level) => level.name, (level, name) => ({ ...level, name }))),
+    h(".row.wide",
+      number("Columns", (level) => level.rows[0].length, (level, text) => resized(level, side(text), level.rows.length), sides),
+      number("Rows", (level) => level.rows.length, (level, text) => resized(level, level.rows[0].length, side(text)), sides),
+      number("Time limit, s", (level) => level.time_limit, (level, text) => ({ ...level, time_limit: +text }))),
+    h("label.choice", input({ type: "checkbox" }, (level) => level.rim, (level, rim) => ({ ...level, rim })), "A rim guards every open edge"),
+    h("details", h("summary", "Physics"), h(".row.wide", physics)));
+  return { element, show: () => shown.forEach((each) => each()) };
+}
