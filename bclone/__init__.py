@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from bclone.domains.fitness import Fitness as Fitness
     from bclone.domains.fitness import Objective as Objective
     from bclone.domains.fitness import Stage as Stage
+    from bclone.domains.gym.domain import GymDomain as GymDomain
     from bclone.domains.registry import register_domain as register_domain
     from bclone.evaluation import Evaluation as Evaluation
     from bclone.evaluation import compare as compare
     from bclone.evaluation import evaluate as evaluate
     from bclone.fitting.fit import fit as fit
     from bclone.fitting.settings import Settings as Settings
+    from bclone.fitting.settings_file import load_settings as load_settings
     from bclone.level_design.design import Design as Design
     from bclone.level_design.design import design as design
     from bclone.level_design.mazes import generate_maze as generate_maze
@@ -40,6 +42,12 @@ if TYPE_CHECKING:
     from bclone.profile import Profile as Profile
     from bclone.profile import load_profile as load_profile
     from bclone.reports.report import report as report
+    from bclone.research.batches import fit_many as fit_many
+    from bclone.research.running import StudyResult as StudyResult
+    from bclone.research.running import run_study as run_study
+    from bclone.research.tuning import Tuning as Tuning
+    from bclone.research.tuning import tune as tune
+    from bclone.search.optimizer import Optimizer as Optimizer
     from bclone.simulation import simulate as simulate
     from bclone.traces.errors import InputError as InputError
     from bclone.traces.errors import InputWarning as InputWarning
@@ -68,6 +76,12 @@ _HOMES = {
     "physics.balance.exporting": ["export_level"],
     "physics.balance.level": ["Level"],
     "physics.balance.level_files": ["load_level"],
+    "domains.gym.domain": ["GymDomain"],
+    "fitting.settings_file": ["load_settings"],
+    "research.batches": ["fit_many"],
+    "research.running": ["StudyResult", "run_study"],
+    "research.tuning": ["Tuning", "tune"],
+    "search.optimizer": ["Optimizer"],
     "profile": ["Profile", "load_profile"],
     "reports.report": ["report"],
     "simulation": ["simulate"],

@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product, starmap
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from bclone.domains.domain import Domain
+from bclone.domains.energy import energy
 from bclone.domains.fitness import Fitness, parse_signals
 from bclone.domains.registry import domain_of
 from bclone.players import AgentLike, Player, find_player
 from bclone.seeds import derive
+from bclone.traces.distances import mean_distance
 from bclone.traces.errors import InputError
 from bclone.traces.storage import TraceLike, Traces, load
 from bclone.traces.trace import Trace, blind
@@ -92,3 +96,22 @@ def compare(
     if distance == "energy":
         raise InputError("the energy distance needs several plays. Two runs have a euclidean or a cosine distance.")
     return game.distance(pair[0], pair[1], Fitness(signals, distance))
+
+
+def energy_distance(domain: Domain, first: Sequence[Trace], second: Sequence[Trace]) -> float:
+    """Between two sets of at least two runs. It is about 0 if one player could have made both, and never favours
+    the steadier of two players, as a mean distance does."""
+    signal = next(iter(domain.signals))
+    a, b = ([domain.sample(run, signal) for run in runs] for runs in (first, second))
+    across, within_a, within_b = (
+        fmean(starmap(mean_distance, pairs)) for pairs in (product(a, b), combinations(a, 2), combinations(b, 2))
+    )
+    return 2 * across - within_a - within_b
+
+
+def energy_score(domain: Domain, recording: Trace, plays: Sequence[Trace]) -> float:
+    """Of whole runs, where there is only one recording to compare with. For a single play it is the distance."""
+    signal = next(iter(domain.signals))
+    recorded, *played = (domain.sample(run, signal) for run in (recording, *plays))
+    among = sum(starmap(mean_distance, combinations(played, 2)))
+    return energy(sum(mean_distance(recorded, each) for each in played), among, len(played))

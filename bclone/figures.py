@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -40,12 +41,14 @@ def label_for(recordings: Sequence[Trace]) -> str:
     return "recorded (simulated player)" if simulated else "recorded"
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def save_figure(figure: Figure, path: Path, dpi: int = 110) -> None:
     kind = path.suffix.lower().lstrip(".")
     if kind not in ("png", "pdf", "svg"):
         raise InputError("a picture's name must end in .png, .pdf or .svg.", path)
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind, dpi=110)
+    # Journals refuse the Type 3 fonts that matplotlib puts into a PDF by default.
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(buffer, format=kind, dpi=dpi)
     write_whole(path, buffer.getvalue())
 
 

@@ -13,7 +13,7 @@ from bclone.profile import Profile, load_profile
 from bclone.traces.errors import InputError, check_version, look_up, unknown
 from bclone.traces.trace import Trace
 
-AgentLike = str | Path | Profile
+AgentLike = str | Path | Profile | Agent
 
 
 class Player(NamedTuple):
@@ -35,7 +35,9 @@ def find_player(
     """
     if agent is None:
         agent = _default_agent(domain_of(traces, domain), [*(params or {}), *(fitting or ())], fitting is not None)
-    if isinstance(agent, Profile):
+    if isinstance(agent, Agent):
+        player = _from_agent(agent, domain_of(traces, domain))
+    elif isinstance(agent, Profile):
         player = _from_profile(agent, None, domain, traces)
     elif _looks_like_a_file(agent):
         player = _from_profile(load_profile(agent), Path(agent), domain, traces)
@@ -46,8 +48,8 @@ def find_player(
 
 def find_profile(agent: AgentLike) -> Profile | None:
     """The profile that `find_player` would use, if it is not a built-in agent or preset."""
-    if isinstance(agent, Profile):
-        return agent
+    if isinstance(agent, Profile | Agent):
+        return agent if isinstance(agent, Profile) else None
     agents = domain_of((), None).agents.values()
     named = not _looks_like_a_file(agent) and any(agent == each.name or agent in each.presets for each in agents)
     return None if named else load_profile(agent)
@@ -66,6 +68,13 @@ def _default_agent(domain: Domain, names: Sequence[str], fitting: bool) -> str:
         return set(names) <= set(known), near, fitting and agent.random
 
     return max(domain.agents.values(), key=merit).name
+
+
+def _from_agent(agent: Agent, domain: Domain) -> Player:
+    if agent not in domain.agents.values() and not (agent.policy and domain.runs_policies):
+        needs = "it needs a policy" if domain.runs_policies else "this domain runs only its own agents"
+        raise InputError(f"'{domain.name}' cannot run the agent '{agent.name}': {needs}.")
+    return Player(domain, agent, agent.space.defaults)
 
 
 def _from_name(name: str, domain: Domain, traces: Sequence[Trace]) -> Player:

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
 
 from bclone.controllers.parameters import Params, Space
+from bclone.traces.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,8 @@ class Agent:
         random: Whether two runs with the same parameters differ.
         presets: Named sets of values that differ from the defaults.
         advice: For a parameter or a group: what to record when a fit cannot determine it.
+        policy: For an agent written in plain Python: from the parameters, an observation and a numpy generator
+            to an action. The board and Gymnasium domains can run one.
     """
 
     name: str
@@ -40,3 +46,16 @@ class Agent:
     presets: Mapping[str, Params] = field(default_factory=dict)
     derived: tuple[Derived, ...] = ()
     advice: Mapping[str, str] = field(default_factory=dict)
+    policy: Callable[[Params, Any, np.random.Generator], Any] | None = None
+
+    def act(self, params: Params, observation: Any, rng: np.random.Generator) -> Any:
+        """The policy's action, checked."""
+        assert self.policy
+        action = self.policy(params, observation, rng)
+        try:
+            usable = np.isfinite(action).all()
+        except (TypeError, ValueError):
+            usable = False
+        if not usable:
+            raise InputError(f"the policy of '{self.name}' returned {action!r}. An action must be finite numbers.")
+        return action

@@ -1,17 +1,20 @@
-"""An experiment is a module of this package with a `run(Setup) -> Result`, and is named after it."""
+"""An experiment is a module of this package with a `run(Setup) -> Result`, and is named after its path."""
 
 import json
-import os
 import pkgutil
+import re
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib import import_module
-from multiprocessing import get_context
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from bclone import experiments
+from bclone.research.planning import plan
+from bclone.research.pools import Crash, open_pool
+from bclone.research.running import StudyResult, run_planned
+from bclone.research.study_file import StudyFile
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.files import check_writable, write_whole
 from bclone.traces.spreadsheets import format_rows
@@ -23,6 +26,9 @@ class Setup(NamedTuple):
     quick: bool
     seed: int
     data: Path | None
+    out: Path | None
+    workers: int | None
+    scheduler: str | None
     on_progress: Callable[[str, float], None]
 
     def folder(self, name: str) -> Path:
@@ -36,12 +42,28 @@ class Setup(NamedTuple):
             self.on_progress(doing, index / len(items))
             yield item
 
+    def study(self, path: Path) -> StudyResult:
+        """Run a study file; with `quick`, on one seed and a small budget. A failed trial stops the experiment."""
+        file = StudyFile.read(path)
+        table = file.table().model_copy(update={"seeds": 1, "budgets": [120]} if self.quick else {})
+        # Starting processes would take longer than a quick study does.
+        workers = 1 if self.quick and not (self.workers or self.scheduler) else self.workers
+        out = self.out and self.out / f"{path.stem}-study"
+        result = run_planned(file, plan(file, table, self.seed), out, workers, self.scheduler, self.on_progress)
+        if failure := next((row["failure"] for row in result.rows if row["failure"]), None):
+            raise RuntimeError(f"a trial of {path.name} failed: {failure}")
+        return result
+
     def in_parallel(self, work: Callable[..., T], items: Sequence[Any], doing: str) -> list[T]:
-        """`work(seed, item)` for each item, on one process a core."""
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, len(items) or 1), get_context("spawn")) as pool:
-            return [
-                future.result() for future in self.each([pool.submit(work, self.seed, item) for item in items], doing)
-            ]
+        """`work(seed, item)` for each item, on the processes or the cluster that the user chose."""
+        results: dict[int, T] = {}
+        with open_pool(self.workers, self.scheduler) as pool:
+            for index, result in pool.run(partial(work, self.seed), items):
+                if isinstance(result, Crash):
+                    raise RuntimeError(f"{items[index]}: {result.why}")
+                results[index] = result
+                self.on_progress(doing, len(results) / len(items))
+        return [results[index] for index in range(len(items))]
 
 
 class Result(NamedTuple):
@@ -53,25 +75,21 @@ def summaries() -> dict[str, str]:
     return {name: str(module.__doc__).splitlines()[0] for name, module in _modules().items()}
 
 
-def run(
-    name: str,
-    quick: bool,
-    seed: int,
-    data: Path | None,
-    out: Path | None,
-    on_progress: Callable[[str, float], None],
-) -> Result:
-    module = look_up("experiment", name, _modules())
+def run(name: str, setup: Setup) -> Result:
+    module, out = look_up("experiment", name, _modules()), setup.out
     if out:
         check_writable(out / f"{name}.csv")
-    result: Result = module.run(Setup(quick, seed, data, on_progress))
+    result: Result = module.run(setup)
     if out:
         write_whole(out / f"{name}.csv", format_rows(result.rows))
-        write_whole(out / f"{name}.json", json.dumps({"seed": seed, "quick": quick, **result.summary}, indent=1))
+        write_whole(
+            out / f"{name}.json", json.dumps({"seed": setup.seed, "quick": setup.quick, **result.summary}, indent=1)
+        )
     return result
 
 
 def _modules() -> dict[str, ModuleType]:
-    names = [found.name for found in pkgutil.iter_modules(experiments.__path__) if found.name != "catalogue"]
-    modules = {name.replace("_", "-"): import_module(f"{experiments.__name__}.{name}") for name in names}
+    prefix = f"{experiments.__name__}."
+    names = [found.name for found in pkgutil.walk_packages(experiments.__path__, prefix) if found.name != __name__]
+    modules = {re.sub("[._]", "-", name.removeprefix(prefix)): import_module(name) for name in names}
     return {name: module for name, module in modules.items() if hasattr(module, "run")}

@@ -5,11 +5,11 @@ import numpy as np
 import bclone
 from bclone.controllers.balance.pilots import AGENTS
 from bclone.domains.balance.recordings import level_of
-from bclone.domains.balance.teachers import random_params
 from bclone.experiments.catalogue import Result, Setup
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level_files import BUILT_IN
+from bclone.search.box import random_params
 from bclone.seeds import stream
 
 
@@ -18,7 +18,7 @@ def run(setup: Setup) -> Result:
     for agent in AGENTS.values():
         distances, touching = [], 0
         for index in setup.each(range(10 if setup.quick else 100), agent.name):
-            params = random_params(agent, agent.space.main, stream(setup.seed, "engines", index))
+            params = random_params(agent.space, agent.space.main, stream(setup.seed, "engines", index))
             level = BUILT_IN[index % len(BUILT_IN)]
             runs = [bclone.simulate(level, agent.name, params, engine=e, seed=index)[0] for e in ("pymunk", "fast")]
             distances.append(bclone.compare(*runs))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -36,6 +37,14 @@ def look_up(kind: str, name: str, table: Mapping[str, T]) -> T:
     if name not in table:
         raise unknown(kind, name, table)
     return table[name]
+
+
+def optional_module(name: str, extra: str) -> Any:
+    """A library that only some users need."""
+    try:
+        return import_module(name)
+    except ImportError:
+        raise InputError(f'this needs {name}. In bclone\'s folder, run: pip install ".[{extra}]"') from None
 
 
 def check_version(kind: str, found: object, supported: int, file: Path | str | None) -> None:

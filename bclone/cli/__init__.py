@@ -37,8 +37,11 @@ for command in (
     files.import_,
     files.sway,
     research.experiment,
+    research.study,
+    research.tune,
+    research.fit_many,
 ):
-    app.command(command.__name__.rstrip("_"))(command)
+    app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,8 +1,8 @@
 """Commands that work on recordings."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -63,9 +63,12 @@ def fit(
         str | None, Option(help="Parameters that may differ at corners and near holes, with commas.")
     ] = None,
     certainty: Annotated[bool, Option(help="Find intervals, and judge the clone on left-out runs.")] = True,
+    tuned: Annotated[
+        Path | None, Option("--settings", help="A file that 'bclone tune' wrote.", rich_help_panel=_SEARCH)
+    ] = None,
     optimizer: Annotated[
-        str, Option(help="cma, ga, random, or a strategy such as mu-plus-lambda.", rich_help_panel=_SEARCH)
-    ] = "cma",
+        str | None, Option(help="cma (the default), ga, random, or such as mu-plus-lambda.", rich_help_panel=_SEARCH)
+    ] = None,
     option: Annotated[
         list[str] | None,
         Option(metavar="NAME=VALUE", help="A setting of the optimizer. Repeats.", rich_help_panel=_SEARCH),
@@ -103,10 +106,16 @@ def fit(
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     if resume and not checkpoint.exists():
         complain(f"There is no checkpoint {checkpoint}, so the fit starts afresh.")
-    stages = numbers(windows, "--windows") if windows else None
-    settings = bclone.Settings(
-        optimizer, pairs(option), distance, signal, stages, samples, budget, stop or (), recent, vary or (), certainty
-    )
+    base = bclone.load_settings(tuned) if tuned else bclone.Settings(optimizer or "cma")
+    if optimizer not in (None, base.optimizer):
+        raise InputError(f"these settings are for '{base.optimizer}'. Leave --optimizer out.", tuned)
+    asked: dict[str, Any] = {"distance": distance, "signal": signal, "samples": samples, "budget": budget}
+    asked |= {
+        "windows": numbers(windows, "--windows") if windows else None,
+        "options": {**base.options, **pairs(option)},
+    }
+    asked |= {"stop": stop or None, "recent": recent, "vary": vary, "certainty": certainty}
+    settings = replace(base, **{key: value for key, value in asked.items() if value is not None})
     with progress_bar() as progress:
         profile = bclone.fit(
             loaded,

@@ -32,6 +32,7 @@ class Domain(ABC):
         performance_name: What `performance` measures, as it reads in a sentence.
         conditions: Keys of a trace's metadata that a profile keeps. None may hold a name or a path.
         setup: Those of them that should be the same in all the runs of a fit.
+        runs_policies: Whether it can play any agent that has a `policy`.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Domain(ABC):
     performance_name: str = "the length of a run"
     conditions: tuple[str, ...] = ()
     setup: tuple[str, ...] = ()
+    runs_policies: bool = False
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
@@ -67,6 +69,8 @@ class Domain(ABC):
 
     def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
         """Between two whole runs, of which `a` is the recording."""
+        if callable(fitness.distance):
+            return float(fitness.distance(a, b))
         total, kind = 0.0, "euclidean" if fitness.distance == "energy" else fitness.distance
         for signal, weight in fitness.signals.items():
             recorded, other = self.sample(a, signal), self.sample(b, signal)

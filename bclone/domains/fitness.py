@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from bclone.traces.distances import DISTANCES
 from bclone.traces.errors import InputError, unknown
-from bclone.traces.trace import Floats
+from bclone.traces.trace import Floats, Trace
+
+Distance = Callable[[Trace, Trace], float]
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Fitness:
     Attributes:
         distance: `euclidean`, `cosine`, or `energy`: the mean Euclidean distance from the samples to the
             recording, minus half of that between the samples. Only `energy` is lowest at the true noise.
+            Or a function of a recording and a play, for whole runs.
         signals: The weight of each signal's distance in the sum.
         window: Seconds that the agent plays from each recorded state; 0 plays whole runs.
         samples: Plays of each run or window, where play is random.
@@ -28,14 +31,14 @@ class Fitness:
     """
 
     signals: Mapping[str, float]
-    distance: str = "euclidean"
+    distance: str | Distance = "euclidean"
     window: float = 0.0
     samples: int = 1
     strict: bool = False
     features: bool = False
 
     def __post_init__(self) -> None:
-        if self.distance not in (*DISTANCES, "energy"):
+        if isinstance(self.distance, str) and self.distance not in (*DISTANCES, "energy"):
             raise unknown("distance", self.distance, (*DISTANCES, "energy"))
         if not 0 <= self.window <= 3600:
             raise InputError(f"a window lasts from 0 (whole runs) to 3600 seconds, not {self.window:g}.")

@@ -4,7 +4,6 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -29,7 +28,7 @@ from bclone.workers import Crew
 # Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.
 _CODE = re.compile(r"[\w.-]{1,32}")
 _CONDITION = re.compile(r"[a-z0-9 .-]{1,48}")
-_LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
+LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
 # The game's own engine may be slow, and a few runs show whether the two agree.
 _MOST_ENGINE_CHECKS = 12
 
@@ -79,12 +78,14 @@ def fit(
         raise InputError("no parameter is free, so there is nothing to fit.")
     if earlier is not None:
         settings = settings.warmed(settings.budget_for(player, len(names)))
-    versions = {name: version(name) for name in _LIBRARIES}
-    described = asdict(settings) | {"budget": settings.budget_for(player, len(names)), "start": player.params}
+    versions = {name: version(name) for name in LIBRARIES}
+    described = settings.described() | {"budget": settings.budget_for(player, len(names)), "start": player.params}
     task = [[digest(r) for r in recordings], [dict(r.meta) for r in recordings], names, described, seed, versions]
     journal = Journal(Path(checkpoint) if checkpoint else None, json.dumps(task), resume)
 
-    with Crew(workers) as crew:
+    # Threads would only fight over Python's lock.
+    in_python = player.agent.policy or callable(settings.distance)
+    with Crew(1 if in_python and workers is None else workers) as crew:
         problem = Problem(player, recordings, settings.weights(len(recordings)), names, crew)
         outcome = run_course(problem, settings, seed, journal, on_progress or (lambda doing, done: None))
     search, clone = outcome.search, player._replace(params=outcome.params)

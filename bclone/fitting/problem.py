@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.parameters import Params
+from bclone.domains.domain import Domain
 from bclone.domains.fitness import Fitness, Objective
 from bclone.players import Player
 from bclone.search.box import Box
@@ -64,7 +65,9 @@ class Problem:
         return self.player.agent.space.params(self._numbers(point[None])[0])
 
     def objective(self, fitness: Fitness, seed: int) -> Objective:
-        return self.player.domain.objective(self.player.agent, self.recordings, fitness, seed)
+        # A domain's compiled scoring cannot call a distance in Python, and the contract's plain one can.
+        build = Domain.objective if callable(fitness.distance) else type(self.player.domain).objective
+        return build(self.player.domain, self.player.agent, self.recordings, fitness, seed)
 
     def parts(self, objective: Objective, points: Floats) -> Floats:
         """Weighted scores of shape (points, parts)."""

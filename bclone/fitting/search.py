@@ -11,7 +11,6 @@ from bclone.fitting.plateaus import PLATEAU_PROBES, centre_plateaus
 from bclone.fitting.problem import Problem
 from bclone.fitting.settings import Settings
 from bclone.profile import CurvePoint
-from bclone.search.registry import OPTIMIZERS
 from bclone.search.stopping import Status, Stopping
 from bclone.seeds import derive
 from bclone.traces.trace import Floats
@@ -70,7 +69,7 @@ class Search:
         axes, rest = self._problem.axes(stage.only), self.best
         box = self._problem.narrowed(free=[self._problem.free[axis] for axis in axes]).box
         seed = derive(self._seed, "search", index)
-        optimizer = OPTIMIZERS[self._settings.optimizer](box, rest[axes], seed, self._settings.options)
+        optimizer = self._settings.algorithm(box, rest[axes], seed, self._settings.options)
         best_score = math.inf
         while self.evaluations < limit:
             points = self._problem.embed(optimizer.ask()[: limit - self.evaluations], axes, rest)

@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from bclone.domains.fitness import Stage, parse_signals
+from bclone.domains.fitness import Distance, Stage, parse_signals
 from bclone.players import Player
+from bclone.search.optimizer import Optimizer
 from bclone.search.registry import OPTIMIZERS
 from bclone.search.stopping import Stopping
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.trace import Floats, Trace
 
 _EVALUATIONS_PER_PARAMETER = 2000
-_EVALUATIONS_PER_RANDOM_PARAMETER = 110
+_EVALUATIONS_PER_COSTLY_PARAMETER = 110
 _LEAST_PARAMETERS = 4
 _WARM_STEP = 0.04
 _WARM_BUDGET = 0.25
@@ -26,9 +27,9 @@ class Settings:
     """Anything left at None is the domain's choice.
 
     Attributes:
-        optimizer: `cma`, `ga`, `random`, or an evolution strategy such as `mu-plus-lambda`.
+        optimizer: `cma`, `ga`, `random`, an evolution strategy such as `mu-plus-lambda`, or a subclass of `Optimizer`.
         options: The optimizer's own settings, such as `{"population": 20}`.
-        distance: `euclidean`, `cosine` or `energy`.
+        distance: `euclidean`, `cosine`, `energy`, or a function of a recording and a play, which means whole runs.
         signal: What is compared: a name, or a mix such as `ball=1,tilt=0.2`.
         windows: Seconds for each stage of the search in turn; 0 is whole runs.
         samples: Plays of each run or window, where play is random.
@@ -39,9 +40,9 @@ class Settings:
         certainty: Whether to find intervals and judge the clone on left-out runs.
     """
 
-    optimizer: str = "cma"
+    optimizer: str | type[Optimizer] = "cma"
     options: Mapping[str, Any] = field(default_factory=dict)
-    distance: str | None = None
+    distance: str | Distance | None = None
     signal: str | None = None
     windows: Sequence[float] | None = None
     samples: int | None = None
@@ -52,7 +53,7 @@ class Settings:
     certainty: bool = True
 
     def __post_init__(self) -> None:
-        options = look_up("optimizer", self.optimizer, OPTIMIZERS).settings.check(self.options)
+        options = self.algorithm.settings.check(self.options)
         object.__setattr__(self, "options", options)
         object.__setattr__(self, "stop", [self.stop] if isinstance(self.stop, str) else list(self.stop))
         object.__setattr__(self, "vary", self.vary.split(",") if isinstance(self.vary, str) else list(self.vary))
@@ -62,14 +63,26 @@ class Settings:
         if self.budget is not None and self.budget < 1:
             raise InputError(f"the budget must be at least 1 evaluation, not {self.budget}.")
 
+    @property
+    def algorithm(self) -> type[Optimizer]:
+        return look_up("optimizer", self.optimizer, OPTIMIZERS) if isinstance(self.optimizer, str) else self.optimizer
+
+    def described(self) -> dict[str, Any]:
+        """Plain values, with a name in place of a class or a function."""
+        return {
+            key: getattr(value, "__name__", "custom") if callable(value) else value for key, value in vars(self).items()
+        }
+
     def budget_for(self, player: Player, free: int) -> int:
         # A random agent's search only has to come near: the refit that gives the intervals finishes it.
-        each = _EVALUATIONS_PER_RANDOM_PARAMETER if player.agent.random else _EVALUATIONS_PER_PARAMETER
+        # A policy in Python is a thousand times slower than a compiled agent.
+        costly = player.agent.random or player.agent.policy or callable(self.distance)
+        each = _EVALUATIONS_PER_COSTLY_PARAMETER if costly else _EVALUATIONS_PER_PARAMETER
         return self.budget or each * max(free, _LEAST_PARAMETERS)
 
     def warmed(self, budget: int) -> "Settings":
         """For a search that starts near its end: small steps, and a part of the usual budget."""
-        has_step = "step" in OPTIMIZERS[self.optimizer].settings
+        has_step = "step" in self.algorithm.settings
         options = {"step": _WARM_STEP, **self.options} if has_step else self.options
         return replace(self, options=options, budget=self.budget or round(_WARM_BUDGET * budget))
 
@@ -79,9 +92,9 @@ class Settings:
 
     def stages(self, player: Player, recordings: Sequence[Trace]) -> list[Stage]:
         stages = player.domain.stages(player.agent, recordings)
-        if self.windows:
+        if windows := [0.0] if callable(self.distance) else self.windows:
             whole = player.domain.verdict(4 if player.agent.random else 1)
-            stages = [Stage(replace(stages[0].fitness, window=w) if w else whole, 1.0) for w in self.windows]
+            stages = [Stage(replace(stages[0].fitness, window=w) if w else whole, 1.0) for w in windows]
         signals = parse_signals(self.signal, tuple(player.domain.signals)) if self.signal else None
         asked: dict[str, Any] = {"distance": self.distance, "signals": signals, "samples": self.samples}
         changes = {name: value for name, value in asked.items() if value is not None}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,7 +38,11 @@ class Brief:
     def miss(self, clone: Clone, level: Level, runs: int, seed: int) -> float:
         """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
         trials = clone.play(level, runs, seed)
-        miss = (trials.wins.mean() - self.win_rate) ** 2 + 0.5 * clone.doubt(trials)
+        miss = (trials.wins.mean() - self.win_rate) ** 2 + clone.doubt(trials)
+        if len(clone.draws) > 1:
+            # The refits scatter into worse play than the best fit has, and the player tends to lie between the two.
+            best = replace(clone, draws=[clone.player.params]).play(level, runs // 3, seed)
+            miss += 0.5 * (best.wins.mean() - self.win_rate) ** 2
         miss += 0.2 * np.mean(trials.outcomes == TIMED_OUT)
         if self.seconds and trials.wins.any():
             miss += 0.15 * math.log(np.median(trials.seconds[trials.wins]) / self.seconds) ** 2

@@ -72,6 +72,8 @@ def find_clone(agent: AgentLike, params: Mapping[str, object] | None = None, nam
     player, profile = find_player(agent, None, params), find_profile(agent)
     if not isinstance(player.domain, Balance):
         raise InputError(f"levels are for players of the board, and this one plays '{player.domain.name}'.")
+    if player.agent.policy:
+        raise InputError("hundreds of runs need a compiled agent, and this one is a Python policy.")
     drawn = {key: values for key, values in (profile.draws if profile else {}).items() if key not in (params or {})}
     draws = [
         player.params | player.agent.space.check(dict(zip(drawn, row, strict=True)))
@@ -79,5 +81,5 @@ def find_clone(agent: AgentLike, params: Mapping[str, object] | None = None, nam
     ]
     if name is None:
         code = profile.player if profile and not profile.simulated else None
-        name = code or ("the clone" if isinstance(agent, Profile) else Path(agent).stem)
+        name = code or (Path(agent).stem if isinstance(agent, str | Path) else "the clone")
     return Clone(name, player, profile, draws or [player.params])

@@ -7,7 +7,7 @@ import numpy as np
 from bclone.level_design.rooms import Part, Rooms, all_rooms, doors_along, neighbours, random_pits, sides_of
 from bclone.physics.balance.level import HOLE, WALL, Level
 
-_WIDTHS = (2, 3, 4)
+_WIDTHS, _LEAST_ROOMS = (2, 3, 4), 6
 # Near the built-in levels, which the clone was most likely fitted on.
 _LEAST_SIDE, _MOST_SIDE, _MOST_ROOMS_A_SIDE = 12, 19, 6
 
@@ -66,7 +66,8 @@ class Course:
 
     @property
     def _fits(self) -> bool:
-        return _LEAST_SIDE <= max(sum(sides) + len(sides) + 1 for sides in (self.widths, self.depths)) <= _MOST_SIDE
+        side = max(sum(sides) + len(sides) + 1 for sides in (self.widths, self.depths))
+        return _LEAST_SIDE <= side <= _MOST_SIDE and len(self.way) >= _LEAST_ROOMS
 
     def _reversed(self, _: np.random.Generator | None = None) -> "Course":
         return replace(self, way=self.way[::-1])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bclone.controllers.parameters import Parameter
+from bclone.controllers.parameters import Parameter, Params, Space
 from bclone.traces.trace import Floats
 
 
@@ -35,3 +35,10 @@ class Box:
         offsets = numbers - self._low
         middles = (offsets + 0.5) / np.maximum(self.options, 1)
         return np.where(self.options > 0, middles, offsets / (self._high - self._low))
+
+
+def random_params(space: Space, names: Sequence[str], rng: np.random.Generator) -> Params:
+    """Each of `names` drawn evenly from its whole range."""
+    parameters = [space[name] for name in names]
+    numbers = Box(parameters).numbers(rng.random(len(names)))
+    return {entry.name: entry.value(number) for entry, number in zip(parameters, numbers, strict=True)}

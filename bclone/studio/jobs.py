@@ -1,8 +1,6 @@
 """Long work, one job at a time. It runs in a process of its own, so it can be stopped at once and never slows play."""
 
 import multiprocessing
-import os
-import signal
 import threading
 import time
 import traceback
@@ -15,6 +13,7 @@ from typing import Any, Literal
 
 import psutil
 
+from bclone.research.pools import follow_the_parent
 from bclone.traces.errors import InputError
 
 _SECONDS_BETWEEN_REPORTS = 0.1
@@ -85,10 +84,9 @@ def sentence(error: Exception) -> str:
 
 
 def _work(work: Callable[..., Any], sender: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    follow_the_parent()
     with suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
     reported = 0.0
 
     def on_progress(doing: str, done: float) -> None:
@@ -104,9 +102,3 @@ def _work(work: Callable[..., Any], sender: Connection) -> None:
     except Exception as error:
         traceback.print_exc()
         sender.send(("failed", f"This is a fault in bclone, and nothing is lost: {error!r}"))
-
-
-def _end_with_the_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(1)

@@ -9,7 +9,7 @@ from starlette.testclient import TestClient, WebSocketDisconnect
 
 import bclone
 from bclone.clinic.workspace import Workspace
-from bclone.experiments.studio_driver import RunningStudio, play_out
+from bclone.experiments.studio.driver import RunningStudio, play_out
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.balance.pymunk_world import PymunkWorld
 from bclone.studio.app import create_app

@@ -1,7 +1,8 @@
 """The board behind the domain contract."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -11,8 +12,9 @@ from bclone.controllers.balance.pilots import AGENTS
 from bclone.controllers.parameters import Params
 from bclone.domains.balance.experience import experience_of
 from bclone.domains.balance.guesses import unsteadiness_guesses
+from bclone.domains.balance.policies import play_policy
 from bclone.domains.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
-from bclone.domains.balance.rollouts import ENGINES
+from bclone.domains.balance.rollouts import ENGINES, Run
 from bclone.domains.balance.scoring import build_objective
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
@@ -39,6 +41,7 @@ class Balance(Domain):
     levels = BUILT_IN
     engines = tuple(ENGINES)
     performance_name = "the time to win"
+    runs_policies = True
     setup = ("device", "tilt_scale_mm")
     conditions = (*setup, "centre_mm", "date", "support", "affected_side")
 
@@ -46,7 +49,7 @@ class Balance(Domain):
         return load_level(BUILT_IN[0] if level is None else level)
 
     def play(self, agent: Agent, params: Params, level: Level, seed: int, engine: str) -> Trace:
-        return trace_of(ENGINES[engine](agent, params, level, ball_at_start(level, seed)), level)
+        return trace_of(_engine(agent, engine)(agent, params, level, ball_at_start(level, seed)), level)
 
     def prepare(self, trace: Trace, level: Level | None) -> Trace:
         _need_ball(trace)
@@ -55,7 +58,9 @@ class Balance(Domain):
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         level = level_of(recording)
         position, velocity, tilt = opening(recording, board_of(level))
-        return trace_of(ENGINES[engine](agent, params, level, Ball(position, velocity, 0j, 0, seed), tilt), level)
+        return trace_of(
+            _engine(agent, engine)(agent, params, level, Ball(position, velocity, 0j, 0, seed), tilt), level
+        )
 
     def sample(self, trace: Trace, signal: str) -> Floats:
         _need_ball(trace)
@@ -64,6 +69,8 @@ class Balance(Domain):
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
         """Short windows have a smooth landscape with the truth at the bottom; whole runs add what they miss."""
         signals = _window_signals(recordings)
+        if agent.policy:
+            return super().stages(agent, recordings)
         if agent.random:
             windows = Fitness(signals, "energy", window=0.2, samples=4)
             return [
@@ -77,12 +84,14 @@ class Balance(Domain):
         ]
 
     def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
-        return unsteadiness_guesses(recordings) if "tremor_hz" in agent.space else []
+        return unsteadiness_guesses(recordings) if agent is AGENTS["human"] else []
 
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
         return Fitness(_window_signals(recordings), "energy", window=1.0, samples=16)
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
+        if agent.policy:
+            return super().objective(agent, recordings, replace(fitness, window=0.0, signals={"ball": 1.0}), seed)
         return build_objective(agent, recordings, fitness, seed)
 
     def task(self, recording: Trace) -> Level:
@@ -101,6 +110,10 @@ class Balance(Domain):
         from bclone.domains.balance.pictures import paths_figure
 
         return paths_figure(recordings, clones)
+
+
+def _engine(agent: Agent, engine: str) -> Callable[..., Run]:
+    return partial(play_policy, on_pymunk=engine == "pymunk") if agent.policy else ENGINES[engine]
 
 
 def _need_ball(trace: Trace) -> None:

@@ -6,23 +6,16 @@ import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
-from bclone.search.box import Box
+from bclone.search.box import random_params
 from bclone.simulation import simulate
 
 #: The twelve parameters of the `cascade` agent that the thesis fitted.
 PUBLISHED_GROUPS = "tilt,balance,walls,route"
 
 
-def random_params(agent: Agent, names: Sequence[str], rng: np.random.Generator) -> Params:
-    """Each of `names` drawn evenly from its whole range."""
-    parameters = [agent.space[name] for name in names]
-    numbers = Box(parameters).numbers(rng.random(len(names)))
-    return {entry.name: entry.value(number) for entry, number in zip(parameters, numbers, strict=True)}
-
-
 def winning_teacher(agent: Agent, names: Sequence[str], levels: Sequence[str], rng: np.random.Generator) -> Params:
     """The first random player that wins a run on each level."""
     while True:
-        params = random_params(agent, names, rng)
+        params = random_params(agent.space, names, rng)
         if all(simulate(level, agent.name, params)[0].meta["outcome"] == "won" for level in levels):
             return params

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from bclone.experiments.studio_driver import RunningStudio, chromium, find_chromium
+from bclone.experiments.studio.driver import RunningStudio, chromium, find_chromium
 
 expect.set_options(timeout=30_000)
 

@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bclone
-from bclone.experiments.studio_driver import RunningStudio
+from bclone.experiments.studio.driver import RunningStudio
 
 VECTORS = """async () => {
   const { parseCalibration, parseLoads, centreOfPressure } = await import("./inputs/wii.js");

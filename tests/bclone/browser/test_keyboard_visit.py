@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import bclone
-from bclone.experiments.studio_driver import RunningStudio
+from bclone.experiments.studio.driver import RunningStudio
 
 CODE = "<b>Zoë</b> =1"
 

@@ -9,7 +9,7 @@ from bclone.clinic.workspace import Workspace
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import measure_command, scratch_folder
 from bclone.experiments.people import random_person, record_visit
-from bclone.experiments.studio_driver import RunningStudio, chromium
+from bclone.experiments.studio.driver import RunningStudio, chromium
 
 # From the key that paints until the frame after the new prediction is on the page.
 _STOPWATCH = """() => {

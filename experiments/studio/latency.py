@@ -8,7 +8,7 @@ from bclone.clinic.workspace import Workspace
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
 from bclone.experiments.people import VISIT, record_visit
-from bclone.experiments.studio_driver import RunningStudio, chromium
+from bclone.experiments.studio.driver import RunningStudio, chromium
 from bclone.seeds import stream
 
 # From the key's own time stamp until the first frame with the server's new tilt has been rendered.

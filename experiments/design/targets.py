@@ -6,7 +6,7 @@ from typing import Any
 
 import bclone
 from bclone.experiments.catalogue import Result, Setup
-from bclone.experiments.hidden_players import hidden_person, hidden_stranger
+from bclone.experiments.design.hidden_players import hidden_person, hidden_stranger
 from bclone.experiments.people import WIN_RATE_RUNS, win_rate
 
 _TARGET = 0.7

@@ -8,7 +8,7 @@ from scipy.stats import spearmanr
 
 import bclone
 from bclone.experiments.catalogue import Result, Setup
-from bclone.experiments.hidden_players import hidden_person
+from bclone.experiments.design.hidden_players import hidden_person
 from bclone.experiments.people import win_rate
 from bclone.seeds import derive, stream
 

@@ -15,7 +15,7 @@ import bclone
 from bclone.clinic.workspace import Workspace
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
-from bclone.experiments.studio_driver import RunningStudio, play_out
+from bclone.experiments.studio.driver import RunningStudio, play_out
 from bclone.seeds import stream
 
 # Held to the left, the ball rolls over this level's open edge within two seconds.
@@ -67,7 +67,7 @@ def _kill_during(
             else:
                 _play(studio, place, finished)
     killer.join()
-    _, alive = psutil.wait_procs(helpers, timeout=10)
+    _, alive = psutil.wait_procs(helpers, timeout=60)
     return sum(each.status() != psutil.STATUS_ZOMBIE for each in alive)
 
 

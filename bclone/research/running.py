@@ -1,0 +1,121 @@
+"""Run a study, and keep each result as it comes, so that a killed study goes on where it stopped."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from bclone.fitting.search import OnProgress
+from bclone.research.planning import Planned, plan
+from bclone.research.pools import Crash, open_pool
+from bclone.research.statistics import MEASURES, paired_tests, summarise
+from bclone.research.study_file import StudyFile
+from bclone.research.trial import run_trial
+from bclone.traces.errors import InputError
+from bclone.traces.files import check_writable
+
+Row = dict[str, Any]
+
+JOURNAL = "trials.jsonl"
+_OUTPUTS = ("results.csv", "summary.csv", "tests.csv", "curves.csv", "summary.md", "study.json")
+
+
+@dataclass(frozen=True)
+class StudyResult:
+    """
+    Attributes:
+        rows: One for each trial: its factors, its seed, its measures, and `failure` if it failed.
+        summary: One for each condition and measure: the mean over seeds with its 95% interval, and the median.
+        tests: One for each two conditions that differ in one factor, paired by seed.
+        trials: As `rows`, and with each trial's fitted parameters, learning curve, seconds and library versions.
+        resumed: How many trials an earlier run had finished.
+    """
+
+    rows: list[Row]
+    summary: list[Row]
+    tests: list[Row]
+    trials: list[Row]
+    resumed: int
+
+
+def run_study(
+    path: str | Path,
+    out: str | Path | None = None,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    on_progress: OnProgress | None = None,
+) -> StudyResult:
+    """Run a study file. The result does not depend on where it runs.
+
+    Args:
+        out: A folder for tables and figures. Trials that it already holds are not run again.
+        seed: The first of the study's seeds.
+        workers: Local processes; by default one a core. More than one needs a script's `__main__` guard.
+        scheduler: The address of a Dask scheduler, in place of local processes.
+    """
+    file = StudyFile.read(Path(path))
+    return run_planned(
+        file, plan(file, file.table(), seed), Path(out) if out else None, workers, scheduler, on_progress
+    )
+
+
+def run_planned(
+    file: StudyFile,
+    planned: list[Planned],
+    out: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    on_progress: OnProgress | None,
+) -> StudyResult:
+    with open_pool(workers, scheduler) as pool, _journal(out) as (results, keep):
+        # A failed trial runs again: its cause may have been the machine.
+        pending = list({each.key: each for each in planned if "error" not in results.get(each.key, {})}.values())
+        resumed = sum("error" in results.get(each.key, {}) for each in planned)
+        for count, (index, result) in enumerate(pool.run(run_trial, [each.trial for each in pending]), 1):
+            keep(pending[index].key, {"failure": result.why} if isinstance(result, Crash) else result)
+            if on_progress:
+                on_progress(f"trial {count} of {len(pending)}", count / len(pending))
+        trials = [each.labels | results[each.key] for each in planned]
+        shown = [*planned[0].labels, *(name for name in MEASURES if any(name in trial for trial in trials))]
+        rows = [{name: trial.get(name) for name in (*shown, "failed_candidates", "failure")} for trial in trials]
+        found = StudyResult(rows, summarise(rows), paired_tests(rows), trials, resumed)
+        if out:
+            from bclone.research.outputs import write_outputs
+
+            write_outputs(found, file, out)
+    return found
+
+
+@contextmanager
+def _journal(out: Path | None) -> Iterator[tuple[dict[str, Row], Callable[[str, Row], None]]]:
+    """The results so far by key, and the way to add one."""
+    results: dict[str, Row] = {}
+    if out is None:
+        yield results, results.__setitem__
+        return
+    path = out / JOURNAL
+    check_writable(path)
+    if not path.exists() and (taken := [name for name in _OUTPUTS if (out / name).exists()]):
+        raise InputError(f"this folder holds a {taken[0]} that no study wrote. Choose another.", out)
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(out / ".lock", blocking=False), path.open("a+", encoding="utf-8", errors="replace") as stream:
+            stream.seek(0)
+            for line in stream:
+                with suppress(ValueError, TypeError):  # A kill can cut the last line short.
+                    results.update(json.loads(line))
+
+            def keep(key: str, result: Row) -> None:
+                text = json.dumps({key: result})
+                results.update(json.loads(text))
+                print(f"\n{text}", end="", file=stream, flush=True)
+
+            yield results, keep
+    except Timeout:
+        raise InputError("another study is writing to this folder.", out) from None

@@ -1,0 +1,84 @@
+"""Intervals over seeds, and paired tests between conditions."""
+
+import math
+from collections import defaultdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from bclone.research.planning import FACTORS
+
+Row = dict[str, Any]
+
+MEASURES = (
+    *("error", "unseen_error", "unseen_energy", "unseen_score", "parameter_error"),
+    *("start_error", "evaluations", "evaluations_to_target"),
+)
+
+
+def conditions_of(rows: list[Row]) -> dict[tuple[Any, ...], list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[factor] for factor in FACTORS)].append(row)
+    return groups
+
+
+def main_measure(rows: list[Row]) -> str:
+    """The sternest that every finished trial has. A mean distance would favour a clone without noise."""
+    finished = [row for row in rows if not row["failure"]]
+    return next(
+        name
+        for name in ("unseen_energy", "unseen_error", "error")
+        if name == "error" or (finished and all(row.get(name) is not None for row in finished))
+    )
+
+
+def summarise(rows: list[Row]) -> list[Row]:
+    """The interval is Student's, around the mean."""
+    summary = []
+    for condition, members in conditions_of(rows).items():
+        labels = dict(zip(FACTORS, condition, strict=True)) | {"simulated": members[0]["simulated"]}
+        for measure in (name for name in MEASURES if name in members[0] or name == "error"):
+            values = [row[measure] for row in members if row.get(measure) is not None]
+            mean, median = (float(each(values)) if values else None for each in (np.mean, np.median))
+            low = high = None
+            if mean is not None and len(values) > 1:
+                margin = float(stats.t.ppf(0.975, len(values) - 1) * np.std(values, ddof=1)) / math.sqrt(len(values))
+                low, high = mean - margin, mean + margin
+            counts = {"seeds": len(values), "failed": sum(bool(row["failure"]) for row in members)}
+            summary.append(
+                labels | {"measure": measure, **counts, "mean": mean, "low": low, "high": high, "median": median}
+            )
+    return summary
+
+
+def paired_tests(rows: list[Row]) -> list[Row]:
+    """Wilcoxon's signed-rank test, since errors are far from normal; with Holm's correction over the whole study."""
+    measure, tests = main_measure(rows), list[Row]()
+    values = {
+        key: {row["seed"]: row[measure] for row in members if not row["failure"]}
+        for key, members in conditions_of(rows).items()
+    }
+    for place, factor in list(enumerate(FACTORS))[1:]:
+        families = defaultdict(list)
+        for key in values:
+            families[key[:place] + key[place + 1 :]].append(key)
+        for a, b in (pair for family in families.values() for pair in combinations(family, 2)):
+            if differences := [values[a][seed] - values[b][seed] for seed in values[a] if seed in values[b]]:
+                shared = dict(zip(FACTORS, a, strict=True)) | {factor: f"{a[place]} − {b[place]}"}
+                chance = float(stats.wilcoxon(differences).pvalue) if any(differences) else 1.0
+                tests.append(
+                    shared
+                    | {
+                        "measure": measure,
+                        "pairs": len(differences),
+                        "median_difference": float(np.median(differences)),
+                        "p": chance,
+                    }
+                )
+    highest = 0.0
+    for rank, test in enumerate(sorted(tests, key=lambda test: test["p"])):
+        test["p_holm"] = highest = max(highest, min((len(tests) - rank) * test["p"], 1.0))
+    return tests

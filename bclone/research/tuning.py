@@ -1,0 +1,189 @@
+"""Tune an optimizer's own settings on some simulated teachers, and judge the winner on others."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import optuna
+from optuna.trial import TrialState
+
+from bclone.fitting.search import OnProgress
+from bclone.fitting.settings import Settings
+from bclone.players import Player, find_player
+from bclone.research.plugins import parse_reference, resolve
+from bclone.research.pools import Crash, Pool, in_order, open_pool
+from bclone.research.trial import Learner, Teacher, Trial, domain_from, run_trial
+from bclone.seeds import derive
+from bclone.traces.errors import InputError
+
+_WINDOWS = {"the domain's": None, "whole runs": [0.0], "0.2 s": [0.2], "0.5 s": [0.5], "1 s": [1.0], "2 s": [2.0]}
+_LARGEST_COUNT, _TEACHERS_A_ROUND, _RANDOM_TRIALS = 100, 4, 8
+# Below this a clone is exact, and further digits must not outweigh another teacher's miss.
+_LEAST_ERROR = 1e-4
+_FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """
+    Attributes:
+        settings: The winner, as arguments of `Settings`.
+        before, after: The geometric mean of `measure` over teachers that tuning never saw, at the same budget.
+        measure: The whole-run `error`, or for a random agent the `score` on fresh runs.
+        improved: For how many of those teachers the winner did better.
+    """
+
+    settings: dict[str, Any]
+    before: float
+    after: float
+    measure: str
+    improved: int
+    judged: int
+    trials: int
+    pruned: int
+
+
+def tune(
+    domain: str = "balance",
+    *,
+    agent: str | None = None,
+    free: str | None = None,
+    levels: Sequence[str] = (),
+    optimizer: str = "cma",
+    windows: Sequence[float] | None = None,
+    budget: int = 600,
+    trials: int = 40,
+    teachers: int = 8,
+    storage: str | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    on_progress: OnProgress | None = None,
+) -> Tuning:
+    """Search an optimizer's settings with Optuna's TPE, dropping those that trail after each four teachers.
+
+    Args:
+        domain, agent, optimizer: Names, or your own as `file.py:name`.
+        free: What is fitted, and drawn at random for each teacher; by default everything.
+        windows: Keeps these, as in `Settings`. By default the window is tuned too, where the domain has windows.
+        budget: Evaluations for each fit.
+        teachers: To tune on. Twice as many others judge the winner.
+        storage: A database such as `sqlite:///tuning.db`. The same call then goes on where it stopped.
+    """
+    if min(trials, teachers) < 1:
+        raise InputError("tuning needs at least one trial and one teacher.")
+    place, who, how = (text and parse_reference(text, Path()) for text in (domain, agent, optimizer))
+    game = domain_from(place or domain)
+    player = find_player(resolve(who), game)
+    space, loaded = player.agent.space, [game.load_level(name) for name in levels] or [game.load_level(None)]
+    names = space.select(free or "all")
+    teacher = Teacher(who, random=names, levels=loaded, unseen_levels=loaded * player.agent.random)
+    search = {"optimizer": how, "windows": list(windows) if windows else None, "budget": budget, "certainty": False}
+    template = Trial(place or domain, teacher, Learner(who or player.agent.name, free=names), search, seed)
+    own = Settings(resolve(how), budget=budget).algorithm.settings
+    lengths = [] if windows or not _has_windows(player, loaded[0]) else list(_WINDOWS)
+    if not (own or lengths):
+        raise InputError(f"the optimizer '{optimizer}' has no settings to tune.")
+    about = json.dumps([place, who, names, list(map(str, levels)), search, teachers, seed])
+    study, report = _open_study(storage, about), on_progress or (lambda doing, done: None)
+    with open_pool(workers, scheduler) as pool:
+        bench = _Bench(pool, template, "unseen_score" if player.agent.random else "error")
+        while (number := len(study.get_trials(False, _FINISHED))) < trials:
+            report(f"trial {number + 1} of {trials}", number / (trials + 4))
+            # A sampler for each trial, so that a resumed search draws what an unbroken one would.
+            study.sampler = optuna.samplers.TPESampler(
+                n_startup_trials=_RANDOM_TRIALS, seed=derive(seed, "tpe", number) % 2**32
+            )
+            trial = study.ask()
+            # The first trial is the untuned search, so the winner is never worse on these teachers.
+            chosen = _suggest(trial, own, lengths, number == 0)
+            trial.set_user_attr("settings", chosen)
+            bench.tell(study, trial, chosen, teachers)
+        report("judging on other teachers", trials / (trials + 4))
+        best = min(study.get_trials(False, [TrialState.COMPLETE]), key=lambda each: each.values[0]).user_attrs[
+            "settings"
+        ]
+        before, after = (bench.errors(each, "judging", range(2 * teachers)) for each in (dict[str, Any](), best))
+    return Tuning(
+        settings={"optimizer": optimizer, "windows": search["windows"]} | best,
+        before=float(np.exp(before.mean())),
+        after=float(np.exp(after.mean())),
+        measure="score" if player.agent.random else "error",
+        improved=int((after < before).sum()),
+        judged=len(before),
+        trials=number,
+        pruned=len(study.get_trials(False, [TrialState.PRUNED])),
+    )
+
+
+@dataclass(frozen=True)
+class _Bench:
+    pool: Pool
+    template: Trial
+    measure: str
+
+    def errors(self, settings: dict[str, Any], purpose: str, teachers: Sequence[int]) -> np.ndarray[Any, Any]:
+        """Their logarithms."""
+        base = replace(self.template, search=self.template.search | settings)
+        results = in_order(
+            self.pool, run_trial, [replace(base, seed=derive(base.seed, purpose, index)) for index in teachers]
+        )
+        found = [{"failure": each.why} if isinstance(each, Crash) else each for each in results]
+        if failure := next((each["failure"] for each in found if "failure" in each), None):
+            raise InputError(f"a fit with {settings or 'the untuned settings'} failed: {failure}")
+        return np.log(np.maximum([each[self.measure] for each in found], _LEAST_ERROR))
+
+    def tell(self, study: optuna.Study, trial: optuna.Trial, settings: dict[str, Any], teachers: int) -> None:
+        errors = np.zeros(0)
+        for first in range(0, teachers, _TEACHERS_A_ROUND):
+            errors = np.append(
+                errors, self.errors(settings, "tuning", range(teachers)[first : first + _TEACHERS_A_ROUND])
+            )
+            trial.report(float(errors.mean()), len(errors))
+            if len(errors) < teachers and trial.should_prune():
+                study.tell(trial, state=TrialState.PRUNED)
+                return
+        study.tell(trial, float(errors.mean()))
+
+
+def _open_study(storage: str | None, about: str) -> optuna.Study:
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    name, pruner = f"bclone-{derive(0, about):x}", optuna.pruners.MedianPruner(n_startup_trials=4)
+    try:
+        study = optuna.create_study(storage=storage, study_name=name, pruner=pruner, load_if_exists=True)
+    except Exception as error:  # Each database's driver has errors of its own.
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"the storage cannot be opened ({cause}). Give one such as sqlite:///tuning.db.") from None
+    for killed in study.get_trials(False, [TrialState.RUNNING]):
+        study.tell(killed.number, state=TrialState.FAIL)
+    return study
+
+
+def _suggest(trial: optuna.Trial, own: Any, lengths: list[str], untuned: bool) -> dict[str, Any]:
+    if untuned:
+        return {"options": {}}
+    options: dict[str, Any] = {}
+    for name, entry in own.items():
+        if entry.kind == "real":
+            options[name] = float(f"{trial.suggest_float(name, entry.low, entry.high, log=entry.low > 0):.3g}")
+        elif entry.kind == "integer":
+            low = max(int(entry.low), 1)
+            options[name] = trial.suggest_int(name, low, max(min(int(entry.high), _LARGEST_COUNT), low), log=True)
+        else:
+            options[name] = trial.suggest_categorical(name, entry.choices or (False, True))
+    return {"options": options} | (
+        {"windows": _WINDOWS[trial.suggest_categorical("window", lengths)]} if lengths else {}
+    )
+
+
+def _has_windows(player: Player, level: Any) -> bool:
+    domain, agent, params = player
+    run = domain.prepare(domain.play(agent, params, level, 0, domain.engines[-1]), None)
+    try:
+        domain.objective(agent, [run], replace(domain.stages(agent, [run])[0].fitness, window=1.0), 0)
+    except InputError:
+        return False
+    return True

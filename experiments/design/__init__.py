@@ -1,0 +1,1 @@
+"""Studies of previews and of designed levels."""

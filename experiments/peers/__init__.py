@@ -1,0 +1,1 @@
+"""What a researcher would use instead of bclone."""

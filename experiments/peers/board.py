@@ -1,0 +1,54 @@
+"""How does bclone compare with an MLP, differential evolution, plain cma and TPE, for simulated teachers?"""
+
+from functools import partial
+from itertools import cycle, islice
+from typing import Any
+
+import bclone
+from bclone.controllers.balance.cascade import AGENT
+from bclone.domains.balance.domain import Balance
+from bclone.domains.balance.teachers import PUBLISHED_GROUPS, winning_teacher
+from bclone.evaluation import energy_distance
+from bclone.experiments.catalogue import Result, Setup
+from bclone.experiments.peers.contest import Contest, Play, medians
+from bclone.experiments.peers.games import BoardGame
+from bclone.experiments.people import random_person
+from bclone.seeds import derive, stream
+
+_COUNTS = (1, 3, 10, 30)
+# The first already has holes, walls and turns both ways. A scripted teacher repeats itself once these are used up.
+_SEEN, _UNSEEN = ("maze-6", "maze-2", "maze-8", "maze-3", "maze-4", "maze-1", "maze-7", "maze-9", "maze-10"), "maze-5"
+_TEACHERS, _SET_SIZE = 6, 80
+
+
+def run(setup: Setup) -> Result:
+    teachers = [(kind, index) for kind in ("noisy", "scripted") for index in range(1 if setup.quick else _TEACHERS)]
+    return medians(
+        [row for rows in setup.in_parallel(partial(_compare, quick=setup.quick), teachers, "comparing") for row in rows]
+    )
+
+
+def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str, Any]]:
+    kind, index = teacher
+    if kind == "noisy":
+        agent, start, free, hidden = "human", "human", "all", random_person(seed, index)
+    else:
+        agent, start, free = "cascade", "published-start", PUBLISHED_GROUPS
+        hidden = winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), stream(seed, "peers", index))
+    counts = _COUNTS[:1] if quick else _COUNTS
+    runs = [
+        bclone.simulate(level, agent, hidden, seed=derive(seed, f"peers {index}", n))[0]
+        for n, level in enumerate(islice(cycle(_SEEN), counts[-1]))
+    ]
+    unseen = bclone.simulate(
+        _UNSEEN, agent, hidden, runs=1 if kind == "scripted" else 10 if quick else _SET_SIZE, seed=seed
+    )
+
+    def judge(play: Play) -> float:
+        plays = play(unseen[0], len(unseen))
+        return bclone.compare(unseen[0], plays[0]) if kind == "scripted" else energy_distance(Balance(), unseen, plays)
+
+    return [
+        {"teacher": f"simulated, {kind}", **row}
+        for row in Contest(BoardGame(), start, free, runs, judge).rows(counts, seed, quick)
+    ]
