@@ -18,7 +18,7 @@ from bclone.seeds import derive, stream
 _COUNTS = (1, 3, 10, 30)
 # The first already has holes, walls and turns both ways. A scripted teacher repeats itself once these are used up.
 _SEEN, _UNSEEN = ("maze-6", "maze-2", "maze-8", "maze-3", "maze-4", "maze-1", "maze-7", "maze-9", "maze-10"), "maze-5"
-_TEACHERS, _SET_SIZE = 6, 80
+_TEACHERS, _TEACHERS_WITH_MANY_RUNS, _SET_SIZE = 6, 3, 120
 
 
 def run(setup: Setup) -> Result:
@@ -35,7 +35,7 @@ def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str,
     else:
         agent, start, free = "cascade", "published-start", PUBLISHED_GROUPS
         hidden = winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), stream(seed, "peers", index))
-    counts = _COUNTS[:1] if quick else _COUNTS
+    counts = _COUNTS[: 1 if quick else None if index < _TEACHERS_WITH_MANY_RUNS else 2]
     runs = [
         bclone.simulate(level, agent, hidden, seed=derive(seed, f"peers {index}", n))[0]
         for n, level in enumerate(islice(cycle(_SEEN), counts[-1]))
@@ -46,7 +46,10 @@ def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str,
 
     def judge(play: Play) -> float:
         plays = play(unseen[0], len(unseen))
-        return bclone.compare(unseen[0], plays[0]) if kind == "scripted" else energy_distance(Balance(), unseen, plays)
+        if kind == "scripted":
+            return bclone.compare(unseen[0], plays[0])
+        # The estimate can fall below 0 by luck.
+        return max(energy_distance(Balance(), unseen, plays), 0.0)
 
     return [
         {"teacher": f"simulated, {kind}", **row}

@@ -83,7 +83,7 @@ def medians(rows: list[dict[str, Any]]) -> Result:
                 "teacher": kind,
                 "runs": count,
                 **middle,
-                "ours over the best peer": middle[OURS] / middle[best],
+                "ours over the best peer": middle[OURS] / max(middle[best], 1e-9),
                 "beaten by some peer": f"{lost} of {len(own)}",
             }
         )

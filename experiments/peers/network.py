@@ -70,7 +70,9 @@ def train(game: Game, domain: Domain, runs: Sequence[Trace], noisy: bool, second
     for memory, size, alpha in _CHOICES:
         seen = features[:, : features.shape[1] - (0 if memory else game.remembered)]
         mean, spread = seen.mean(axis=0), seen.std(axis=0) + 0.02
-        model = regressor(size, alpha=alpha, learning_rate_init=0.005, max_iter=150, tol=1e-5, random_state=seed)
+        model = regressor(
+            hidden_layer_sizes=size, alpha=alpha, learning_rate_init=0.005, max_iter=150, tol=1e-5, random_state=seed
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             model.fit((seen[kept] - mean) / spread, actions[kept].squeeze())

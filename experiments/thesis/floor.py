@@ -7,7 +7,7 @@ import bclone
 from bclone.experiments.catalogue import Result, Setup
 
 # The thesis's engine was not repeatable. This jostling, in m/s², gives the first row about the published size.
-_DISTURBANCE = 0.3
+_DISTURBANCE = 0.05
 _PUBLISHED = {
     ("ball", "euclidean"): "0.007 to 0.041",
     ("ball", "cosine"): "0.003 to 0.096",

@@ -77,10 +77,9 @@ def test_draw_predict_save_queue_play_and_edit_again(page, studio, workspace, lo
 
     page.goto(editor)
     expect(rate).to_have_text(predicted)
-    drag(page, (1, 6), (11, 6))
-    drag(page, (1, 9), (3, 9))
+    drag(page, (2, 6), (11, 6))
     click(page, "Save")
     expect(page.get_by_text("✓ Saved")).to_be_visible()
     (run,) = bclone.load(sorted(workspace.glob("players/*/*/runs"))[-1])
     assert level_of(run).rows[6] == "#.OOOOOOOOOOO#"
-    assert bclone.load_level(next(workspace.glob("levels/*.toml"))).rows[6] == "############O#"
+    assert bclone.load_level(next(workspace.glob("levels/*.toml"))).rows[6] == "#.##########O#"

@@ -105,7 +105,7 @@ export async function editorPage(opened) {
           button("", "Queue for a player", afterSaving((name) => queueLevel(name, chosen()[0]))),
           button("", "Evolve variations", afterSaving((name) => go(`design/${name}`))),
           button("", "Export", afterSaving(exportLevel)),
-          button(".danger", id ? "Delete" : "Discard", erase)))),
+          button(".danger", "Delete", erase)))),
   ];
 }
 
