@@ -31,6 +31,8 @@ def tiled_map(level: Level, settings: dict[str, Any]) -> dict[str, Any]:
     tileset = {"firstgid": 1, "name": "bclone", "tilecount": len(_TILES), "columns": len(_TILES), **size, **image}
     shared = {"type": "tilelayer", "x": 0, "y": 0, "width": width, "height": height, "opacity": 1, "visible": True}
     layers = {"level": numbers[level.grid], "locked": len(_TILES) * level.locked_grid}
+    # Tiled keeps 15 digits of a number, and all of a text.
+    settings = {k: repr(v) if isinstance(v, float) and float(f"{v:.15g}") != v else v for k, v in settings.items()}
     kinds = {str: "string", bool: "bool", int: "int", float: "float"}
     return {
         "type": "map",
