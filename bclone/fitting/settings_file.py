@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bclone.fitting.settings import Settings
+from bclone.plugins import parse_reference, resolve
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
 
@@ -31,13 +32,14 @@ class SearchTable(BaseModel):
 
 
 def load_settings(path: str | Path) -> Settings:
-    """Read the settings that `tune` found."""
+    """Read the settings that `tune` found. An optimizer named as `file.py:name` is loaded, which runs that file."""
     path = Path(path)
     text = read_text(path, 1_000_000)
     try:
         table = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
         check_version("settings format", table.pop("format", 1), FORMAT, path)
-        return Settings(**SearchTable.model_validate(table).model_dump())
+        search = SearchTable.model_validate(table)
+        return Settings(**search.model_dump() | {"optimizer": resolve(parse_reference(search.optimizer, Path()))})
     except InputError as error:
         raise InputError(error.problem, path) from None
     except ValidationError as error:

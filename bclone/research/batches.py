@@ -8,8 +8,8 @@ from bclone.evaluation import prepare
 from bclone.fitting.fit import fit
 from bclone.fitting.settings import Settings
 from bclone.players import AgentLike, find_player, find_profile
+from bclone.plugins import describe
 from bclone.profile import Profile
-from bclone.research.plugins import describe
 from bclone.research.pools import Crash, open_pool
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces, load

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from bclone.figures import RECORDED, literal, panels, save_figure
 from bclone.research.planning import FACTORS
-from bclone.research.statistics import Row, conditions_of, main_measure
+from bclone.research.statistics import Row, conditions_of, main_measures
 from bclone.research.study_file import StudyFile
 from bclone.traces.files import write_whole
 from bclone.traces.spreadsheets import format_rows
@@ -57,10 +57,11 @@ def varied(rows: list[Row]) -> list[str]:
 
 def brief_table(result: "StudyResult") -> tuple[list[str], list[list[Any]]]:
     """The main measure of each condition, under a header."""
-    factors, measure = varied(result.rows), main_measure(result.rows)
+    factors, measures = varied(result.rows), main_measures(result.rows)
     rows = [
         [
             *(row[factor] for factor in factors),
+            row["measure"],
             row["mean"],
             "" if row["low"] is None else f"{row['low']:.3g} to {row['high']:.3g}",
             row["median"],
@@ -68,9 +69,9 @@ def brief_table(result: "StudyResult") -> tuple[list[str], list[list[Any]]]:
             row["failed"],
         ]
         for row in result.summary
-        if row["measure"] == measure
+        if row["measure"] == measures[row["teacher"]]
     ]
-    return [*factors, f"mean {measure}", "95% interval", "median", "seeds", "failed"], rows
+    return [*factors, "measure", "mean", "95% interval", "median", "seeds", "failed"], rows
 
 
 def _markdown(header: list[str], rows: list[list[Any]]) -> str:
@@ -82,21 +83,23 @@ def _markdown(header: list[str], rows: list[list[Any]]) -> str:
 
 
 def _errors_figure(trials: list[Row]) -> Figure:
-    measure, factors, groups = (
-        main_measure(trials),
-        varied(trials),
-        list(conditions_of(trials).values())[:_MOST_CONDITIONS],
-    )
+    measures, factors = main_measures(trials), varied(trials)
+    groups = list(conditions_of(trials).values())[:_MOST_CONDITIONS]
+    names = {teacher: name.replace("_", " ") for teacher, name in measures.items()}
     figure, (axes,) = panels(1, (7, 0.7 + 0.28 * len(groups)), across=1)
-    everything = np.array([trial[measure] for trial in trials])
+    everything = np.array([trial[measures[trial["teacher"]]] for trial in trials])
     logarithmic = everything.min() >= 0 and everything.max() > 30 * everything.min()
     for place, members in enumerate(groups):
-        values = np.maximum([each[measure] for each in members], _FLOOR if logarithmic else -np.inf)
+        values = np.maximum([each[measures[each["teacher"]]] for each in members], _FLOOR if logarithmic else -np.inf)
         dots = axes.plot(values, np.full(len(values), place), "o", color=RECORDED, alpha=0.45, markersize=4)
         bar = axes.plot(np.median(values), place, "|", color="black", markersize=13, markeredgewidth=1.8)
-    axes.set_yticks(range(len(groups)), [_label(members[0], factors) for members in groups], fontsize=9)
+    mixed = len(set(names.values())) > 1
+    labels = [_label(first, factors) + f" ({names[first['teacher']]})" * mixed for first, *_ in groups]
+    axes.set_yticks(range(len(groups)), labels, fontsize=9)
     axes.set(
-        xlabel=measure.replace("_", " "), xscale="log" if logarithmic else "linear", ylim=(len(groups) - 0.5, -0.5)
+        xlabel=" or ".join(dict.fromkeys(names.values())),
+        xscale="log" if logarithmic else "linear",
+        ylim=(len(groups) - 0.5, -0.5),
     )
     _tidy(axes, "x")
     seed = "one seed (simulated teacher)" if all(trial["simulated"] for trial in trials) else "one seed"

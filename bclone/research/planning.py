@@ -16,10 +16,11 @@ from bclone.domains.registry import domain_of
 from bclone.evaluation import prepare
 from bclone.fitting.settings import Settings
 from bclone.players import Player, find_player
-from bclone.research.plugins import Plugin, parse_reference, resolve
+from bclone.plugins import Plugin, parse_reference, resolve
 from bclone.research.study_file import LearnerTable, OptimizerTable, StudyFile, StudyTable, TeacherTable
 from bclone.research.trial import Learner, Teacher, Trial, domain_from
 from bclone.search.optimizer import Optimizer
+from bclone.search.registry import OPTIMIZERS
 from bclone.search.stopping import Stopping
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.storage import digest, load
@@ -121,6 +122,8 @@ class _Planner:
         self, key: tuple[str, str], text: str | None, given: Params, fitting: list[str] | None
     ) -> tuple[str | Plugin, Params, Player]:
         """A preset or a profile becomes its agent's name and all its values."""
+        if text is None and any(key[1] in (each.name, *each.presets) for each in self._domain.agents.values()):
+            text = key[1]
         with self._at(*key, "agent"):
             reference = None if text is None else parse_reference(text, self._folder)
             found = self._folder / text if text and text.endswith(".json") else resolve(reference)
@@ -157,9 +160,9 @@ class _Planner:
             return prepare(domain_of(traces, self._domain), traces, None)
 
     def _search(self, name: str, own: OptimizerTable) -> dict[str, Any]:
-        key = "optimizers", name
+        key, named = ("optimizers", name), name in OPTIMIZERS and "optimizer" not in own.model_fields_set
         with self._at(*key, "optimizer"):
-            optimizer = parse_reference(own.optimizer, self._folder)
+            optimizer = parse_reference(name if named else own.optimizer, self._folder)
             found = resolve(optimizer)
             if isinstance(optimizer, Plugin) and not (isinstance(found, type) and issubclass(found, Optimizer)):
                 raise InputError(f"{own.optimizer} must be a subclass of bclone.Optimizer.")

@@ -21,7 +21,18 @@ from bclone.traces.files import check_writable
 Row = dict[str, Any]
 
 JOURNAL = "trials.jsonl"
-_OUTPUTS = ("results.csv", "summary.csv", "tests.csv", "curves.csv", "summary.md", "study.json")
+_OUTPUTS = (
+    "results.csv",
+    "summary.csv",
+    "tests.csv",
+    "curves.csv",
+    "summary.md",
+    "study.json",
+    "errors.png",
+    "errors.pdf",
+    "curves.png",
+    "curves.pdf",
+)
 
 
 @dataclass(frozen=True)

@@ -25,14 +25,17 @@ def conditions_of(rows: list[Row]) -> dict[tuple[Any, ...], list[Row]]:
     return groups
 
 
-def main_measure(rows: list[Row]) -> str:
-    """The sternest that every finished trial has. A mean distance would favour a clone without noise."""
-    finished = [row for row in rows if not row["failure"]]
-    return next(
-        name
-        for name in ("unseen_energy", "unseen_error", "error")
-        if name == "error" or (finished and all(row.get(name) is not None for row in finished))
-    )
+def main_measures(rows: list[Row]) -> dict[str, str]:
+    """For each teacher, the sternest that all its finished trials have. A mean distance favours a steady clone."""
+    found = {}
+    for teacher in dict.fromkeys(row["teacher"] for row in rows):
+        own = [row for row in rows if row["teacher"] == teacher and not row["failure"]]
+        # Recordings are too few for an energy distance, and the score is proper too.
+        names = ("unseen_energy", "unseen_error") if all(row["simulated"] for row in own) else ("unseen_score",)
+        found[teacher] = next(
+            (name for name in names if own and all(row.get(name) is not None for row in own)), "error"
+        )
+    return found
 
 
 def summarise(rows: list[Row]) -> list[Row]:
@@ -44,6 +47,12 @@ def summarise(rows: list[Row]) -> list[Row]:
             values = [row[measure] for row in members if row.get(measure) is not None]
             mean, median = (float(each(values)) if values else None for each in (np.mean, np.median))
             low = high = None
+            if measure == "evaluations_to_target" and (
+                missed := sum(not row["failure"] for row in members) - len(values)
+            ):
+                # Leaving out the seeds that never got there would make the worst search look the fastest.
+                middle = float(np.median([*values, *[math.inf] * missed]))
+                mean, median = None, middle if math.isfinite(middle) else None
             if mean is not None and len(values) > 1:
                 margin = float(stats.t.ppf(0.975, len(values) - 1) * np.std(values, ddof=1)) / math.sqrt(len(values))
                 low, high = mean - margin, mean + margin
@@ -56,9 +65,9 @@ def summarise(rows: list[Row]) -> list[Row]:
 
 def paired_tests(rows: list[Row]) -> list[Row]:
     """Wilcoxon's signed-rank test, since errors are far from normal; with Holm's correction over the whole study."""
-    measure, tests = main_measure(rows), list[Row]()
+    measures, tests = main_measures(rows), list[Row]()
     values = {
-        key: {row["seed"]: row[measure] for row in members if not row["failure"]}
+        key: {row["seed"]: row[measures[key[0]]] for row in members if not row["failure"]}
         for key, members in conditions_of(rows).items()
     }
     for place, factor in list(enumerate(FACTORS))[1:]:
@@ -72,7 +81,7 @@ def paired_tests(rows: list[Row]) -> list[Row]:
                 tests.append(
                     shared
                     | {
-                        "measure": measure,
+                        "measure": measures[a[0]],
                         "pairs": len(differences),
                         "median_difference": float(np.median(differences)),
                         "p": chance,

@@ -16,8 +16,8 @@ from bclone.evaluation import energy_distance, judge, prepare
 from bclone.fitting.fit import LIBRARIES, fit
 from bclone.fitting.settings import Settings
 from bclone.players import Player, find_player
+from bclone.plugins import Plugin, describe, resolve
 from bclone.profile import Profile
-from bclone.research.plugins import Plugin, describe, resolve
 from bclone.search.box import random_params
 from bclone.seeds import derive, stream
 from bclone.traces.errors import InputError

@@ -1,6 +1,7 @@
 """Tune an optimizer's own settings on some simulated teachers, and judge the winner on others."""
 
 import json
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,11 +14,11 @@ from optuna.trial import TrialState
 from bclone.fitting.search import OnProgress
 from bclone.fitting.settings import Settings
 from bclone.players import Player, find_player
-from bclone.research.plugins import parse_reference, resolve
+from bclone.plugins import parse_reference, resolve
 from bclone.research.pools import Crash, Pool, in_order, open_pool
 from bclone.research.trial import Learner, Teacher, Trial, domain_from, run_trial
 from bclone.seeds import derive
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 
 _WINDOWS = {"the domain's": None, "whole runs": [0.0], "0.2 s": [0.2], "0.5 s": [0.5], "1 s": [1.0], "2 s": [2.0]}
 _LARGEST_COUNT, _TEACHERS_A_ROUND, _RANDOM_TRIALS = 100, 4, 8
@@ -101,11 +102,15 @@ def tune(
             # The first trial is the untuned search, so the winner is never worse on these teachers.
             chosen = _suggest(trial, own, lengths, number == 0)
             trial.set_user_attr("settings", chosen)
-            bench.tell(study, trial, chosen, teachers)
+            try:
+                bench.tell(study, trial, chosen, teachers)
+            except InputError as error:
+                if number == 0:
+                    raise
+                warnings.warn(f"Trial {number + 1} was dropped: {error}", InputWarning, stacklevel=2)
+                study.tell(trial, state=TrialState.PRUNED)
         report("judging on other teachers", trials / (trials + 4))
-        best = min(study.get_trials(False, [TrialState.COMPLETE]), key=lambda each: each.values[0]).user_attrs[
-            "settings"
-        ]
+        best = study.best_trial.user_attrs["settings"]
         before, after = (bench.errors(each, "judging", range(2 * teachers)) for each in (dict[str, Any](), best))
     return Tuning(
         settings={"optimizer": optimizer, "windows": search["windows"]} | best,

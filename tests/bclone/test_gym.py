@@ -54,5 +54,7 @@ def test_arrays_that_cannot_be_fitted_say_why():
     domain = bclone.GymDomain("short", short_pendulum, BRAKE)
     with pytest.raises(bclone.InputError, match=r"shape \(steps, 3\), got \(5, 2\)"):
         domain.recording(np.zeros((5, 2)))
+    with pytest.raises(bclone.InputError, match="-1 is not in Discrete"):
+        bclone.GymDomain("cart", "CartPole-v1", BRAKE).recording(np.zeros((2, 4)), [-1, 1])
     with pytest.raises(bclone.InputError, match="needs the seed"):
         bclone.fit(domain.recording(np.ones((5, 3))), domain=domain)

@@ -6,7 +6,9 @@ import pytest
 
 import bclone
 from bclone.experiments.cluster import kill_a_worker_halfway, local_cluster
-from bclone.research.statistics import paired_tests, summarise
+from bclone.research.planning import plan
+from bclone.research.statistics import main_measures, paired_tests, summarise
+from bclone.research.study_file import StudyFile
 
 ROOT = Path(__file__).parents[2]
 STUDY = """seeds = 3
@@ -116,6 +118,30 @@ def test_intervals_and_paired_tests():
     first = summarise(rows)[0]
     assert (first["mean"], first["low"], first["high"]) == pytest.approx((2.5, 0.5367, 4.4633), abs=1e-4)
     assert [(test["p"], test["p_holm"]) for test in paired_tests(rows)] == [(2 / 64, 6 / 64)] * 3
+
+
+def test_a_table_named_after_something_built_in_is_that_thing(study):
+    study.write_text("seeds = 1\n[teachers.hasty]\n[optimizers.ga]\n")
+    file = StudyFile.read(study)
+    ((_, trial, _),) = plan(file, file.table(), 0)
+    assert (trial.teacher.params["speed"], trial.search["optimizer"]) == (0.75, "ga")
+
+
+def test_each_teacher_gets_its_sternest_measure_and_misses_are_not_dropped():
+    shared = {
+        "learner": 0,
+        "optimizer": 0,
+        "distance": 0,
+        "budget": 0,
+        "failure": None,
+        "unseen_error": 1,
+        "unseen_score": 1,
+    }
+    teachers = {"noisy": {"unseen_energy": 1}, "scripted": {}, "person": {"simulated": False}}
+    rows = [shared | {"teacher": name, "simulated": True} | own for name, own in teachers.items()]
+    assert list(main_measures(rows).values()) == ["unseen_energy", "unseen_error", "unseen_score"]
+    reached = summarise([rows[0] | {"evaluations_to_target": count} for count in (10, 20, None)])[-1]
+    assert (reached["mean"], reached["median"], reached["seeds"]) == (None, 20, 2)
 
 
 def test_tuning_resumes_as_if_unbroken_and_fit_uses_its_settings(cli):

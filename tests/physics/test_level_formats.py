@@ -73,10 +73,15 @@ def test_infinite_maps_outside_tilesets_and_layer_names(tmp_path):
     chunk = f'<data encoding="csv"><chunk x="0" y="0" width="3" height="3">{CSV}</chunk></data>'
     assert parse_level(tmx(chunk, more='infinite="1" width="30" height="20"'), "map").rows == ROWS
     (tmp_path / "tiles.tsx").write_text(TILESET)
-    outside = tmx(PLAIN, '<tileset firstgid="1" source="tiles.tsx"/>', layer='name="Collision"')
+    outside = tmx(PLAIN, '<tileset firstgid="1" source="tiles.tsx"/>', layer='name="Player collision"')
     assert parse_level(outside, "map", tmp_path).rows == ROWS
     with pytest.warns(bclone.InputWarning, match="tiles.tsx"):
         assert parse_level(outside, "map").rows == ("###", "S.G", "###")
+
+
+def test_later_layers_cover_earlier_objects():
+    floor = '<objectgroup name="floor"><object x="0" y="0" width="48" height="48"/></objectgroup>'
+    assert parse_level(tmx(PLAIN, TILESET + floor), "map").rows == ROWS
 
 
 def test_a_micromouse_maze():
@@ -95,7 +100,8 @@ def test_a_micromouse_maze():
         (tmx(PLAIN.replace(",0,", ",x,")), "damaged"),
         (tmx(PLAIN).replace("orthogonal", "isometric"), "isometric"),
         (tmx(PLAIN).replace('name="start"', ""), "no start"),
-        ('{"layers": 5, "orientation": "orthogonal"}', "damaged"),
+        ('{"layers": 5, "orientation": "orthogonal"}', "'tilewidth' is missing"),
+        (tmx(PLAIN, layer='offsetx="16"'), "shifted"),
         ('{"params": {}}', "not a level"),
         ('{"a":' * 100_000, "not valid JSON"),
         ("o---o\n| S x\no---o", "line 2"),

@@ -40,6 +40,8 @@ class Runner:
         self._discrete = isinstance(self.action_space, self._spaces.Discrete)
 
     def flat(self, space: Any, value: Any) -> Floats:
+        if isinstance(space, self._spaces.Discrete) and value not in range(space.start, space.start + space.n):
+            raise ValueError(f"{value} is not in {space}")
         return np.ravel(value) if isinstance(space, self._spaces.Box) else self._spaces.flatten(space, value)
 
     def observation(self, row: Floats) -> Any:

@@ -20,15 +20,17 @@ from bclone.traces.files import read_text
 Node = dict[str, Any]
 
 LOCKED = ord("x")
+# In a name such as "Player collision" or "Dead end walls", the earlier of these wins.
 _WORDS = {
     LOCKED: "locked|locks?",
-    START: "start|spawn|player|ball",
-    GOAL: "goals?|exits?|finish|end",
     HOLE: "holes?|pits?|traps?",
     WALL: "walls?|solids?|collisions?|obstacles?",
+    START: "start|spawn|player|ball",
+    GOAL: "goals?|exits?|finish",
     FLOOR: "floors?|ground|background|paths?",
 }
 _MOST_CELLS, _MOST_PIECES, _MOST_TILESETS, _MAX_TILESET_BYTES = 16_000_000, 20_000, 100, 2_000_000
+_MOST_LAYERS = 200
 _HOW = "In Tiled, give each tile the class wall, floor, hole, start or goal, or name its layer so."
 
 
@@ -47,9 +49,14 @@ def parse_tiled(source: str | Node, folder: Path | None) -> dict[str, Any]:
 def _table(tiled: Node, folder: Path | None) -> dict[str, Any]:
     if tiled["orientation"] != "orthogonal":
         raise InputError(f"the map is {str(tiled['orientation'])[:20]}, and only orthogonal maps have square cells.")
-    layers, kinds = list(_layers(tiled, None)), _tile_kinds(tiled["tilesets"], folder)
+    tile = [float(tiled["tilewidth"]), float(tiled["tileheight"])]
+    layers, kinds = list(_layers(tiled, None, tile)), _tile_kinds(tiled["tilesets"], folder)
     pieces = [(piece, layer, kind) for layer, kind in layers for piece in pieces_of(layer)]
-    if len(pieces) > _MOST_PIECES or sum(abs(int(p["width"]) * int(p["height"])) for p, *_ in pieces) > _MOST_CELLS:
+    if (
+        len(layers) > _MOST_LAYERS
+        or len(pieces) > _MOST_PIECES
+        or sum(abs(int(p["width"]) * int(p["height"])) for p, *_ in pieces) > _MOST_CELLS
+    ):
         raise InputError("the map is too large: a level has up to 1,024 cells a side, in a few layers.")
     chunks = [(decode(piece, layer), layer, kind) for piece, layer, kind in pieces]
     left, top, width, height = _bounds(tiled, [chunk for chunk, *_ in chunks])
@@ -62,17 +69,17 @@ def _table(tiled: Node, folder: Path | None) -> dict[str, Any]:
             target[rows[chosen] - top, columns[chosen] - left] = kind[chosen]
 
     unclear: dict[str, None] = {}
-    for chunk, layer, layer_kind in chunks:
-        rows, columns = np.nonzero(chunk.tiles)
-        numbers, places = np.unique(chunk.tiles[rows, columns], return_inverse=True)
-        found = [LOCKED if layer_kind == LOCKED else kinds.get(each, layer_kind or 0) for each in numbers.tolist()]
-        paint(rows + chunk.row, columns + chunk.column, np.array(found, np.uint8)[places])
-        unclear |= {str(layer.get("name"))[:40]: None} if 0 in found else {}
-    for first, end, kind in _objects(tiled, layers, kinds):
-        rows, columns = np.mgrid[
-            max(first[1], top) : min(end[1], top + height), max(first[0], left) : min(end[0], left + width)
-        ]
-        paint(rows, columns, np.full(rows.shape, kind, np.uint8))
+    objects = list(_objects(tile, layers, kinds))
+    for layer, layer_kind in layers:
+        for chunk in (chunk for chunk, owner, _ in chunks if owner is layer):
+            rows, columns = np.nonzero(chunk.tiles)
+            numbers, places = np.unique(chunk.tiles[rows, columns], return_inverse=True)
+            found = [LOCKED if layer_kind == LOCKED else kinds.get(each, layer_kind or 0) for each in numbers.tolist()]
+            paint(rows + chunk.row, columns + chunk.column, np.array(found, np.uint8)[places])
+            unclear |= {str(layer.get("name"))[:40]: None} if 0 in found else {}
+        for (x, y), (end_x, end_y), kind, _ in (each for each in objects if each[-1] is layer):
+            rows, columns = np.mgrid[max(y, top) : min(end_y, top + height), max(x, left) : min(end_x, left + width)]
+            paint(rows, columns, np.full(rows.shape, kind, np.uint8))
     if not ((grid == START).any() and (grid == GOAL).any()):
         raise InputError(f"the map has no {'goal' if (grid == START).any() else 'start'}. {_HOW}")
     if unclear:
@@ -98,11 +105,15 @@ def _own_kind(node: Node) -> int | None:
     return _kind(_properties(node).get("kind"), node.get("class"), node.get("type"))
 
 
-def _layers(parent: Node, inherited: int | None) -> Iterator[tuple[Node, int | None]]:
+def _layers(parent: Node, inherited: int | None, tile: list[float]) -> Iterator[tuple[Node, int | None]]:
     """From the lowest up. A hidden layer counts too: collision layers are often hidden."""
     for layer in parent["layers"]:
         kind = _kind(layer.get("class"), layer.get("name")) or inherited
-        yield from _layers(layer, kind) if layer["type"] == "group" else [(layer, kind)]
+        if any(2 * abs(float(layer.get(f"offset{axis}", 0))) >= side for axis, side in zip("xy", tile, strict=True)):
+            raise InputError(
+                f"the layer '{str(layer.get('name'))[:40]}' is shifted off its cells. Set its offset to 0."
+            )
+        yield from _layers(layer, kind, tile) if layer["type"] == "group" else [(layer, kind)]
 
 
 def _tile_kinds(tilesets: list[Node], folder: Path | None) -> dict[int, int]:
@@ -139,10 +150,10 @@ def _bounds(tiled: Node, chunks: list[Chunk]) -> tuple[int, int, int, int]:
 
 
 def _objects(
-    tiled: Node, layers: list[tuple[Node, int | None]], kinds: dict[int, int]
-) -> Iterator[tuple[list[int], list[int], int]]:
-    """Each object's first column and row, the ones after its last, and its kind."""
-    tile, area = (float(tiled["tilewidth"]), float(tiled["tileheight"])), 0
+    tile: list[float], layers: list[tuple[Node, int | None]], kinds: dict[int, int]
+) -> Iterator[tuple[list[int], list[int], int, Node]]:
+    """Each object's first column and row, the ones after its last, its kind and its layer."""
+    area = 0
     for layer, layer_kind in layers:
         for each in layer.get("objects") or []:
             by_tile = kinds.get(int(each.get("gid", 0)) & NUMBER_BITS)
@@ -151,6 +162,8 @@ def _objects(
             if "polygon" in each or "polyline" in each or float(each.get("rotation", 0)):
                 raise InputError("a polygon or a turned object has no cells. Use tiles, points or upright rectangles.")
             size = [float(each.get(key, 0)) / side for key, side in zip(("width", "height"), tile, strict=True)]
+            if "ellipse" in each and kind != START and max(size) > 2.5:
+                raise InputError("a large ellipse has no cells. Use tiles, points or upright rectangles.")
             # A tile object hangs from its bottom left corner.
             corner = [float(each["x"]) / tile[0], float(each["y"]) / tile[1] - size[1] * ("gid" in each)]
             counts = [1 if kind == START else max(round(length), 1) for length in size]
@@ -160,7 +173,7 @@ def _objects(
             ]
             if (area := area + math.prod(counts) + 1000) > _MOST_CELLS:
                 raise InputError("the map has too many objects, or too large ones.")
-            yield first, [at + count for at, count in zip(first, counts, strict=True)], kind
+            yield first, [at + count for at, count in zip(first, counts, strict=True)], kind, layer
 
 
 def _settings(tiled: Node) -> dict[str, Any]:

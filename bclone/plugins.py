@@ -60,6 +60,7 @@ def describe(error: BaseException) -> str:
 @cache
 def _run(file_name: str, source: str) -> ModuleType:
     module = ModuleType(f"bclone_plugin_{hashlib.sha256(source.encode()).hexdigest()[:12]}")
+    module.__file__ = file_name
     sys.modules[module.__name__] = module  # Dataclasses look their module up.
     exec(compile(source, file_name, "exec"), vars(module))
     return module
