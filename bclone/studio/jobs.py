@@ -85,8 +85,9 @@ def sentence(error: Exception) -> str:
 
 def _work(work: Callable[..., Any], sender: Connection) -> None:
     follow_the_parent()
+    # Only a little lower, or the job would starve on a busy computer.
     with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 4))
     reported = 0.0
 
     def on_progress(doing: str, done: float) -> None:
