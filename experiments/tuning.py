@@ -14,7 +14,7 @@ _SEARCHES: dict[str, dict[str, Any]] = {
 
 
 def run(setup: Setup) -> Result:
-    size: dict[str, Any] = {"trials": 2, "teachers": 1, "budget": 50} if setup.quick else {"trials": 30, "teachers": 12}
+    size: dict[str, Any] = {"trials": 2, "teachers": 1, "budget": 50} if setup.quick else {"trials": 24, "teachers": 12}
     where: dict[str, Any] = {
         "seed": setup.seed,
         "workers": setup.workers,
