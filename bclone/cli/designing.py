@@ -56,7 +56,7 @@ def preview(
     _describe(found)
     if len(found) == 1 and found[0].losses:
         places = (f"{loss.column},{loss.row} ({loss.share:.1%} {loss.how})" for loss in found[0].losses[:3])
-        say(f"\nMost runs are lost at column,row: {'; '.join(places)}.")
+        say(f"\nThe commonest losses, by column,row: {'; '.join(places)}.")
     say(f"\nWrote {out}." if out else "\n--out PAGE.html adds a heat map.")
     return next_step("evolve levels for this player", "design", agent, "--win-rate", 0.7, "--out", "levels")
 
