@@ -113,6 +113,8 @@ def _curves_figure(trials: list[Row]) -> Figure:
     pairs = list(dict.fromkeys(key[:2] for key in groups))[:_MOST_PANELS]
     searches = list(dict.fromkeys(key[2:] for key in groups))
     figure, all_axes = panels(len(pairs), (5, 3.4) if len(pairs) == 1 else (3.4, 2.6), across=3)
+    for axes in all_axes[1:]:
+        axes.sharey(all_axes[0])
     lines = {}
     for key, members in groups.items():
         curves = [np.array([(1, each["start_error"]), *each["curve"]]) for each in members]
