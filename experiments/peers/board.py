@@ -18,7 +18,7 @@ from bclone.seeds import derive, stream
 _COUNTS = (1, 3, 10, 30)
 # The first already has holes, walls and turns both ways. A scripted teacher repeats itself once these are used up.
 _SEEN, _UNSEEN = ("maze-6", "maze-2", "maze-8", "maze-3", "maze-4", "maze-1", "maze-7", "maze-9", "maze-10"), "maze-5"
-_TEACHERS, _TEACHERS_WITH_MANY_RUNS, _SET_SIZE = 6, 2, 120
+_TEACHERS, _TEACHERS_WITH_MANY_RUNS, _SET_SIZE = 5, 2, 120
 
 
 def run(setup: Setup) -> Result:
