@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -19,6 +20,15 @@ Record = Any
 _OWN_IMPORT = re.compile(r"^from (bclone[\w.]*) import (.*)", re.MULTILINE)
 # No fast-math: it reorders sums, and the twin would drift from Pymunk.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _name_by_layout(record: Any) -> tuple[str, tuple[int, ...]]:
+    return f"Record{hashlib.sha256(record.name.encode()).hexdigest()[:12]}", ()
+
+
+# numba names compiled code after the order in which a process met each record type. Two processes can then cache
+# the code of two agents under one name, and a third that loads both runs the wrong one.
+numba.types.Record.mangling_args = property(_name_by_layout)
 
 
 def kernel(function: F) -> F:
@@ -49,6 +59,9 @@ def _cached(function: F, dispatcher: Any) -> F:
     try:
         if _can_write(Path(numba.config.CACHE_DIR)):
             dispatcher.enable_caching()
+            # Two processes that save at once could pick one file name for different signatures.
+            turns = FileLock(Path(numba.config.CACHE_DIR) / "saving.lock")
+            dispatcher._cache.save_overload = turns(dispatcher._cache.save_overload)
     finally:
         numba.config.CACHE_DIR = users_folder
     return cast(F, dispatcher)
