@@ -16,7 +16,7 @@ from bclone.physics.balance import twin
 from bclone.physics.balance.board import PLAYING, RATE, Ball, Board, board_of, is_wall, locate, outcome
 from bclone.physics.compiled import kernel
 from bclone.physics.tracking.course import DT
-from bclone.physics.vectors import clip, shorten
+from bclone.physics.vectors import shorten
 from bclone.traces.trace import Floats, Trace
 
 
@@ -35,7 +35,10 @@ class BoardGame:
         positions[:, 0] = level.centre(level.start)
         motion, ends = np.zeros((runs, 2), complex), np.zeros((runs, 2), np.int64)
         for step in range(board.last_step):
-            tilts[:, step] = policy(_board_features(board, route, positions, tilts, step).view(float)) @ [1, 1j]
+            tilts[:, step] = policy(_board_features(board, route, positions, tilts, step).view(float)).clip(-1, 1) @ [
+                1,
+                1j,
+            ]
             if not _step_all(board, positions, tilts, motion, ends, step):
                 break
         return [
@@ -76,7 +79,6 @@ def _step_all(board: Board, positions: Any, tilts: Any, motion: Any, ends: Any, 
     playing = False
     for run in range(len(positions)):
         if ends[run, 1] == PLAYING:
-            tilts[run, step] = clip(tilts[run, step], 1.0, 1.0)
             ball = twin.step(
                 board, Ball(positions[run, step], motion[run, 0], motion[run, 1], step, 0), tilts[run, step]
             )
