@@ -17,6 +17,8 @@ OURS, NETWORK = "bclone", "MLP"
 METHODS = (OURS, NETWORK, *SEARCHES)
 #: With more runs than this, the time stays what it was for this many.
 _TIMED_RUNS = 3
+# An energy distance can be 0 by luck.
+_LEAST_ERROR = 0.001
 
 #: From a recording and a number to that many runs of a clone on the same task.
 Play = Callable[[bclone.Trace, int], list[bclone.Trace]]
@@ -83,7 +85,7 @@ def medians(rows: list[dict[str, Any]]) -> Result:
                 "teacher": kind,
                 "runs": count,
                 **middle,
-                "ours over the best peer": middle[OURS] / max(middle[best], 1e-9),
+                "ours over the best peer": middle[OURS] / max(middle[best], _LEAST_ERROR),
                 "beaten by some peer": f"{lost} of {len(own)}",
             }
         )
