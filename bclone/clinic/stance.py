@@ -1,6 +1,6 @@
 """What the board measures: the lean from four loads, standing still, and reach."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -31,6 +31,10 @@ def centre_of_pressure(loads: Floats) -> Floats:
 
 def board_columns(loads: Floats) -> dict[str, Floats]:
     return dict(zip(COP + LOADS, np.column_stack([centre_of_pressure(loads), loads]).T, strict=True))
+
+
+def tare_meta(tare_kg: Sequence[float]) -> dict[str, str]:
+    return {"tare_kg": " ".join(f"{load:.3f}" for load in tare_kg)}
 
 
 def board_log(t: Floats, loads: Floats, meta: Mapping[str, object]) -> Trace:

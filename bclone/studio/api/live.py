@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.names import stamp
+from bclone.clinic.stance import tare_meta
 from bclone.clinic.visit_folder import Status, VisitFolder
 from bclone.physics.balance.board import DT
 from bclone.physics.balance.level import Level
@@ -81,7 +82,7 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
         studio.level(opening.level, player) if isinstance(opening.level, str) else (opening.level.level(), {})
     )
     if player and opening.visit:
-        notes |= {"tare_kg": " ".join(f"{load:.3f}" for load in opening.tare_kg)} if opening.tare_kg else {}
+        notes |= tare_meta(opening.tare_kg) if opening.tare_kg else {}
         notes = {"player": player.record.label, **notes}
         visit = player.visit(opening.visit)
         conditions = visit.record.conditions

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
-from bclone.clinic.stance import SIDES, board_log, scale_for
+from bclone.clinic.stance import SIDES, board_log, scale_for, tare_meta
 from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
 from bclone.fitting.fit import fit
 from bclone.fitting.search import OnProgress
@@ -48,7 +48,7 @@ class Measurement(BaseModel):
 
     def log(self) -> Trace:
         t, loads = zip(*self.samples, strict=True)
-        return board_log(np.array(t), np.array(loads), {"tare_kg": " ".join(f"{each:.3f}" for each in self.tare_kg)})
+        return board_log(np.array(t), np.array(loads), tare_meta(self.tare_kg))
 
 
 class Lean(Measurement):
