@@ -31,6 +31,8 @@ def run(setup: Setup) -> Result:
             "error before": found.before,
             "after": found.after,
             "cut, %": 100 * (1 - found.after / found.before),
+            "evaluations to the error before": found.evaluations[0],
+            "evaluations after": found.evaluations[1],
         }
         rows.append(
             row | {"simulated teachers improved": f"{found.improved} of {found.judged}", "pruned": found.pruned}

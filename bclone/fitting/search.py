@@ -44,8 +44,10 @@ class Search:
         self._try_guesses()
         for index, stage in enumerate(self.stages):
             shares = [later.share for later in self.stages[index:]]
-            allowance = math.ceil((self._budget - reserve - self.evaluations) * shares[0] / sum(shares))
-            reason = self._run_stage(index, stage, min(self.evaluations + allowance, self._budget - reserve))
+            share = shares[0] / sum(shares)
+            limit = self.evaluations + math.ceil((self._budget - reserve - self.evaluations) * share)
+            deadline = self._status.seconds + (self._stopping.seconds - self._status.seconds) * share
+            reason = self._run_stage(index, stage, min(limit, self._budget - reserve), deadline)
             self._status.new_search()
             if reason == "exact" or self._stopping.reason(self._status):
                 break
@@ -60,7 +62,7 @@ class Search:
             points = np.array([self._problem.point(guess) for guess in guesses])
             self.best = points[self._score(self._objectives[0], points).argmin()]
 
-    def _run_stage(self, index: int, stage: Stage, limit: int) -> str:
+    def _run_stage(self, index: int, stage: Stage, limit: int, deadline: float) -> str:
         objective = self._objectives[index]
         if index > 0 and stage.only is None and self.evaluations + 3 <= limit:
             # A stage on short windows can end further from the goal than it began.
@@ -71,7 +73,7 @@ class Search:
         seed = derive(self._seed, "search", index)
         optimizer = self._settings.algorithm(box, rest[axes], seed, self._settings.options)
         best_score = math.inf
-        while self.evaluations < limit:
+        while self.evaluations < limit and self._status.seconds <= deadline:
             points = self._problem.embed(optimizer.ask()[: limit - self.evaluations], axes, rest)
             scores = self._score(objective, points)
             if scores.min() < best_score:

@@ -19,6 +19,7 @@ from bclone.research.pools import Crash, Pool, in_order, open_pool
 from bclone.research.trial import Learner, Teacher, Trial, domain_from, run_trial
 from bclone.seeds import derive
 from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.trace import Floats
 
 _WINDOWS = {"the domain's": None, "whole runs": [0.0], "0.2 s": [0.2], "0.5 s": [0.5], "1 s": [1.0], "2 s": [2.0]}
 _LARGEST_COUNT, _TEACHERS_A_ROUND, _RANDOM_TRIALS = 100, 4, 8
@@ -35,6 +36,8 @@ class Tuning:
         before, after: The geometric mean of `measure` over teachers that tuning never saw, at the same budget.
         measure: The whole-run `error`, or for a random agent the `score` on fresh runs.
         improved: For how many of those teachers the winner did better.
+        evaluations: What the untuned search and the winner need to reach the whole-run error at which the untuned
+            one ends, as a geometric mean over those teachers. None if the winner never does.
     """
 
     settings: dict[str, Any]
@@ -43,6 +46,7 @@ class Tuning:
     measure: str
     improved: int
     judged: int
+    evaluations: tuple[int | None, int | None]
     trials: int
     pruned: int
 
@@ -111,7 +115,9 @@ def tune(
                 study.tell(trial, state=TrialState.PRUNED)
         report("judging on other teachers", trials / (trials + 4))
         best = study.best_trial.user_attrs["settings"]
-        before, after = (bench.errors(each, "judging", range(2 * teachers)) for each in (dict[str, Any](), best))
+        fits = [bench.fits(each, "judging", range(2 * teachers)) for each in (dict[str, Any](), best)]
+    before, after = map(bench.errors, fits)
+    untuned, tuned = (_mean_curve(each, budget) for each in fits)
     return Tuning(
         settings={"optimizer": optimizer, "windows": search["windows"]} | best,
         before=float(np.exp(before.mean())),
@@ -119,6 +125,7 @@ def tune(
         measure="score" if player.agent.random else "error",
         improved=int((after < before).sum()),
         judged=len(before),
+        evaluations=(_first_below(untuned, untuned[-1]), _first_below(tuned, untuned[-1])),
         trials=number,
         pruned=len(study.get_trials(False, [TrialState.PRUNED])),
     )
@@ -130,8 +137,7 @@ class _Bench:
     template: Trial
     measure: str
 
-    def errors(self, settings: dict[str, Any], purpose: str, teachers: Sequence[int]) -> np.ndarray[Any, Any]:
-        """Their logarithms."""
+    def fits(self, settings: dict[str, Any], purpose: str, teachers: Sequence[int]) -> list[dict[str, Any]]:
         base = replace(self.template, search=self.template.search | settings)
         results = in_order(
             self.pool, run_trial, [replace(base, seed=derive(base.seed, purpose, index)) for index in teachers]
@@ -139,19 +145,35 @@ class _Bench:
         found = [{"failure": each.why} if isinstance(each, Crash) else each for each in results]
         if failure := next((each["failure"] for each in found if "failure" in each), None):
             raise InputError(f"a fit with {settings or 'the untuned settings'} failed: {failure}")
-        return np.log(np.maximum([each[self.measure] for each in found], _LEAST_ERROR))
+        return found
+
+    def errors(self, fits: list[dict[str, Any]]) -> Floats:
+        """Their logarithms."""
+        return np.log(np.maximum([each[self.measure] for each in fits], _LEAST_ERROR))
 
     def tell(self, study: optuna.Study, trial: optuna.Trial, settings: dict[str, Any], teachers: int) -> None:
         errors = np.zeros(0)
         for first in range(0, teachers, _TEACHERS_A_ROUND):
-            errors = np.append(
-                errors, self.errors(settings, "tuning", range(teachers)[first : first + _TEACHERS_A_ROUND])
-            )
+            fits = self.fits(settings, "tuning", range(teachers)[first : first + _TEACHERS_A_ROUND])
+            errors = np.append(errors, self.errors(fits))
             trial.report(float(errors.mean()), len(errors))
             if len(errors) < teachers and trial.should_prune():
                 study.tell(trial, state=TrialState.PRUNED)
                 return
         study.tell(trial, float(errors.mean()))
+
+
+def _mean_curve(fits: list[dict[str, Any]], budget: int) -> Floats:
+    """The mean logarithm of the whole-run error after each number of evaluations."""
+    curves = np.array([np.full(budget + 1, each["start_error"]) for each in fits])
+    for curve, each in zip(curves, fits, strict=True):
+        for evaluations, error in each["curve"]:
+            curve[evaluations:] = error
+    return np.log(np.maximum(curves, _LEAST_ERROR)).mean(axis=0)
+
+
+def _first_below(curve: Floats, level: float) -> int | None:
+    return int((curve <= level).argmax()) if curve.min() <= level else None
 
 
 def _open_study(storage: str | None, about: str) -> optuna.Study:

@@ -65,6 +65,12 @@ class Stopping:
     def __init__(self, conditions: Iterable[str]) -> None:
         self._conditions = {text: [_parse(part) for part in text.split(",")] for text in conditions}
 
+    @property
+    def seconds(self) -> float:
+        """The time at which it stops whatever else holds."""
+        alone = [rules[0] for rules in self._conditions.values() if len(rules) == 1]
+        return min((limit for rule, limit in alone if rule is RULES["seconds"]), default=math.inf)
+
     def reason(self, status: Status) -> str | None:
         for text, rules in self._conditions.items():
             if all(rule(status, limit) for rule, limit in rules):
