@@ -10,7 +10,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
+from matplotlib.figure import Figure
+
 from bclone import experiments
+from bclone.figures import save_figure
 from bclone.research.planning import plan
 from bclone.research.pools import Crash, open_pool
 from bclone.research.running import StudyResult, run_planned
@@ -18,8 +21,10 @@ from bclone.research.study_file import StudyFile
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.files import check_writable, write_whole
 from bclone.traces.spreadsheets import format_rows
+from bclone.workers import Crew
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Setup(NamedTuple):
@@ -41,6 +46,16 @@ class Setup(NamedTuple):
         for index, item in enumerate(items):
             self.on_progress(doing, index / len(items))
             yield item
+
+    def in_threads(self, work: Callable[[T], R], items: Sequence[T], doing: str) -> list[R]:
+        """For compiled work, which needs no processes."""
+        with Crew(self.workers) as crew:
+            return [result for _, result in zip(self.each(items, doing), crew.map(work, items), strict=True)]
+
+    def keep(self, name: str, figure: Figure) -> None:
+        if self.out:
+            for suffix in ("png", "pdf"):
+                save_figure(figure, self.out / f"{name}.{suffix}")
 
     def study(self, path: Path) -> StudyResult:
         """Run a study file; with `quick`, on one seed and a small budget. A failed trial stops the experiment."""

@@ -52,6 +52,7 @@ def outlined(function: F) -> F:
 def _cached(function: F, dispatcher: Any) -> F:
     if numba.config.DISABLE_JIT:
         return function
+    _compile_once(dispatcher)
     # numba notices a change only in the function's own file, so the folder is named after its imports too.
     root = Path(os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone"))
     users_folder = numba.config.CACHE_DIR
@@ -65,6 +66,17 @@ def _cached(function: F, dispatcher: Any) -> F:
     finally:
         numba.config.CACHE_DIR = users_folder
     return cast(F, dispatcher)
+
+
+def _compile_once(dispatcher: Any) -> None:
+    """numba would compile a function anew for each constant and each width of integer that a caller passes."""
+    template = dispatcher.get_call_template
+
+    def plain(kind: Any) -> Any:
+        kind = numba.types.unliteral(kind)
+        return numba.types.int64 if kind == numba.types.int32 else kind
+
+    dispatcher.get_call_template = lambda args, keywords: template(tuple(map(plain, args)), keywords)
 
 
 def _can_write(folder: Path) -> bool:

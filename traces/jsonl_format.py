@@ -19,11 +19,16 @@ def parse_jsonl(text: str, source: Source) -> Trace:
     times, events = [], []
     for number, line in lines[1:]:
         event = _object(number, line, source)
-        if not isinstance(time := event.pop("t", None), int | float):
+        if not isinstance(time := event.pop("t", None), int | float) or not abs(time) < 1e100:
             raise InputError("an event needs its time in seconds under 't'.", source.path, number)
         times.append(time)
         events.append(event)
-    return Trace(times, events=events, meta=meta, source=source)
+    if not events:
+        raise InputError("there are no events after the first line. The recording is empty or cut short.", source.path)
+    try:
+        return Trace(times, events=events, meta=meta, source=source)
+    except RecursionError:
+        raise InputError("an event is nested too deeply.", source.path) from None
 
 
 def _object(number: int, line: str, source: Source) -> dict[str, Any]:

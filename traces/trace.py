@@ -18,13 +18,19 @@ FORMAT = 1
 MAX_ROWS = 2_000_000
 #: The player code of every run that an agent played.
 SIMULATED = "simulated"
-#: Metadata under this prefix says how a simulated run was made. A fit never sees it.
+#: Metadata and kinds of event under this prefix show the inside of a simulated player. A fit never sees them.
 TEACHER_PREFIX = "teacher_"
 
 # Beyond these, squares and slopes overflow.
 _LARGEST, _SHORTEST_STEP = 1e100, 1e-100
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
+# Most of an event is of these types, and a call for each would take most of the time.
+_PLAIN = frozenset({int, float, str})
+
+
+class _Frozen(tuple[Mapping[str, Any], ...]):
+    """Events that cannot change, so traces may share them."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Trace:
         fields = {
             "t": _frozen_numbers("t", t),
             "columns": MappingProxyType({k: _frozen_numbers(k, v) for k, v in (columns or {}).items()}),
-            "events": tuple(_frozen_json(event) for event in events),
+            "events": events if isinstance(events, _Frozen) else _Frozen(map(_frozen_json, events)),
             "meta": MappingProxyType({k: _BREAKS.sub(" ", str(v)).strip() for k, v in (meta or {}).items()}),
             "source": source,
         }
@@ -132,14 +138,24 @@ class Trace:
 
 def blind(trace: Trace) -> Trace:
     """The trace without anything that says how its teacher was set."""
-    return trace.with_meta({k: v for k, v in trace.meta.items() if not k.startswith(TEACHER_PREFIX)})
+    meta = {key: value for key, value in trace.meta.items() if not key.startswith(TEACHER_PREFIX)}
+    shown = [row for row, event in enumerate(trace.events) if not is_hidden(event)]
+    if len(shown) == len(trace.events):
+        return trace.with_meta(meta)
+    return Trace(trace.t[shown], events=_Frozen(trace.events[row] for row in shown), meta=meta, source=trace.source)
+
+
+def is_hidden(event: Mapping[str, Any]) -> bool:
+    return str(event.get("event")).startswith(TEACHER_PREFIX)
 
 
 def thaw(value: Any) -> Any:
     """Plain dicts and lists from frozen events."""
+    if isinstance(value, tuple):
+        return [item if type(item) in _PLAIN else thaw(item) for item in value]
     if isinstance(value, Mapping):
-        return {key: thaw(item) for key, item in value.items()}
-    return [thaw(item) for item in value] if isinstance(value, tuple) else value
+        return {key: item if type(item) in _PLAIN else thaw(item) for key, item in value.items()}
+    return value
 
 
 def _rebuild(t: Floats, columns: Any, events: Any, meta: Any, source: Source | None) -> Trace:
@@ -158,6 +174,8 @@ def _frozen_numbers(name: str, values: ArrayLike) -> Floats:
 
 
 def _frozen_json(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return tuple([item if type(item) in _PLAIN else _frozen_json(item) for item in value])
     if isinstance(value, Mapping):
-        return MappingProxyType({key: _frozen_json(item) for key, item in value.items()})
-    return tuple(map(_frozen_json, value)) if isinstance(value, list | tuple) else value
+        return MappingProxyType({k: item if type(item) in _PLAIN else _frozen_json(item) for k, item in value.items()})
+    return value

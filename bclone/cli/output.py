@@ -27,7 +27,9 @@ def complain(text: str) -> None:
 
 
 def print_json(result: Mapping[str, Any]) -> None:
-    print(json.dumps(result, default=str), flush=True)
+    # JSON has no NaN, which a statistic of too few runs can be.
+    plain = json.loads(json.dumps(result, default=str), parse_constant=lambda _: None)
+    print(json.dumps(plain), flush=True)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

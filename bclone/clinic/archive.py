@@ -9,11 +9,11 @@ from pathlib import Path
 
 from bclone.clinic.names import SAFE_NAME
 from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.records import read_record
 from bclone.clinic.visit_folder import STATUSES, glance
 from bclone.clinic.workspace import FORMAT, Version, Workspace
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import MAX_BYTES, write_whole
+from bclone.traces.records import read_record
 from bclone.traces.trace import SIMULATED
 
 _MARKER = "export.json"

@@ -11,11 +11,11 @@ from pydantic import BaseModel, ConfigDict, field_validator
 from bclone.clinic.conditions import AffectedSide, Conditions
 from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
 from bclone.clinic.predictions import Comparison, Queued, compare_with_predictions
-from bclone.clinic.records import read_record, write_record
 from bclone.clinic.visit import Notes, Visit, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder, glance
 from bclone.profile import Profile
 from bclone.traces.errors import InputError
+from bclone.traces.records import read_record, write_record
 from bclone.traces.storage import load, write_trace
 from bclone.traces.trace import SIMULATED
 

@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple, get_args
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
-from bclone.clinic.records import read_record, write_record
 from bclone.clinic.visit import Visit, VisitRecord
 from bclone.profile import Profile, load_profile
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes
+from bclone.traces.records import read_record, write_record
 from bclone.traces.storage import Saver, load, write_trace
 from bclone.traces.trace import Trace
 

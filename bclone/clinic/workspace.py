@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from bclone.clinic.names import SAFE_NAME, MissingError, safe_name
 from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
-from bclone.clinic.records import read_record, write_record
 from bclone.clinic.shelf import Shelf
 from bclone.traces.errors import InputError, check_version
+from bclone.traces.records import read_record, write_record
 
 FORMAT = 1
 
@@ -73,5 +73,9 @@ class Workspace:
     def tidy(self) -> None:
         """Remove what a crash left half done. Only for the one process that holds the workspace."""
         shutil.rmtree(self.root / ".drafts", ignore_errors=True)
-        for file in (*self.root.glob("players/**/.*.part"), *self.shelf.path.glob(".*.part")):
+        for file in (
+            *self.root.glob("players/**/.*.part"),
+            *self.root.glob("games/**/.*.part"),
+            *self.shelf.path.glob(".*.part"),
+        ):
             file.unlink(missing_ok=True)

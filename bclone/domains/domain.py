@@ -86,6 +86,14 @@ class Domain(ABC):
         """The default course of a search."""
         return [Stage(replace(self.verdict(4), distance="energy") if agent.random else self.verdict(), 1.0)]
 
+    def stages_on(self, signals: Mapping[str, float], agent: Agent, stages: list[Stage]) -> list[Stage]:
+        """The course of a search, when the user has chosen what to compare."""
+        return [stage._replace(fitness=replace(stage.fitness, signals=signals)) for stage in stages]
+
+    def describe(self, fitness: Fitness) -> str:
+        """What a stage searches on, in a few words."""
+        return str(fitness)
+
     def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
         """Values read off the recordings, for parameters that a search would hardly find. The best is its start."""
         return []

@@ -63,7 +63,7 @@ class Search:
             self.best = points[self._score(self._objectives[0], points).argmin()]
 
     def _run_stage(self, index: int, stage: Stage, limit: int, deadline: float) -> str:
-        objective = self._objectives[index]
+        objective, label = self._objectives[index], self._problem.player.domain.describe(stage.fitness)
         if index > 0 and stage.only is None and self.evaluations + 3 <= limit:
             # A stage on short windows can end further from the goal than it began.
             starts: Sequence[Floats] = [self.best, self._closest, self._problem.start]
@@ -78,9 +78,9 @@ class Search:
             scores = self._score(objective, points)
             if scores.min() < best_score:
                 self.best, best_score = points[scores.argmin()], float(scores.min())
-                self._note_progress(stage, best_score)
+                self._note_progress(label, best_score)
             self._status.add(points, scores, best_score)
-            self._on_progress(f"{stage.fitness}, error {self._status.error:.4f}", self.evaluations / self._budget)
+            self._on_progress(f"{label}, error {self._status.error:.4f}", self.evaluations / self._budget)
             if reason := "exact" if self._status.error < _EXACT else self._stopping.reason(self._status):
                 return reason
             if self.evaluations < limit:
@@ -89,11 +89,11 @@ class Search:
                 return "settled"
         return "budget"
 
-    def _note_progress(self, stage: Stage, score: float) -> None:
+    def _note_progress(self, stage: str, score: float) -> None:
         """Watching the whole-run error is not part of the search, and costs none of its budget."""
         error = float(self._journaled(self._verdict, self.best[None])[0])
         if math.isfinite(error):
-            point = CurvePoint(evaluations=self.evaluations, stage=str(stage.fitness), score=score, error=error)
+            point = CurvePoint(evaluations=self.evaluations, stage=stage, score=score, error=error)
             self.curve.append(point)
         if error < self._status.error:
             self._status.error, self._closest = error, self.best

@@ -95,7 +95,10 @@ class Settings:
         if windows := [0.0] if callable(self.distance) else self.windows:
             whole = player.domain.verdict(4 if player.agent.random else 1)
             stages = [Stage(replace(stages[0].fitness, window=w) if w else whole, 1.0) for w in windows]
-        signals = parse_signals(self.signal, tuple(player.domain.signals)) if self.signal else None
-        asked: dict[str, Any] = {"distance": self.distance, "signals": signals, "samples": self.samples}
+        if self.signal:
+            stages = player.domain.stages_on(
+                parse_signals(self.signal, tuple(player.domain.signals)), player.agent, stages
+            )
+        asked: dict[str, Any] = {"distance": self.distance, "samples": self.samples}
         changes = {name: value for name, value in asked.items() if value is not None}
         return [stage._replace(fitness=replace(stage.fitness, **changes)) for stage in stages]

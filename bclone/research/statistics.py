@@ -6,9 +6,11 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from bclone.research.planning import FACTORS
+from bclone.traces.trace import Floats
 
 Row = dict[str, Any]
 
@@ -54,8 +56,7 @@ def summarise(rows: list[Row]) -> list[Row]:
                 middle = float(np.median([*values, *[math.inf] * missed]))
                 mean, median = None, middle if math.isfinite(middle) else None
             if mean is not None and len(values) > 1:
-                margin = float(stats.t.ppf(0.975, len(values) - 1) * np.std(values, ddof=1)) / math.sqrt(len(values))
-                low, high = mean - margin, mean + margin
+                low, high = mean - margin(values), mean + margin(values)
             counts = {"seeds": len(values), "failed": sum(bool(row["failure"]) for row in members)}
             summary.append(
                 labels | {"measure": measure, **counts, "mean": mean, "low": low, "high": high, "median": median}
@@ -87,7 +88,22 @@ def paired_tests(rows: list[Row]) -> list[Row]:
                         "p": chance,
                     }
                 )
-    highest = 0.0
-    for rank, test in enumerate(sorted(tests, key=lambda test: test["p"])):
-        test["p_holm"] = highest = max(highest, min((len(tests) - rank) * test["p"], 1.0))
-    return tests
+    return [test | {"p_holm": p} for test, p in zip(tests, holm([test["p"] for test in tests]).tolist(), strict=True)]
+
+
+def margin(values: ArrayLike) -> float:
+    """Half of Student's 95% interval around the mean."""
+    count = np.size(values)
+    return (
+        float(stats.t.ppf(0.975, count - 1) * np.asarray(values).std(ddof=1)) / math.sqrt(count)
+        if count > 1
+        else math.nan
+    )
+
+
+def holm(chances: ArrayLike) -> Floats:
+    """P-values corrected for their number (Holm 1979)."""
+    raw = np.asarray(chances, float)
+    order = raw.argsort()
+    corrected = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1)).clip(max=1)
+    return corrected[order.argsort()]

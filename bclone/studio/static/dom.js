@@ -15,6 +15,14 @@ export function h(selector, ...content) {
   return element;
 }
 
+/** The same for a picture: svg("circle", { r: 2 }, child) */
+export function svg(tag, attributes = {}, ...content) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  fill(element, content);
+  return element;
+}
+
 export function fill(element, ...content) {
   element.replaceChildren(...content.flat(Infinity).filter((each) => each || each === 0));
 }

@@ -1,3 +1,5 @@
+import { gamePage, gamesPage } from "./games/lobby.js";
+import { studyPage } from "./games/navigator_study.js";
 import { aboutPage } from "./pages/about.js";
 import { caseloadPage } from "./pages/caseload.js";
 import { designPage } from "./pages/design.js";
@@ -12,6 +14,9 @@ import { watchServer } from "./status.js";
 startRouter([
   [/^$/, caseloadPage],
   [/^about$/, aboutPage],
+  [/^games$/, gamesPage],
+  [/^games\/navigator\/study(?:\/(\d+))?$/, studyPage],
+  [/^games\/(\w+)$/, gamePage],
   [/^levels$/, levelsPage],
   [/^editor(?:\/([\w-]+))?$/, editorPage],
   [/^design(?:\/([\w-]+))?$/, designPage],

@@ -1,0 +1,1 @@
+"""The navigator as a domain."""

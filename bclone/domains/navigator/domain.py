@@ -1,0 +1,87 @@
+"""The navigator behind the domain contract."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.navigator.space import ADAPTIVE, GOAL
+from bclone.controllers.parameters import Params
+from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
+from bclone.domains.fitness import Stage
+from bclone.domains.navigator import forecasts, measures
+from bclone.domains.navigator.flight import Flight, Pilots
+from bclone.domains.navigator.recordings import flight_of, trace_of
+from bclone.physics.navigator.rules import RULES
+from bclone.physics.navigator.scenario import BUILT_IN, Scenario, load_scenario
+from bclone.traces.trace import Floats, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Navigator(EventDomain[Flight]):
+    name = "navigator"
+    rules = RULES
+    agents = MappingProxyType({agent.name: agent for agent in (GOAL, ADAPTIVE)})
+    signals = MappingProxyType(dict.fromkeys((PLAY, CHOICES, "paths", "dodges"), ()))
+    levels = tuple(BUILT_IN)
+    performance_name = "the score"
+    free_samples = 2
+    forced_samples = 8
+    bears_on = MappingProxyType(
+        {CHOICES: ("learning", "detection", "choosing"), "paths": ("lines",), "dodges": ("dodging",)}
+    )
+
+    def load_level(self, level: Scenario | str | Path | None) -> Scenario:
+        return load_scenario(level)
+
+    def play(self, agent: Agent, params: Params, level: Scenario, seed: int, engine: str) -> Trace:
+        return trace_of(fly(agent.space.numbers(params), level, seed))
+
+    def read(self, trace: Trace) -> Flight:
+        return flight_of(trace)
+
+    def write(self, game: Flight) -> Trace:
+        return trace_of(game)
+
+    def perform(self, agent: Agent, numbers: Floats, like: Flight, seed: int) -> Flight:
+        flight = Flight(like.scenario, like.world_seed)
+        Pilots(numbers, flight, seed).fly(like.tick)
+        return flight
+
+    def summary(self, game: Flight) -> Floats:
+        return measures.summary(game)
+
+    def forecast(self, agent: Agent, game: Flight, signal: str, samples: int, seed: int) -> Forecast:
+        if signal == CHOICES:
+            return forecasts.choices(game, samples, seed)
+        return forecasts.paths(game) if signal == "paths" else forecasts.dodges(game)
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        """Each of the three agents is fitted to its own decisions."""
+        shares, plain = {CHOICES: 0.75, "paths": 0.15, "dodges": 0.1}, super().stages(agent, recordings)
+        return [
+            self.stages_on({signal: 1.0}, agent, plain)[0]._replace(share=share) for signal, share in shares.items()
+        ]
+
+    def task(self, recording: Trace) -> Hashable:
+        return self.game_of(recording).scenario.goals
+
+    def performance(self, trace: Trace) -> float | None:
+        score = self.game_of(trace).score
+        return score if score > 0 else None
+
+    def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
+        from bclone.domains.navigator.pictures import scores_figure
+        from bclone.figures import label_for
+
+        pairs = [(self.game_of(a), self.game_of(b)) for a, b in zip(recordings, clones, strict=True)]
+        return scores_figure(pairs, label_for(recordings))
+
+
+def fly(numbers: Floats, scenario: Scenario, seed: int, informed: bool = False) -> Flight:
+    flight = Flight.dealt(scenario, seed)
+    Pilots(numbers, flight, seed, informed).fly()
+    return flight

@@ -1,0 +1,1 @@
+"""The experiments of Ball (2018), and ours beyond them."""

@@ -1,0 +1,64 @@
+import re
+
+from playwright.sync_api import expect
+
+import bclone
+
+
+def open_game(page, studio, name):
+    page.goto(studio.links["url"])
+    page.get_by_role("link", name="Other games").click()
+    page.get_by_role("link", name=name).click()
+
+
+def centre(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def stop_and_load(page, workspace):
+    """Loading for a fit replays the recording, and fails unless that gives it exactly."""
+    if page.get_by_role("button", name="Stop and save").count():
+        page.get_by_role("button", name="Stop and save").click()
+    expect(page.get_by_text("Saved as run-001.")).to_be_visible()
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    (run,) = bclone.load(list(workspace.glob("games/*/*/runs/*.jsonl")))
+    profile = bclone.fit(run, settings=bclone.Settings(budget=60, certainty=False))
+    assert not profile.simulated
+    return run, profile
+
+
+def test_a_ship_is_landed_by_dragging(page, studio, workspace, look):
+    open_game(page, studio, "Navigator")
+    page.get_by_label("Level").select_option("avoid")
+    page.evaluate("void (Math.random = () => 0.5)")
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.get_by_label("Advisor").check(timeout=120_000)
+    expect(page.get_by_role("img", name=re.compile("ship 2$"))).to_be_attached()
+    page.get_by_role("button", name="Pause").click()
+    page.wait_for_timeout(300)
+    ship = page.get_by_role("img", name=re.compile("ship 1$"))
+    planet = page.get_by_role("img", name=f"{ship.get_attribute('aria-label').split()[0]} planet")
+    page.mouse.move(*centre(ship))
+    page.mouse.down()
+    page.mouse.move(*centre(planet), steps=20)
+    page.mouse.up()
+    page.get_by_role("button", name="Go on").click()
+    page.get_by_role("button", name="The rule has changed").click()
+    expect(ship).not_to_be_attached()
+    expect(page.get_by_text("It pays to land ships on their own planet (+150).")).to_be_visible()
+    look("navigator-play")
+    run, profile = stop_and_load(page, workspace)
+    mine = [dict(event) for event in run.events if event.get("ship") == 1]
+    assert [event["event"] for event in mine] == ["spawn", "assign", "path", "outcome"]
+    assert (mine[1]["target"], mine[3]["outcome"], mine[3]["points"]) == ("planet", "land", 150)
+    assert sum(event["event"] == "notice" for event in run.events) == 1
+    assert profile.domain == "navigator"
+
+    page.get_by_label("Level").select_option("avoid-destroy")
+    look("navigator-lobby")
+    page.get_by_role("button", name="Watch", exact=True).click()
+    page.get_by_label("Speed").select_option("10", timeout=120_000)
+    expect(page.get_by_text("The agent is exploiting")).to_be_visible()
+    expect(page.locator("td.good").first).to_have_text("150")
+    look("navigator-watch")
