@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
+from bclone.traces.records import Strict, read_toml
 
 FORMAT = 1
 
@@ -130,8 +131,17 @@ class Profile(_Model):
         write_whole(Path(path), self.model_dump_json(indent=1) + "\n")
 
 
+class _Written(Strict):
+    domain: str
+    agent: str
+    params: dict[str, bool | int | float | str]
+
+
 def load_profile(path: str | Path) -> Profile:
+    """From the JSON that a fit wrote, or from TOML that a person did, with `domain`, `agent` and `[params]`."""
     path = Path(path)
+    if path.suffix.lower() == ".toml":
+        return Profile(**read_toml(_Written, path, "file of parameters", FORMAT).model_dump())
     text = read_text(path)
     try:
         content = json.loads(text)

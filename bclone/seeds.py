@@ -10,5 +10,10 @@ def derive(seed: int, purpose: str, index: int = 0) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed}/{purpose}/{index}".encode()).digest()[:8]) >> 1
 
 
+def world_seed(seed: int) -> int:
+    """For a world's own luck, which its recording shows anyway. It does not give away the player's."""
+    return derive(seed, "world") >> 32
+
+
 def stream(seed: int, purpose: str, index: int = 0) -> np.random.Generator:
     return np.random.default_rng(derive(seed, purpose, index))

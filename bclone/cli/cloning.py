@@ -67,7 +67,7 @@ def fit(
         Path | None, Option("--settings", help="A file that 'bclone tune' wrote.", rich_help_panel=_SEARCH)
     ] = None,
     optimizer: Annotated[
-        str | None, Option(help="cma (the default), ga, random, or such as mu-plus-lambda.", rich_help_panel=_SEARCH)
+        str | None, Option(help="cma, coordinates, ga, random, or such as mu-plus-lambda.", rich_help_panel=_SEARCH)
     ] = None,
     option: Annotated[
         list[str] | None,
@@ -106,7 +106,7 @@ def fit(
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     if resume and not checkpoint.exists():
         complain(f"There is no checkpoint {checkpoint}, so the fit starts afresh.")
-    base = bclone.load_settings(tuned) if tuned else bclone.Settings(optimizer or "cma")
+    base = bclone.load_settings(tuned) if tuned else bclone.Settings(optimizer)
     if optimizer not in (None, base.optimizer):
         raise InputError(f"these settings are for '{base.optimizer}'. Leave --optimizer out.", tuned)
     asked: dict[str, Any] = {"distance": distance, "signal": signal, "samples": samples, "budget": budget}
@@ -174,4 +174,4 @@ def evaluate(
 
 
 def _domain_in(agent: str | Path | None) -> str | None:
-    return bclone.load_profile(agent).domain if agent and Path(agent).suffix == ".json" else None
+    return bclone.load_profile(agent).domain if agent and Path(agent).suffix in (".json", ".toml") else None

@@ -87,7 +87,7 @@ def tune(
     agent: AgentName = None,
     free: Free = None,
     level: Annotated[list[str] | None, Option(help="Where the teachers play. Repeats.")] = None,
-    optimizer: Annotated[str, Option(help="Whose settings to tune.")] = "cma",
+    optimizer: Annotated[str | None, Option(help="Whose settings to tune; by default the domain's.")] = None,
     windows: Annotated[str | None, Option(help="Keep these windows, with commas; 0 is whole runs.")] = None,
     budget: Annotated[int, Option(help="Evaluations for each fit.")] = 600,
     trials: Annotated[int, Option(help="Settings to try.")] = 40,

@@ -33,6 +33,7 @@ class Domain(ABC):
         conditions: Keys of a trace's metadata that a profile keeps. None may hold a name or a path.
         setup: Those of them that should be the same in all the runs of a fit.
         runs_policies: Whether it can play any agent that has a `policy`.
+        optimizer: The one that a fit uses unless it is told otherwise.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Domain(ABC):
     conditions: tuple[str, ...] = ()
     setup: tuple[str, ...] = ()
     runs_policies: bool = False
+    optimizer: str = "cma"
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
@@ -127,6 +129,10 @@ class Domain(ABC):
     def experience(self, recordings: Sequence[Trace]) -> dict[str, float]:
         """Named numbers for what these runs called for. A clone can only be guessed at beyond them."""
         return {}
+
+    def findings(self, agent: Agent, params: Params, recordings: Sequence[Trace]) -> list[str]:
+        """Plain sentences on what a clone's parameters say together."""
+        return []
 
     def won(self, trace: Trace) -> bool:
         return trace.meta.get("outcome") == "won"

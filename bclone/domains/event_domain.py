@@ -133,6 +133,21 @@ class EventDomain(Domain, Generic[Game]):
             only = tuple(name for name, entry in agent.space.items() if entry.group in groups)
         return [Stage(replace(stages[0].fitness, signals=signals, samples=samples), 1.0, only)]
 
+    def stages_by_signal(self, agent: Agent, shares: Mapping[str, float]) -> list[Stage]:
+        """One stage for each signal, on the parameters that it bears on."""
+        plain = [Stage(self.yardstick([]), 1.0)]
+        return [
+            self.stages_on({signal: 1.0}, agent, plain)[0]._replace(share=share) for signal, share in shares.items()
+        ]
+
+    def paired(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> tuple[list[tuple[Game, Game]], str]:
+        """For a picture: each recorded game with its clone's, and the label of the recorded ones."""
+        from bclone.figures import label_for
+
+        return [(self.game_of(a), self.game_of(b)) for a, b in zip(recordings, clones, strict=True)], label_for(
+            recordings
+        )
+
     def describe(self, fitness: Fitness) -> str:
         return " and ".join("whole runs" if signal == PLAY else f"recorded {signal}" for signal in fitness.signals)
 

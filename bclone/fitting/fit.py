@@ -72,6 +72,7 @@ def fit(
         if agent is not None and find_player(agent, domain, traces=loaded).agent is not before.agent:
             raise InputError(f"the earlier fit is of the '{before.agent.name}' agent. Leave the agent out.")
     player = find_player(earlier or agent, domain, params, loaded, fitting=asked or [])
+    settings = settings.for_domain(player.domain)
     space, recordings = player.agent.space, prepare(player.domain, loaded, level)
     names = [name for name in space.main if name not in (params or {})] if asked is None else space.select(asked)
     if not names:
@@ -90,6 +91,8 @@ def fit(
         outcome = run_course(problem, settings, seed, journal, on_progress or (lambda doing, done: None))
     search, clone = outcome.search, player._replace(params=outcome.params)
     result = judge(clone, recordings, seed)
+    statements = {"findings": [], **outcome.statements}
+    statements["findings"] += player.domain.findings(player.agent, clone.params, recordings)
     codes = {trace.meta.get("player", "") for trace in loaded}
     profile = Profile(
         domain=player.domain.name,
@@ -117,7 +120,7 @@ def fit(
             failures=search.failures,
         ),
         curve=search.curve,
-        **outcome.statements,
+        **statements,
     )
     if search.stopped != "interrupted":
         journal.discard()

@@ -29,8 +29,8 @@ def check_profile_path(path: Path) -> None:
             raise InputError(
                 "this file exists and is not a profile, so it is left alone. Choose another name.", path
             ) from None
-    if path.suffix.lower() in SUFFIXES:
-        raise InputError("this name would pass for a recording. End a profile's name in .json.", path)
+    if path.suffix.lower() in (*SUFFIXES, ".toml"):
+        raise InputError("this name would pass for a recording or a level. End a profile's name in .json.", path)
 
 
 def _picture(profile: Path, name: str) -> Path:

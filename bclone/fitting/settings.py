@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bclone.domains.domain import Domain
 from bclone.domains.fitness import Distance, Stage, parse_signals
 from bclone.players import Player
 from bclone.search.optimizer import Optimizer
@@ -27,7 +28,8 @@ class Settings:
     """Anything left at None is the domain's choice.
 
     Attributes:
-        optimizer: `cma`, `ga`, `random`, an evolution strategy such as `mu-plus-lambda`, or a subclass of `Optimizer`.
+        optimizer: `cma`, `coordinates`, `ga`, `random`, an evolution strategy such as `mu-plus-lambda`, or a subclass
+            of `Optimizer`. With `options` alone, it is `cma`.
         options: The optimizer's own settings, such as `{"population": 20}`.
         distance: `euclidean`, `cosine`, `energy`, or a function of a recording and a play, which means whole runs.
         signal: What is compared: a name, or a mix such as `ball=1,tilt=0.2`.
@@ -40,7 +42,7 @@ class Settings:
         certainty: Whether to find intervals and judge the clone on left-out runs.
     """
 
-    optimizer: str | type[Optimizer] = "cma"
+    optimizer: str | type[Optimizer] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     distance: str | Distance | None = None
     signal: str | None = None
@@ -65,7 +67,11 @@ class Settings:
 
     @property
     def algorithm(self) -> type[Optimizer]:
-        return look_up("optimizer", self.optimizer, OPTIMIZERS) if isinstance(self.optimizer, str) else self.optimizer
+        chosen = self.optimizer or "cma"
+        return look_up("optimizer", chosen, OPTIMIZERS) if isinstance(chosen, str) else chosen
+
+    def for_domain(self, domain: Domain) -> "Settings":
+        return replace(self, optimizer=self.optimizer or ("cma" if self.options else domain.optimizer))
 
     def described(self) -> dict[str, Any]:
         """Plain values, with a name in place of a class or a function."""

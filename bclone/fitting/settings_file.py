@@ -23,7 +23,7 @@ class SearchTable(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
-    optimizer: str = "cma"
+    optimizer: str | None = None
     options: dict[str, Value] = {}
     signal: str | None = None
     windows: list[Annotated[float, Field(ge=0, le=3600)]] | None = None
@@ -39,7 +39,10 @@ def load_settings(path: str | Path) -> Settings:
         table = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
         check_version("settings format", table.pop("format", 1), FORMAT, path)
         search = SearchTable.model_validate(table)
-        return Settings(**search.model_dump() | {"optimizer": resolve(parse_reference(search.optimizer, Path()))})
+        return Settings(
+            **search.model_dump()
+            | {"optimizer": resolve(search.optimizer and parse_reference(search.optimizer, Path()))}
+        )
     except InputError as error:
         raise InputError(error.problem, path) from None
     except ValidationError as error:

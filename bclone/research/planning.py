@@ -162,7 +162,9 @@ class _Planner:
     def _search(self, name: str, own: OptimizerTable) -> dict[str, Any]:
         key, named = ("optimizers", name), name in OPTIMIZERS and "optimizer" not in own.model_fields_set
         with self._at(*key, "optimizer"):
-            optimizer = parse_reference(name if named else own.optimizer, self._folder)
+            optimizer = parse_reference(
+                name if named else own.optimizer or ("cma" if own.options else self._domain.optimizer), self._folder
+            )
             found = resolve(optimizer)
             if isinstance(optimizer, Plugin) and not (isinstance(found, type) and issubclass(found, Optimizer)):
                 raise InputError(f"{own.optimizer} must be a subclass of bclone.Optimizer.")

@@ -57,7 +57,7 @@ def tune(
     agent: str | None = None,
     free: str | None = None,
     levels: Sequence[str] = (),
-    optimizer: str = "cma",
+    optimizer: str | None = None,
     windows: Sequence[float] | None = None,
     budget: int = 600,
     trials: int = 40,
@@ -80,8 +80,10 @@ def tune(
     """
     if min(trials, teachers) < 1:
         raise InputError("tuning needs at least one trial and one teacher.")
-    place, who, how = (text and parse_reference(text, Path()) for text in (domain, agent, optimizer))
+    place, who = (text and parse_reference(text, Path()) for text in (domain, agent))
     game = domain_from(place or domain)
+    optimizer = optimizer or game.optimizer
+    how = parse_reference(optimizer, Path())
     player = find_player(resolve(who), game)
     space, loaded = player.agent.space, [game.load_level(name) for name in levels] or [game.load_level(None)]
     names = space.select(free or "all")

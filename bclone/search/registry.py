@@ -1,6 +1,7 @@
 """Optimizers by name."""
 
 from bclone.search.cma_es import CmaEs
+from bclone.search.coordinates import Coordinates
 from bclone.search.genetic import Genetic
 from bclone.search.optimizer import Optimizer
 from bclone.search.random_search import RandomSearch
@@ -8,6 +9,7 @@ from bclone.search.strategies import MuCommaLambda, MuPlusLambda, MuPlusOne, MuR
 
 OPTIMIZERS: dict[str, type[Optimizer]] = {
     "cma": CmaEs,
+    "coordinates": Coordinates,
     "ga": Genetic,
     "one-plus-one": OnePlusOne,
     "mu-plus-one": MuPlusOne,

@@ -14,8 +14,19 @@ DETECTORS = ("windows", "cusum", "page-hinkley", "adwin", "bayesian")
 EXPLORATIONS = ("timed", "until-known", "constant", "decaying", "error-driven")
 
 _PUBLISHED = (
-    real("explore_time", 10, 90, 45, "s", "How long it explores, at the start and after an alarm", "learning"),
-    real("recency", 5, 60, 30, "s", "While exploring, an interaction this old is worth another try", "learning"),
+    real(
+        "explore_time", 10, 90, 45, "s", "How long it explores, at the start and after an alarm", "learning", jumps=True
+    ),
+    real(
+        "recency",
+        5,
+        60,
+        30,
+        "s",
+        "While exploring, an interaction this old is worth another try",
+        "learning",
+        jumps=True,
+    ),
     boolean("share_entries", True, "What one colour taught it fills the gaps for the others", "learning"),
     integer("short_window", 2, 10, 5, "losses", "The recent losses that the detector averages", "detection"),
     integer("extra_window", 2, 20, 5, "losses", "How many more its long window holds", "detection"),

@@ -10,7 +10,7 @@ from bclone.traces.storage import trace_text
 from bclone.traces.trace import blind, is_hidden
 
 # For each game: a kind of move, and a field of it with a wrong and an impossible value.
-MOVES = {"navigator": ("path", "points", [[9, 9]], "far")}
+MOVES = {"navigator": ("path", "points", [[9, 9]], "far"), "playground": ("move", "target", "Nobody", 7)}
 
 
 @pytest.fixture(params=MOVES)

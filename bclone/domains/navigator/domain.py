@@ -61,10 +61,10 @@ class Navigator(EventDomain[Flight]):
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
         """Each of the three agents is fitted to its own decisions."""
-        shares, plain = {CHOICES: 0.75, "paths": 0.15, "dodges": 0.1}, super().stages(agent, recordings)
-        return [
-            self.stages_on({signal: 1.0}, agent, plain)[0]._replace(share=share) for signal, share in shares.items()
-        ]
+        return self.stages_by_signal(agent, {CHOICES: 0.75, "paths": 0.15, "dodges": 0.1})
+
+    def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
+        return measures.timing_guesses([self.game_of(recording) for recording in recordings])
 
     def task(self, recording: Trace) -> Hashable:
         return self.game_of(recording).scenario.goals
@@ -75,10 +75,8 @@ class Navigator(EventDomain[Flight]):
 
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         from bclone.domains.navigator.pictures import scores_figure
-        from bclone.figures import label_for
 
-        pairs = [(self.game_of(a), self.game_of(b)) for a, b in zip(recordings, clones, strict=True)]
-        return scores_figure(pairs, label_for(recordings))
+        return scores_figure(*self.paired(recordings, clones))
 
 
 def fly(numbers: Floats, scenario: Scenario, seed: int, informed: bool = False) -> Flight:

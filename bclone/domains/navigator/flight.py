@@ -32,7 +32,7 @@ from bclone.physics.navigator.sky import (
 )
 from bclone.physics.navigator.world import step
 from bclone.physics.vectors import norm
-from bclone.seeds import derive
+from bclone.seeds import derive, world_seed
 from bclone.traces.trace import Floats
 
 
@@ -55,8 +55,7 @@ class Flight:
 
     @classmethod
     def dealt(cls, scenario: Scenario, seed: int) -> "Flight":
-        world_seed = derive(seed, "world") >> 32
-        return cls(scenario.dealt(world_seed), world_seed)
+        return cls(scenario.dealt(world_seed(seed)), world_seed(seed))
 
     @property
     def tick(self) -> int:

@@ -1,11 +1,15 @@
 """What a flight comes to: its free-running vectors, and the thesis's measures."""
 
 import math
+from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bclone.controllers.navigator.memory import ALARM, LEARNT
+from bclone.controllers.navigator.space import GOAL
+from bclone.controllers.parameters import Params
 from bclone.domains.navigator.flight import Flight
 from bclone.physics.navigator.rules import OUTCOMES, RATE
 from bclone.physics.navigator.sky import ASSIGN, EXIT, NOTHING, OUTCOME, PATH, ROUTE
@@ -48,6 +52,23 @@ def _lines(flight: Flight) -> tuple[Any, Floats, Floats]:
     gaps[np.abs(ends[:, None] - flight.sky.sites) <= radius] = _MOST_CLEARANCE
     detours = np.add.reduceat(np.abs(ways[:, 0]), firsts) / np.maximum(np.abs(ends - at[rows]), 1)
     return log[rows], detours.clip(1, 5), gaps.min(axis=1).clip(0, _MOST_CLEARANCE)
+
+
+def timing_guesses(flights: Sequence[Flight]) -> list[Params]:
+    """Exploration ends when ships are first called off their errands, and no target comes before the delay."""
+    orders = [flight.log[flight.log["what"] == ASSIGN] for flight in flights]
+    called_off = [tick for rows in orders for tick in rows["tick"][rows["other"] == NOTHING][:1]]
+    waits = np.concatenate([rows["waited"][rows["planned"] == 1] for rows in orders])
+    seen = {"explore_time": called_off and min(called_off), "reaction_delay": len(waits) and np.percentile(waits, 5)}
+    timing: Params = {
+        name: float(np.clip((ticks - 0.5) / RATE, GOAL.space[name].low, GOAL.space[name].high))
+        for name, ticks in seen.items()
+        if ticks
+    }
+    return [
+        timing | {"short_window": short, "extra_window": extra, "threshold": threshold, "share_entries": shares}
+        for short, extra, threshold, shares in product((3, 8), (4, 15), (10, 25, 55, 95), (True, False))
+    ]
 
 
 class Adaptation(NamedTuple):

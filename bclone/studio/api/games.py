@@ -26,7 +26,7 @@ from bclone.traces.storage import trace_text
 router = APIRouter(prefix="/games/{game}")
 
 # Loaded on first use, so that a therapist's studio starts no slower for them.
-_SESSIONS = {"navigator": "NavigatorSession"}
+_SESSIONS = {"navigator": "NavigatorSession", "playground": "PlaygroundSession"}
 _CLONE = "your clone"
 
 

@@ -62,3 +62,30 @@ def test_a_ship_is_landed_by_dragging(page, studio, workspace, look):
     expect(page.get_by_text("The agent is exploiting")).to_be_visible()
     expect(page.locator("td.good").first).to_have_text("150")
     look("navigator-watch")
+
+
+def test_a_child_is_played(page, studio, workspace, look):
+    open_game(page, studio, "Playground")
+    page.get_by_label("Level").select_option("Bec")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.get_by_text("You are Bec")).to_be_visible(timeout=120_000)
+    for deed in ("Insult her", "Gossip", "Run down", "Go away from her"):
+        while not page.get_by_text("What do you do?").count():
+            expect(page.get_by_role("button", name=re.compile("^(Agree|Wait)$"))).to_be_visible()
+            if page.get_by_role("button", name="Agree", exact=True).count():
+                page.get_by_role("button", name="Agree", exact=True).click()
+        look("playground-play")
+        page.get_by_role("button", name=deed).click()
+    expect(page.get_by_role("button", name=re.compile("^(Agree|Wait)$"))).to_be_visible()
+    run, profile = stop_and_load(page, workspace)
+    mine = [event["how"] for event in run.events if event.get("child") == "Bec" and "plan" in event]
+    assert mine == ["to her face", "gossip", "least liked", "away"]
+    assert profile.domain == "playground"
+
+    page.get_by_role("button", name="Watch", exact=True).click()
+    page.get_by_label("Speed").select_option("10")
+    page.get_by_role("combobox", name="Child").select_option("Elle")
+    expect(page.get_by_text("to be close to friends")).to_be_visible()
+    expect(page.locator(".yard .enemy").nth(5)).to_be_attached()
+    expect(page.locator(".bubble.insult").first).to_be_attached()
+    look("playground-watch")

@@ -6,8 +6,9 @@ import { refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { runGame } from "./live.js";
 import { navigator } from "./navigator.js";
+import { playground } from "./playground.js";
 
-const GAMES = { navigator };
+const GAMES = { navigator, playground };
 const chosen = {};
 
 export function gamesPage() {

@@ -20,10 +20,10 @@ export function mindPanel() {
       losses.filter(([time]) => recent(time)).map(([time, loss]) => svg("circle", { cx: x(time), cy: 145 - 140 * Math.min(loss / HIGHEST, 1), r: 2.5 })));
     if (shown === (shown = JSON.stringify(table))) return;
     const cell = (points) => h(points === null ? "td" : points > 0 ? "td.good" : "td.bad", points);
-    fill(grid, h("tr", h("td"), [...SORTS, "planet"].map((name) => h("th", { scope: "col" }, name))),
-      table.map((row, sort) => h("tr", h("th", { scope: "row" }, SORTS[sort]), row.map(cell))));
+    fill(grid, h("tr", h("td"), ["planet", ...SORTS].map((name) => h("th", { scope: "col" }, name))),
+      table.map((row, sort) => h("tr", h("th", { scope: "row" }, SORTS[sort]), [row.at(-1), ...row.slice(0, -1)].map(cell))));
   }
-  const element = h(".two",
+  const element = h(".two.roomy",
     h("", state, h("p.aside", `Its losses in the last ${SECONDS} s. A line is an alarm.`), chart),
     h("", h("p.aside", "The points that it expects for a ship (row) touching a target (column). Brackets are a shield."), h(".scroll", grid)));
   return { element, show };

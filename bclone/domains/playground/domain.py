@@ -1,0 +1,104 @@
+"""The playground behind the domain contract."""
+
+from collections.abc import Sequence
+from copy import copy
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
+from bclone.controllers.playground.space import CHILD, EXTENDED
+from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
+from bclone.domains.fitness import Stage
+from bclone.domains.playground import forecasts, measures
+from bclone.domains.playground.casts import LEVELS, Cast, load_cast, recast
+from bclone.domains.playground.findings import describe_goals
+from bclone.domains.playground.recess import Recess
+from bclone.domains.playground.recordings import recess_of, trace_of
+from bclone.physics.playground.plans import RULES
+from bclone.seeds import world_seed
+from bclone.traces.errors import InputError
+from bclone.traces.trace import Floats, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FORECASTS = {CHOICES: forecasts.choices, "leanings": forecasts.leanings, "friendships": forecasts.friendships}
+_LEARNING = ("goals", "weights", "learning", "emotions")
+
+
+class Playground(EventDomain[Recess]):
+    name = "playground"
+    rules = RULES
+    agents = MappingProxyType({agent.name: agent for agent in (CHILD, EXTENDED)})
+    signals = MappingProxyType(dict.fromkeys((PLAY, *_FORECASTS), ()))
+    levels = LEVELS
+    performance_name = "the share of insults"
+    optimizer = "coordinates"
+    free_samples = 5
+    bears_on = MappingProxyType(
+        {CHOICES: (*_LEARNING, "choosing"), "leanings": _LEARNING, "friendships": ("attraction",)}
+    )
+
+    def load_level(self, level: Cast | str | Path | None) -> Cast:
+        return load_cast(level)
+
+    def play(self, agent: Agent, params: Params, level: Cast, seed: int, engine: str) -> Trace:
+        return trace_of(run(agent.space.numbers(params), level, seed))
+
+    def read(self, trace: Trace) -> Recess:
+        return recess_of(trace)
+
+    def write(self, game: Recess) -> Trace:
+        return trace_of(game)
+
+    def prepare(self, trace: Trace, level: Any) -> Trace:
+        """A level picks the children to clone: those who have no personality in it."""
+        recess = copy(self.game_of(trace))
+        if level is not None:
+            try:
+                recess.cast = recast(recess.cast, level)
+            except InputError as error:
+                raise trace.error(error.problem) from None
+            recess.focus = [recess.cast.names.index(child.name) for child in level.children if not child.personality]
+        if not recess.focus:
+            raise trace.error("every child here has a fixed personality. Name one to clone, as in --level Anna.")
+        prepared = trace.with_meta(trace.meta)
+        self._games[prepared] = recess
+        return prepared
+
+    def perform(self, agent: Agent, numbers: Floats, like: Recess, seed: int) -> Recess:
+        recess = Recess(like.cast, like.world_seed, like.focus).enlist(numbers, seed)
+        recess.go(like.tick)
+        return recess
+
+    def summary(self, game: Recess) -> Floats:
+        return measures.summary(game)
+
+    def forecast(self, agent: Agent, game: Recess, signal: str, samples: int, seed: int) -> Forecast:
+        return _FORECASTS[signal](game)
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        leanings, choices, friendships = self.stages_by_signal(
+            agent, {"leanings": 0.8, CHOICES: 0.02, "friendships": 0.18}
+        )
+        return [leanings, choices._replace(only=("tau", "adaptation")), friendships]
+
+    def findings(self, agent: Agent, params: Params, recordings: Sequence[Trace]) -> list[str]:
+        return describe_goals(agent, params, self.objective(agent, recordings, self.yardstick(recordings), 0))
+
+    def performance(self, trace: Trace) -> float | None:
+        recess = self.game_of(trace)
+        return float(measures.shares(measures.activity_counts(recess)[recess.focus].sum(axis=(0, 1)))[1]) or None
+
+    def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
+        from bclone.domains.playground.pictures import behaviour_figure
+
+        return behaviour_figure(*self.paired(recordings, clones))
+
+
+def run(numbers: Floats, cast: Cast, seed: int) -> Recess:
+    recess = Recess(cast, world_seed(seed)).enlist(numbers, seed)
+    recess.go()
+    return recess

@@ -1,0 +1,129 @@
+"""Teacher-forced vectors: the candidate lives each child's history, and forecasts her choices and her friendships."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bclone.controllers.playground.attraction import feel, new_feelings
+from bclone.controllers.playground.choosing import SORTINGS, bucket_of, chance_of, sorting_of
+from bclone.controllers.playground.learning import Minds, commit, evaluate, new_minds, situate
+from bclone.controllers.playground.space import traits_of
+from bclone.domains.event_domain import Forecast
+from bclone.domains.playground.recess import Recess
+from bclone.physics.compiled import Record, kernel
+from bclone.physics.playground.yard import BEGIN, END, FEEL
+from bclone.traces.trace import Floats
+
+_BUCKETS = np.array([[sorting >> 2 * option & 3 for option in range(3)] for sorting in range(SORTINGS)])
+# Options are alike if they are in the same bucket of the same mix of buckets.
+_KINDS = np.unique(np.sort(_BUCKETS) @ [4, 16, 64] + _BUCKETS.T, return_inverse=True)[1].reshape(3, -1).T
+
+
+def choices(recess: Recess) -> Forecast:
+    """Her exact chances for each option."""
+    picks, sortings = _sorter(recess)
+
+    def predict(numbers: Floats) -> Floats:
+        traits = traits_of(numbers)
+        return _chances(traits[0]).take(sortings(traits), axis=0)
+
+    return Forecast(np.eye(3)[picks], predict)
+
+
+def leanings(recess: Recess) -> Forecast:
+    """As `choices`, but each bucket gets the chance that it had in the recording.
+
+    A candidate who is only partly right is sure of too much, and loses to one who does not learn at all. Here she
+    wins, which gives a search a slope to follow.
+    """
+    picks, sortings = _sorter(recess)
+
+    def predict(numbers: Floats) -> Floats:
+        traits = traits_of(numbers)
+        traits["adaptation"] = True
+        found = sortings(traits)
+        taken = np.bincount(3 * found + picks, minlength=3 * SORTINGS).reshape(-1, 3)
+        chosen, shown = (np.bincount(_KINDS.ravel(), each.ravel()) for each in (taken, taken.sum(axis=1).repeat(3)))
+        return (chosen / np.maximum(shown, 1))[_KINDS].take(found, axis=0)
+
+    return Forecast(np.eye(3)[picks], predict)
+
+
+def agreement(recess: Recess, candidates: Floats) -> Floats:
+    """How far each child picks what each candidate prefers, in buckets. Shape (children in focus, candidates)."""
+    picks, sortings = _sorter(recess)
+    rows = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] == BEGIN)]
+    decisions = np.bincount(rows["child"], _is_a_choice(rows["offers"]).sum(axis=1))[sorted(recess.focus)].astype(int)
+    merit = (_BUCKETS.sum(axis=1) / np.maximum((_BUCKETS > 0).sum(axis=1), 1))[:, None] - _BUCKETS
+    totals = [
+        np.add.reduceat(merit[sortings(traits_of(each)), picks], decisions.cumsum() - decisions) for each in candidates
+    ]
+    return np.transpose(totals) / decisions[:, None]
+
+
+def _is_a_choice(offers: Any) -> Any:
+    return offers & (offers - 1) != 0
+
+
+def _sorter(recess: Recess) -> tuple[Any, Callable[[Any], Any]]:
+    """What was picked at each real choice, and a function that gives a candidate's sorting for each."""
+    log = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] != FEEL)]
+    log = log[log["child"].argsort(kind="stable")]
+    picks = log["picks"][_is_a_choice(log["offers"])].astype(np.int64)
+
+    def sortings(traits: Any) -> Any:
+        found = np.empty(len(picks), np.int64)
+        _live(new_minds(traits), log, found)
+        return found
+
+    return picks, sortings
+
+
+@kernel
+def _live(minds: Minds, log: Any, sortings: Any) -> None:
+    """One mind serves for each child in turn."""
+    blank, count = minds.state.copy(), 0
+    for index in range(len(log)):
+        row = log[index]
+        if index and row.child != log[index - 1].child:
+            minds.state[0], minds.keys[:] = blank[0], 0
+            minds.markers[0, 0].view(np.int64)[:] = 0
+        if row.what == END:
+            evaluate(minds, 0, row, log)
+            continue
+        situate(minds, 0, row)
+        if row.what == BEGIN:
+            commit(minds, 0, row, index)
+            for step in range(row.steps):
+                if row.offers[step] & (row.offers[step] - 1):
+                    sortings[count] = sorting_of(minds, 0, row.nodes[step], row.offers[step])
+                    count += 1
+
+
+@kernel
+def _chances(traits: Record) -> Floats:
+    chances = np.zeros((SORTINGS, 3))
+    for sorting in range(SORTINGS):
+        for option in range(3):
+            if bucket_of(sorting, option):
+                chances[sorting, option] = chance_of(sorting, option, traits.tau)
+    return chances
+
+
+def friendships(recess: Recess) -> Forecast:
+    """The category after each insult, against the one that she announced."""
+    log = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] == FEEL)]
+
+    def predict(numbers: Floats) -> Floats:
+        return _categories(traits_of(numbers)[0], new_feelings(len(recess.cast.children)), log)
+
+    return Forecast(np.eye(3)[log["category"]], predict)
+
+
+@kernel
+def _categories(traits: Record, feelings: Any, log: Any) -> Floats:
+    found = np.zeros((len(log), 3))
+    for index in range(len(log)):
+        found[index, feel(traits, feelings, log[index])] = 1
+    return found

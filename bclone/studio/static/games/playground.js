@@ -1,0 +1,94 @@
+// The yard: children, their friendships and their talk, one child's mind, and a person's choices.
+
+import { button, field, fill, h, select, svg } from "../dom.js";
+
+const REPLY_SECONDS = 8;
+const TURNS_A_TICK = 2.5;
+
+export const playground = {
+  title: "Playground",
+  about: "Children move, wait and trade insults. Each learns from the rewards of her own goals, and they end up different.",
+  how: "You are one of the children. The yard waits while you choose. If you do not answer an insult in time, you have disagreed.",
+  watching: "See who likes whom. Select a child for her goals, preferences and mood.",
+  stage,
+};
+
+function stage({ width, height, names, ticks, me }, { watching }) {
+  const size = width / 40;
+  const [web, bubbles, panel, clock] = [svg("g"), svg("g"), h(""), h("strong")];
+  let [selected, order, asking, owed] = [0, null, null, 0];
+  const children = names.map((name, index) => {
+    const body = svg("g", { class: "child", role: "img", "aria-label": name }, svg("circle", { r: names.length > 20 ? size / 2 : 1.7 }),
+      names.length <= 20 && svg("text", { class: "letter", "font-size": 1.05 }, name));
+    body.onclick = () => watching && (picker.value = selected = index);
+    return body;
+  });
+  const everyone = (besides = []) => Object.fromEntries([...names.entries()].filter(([index]) => !besides.includes(index)));
+  const picker = select(everyone(), { onchange: () => (selected = Number(picker.value)) });
+  const [whom, about] = [select(everyone([me]), { id: "whom" }), select(everyone([me]), { id: "about", selectedIndex: 1 })];
+  const view = `${-3 * size} ${-5 * size} ${width + 6 * size} ${height + 8 * size}`;
+  const yard = svg("svg", { class: "yard", viewBox: view, role: "group", "aria-label": "The yard" }, web, children, bubbles);
+
+  function give(event, how = "", more = {}) {
+    order = { event, child: names[me], how, ...more };
+    fill(panel, h("p", "…"));
+  }
+  function activities() {
+    const other = (event, how, subject) => () => {
+      if (how === "gossip" && whom.value === about.value) throw new Error("Gossip is about someone else. Choose two different children.");
+      give(event, how, { target: names[whom.value], subject: subject && names[subject.value] });
+    };
+    return [h("h2", "What do you do?"), field("Whom", whom),
+      h(".row", button("", "Go to her", other("move", "towards")), button("", "Go away from her", other("move", "away")),
+        button("", "Insult her", other("insult", "to her face", whom)), button("", "Run down the one you like least", other("insult", "least liked"))),
+      field("Gossip about", about), h(".row", button("", "Gossip", other("insult", "gossip", about)), button(".primary", "Wait", () => give("wait")))];
+  }
+  function replies({ speaker, subject, number }) {
+    setTimeout(() => asking === number && !order && give("reply", "disagree"), REPLY_SECONDS * 1000);
+    return [h("h2", `${names[speaker]} insults ${subject === me ? "you" : names[subject]}`), h("p", `Silence for ${REPLY_SECONDS} s means that you disagree.`),
+      h(".row", button(".primary", "Agree", () => give("reply", "agree")), button("", "Disagree", () => give("reply", "disagree")))];
+  }
+  function bubble(at, text, kind, lift) {
+    const wide = (text.length * 0.62 + 1) * size;
+    const x = Math.min(Math.max(at[0], wide / 2 - 3 * size), width + 3 * size - wide / 2);
+    return svg("g", { class: `bubble ${kind}`, transform: `translate(${x} ${at[1] + lift * size})` },
+      svg("rect", { x: -wide / 2, y: -0.9 * size, width: wide, height: 1.8 * size, rx: 0.6 * size }), svg("text", { class: "letter", "font-size": size }, text));
+  }
+  function show({ tick, places, links, talk, asks, child }) {
+    fill(clock, `${me < 0 ? "" : `You are ${names[me]} · `}Tick ${tick} of ${ticks}`);
+    children.forEach((body, index) => {
+      body.style.transform = `translate(${places[index][0]}px, ${places[index][1]}px)`;
+      body.classList.toggle("chosen", index === (watching ? selected : me));
+    });
+    // Each child draws her own half of the line, so a feeling that is not returned shows.
+    fill(web, links.map(([a, b, kind]) => svg("path", { class: kind, "stroke-width": 0.18 * size, d: `M${places[a]}L${places[a].map((x, axis) => (x + places[b][axis]) / 2)}` })));
+    fill(bubbles, talk.slice(-6).map(({ speaker, listener, subject, agreed }) => [
+      bubble(places[speaker], subject === listener ? `You stink, ${names[listener]}!` : `${names[subject]} stinks!`, "insult", -3),
+      bubble(places[listener], agreed ? "Yes" : "No", "reply", 3)]));
+    if (child) fill(panel, inside(child));
+    if (asks && asks.number !== asking) {
+      asking = asks.number;
+      fill(panel, asks.for === "reply" ? replies(asks) : activities());
+      panel.querySelector("select, button").focus({ preventScroll: true });
+    }
+    if (!asks) asking = null;
+  }
+  function turn(speed) {
+    if (asking !== null && !order) return null;
+    owed += (watching ? speed : 2.5) / TURNS_A_TICK;
+    if (owed < 1 && !order) return null;
+    const message = { ticks: Math.max(Math.floor(owed), 1), order, selected };
+    [owed, order] = [owed % 1, null];
+    return message;
+  }
+  const legend = h("span.aside", "From each child, half a line: solid green to a friend, dashed red to an enemy.");
+  const side = h("", watching && field("Child", picker), panel);
+  return { element: h("", { tabIndex: -1 }, h(".spread", clock, legend), h(".beside", yard, side)), show, turn };
+}
+
+function inside({ goals, mood, preferences }) {
+  const meter = (label, value, low = 0) => h("label.meter", h("span", label), value === null ? "nobody to judge by" : h("meter", { min: low, max: 1, value }));
+  const order = (options) => Object.keys(options).sort((a, b) => options[b] - options[a]).map((name) => `${name} (${options[name].toFixed(1)})`).join(", ");
+  return [meter(`Mood: ${mood > 0.3 ? "happy" : mood < -0.3 ? "unhappy" : "so-so"}`, mood, -1), h("h3", "She wants"), goals.map(({ text, met }) => meter(text, met)),
+    h("h3", "She prefers, over all contexts"), Object.entries(preferences).map(([name, options]) => h("p.aside", h("strong", `${name}: `), order(options)))];
+}

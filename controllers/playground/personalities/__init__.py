@@ -1,0 +1,1 @@
+"""The built-in personalities, as files to copy and edit."""

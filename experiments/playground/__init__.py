@@ -1,0 +1,1 @@
+"""The experiments of Sandercock (2009), and ours beyond them."""
