@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from bclone.level_design.design import Design as Design
     from bclone.level_design.design import design as design
     from bclone.level_design.mazes import generate_maze as generate_maze
+    from bclone.level_design.outlook import Outlook as Outlook
+    from bclone.level_design.outlook import outlook as outlook
     from bclone.level_design.preview import Preview as Preview
     from bclone.level_design.preview import preview as preview
     from bclone.physics.balance.exporting import export_level as export_level
@@ -72,6 +74,7 @@ _HOMES = {
     "fitting.settings": ["Settings"],
     "level_design.design": ["Design", "design"],
     "level_design.mazes": ["generate_maze"],
+    "level_design.outlook": ["Outlook", "outlook"],
     "level_design.preview": ["Preview", "preview"],
     "physics.balance.exporting": ["export_level"],
     "physics.balance.level": ["Level"],

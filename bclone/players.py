@@ -46,11 +46,11 @@ def find_player(
     return player._replace(params=player.params | player.agent.space.check(params or {}))
 
 
-def find_profile(agent: AgentLike) -> Profile | None:
+def find_profile(agent: AgentLike, domain: str | Domain | None = None) -> Profile | None:
     """The profile that `find_player` would use, if it is not a built-in agent or preset."""
     if isinstance(agent, Profile | Agent):
         return agent if isinstance(agent, Profile) else None
-    agents = domain_of((), None).agents.values()
+    agents = domain_of((), domain).agents.values()
     named = not _looks_like_a_file(agent) and any(agent == each.name or agent in each.presets for each in agents)
     return None if named else load_profile(agent)
 
@@ -65,13 +65,19 @@ def _default_agent(domain: Domain, names: Sequence[str], fitting: bool) -> str:
     def merit(agent: Agent) -> tuple[bool, int, bool]:
         known = [*agent.space, *(entry.group for entry in agent.space.values())]
         near = sum(bool(get_close_matches(name, known, cutoff=0.8)) for name in names)
-        return set(names) <= set(known), near, fitting and agent.random
+        return (
+            set(names) <= set(known),
+            near,
+            fitting and (agent.name == domain.clone_agent if domain.clone_agent else agent.random),
+        )
 
     return max(domain.agents.values(), key=merit).name
 
 
 def _from_agent(agent: Agent, domain: Domain) -> Player:
-    if agent not in domain.agents.values() and not (agent.policy and domain.runs_policies):
+    if not any(agent.space is own.space for own in domain.agents.values()) and not (
+        agent.policy and domain.runs_policies
+    ):
         needs = "it needs a policy" if domain.runs_policies else "this domain runs only its own agents"
         raise InputError(f"'{domain.name}' cannot run the agent '{agent.name}': {needs}.")
     return Player(domain, agent, agent.space.defaults)
@@ -96,6 +102,7 @@ def _from_profile(profile: Profile, file: Path | None, asked: str | Domain | Non
             raise InputError(f"this is a profile for '{profile.domain}', not for '{domain.name}'.")
         check_version(f"version of the {domain.name} rules", profile.rules, domain.rules, file)
         agent = look_up("agent", profile.agent, domain.agents)
+        agent = agent if profile.memory is None else domain.recall(agent, profile.memory)
         params = agent.space.defaults | agent.space.check(profile.params)
     except InputError as error:
         raise InputError(error.problem, file) from None

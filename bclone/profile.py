@@ -100,6 +100,7 @@ class Profile(_Model):
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         draws: Values from refits of resampled recordings; entries at one index belong together.
         evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
+        memory: What the agent learnt besides its parameters, such as a planner's cases.
     """
 
     format: int = FORMAT
@@ -126,6 +127,7 @@ class Profile(_Model):
     checks: Checks | None = None
     fit: Provenance | None = None
     curve: list[CurvePoint] = []
+    memory: dict[str, Any] | None = None
 
     def save(self, path: str | Path) -> None:
         write_whole(Path(path), self.model_dump_json(indent=1) + "\n")

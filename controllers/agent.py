@@ -37,6 +37,7 @@ class Agent:
         advice: For a parameter or a group: what to record when a fit cannot determine it.
         policy: For an agent written in plain Python: from the parameters, an observation and a numpy generator
             to an action. The board and Gymnasium domains can run one.
+        memory: What it has learnt from recordings besides its parameters, as a pydantic model. A profile keeps it.
     """
 
     name: str
@@ -47,6 +48,7 @@ class Agent:
     derived: tuple[Derived, ...] = ()
     advice: Mapping[str, str] = field(default_factory=dict)
     policy: Callable[[Params, Any, np.random.Generator], Any] | None = None
+    memory: Any = None
 
     def act(self, params: Params, observation: Any, rng: np.random.Generator) -> Any:
         """The policy's action, checked."""

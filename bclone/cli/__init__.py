@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from bclone.cli import board, clinic, cloning, designing, files, playing, research
+from bclone.cli import board, clinic, cloning, designing, files, playing, previewing, research
 from bclone.cli.output import complain
 
 app = typer.Typer(
@@ -28,7 +28,7 @@ for command in (
     cloning.fit,
     cloning.evaluate,
     clinic.report,
-    designing.preview,
+    previewing.preview,
     designing.design,
     designing.maze,
     designing.export,

@@ -135,7 +135,7 @@ def fit(
         files = save_fit(profile, loaded, level, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
-        print_json(profile.model_dump(exclude={"curve", "draws"}) | {"files": files})
+        print_json(profile.model_dump(exclude={"curve", "draws", "memory"}) | {"files": files})
     else:
         describe_fit(profile)
         say(f"\nWrote {', '.join(map(str, files))}.")

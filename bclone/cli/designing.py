@@ -8,57 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import Json, Seed, Set, Workers, numbers, pairs
-from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
+from bclone.cli.options import AgentArgument, Json, Seed, Set, Workers, numbers, pairs
+from bclone.cli.output import next_step, print_json, progress_bar, say
+from bclone.cli.previewing import describe_previews
 from bclone.traces.errors import InputError
 
 if TYPE_CHECKING:
-    from bclone.level_design.preview import Preview
     from bclone.physics.balance.level import Level
 
-AgentArgument = Annotated[str, Argument(help="A profile file, an agent or a preset.")]
 LevelFile = Annotated[Path, Option(help="The file to write: .toml, .json, or .tmx or .tmj for Tiled.")]
-
-
-def preview(
-    agent: AgentArgument,
-    levels: Annotated[list[str], Argument(metavar="LEVEL...", help="Built-in names or files.")],
-    also: Annotated[list[str] | None, Option(metavar="AGENT", help="Another player, for one table. Repeats.")] = None,
-    set_: Set = None,
-    runs: Annotated[int, Option(help="For each player on each level.")] = 400,
-    time_limit: Annotated[float | None, Option(help="Seconds, in place of the levels' own.")] = None,
-    out: Annotated[Path | None, Option(metavar="HTML", help="A page with heat maps.")] = None,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Predict how a player would do on a level."""
-    from bclone.physics.balance.level_files import load_level
-    from bclone.traces.files import check_page_path, write_whole
-
-    if out:
-        check_page_path(out)
-    loaded = [load_level(each) for each in levels]
-    loaded = [level if time_limit is None else replace(level, time_limit=time_limit) for level in loaded]
-    from bclone.level_design.clone import find_clone
-    from bclone.level_design.preview import predict
-
-    tasks, found = list(product([find_clone(each, pairs(set_)) for each in (agent, *(also or ()))], loaded)), []
-    with progress_bar() as progress:
-        for index, (clone, level) in enumerate(tasks):
-            progress(f"{clone.name} on {level.name}", index / len(tasks))
-            found.append(predict(clone, level, runs, seed))
-    if out:
-        from bclone.reports.preview_page import preview_page
-
-        write_whole(out, preview_page(found))
-    if as_json:
-        return print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": out})
-    _describe(found)
-    if len(found) == 1 and found[0].losses:
-        places = (f"{loss.column},{loss.row} ({loss.share:.1%} {loss.how})" for loss in found[0].losses[:3])
-        say(f"\nThe commonest losses, by column,row: {'; '.join(places)}.")
-    say(f"\nWrote {out}." if out else "\n--out PAGE.html adds a heat map.")
-    return next_step("evolve levels for this player", "design", agent, "--win-rate", 0.7, "--out", "levels")
 
 
 def design(
@@ -107,7 +65,7 @@ def design(
             for file, each in zip(files, designs, strict=True)
         ]
         return print_json({"levels": levels, "picture": picture, "note": fewer})
-    _describe([each.preview for each in designs])
+    describe_previews([each.preview for each in designs])
     say()
     for file, each in zip(files, designs, strict=True):
         say(f"{file}: {each.shortfall or 'On target.'} On Pymunk it won {each.pymunk_win_rate:.0%} of a few runs.")
@@ -149,24 +107,6 @@ def _announce(file: Path, as_json: bool) -> None:
         return print_json({"file": file})
     say(f"Wrote {file}.")
     return next_step("see how a player would do", "preview", "human", file)
-
-
-def _describe(previews: list["Preview"]) -> None:
-    rows = [
-        (
-            each.player + " (simulated)" * each.simulated,
-            each.level.name,
-            f"{each.win_rate:.0%}",
-            "{:.0%} to {:.0%}".format(*each.win_interval),
-            each.median_seconds,
-            *(f"{share:.0%}" for share in each.demand.values()),
-        )
-        for each in previews
-    ]
-    print_table(("player", "level", "wins", "90% interval", "seconds", "lean left", "right", "forward", "back"), rows)
-    for each in previews:
-        for warning in each.warnings:
-            say(f"Warning, {each.player} on {each.level.name}: {warning}")
 
 
 def _locked(level: "Level", rectangles: list[str]) -> "Level":

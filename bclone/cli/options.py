@@ -12,6 +12,7 @@ Seed = Annotated[int, Option(help="Fixes the result, whatever the number of work
 Workers = Annotated[int | None, Option(help="Threads to use; by default one a core.")]
 DomainName = Annotated[str | None, Option("--domain", help="The game; by default what the files say.")]
 AgentName = Annotated[str | None, Option("--agent", help="An agent, a preset or a profile file.")]
+AgentArgument = Annotated[str, Argument(help="A profile file, an agent or a preset.")]
 LevelName = Annotated[str | None, Option("--level", help="A level's name or file, in place of the traces' own.")]
 Set = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Set a parameter. Repeats.")]
 TracePaths = Annotated[list[Path], Argument(metavar="TRACE...", help="Recordings: files or folders.")]

@@ -14,7 +14,8 @@ from bclone.domains.energy import energy
 from bclone.domains.fitness import Fitness, Objective, Stage
 from bclone.seeds import derive
 from bclone.traces.distances import mean_distance, sample
-from bclone.traces.trace import Floats, Trace
+from bclone.traces.errors import InputError
+from bclone.traces.trace import SIMULATED, Floats, Trace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,6 +35,9 @@ class Domain(ABC):
         setup: Those of them that should be the same in all the runs of a fit.
         runs_policies: Whether it can play any agent that has a `policy`.
         optimizer: The one that a fit uses unless it is told otherwise.
+        clone_agent: Replaces the default for fitting.
+        evaluations_a_parameter: Replaces the usual budget.
+        unit: Of a trace's time.
     """
 
     name: str
@@ -47,6 +51,9 @@ class Domain(ABC):
     setup: tuple[str, ...] = ()
     runs_policies: bool = False
     optimizer: str = "cma"
+    clone_agent: str | None = None
+    evaluations_a_parameter: int | None = None
+    unit: str = "s"
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
@@ -60,6 +67,14 @@ class Domain(ABC):
         """Check a recording, and return it with all that `replay` needs. `level` overrides the trace's own."""
         trace.stack(next(iter(self.signals.values())))
         return trace if level is None else trace.with_meta({**trace.meta, "level": level})
+
+    def study(self, agent: Agent, recordings: Sequence[Trace]) -> tuple[Agent, Sequence[Trace]]:
+        """Before a fit: the agent with a `memory` from some of the recordings, and those that are left to fit."""
+        return agent, recordings
+
+    def recall(self, agent: Agent, memory: Any) -> Agent:
+        """The agent with a profile's `memory`, from its JSON values."""
+        raise InputError(f"the '{agent.name}' agent has no memory, and this profile holds one.")
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         """One run under the conditions of a prepared recording."""
@@ -141,6 +156,10 @@ class Domain(ABC):
         """One number above 0 that shows a player drifting from run to run, or None if this run has none."""
         return trace.seconds
 
+    def tally(self, trace: Trace) -> dict[str, list[str]]:
+        """For a preview: what happened in a run, such as `{"picks up": ["red key"]}`."""
+        return {}
+
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         """Each recording beside its clone. The default plots the first signal over time."""
         from bclone.figures import label_for, signal_figure
@@ -148,3 +167,7 @@ class Domain(ABC):
         signal = next(iter(self.signals))
         pairs = [(self.sample(a, signal), self.sample(b, signal)) for a, b in zip(recordings, clones, strict=True)]
         return signal_figure(signal, pairs, label_for(recordings))
+
+    def draw_plays(self, plays: Sequence[Trace]) -> "Figure":
+        """For a preview: several runs on one level. The default shows the first beside the last."""
+        return self.draw([plays[0].with_meta({**plays[0].meta, "player": SIMULATED})], plays[-1:])

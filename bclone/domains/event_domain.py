@@ -96,7 +96,10 @@ class EventDomain(Domain, Generic[Game]):
         return trace
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
-        game = self.perform(agent, agent.space.numbers(params), self.game_of(recording), seed)
+        return self.remembered(self.perform(agent, agent.space.numbers(params), self.game_of(recording), seed))
+
+    def remembered(self, game: Game) -> Trace:
+        """Its trace, which then need not be read."""
         trace = self.write(game)
         self._games[trace] = game
         return trace

@@ -69,11 +69,13 @@ def fit(
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
     if earlier is not None:
         before = find_player(earlier, domain, traces=loaded)
-        if agent is not None and find_player(agent, domain, traces=loaded).agent is not before.agent:
+        if agent is not None and find_player(agent, domain, traces=loaded).agent.space is not before.agent.space:
             raise InputError(f"the earlier fit is of the '{before.agent.name}' agent. Leave the agent out.")
     player = find_player(earlier or agent, domain, params, loaded, fitting=asked or [])
     settings = settings.for_domain(player.domain)
-    space, recordings = player.agent.space, prepare(player.domain, loaded, level)
+    space = player.agent.space
+    learner, recordings = player.domain.study(player.agent, prepare(player.domain, loaded, level))
+    player = player._replace(agent=learner)
     names = [name for name in space.main if name not in (params or {})] if asked is None else space.select(asked)
     if not names:
         raise InputError("no parameter is free, so there is nothing to fit.")
@@ -81,7 +83,15 @@ def fit(
         settings = settings.warmed(settings.budget_for(player, len(names)))
     versions = {name: version(name) for name in LIBRARIES}
     described = settings.described() | {"budget": settings.budget_for(player, len(names)), "start": player.params}
-    task = [[digest(r) for r in recordings], [dict(r.meta) for r in recordings], names, described, seed, versions]
+    task = [
+        [digest(r) for r in loaded],
+        [dict(r.meta) for r in recordings],
+        str(level),
+        names,
+        described,
+        seed,
+        versions,
+    ]
     journal = Journal(Path(checkpoint) if checkpoint else None, json.dumps(task), resume)
 
     # Threads would only fight over Python's lock.
@@ -120,6 +130,7 @@ def fit(
             failures=search.failures,
         ),
         curve=search.curve,
+        memory=learner.memory and learner.memory.model_dump(mode="json", exclude_defaults=True),
         **statements,
     )
     if search.stopped != "interrupted":

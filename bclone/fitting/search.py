@@ -40,7 +40,8 @@ class Search:
     def run(self, journal: Journal) -> None:
         self._journal = journal
         reserve = PLATEAU_PROBES * len(self._problem.free)
-        reserve *= self._budget >= 10 * reserve and not self._problem.player.agent.random
+        affordable = self._budget >= (2 if self._settings.algorithm.drifts else 10) * reserve
+        reserve *= affordable and not self._problem.player.agent.random
         self._try_guesses()
         for index, stage in enumerate(self.stages):
             shares = [later.share for later in self.stages[index:]]

@@ -84,7 +84,7 @@ class Settings:
         # A policy in Python is a thousand times slower than a compiled agent.
         costly = player.agent.random or player.agent.policy or callable(self.distance)
         each = _EVALUATIONS_PER_COSTLY_PARAMETER if costly else _EVALUATIONS_PER_PARAMETER
-        return self.budget or each * max(free, _LEAST_PARAMETERS)
+        return self.budget or (player.domain.evaluations_a_parameter or each) * max(free, _LEAST_PARAMETERS)
 
     def warmed(self, budget: int) -> "Settings":
         """For a search that starts near its end: small steps, and a part of the usual budget."""

@@ -11,6 +11,7 @@ from scipy import special
 from bclone.controllers.balance import pilots
 from bclone.controllers.parameters import Params
 from bclone.domains.balance.domain import Balance
+from bclone.domains.domain import Domain
 from bclone.level_design.trials import Records, Trials, run_trials
 from bclone.physics.balance.level import Level
 from bclone.physics.vectors import Vector
@@ -20,6 +21,7 @@ from bclone.traces.errors import InputError
 
 # Fewer runs of each parameter set could not tell the fit's doubt from luck.
 _LEAST_RUNS_A_DRAW = 4
+_MOST_RUNS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,17 @@ class Clone:
     @property
     def simulated(self) -> bool:
         return self.profile is None or self.profile.simulated
+
+    @property
+    def plays_the_board(self) -> bool:
+        return isinstance(self.player.domain, Balance)
+
+    def on_the_board(self) -> "Clone":
+        if not self.plays_the_board:
+            raise InputError(f"levels are for players of the board, and this one plays '{self.player.domain.name}'.")
+        if self.player.agent.policy:
+            raise InputError("hundreds of runs need a compiled agent, and this one is a Python policy.")
+        return self
 
     def having(self, **params: float | bool) -> "Clone":
         return replace(self, draws=[draw | params for draw in self.draws])
@@ -67,13 +80,24 @@ class Clone:
         return space.records(np.array([space.numbers(draw) for draw in self.draws]))
 
 
+def check_runs(runs: int) -> None:
+    if not 1 <= runs <= _MOST_RUNS:
+        raise InputError(f"runs must be from 1 to {_MOST_RUNS:,}, not {runs}.")
+
+
 def find_clone(agent: AgentLike, params: Mapping[str, object] | None = None, name: str | None = None) -> Clone:
+    """A player of the board."""
+    return any_clone(agent, params, name).on_the_board()
+
+
+def any_clone(
+    agent: AgentLike,
+    params: Mapping[str, object] | None = None,
+    name: str | None = None,
+    domain: str | Domain | None = None,
+) -> Clone:
     """`params` fix some values, whatever the fit says of them."""
-    player, profile = find_player(agent, None, params), find_profile(agent)
-    if not isinstance(player.domain, Balance):
-        raise InputError(f"levels are for players of the board, and this one plays '{player.domain.name}'.")
-    if player.agent.policy:
-        raise InputError("hundreds of runs need a compiled agent, and this one is a Python policy.")
+    player, profile = find_player(agent, domain, params), find_profile(agent, domain)
     drawn = {key: values for key, values in (profile.draws if profile else {}).items() if key not in (params or {})}
     draws = [
         player.params | player.agent.space.check(dict(zip(drawn, row, strict=True)))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.domains.balance.experience import DIRECTIONS, beyond
-from bclone.level_design.clone import Clone, find_clone
+from bclone.level_design.clone import Clone, check_runs, find_clone
 from bclone.level_design.trials import Trials
 from bclone.physics.balance.board import FELL, TIMED_OUT, board_of
 from bclone.physics.balance.distances import ample_time, way_length
@@ -17,12 +17,10 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 from bclone.players import AgentLike
 from bclone.seeds import derive
-from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
 RUNS = 400
 
-_MOST_RUNS = 1_000_000
 _RUNS_COMPARED_WITH_RECORDINGS = 5
 _MANY_TIMEOUTS = 0.1
 
@@ -88,8 +86,7 @@ def preview(
 
 
 def predict(clone: Clone, level: Level, runs: int, seed: int) -> Preview:
-    if not 1 <= runs <= _MOST_RUNS:
-        raise InputError(f"runs must be from 1 to {_MOST_RUNS:,}, not {runs}.")
+    check_runs(runs)
     trials = clone.play(level, runs, derive(seed, "preview"))
     losses, timed = _losses(level, trials), trials.seconds[trials.wins] if trials.wins.any() else trials.seconds
     return Preview(

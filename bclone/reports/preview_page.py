@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from bclone.domains.domain import Domain
+from bclone.level_design.outlook import Outlook
 from bclone.level_design.preview import Preview
 from bclone.reports.level_charts import previews_figure
 from bclone.reports.pages import DRAWING, picture, render
@@ -16,3 +18,9 @@ def preview_page(previews: Sequence[Preview]) -> str:
     return render(
         "preview", subject=Subject(None, all(each.simulated for each in previews)), previews=previews, drawn=drawn
     )
+
+
+def outlook_page(domain: Domain, outlooks: Sequence[Outlook]) -> str:
+    with DRAWING:
+        drawn = [(each, picture(domain.draw_plays(each.examples))) for each in outlooks[:_MOST_DRAWN]]
+    return render("outlook", subject=Subject(None, all(each.simulated for each in outlooks)), drawn=drawn)

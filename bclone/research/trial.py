@@ -102,11 +102,12 @@ def _measures(trial: Trial) -> dict[str, Any]:
     assert profile.checks
     assert profile.fit
     clone = find_player(agent or profile.agent, domain, profile.params)
+    clone = clone._replace(agent=domain.recall(clone.agent, profile.memory)) if profile.memory else clone
     found: dict[str, Any] = {"error": profile.error, "start_error": profile.checks.start_error}
     if not np.isfinite(found["error"]):
         raise InputError("the clone's error is not a number.")
     found |= _on_unseen(teacher, clone, source, seed)
-    if teacher and teacher.agent is clone.agent:
+    if teacher and teacher.agent.space is clone.agent.space:
         found["parameter_error"] = _parameter_error(teacher, profile)
     if trial.target is not None:
         found["evaluations_to_target"] = next((p.evaluations for p in profile.curve if p.error <= trial.target), None)

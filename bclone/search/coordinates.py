@@ -22,6 +22,8 @@ class Coordinates(Optimizer):
         integer("patience", 0, 100, 6, "", "Descents without a gain before the search counts as settled"),
     )
 
+    drifts = True
+
     def generations(self) -> Generations:
         point, fruitless = self.start, 0
         while True:

@@ -22,10 +22,12 @@ class Optimizer(ABC):
 
     Attributes:
         settings: The optimizer's own settings, declared like an agent's parameters.
+        drifts: It wanders among values that score alike, so even a short search ends by centring them.
         settled: True while going on is unlikely to help.
     """
 
     settings: ClassVar[Space] = Space()
+    drifts: ClassVar[bool] = False
 
     def __init__(self, box: Box, start: Floats, seed: int, options: Mapping[str, object] | None = None) -> None:
         self.box, self.start = box, np.array(start, float)

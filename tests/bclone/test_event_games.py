@@ -10,12 +10,19 @@ from bclone.traces.storage import trace_text
 from bclone.traces.trace import blind, is_hidden
 
 # For each game: a kind of move, and a field of it with a wrong and an impossible value.
-MOVES = {"navigator": ("path", "points", [[9, 9]], "far"), "playground": ("move", "target", "Nobody", 7)}
+MOVES = {
+    "navigator": ("path", "points", [[9, 9]], "far"),
+    "playground": ("move", "target", "Nobody", 7),
+    "quest": ("turn", "input", "wait", "fly"),
+}
 
 
 @pytest.fixture(params=MOVES)
 def game(request):
     return request.param
+
+
+pytestmark = pytest.mark.filterwarnings("ignore:One recording gives the cases")
 
 
 @pytest.fixture

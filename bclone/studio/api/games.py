@@ -26,7 +26,7 @@ from bclone.traces.storage import trace_text
 router = APIRouter(prefix="/games/{game}")
 
 # Loaded on first use, so that a therapist's studio starts no slower for them.
-_SESSIONS = {"navigator": "NavigatorSession", "playground": "PlaygroundSession"}
+_SESSIONS = {"navigator": "NavigatorSession", "playground": "PlaygroundSession", "quest": "QuestSession"}
 _CLONE = "your clone"
 
 
@@ -48,7 +48,7 @@ def lobby(studio: TheStudio, game: str, folder: TheFolder) -> dict[str, Any]:
         problem = f"The clone cannot be read, so make it again. {sentence(error)}"
     return {
         "levels": domain.levels,
-        "agents": [_CLONE] * bool(clone) + _agents(game),
+        "agents": [_CLONE, *_agents(game)] if clone else [*_agents(game), _CLONE],
         "players": GameFolder.codes(studio.workspace.root, game),
         "runs": [glance(file) | {"id": file.stem} for file in folder.runs()],
         "folder": str(folder.path),
@@ -122,8 +122,8 @@ def _start(game: str, opening: Opening, folder: GameFolder) -> Session:
     # Any other name could be a file's.
     if name and name not in (_CLONE, *_agents(game)):
         raise unknown("agent", name, _agents(game))
-    agent = find_player(folder.clone_file if name == _CLONE else name, game) if name else None
-    return getattr(import_module(f"bclone.studio.games.{game}"), _SESSIONS[game])(opening, agent)
+    kind: type[Session] = getattr(import_module(f"bclone.studio.games.{game}"), _SESSIONS[game])
+    return kind(opening, kind.clone_in(folder) if name == _CLONE else find_player(name, game) if name else None)
 
 
 def _keep(studio: Studio, session: Session, folder: GameFolder) -> dict[str, Any]:

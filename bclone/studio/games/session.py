@@ -5,7 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from bclone.players import Player
+from bclone.players import Player, find_player
+from bclone.studio.games.folder import GameFolder
+from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
 
@@ -22,6 +24,12 @@ class Opening(BaseModel):
 
 class Session(ABC):
     """`agent` is None when a person plays."""
+
+    @staticmethod
+    def clone_in(folder: GameFolder) -> Player:
+        if not (profile := folder.clone()):
+            raise InputError("there is no clone yet. Play, and then choose 'Clone my play'.")
+        return find_player(profile)
 
     @abstractmethod
     def __init__(self, opening: Opening, agent: Player | None) -> None: ...

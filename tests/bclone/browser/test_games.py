@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import bclone
@@ -89,3 +90,35 @@ def test_a_child_is_played(page, studio, workspace, look):
     expect(page.locator(".yard .enemy").nth(5)).to_be_attached()
     expect(page.locator(".bubble.insult").first).to_be_attached()
     look("playground-watch")
+
+
+def test_a_map_is_demonstrated_and_edited_and_the_clone_wins_it(page, studio, workspace, look):
+    open_game(page, studio, "Quest")
+    page.get_by_label("As text").fill("#########\n#@r.R.w.#\n######m##\n#.....>.#\n#########")
+    page.get_by_role("button", name="Watch my clone on it").click()
+    expect(page.get_by_text("learns from games that you have won")).to_be_visible()
+    page.get_by_role("button", name="OK").click()
+    page.get_by_role("button", name="Play it").click()
+    expect(page.get_by_text("Turn 0")).to_be_visible()
+    for turn, key in enumerate("RgRRRRRgeDDDD", 1):
+        page.keyboard.press({"R": "ArrowRight", "D": "ArrowDown"}.get(key, key))
+        expect(page.get_by_text(re.compile(f"urn {turn} "))).to_be_visible()
+        if turn == 9:
+            look("quest-play")
+    expect(page.get_by_text("Won in turn 13")).to_be_visible()
+    with pytest.warns(bclone.InputWarning, match="One recording"):
+        _, profile = stop_and_load(page, workspace)
+    assert "UNLOCK" in {case["goal"] for case in profile.memory["cases"]}
+
+    expect(page.get_by_role("button", name="Clone my play")).to_be_visible()
+    sheet = page.get_by_role("application")
+    for brush, column, row in (("floor", 6, 3), ("exit", 1, 3), ("blue lock", 3, 3), ("blue key", 7, 3)):
+        page.get_by_role("button", name=brush, exact=True).click()
+        sheet.locator("rect.floor, rect.wall").nth(9 * row + column).click()
+    expect(page.get_by_label("As text")).to_have_value(re.compile(r"#>\.B\.\.\.b#"))
+    expect(page.get_by_text("This map can be won.")).to_be_visible()
+    look("quest-editor")
+    page.get_by_role("button", name="Watch my clone on it").click()
+    expect(page.get_by_role("list", name="Goals")).to_contain_text("OPEN(blue door")
+    look("quest-watch")
+    expect(page.get_by_text("Won in turn")).to_be_visible()

@@ -7,7 +7,8 @@ const TICK_MS = 100;
 
 /**
  * `game.stage(scene, table)` gives `{ element, show(view), turn(speed) }`. If it has `turn`, the game runs by the
- * clock, and `turn` gives each message, or nothing to wait. Otherwise it calls `table.send` itself.
+ * clock, and `turn` gives each message, or nothing to wait. Otherwise it calls `table.send` itself, with a message
+ * or with a function that gives one when its turn has come.
  * Resolves when the dialog closes.
  */
 export function runGame(name, game, opening, { strict = false } = {}) {
@@ -15,9 +16,9 @@ export function runGame(name, game, opening, { strict = false } = {}) {
   const [holder, status] = [h(".stage", h("p", "Starting. The first time takes up to a minute.")), h("p.flush", { role: "status" })];
   let [stage, waiting, paused, ended, last, queued] = [null, true, false, false, 0, []];
   const send = (message) => {
-    if (waiting) return queued.length < 2 && queued.push(message);
+    if (waiting) return queued.length < 8 && queued.push(message);
     waiting = true;
-    socket.send(JSON.stringify(message));
+    socket.send(JSON.stringify(typeof message === "function" ? message() : message));
   };
   const pause = button("", "Pause", () => fill(pause, (paused = !paused) ? "Go on" : "Pause"), { hidden: true });
   const speed = select({ 1: "Normal speed", 3: "3 times", 10: "10 times" }, { "aria-label": "Speed", hidden: true });
@@ -52,7 +53,7 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     if (ending) return end(ending);
     stage.show(view);
     waiting = view.over;
-    if (queued.length) send(queued.shift());
+    if (queued.length && !waiting) send(queued.shift());
   };
   socket.onclose = () => ended || !dialog.open || end({ unsaved: GONE });
   // Frames stop in a hidden tab, and so does the game.

@@ -7,8 +7,9 @@ import { jobPanel, runningJob } from "../status.js";
 import { runGame } from "./live.js";
 import { navigator } from "./navigator.js";
 import { playground } from "./playground.js";
+import { quest } from "./quest.js";
 
-const GAMES = { navigator, playground };
+const GAMES = { navigator, playground, quest };
 const chosen = {};
 
 export function gamesPage() {

@@ -14,12 +14,12 @@ export const playground = {
 };
 
 function stage({ width, height, names, ticks, me }, { watching }) {
-  const size = width / 40;
+  const [size, crowd] = [width / 40, names.length > 20];
   const [web, bubbles, panel, clock] = [svg("g"), svg("g"), h(""), h("strong")];
   let [selected, order, asking, owed] = [0, null, null, 0];
   const children = names.map((name, index) => {
-    const body = svg("g", { class: "child", role: "img", "aria-label": name }, svg("circle", { r: names.length > 20 ? size / 2 : 1.7 }),
-      names.length <= 20 && svg("text", { class: "letter", "font-size": 1.05 }, name));
+    const body = svg("g", { class: "child", role: "img", "aria-label": name }, svg("circle", { r: crowd ? size / 2 : 1.7 }),
+      !crowd && svg("text", { class: "letter", "font-size": 1.05 }, name));
     body.onclick = () => watching && (picker.value = selected = index);
     return body;
   });
@@ -27,7 +27,11 @@ function stage({ width, height, names, ticks, me }, { watching }) {
   const picker = select(everyone(), { onchange: () => (selected = Number(picker.value)) });
   const [whom, about] = [select(everyone([me]), { id: "whom" }), select(everyone([me]), { id: "about", selectedIndex: 1 })];
   const view = `${-3 * size} ${-5 * size} ${width + 6 * size} ${height + 8 * size}`;
-  const yard = svg("svg", { class: "yard", viewBox: view, role: "group", "aria-label": "The yard" }, web, children, bubbles);
+  const yard = svg("svg", { class: "yard", viewBox: view, role: "group", "aria-label": "The yard" }, crowd && web, children, bubbles);
+  // In a ring, nobody hides anybody's lines. A crowd has no room for one, so there the lines lie in the yard.
+  const seats = names.map((_, index) => [Math.sin, Math.cos].map((wave, axis) => (axis ? -6.5 : 17) * wave((2 * Math.PI * index) / names.length)));
+  const ring = !crowd && svg("svg", { class: "yard ring", viewBox: "-23 -9 46 18", role: "img", "aria-label": "The web of friendships" }, web,
+    seats.map((seat, index) => svg("g", { class: "child", transform: `translate(${seat})` }, svg("circle", { r: 1.7 }), svg("text", { class: "letter", "font-size": 1.05 }, names[index]))));
 
   function give(event, how = "", more = {}) {
     order = { event, child: names[me], how, ...more };
@@ -60,8 +64,9 @@ function stage({ width, height, names, ticks, me }, { watching }) {
       body.style.transform = `translate(${places[index][0]}px, ${places[index][1]}px)`;
       body.classList.toggle("chosen", index === (watching ? selected : me));
     });
+    const ends = crowd ? places : seats;
     // Each child draws her own half of the line, so a feeling that is not returned shows.
-    fill(web, links.map(([a, b, kind]) => svg("path", { class: kind, "stroke-width": 0.18 * size, d: `M${places[a]}L${places[a].map((x, axis) => (x + places[b][axis]) / 2)}` })));
+    fill(web, links.map(([a, b, kind]) => svg("path", { class: kind, "stroke-width": crowd ? 0.18 * size : 0.2, d: `M${ends[a]}L${ends[a].map((x, axis) => (x + ends[b][axis]) / 2)}` })));
     fill(bubbles, talk.slice(-6).map(({ speaker, listener, subject, agreed }) => [
       bubble(places[speaker], subject === listener ? `You stink, ${names[listener]}!` : `${names[subject]} stinks!`, "insult", -3),
       bubble(places[listener], agreed ? "Yes" : "No", "reply", 3)]));
@@ -83,12 +88,12 @@ function stage({ width, height, names, ticks, me }, { watching }) {
   }
   const legend = h("span.aside", "From each child, half a line: solid green to a friend, dashed red to an enemy.");
   const side = h("", watching && field("Child", picker), panel);
-  return { element: h("", { tabIndex: -1 }, h(".spread", clock, legend), h(".beside", yard, side)), show, turn };
+  return { element: h("", { tabIndex: -1 }, h(".spread", clock), h(".beside", h("", yard, ring, legend), side)), show, turn };
 }
 
 function inside({ goals, mood, preferences }) {
-  const meter = (label, value, low = 0) => h("label.meter", h("span", label), value === null ? "nobody to judge by" : h("meter", { min: low, max: 1, value }));
-  const order = (options) => Object.keys(options).sort((a, b) => options[b] - options[a]).map((name) => `${name} (${options[name].toFixed(1)})`).join(", ");
+  const meter = (label, value, low = 0) => h("label.meter", h("span", label), value === null ? "has none" : h("meter", { min: low, max: 1, value }));
+  const order = (options) => Object.keys(options).sort((a, b) => options[b] - options[a]).map((name) => `${name} (${Number(options[name].toFixed(2)) + 0})`).join(", ");
   return [meter(`Mood: ${mood > 0.3 ? "happy" : mood < -0.3 ? "unhappy" : "so-so"}`, mood, -1), h("h3", "She wants"), goals.map(({ text, met }) => meter(text, met)),
     h("h3", "She prefers, over all contexts"), Object.entries(preferences).map(([name, options]) => h("p.aside", h("strong", `${name}: `), order(options)))];
 }

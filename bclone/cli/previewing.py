@@ -1,0 +1,94 @@
+"""Predicting play on a level."""
+
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from bclone.cli.options import AgentArgument, DomainName, Json, Seed, Set, pairs
+from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
+from bclone.traces.errors import InputError
+from bclone.traces.files import check_page_path, write_whole
+
+if TYPE_CHECKING:
+    from bclone.level_design.outlook import Outlook
+    from bclone.level_design.preview import Preview
+
+
+def preview(
+    agent: AgentArgument,
+    levels: Annotated[list[str], Argument(metavar="LEVEL...", help="Built-in names or files.")],
+    also: Annotated[list[str] | None, Option(metavar="AGENT", help="Another player, for one table. Repeats.")] = None,
+    domain: DomainName = None,
+    set_: Set = None,
+    runs: Annotated[int, Option(help="For each player on each level.")] = 400,
+    time_limit: Annotated[float | None, Option(help="Seconds, in place of the levels' own.")] = None,
+    out: Annotated[Path | None, Option(metavar="HTML", help="A page with pictures.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Predict how a player would do on a level."""
+    from bclone.level_design.clone import any_clone
+    from bclone.level_design.outlook import foresee
+    from bclone.level_design.preview import predict
+
+    if out:
+        check_page_path(out)
+    first = any_clone(agent, pairs(set_), domain=domain)
+    game, board = first.player.domain, first.plays_the_board
+    clones = [first, *(any_clone(each, pairs(set_), domain=game) for each in also or ())]
+    if time_limit is not None and not board:
+        raise InputError(f"--time-limit is for the board, and this player plays '{game.name}'.")
+    loaded = [game.load_level(each) for each in levels]
+    tasks = list(
+        product(clones, [level if time_limit is None else replace(level, time_limit=time_limit) for level in loaded])
+    )
+    found: list[Any] = []
+    with progress_bar() as progress:
+        for index, (clone, level) in enumerate(tasks):
+            progress(f"{clone.name} on {levels[index % len(levels)]}", index / len(tasks))
+            found.append((predict if board else foresee)(clone, level, runs, seed))
+    if out:
+        from bclone.reports.preview_page import outlook_page, preview_page
+
+        write_whole(out, preview_page(found) if board else outlook_page(game, found))
+    if as_json:
+        return print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": out})
+    if not board:
+        _describe_outlooks(found)
+        return say(f"\nWrote {out}." if out else "\nNext, add --out PAGE.html for a picture.")
+    describe_previews(found)
+    if len(found) == 1 and found[0].losses:
+        places = (f"{loss.column},{loss.row} ({loss.share:.1%} {loss.how})" for loss in found[0].losses[:3])
+        say(f"\nThe commonest losses, by column,row: {'; '.join(places)}.")
+    say(f"\nWrote {out}." if out else "\n--out PAGE.html adds a heat map.")
+    return next_step("evolve levels for this player", "design", agent, "--win-rate", 0.7, "--out", "levels")
+
+
+def describe_previews(previews: list["Preview"]) -> None:
+    rows = [
+        (
+            each.player + " (simulated)" * each.simulated,
+            each.level.name,
+            f"{each.win_rate:.0%}",
+            "{:.0%} to {:.0%}".format(*each.win_interval),
+            each.median_seconds,
+            *(f"{share:.0%}" for share in each.demand.values()),
+        )
+        for each in previews
+    ]
+    print_table(("player", "level", "wins", "90% interval", "seconds", "lean left", "right", "forward", "back"), rows)
+    for each in previews:
+        for warning in each.warnings:
+            say(f"Warning, {each.player} on {each.level.name}: {warning}")
+
+
+def _describe_outlooks(outlooks: list["Outlook"]) -> None:
+    for each in outlooks:
+        wins = "wins {:.0%} (90% interval {:.0%} to {:.0%})".format(each.win_rate, *each.win_interval)
+        who = each.player + " (simulated)" * each.simulated
+        say(f"{who} on {each.level}: {wins}, in a median of {each.median_length:g} {each.unit}.")
+        for label, things in each.tallies.items():
+            say(f"  It {label}: {'; '.join(f'{thing} ({share:.0%})' for thing, share in list(things.items())[:8])}.")

@@ -1,0 +1,126 @@
+"""The quest behind the domain contract."""
+
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
+from bclone.controllers.quest.cases import Library
+from bclone.controllers.quest.episode import Episode
+from bclone.controllers.quest.learning import learn
+from bclone.controllers.quest.scripted import SCRIPTED
+from bclone.controllers.quest.space import PLANNER
+from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
+from bclone.domains.fitness import Fitness
+from bclone.domains.quest import measures
+from bclone.domains.quest.forecasts import next_goals
+from bclone.domains.quest.levels import LEVELS, dealt, load_map
+from bclone.domains.quest.playing import Party
+from bclone.domains.quest.recordings import episode_of, trace_of
+from bclone.physics.quest.maps import Map
+from bclone.physics.quest.world import RULES
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.records import checked
+from bclone.traces.trace import Floats, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_LIBRARY_SHARE = 0.2
+
+
+class Quest(EventDomain[Episode]):
+    name = "quest"
+    rules = RULES
+    agents = MappingProxyType({agent.name: agent for agent in (SCRIPTED, PLANNER)})
+    signals = MappingProxyType(dict.fromkeys((PLAY, CHOICES), ()))
+    levels = LEVELS
+    performance_name = "the number of turns to a win"
+    optimizer = "coordinates"
+    clone_agent = PLANNER.name
+    evaluations_a_parameter = 120
+    unit = "turns"
+
+    def load_level(self, level: Map | str | Path | None) -> Map | str:
+        return load_map(level)
+
+    def play(self, agent: Agent, params: Params, level: Map | str, seed: int, engine: str) -> Trace:
+        return self.remembered(Party(dealt(level, seed), agent, params, seed, explain=True).play_out())
+
+    def read(self, trace: Trace) -> Episode:
+        return episode_of(trace)
+
+    def write(self, game: Episode) -> Trace:
+        return trace_of(game)
+
+    def study(self, agent: Agent, recordings: Sequence[Trace]) -> tuple[Agent, Sequence[Trace]]:
+        """A fifth become cases, winners first. Fitted on those too, a planner would only have to repeat them."""
+        if agent.name != PLANNER.name or agent.memory:
+            return agent, recordings
+        ranked = sorted(recordings, key=lambda each: not self.won(each))
+        shown = ranked[: max(round(_LIBRARY_SHARE * len(ranked)), 1)]
+        # A goal with no case always fails, so up to half may join for the goals that only they show.
+        for extra in ranked[len(shown) :]:
+            if len(shown) < len(ranked) // 2 and not self._goals_in([extra]) <= self._goals_in(shown):
+                shown.append(extra)
+        if not self.won(shown[0]):
+            raise shown[0].error(
+                "the planner learns from a game that was won, and none of these was. Try --agent scripted."
+            )
+        if len(recordings) == 1:
+            problem = "One recording gives the cases and is also fitted, so its low error says nothing. Record more."
+            warnings.warn(problem, InputWarning, stacklevel=4)
+        library = learn([self.game_of(each) for each in shown])
+        return replace(agent, memory=library), [each for each in recordings if each not in shown] or recordings
+
+    def _goals_in(self, recordings: Sequence[Trace]) -> set[str]:
+        return {case.goal for case in learn([self.game_of(each) for each in recordings]).cases}
+
+    def recall(self, agent: Agent, memory: Any) -> Agent:
+        if agent.name != PLANNER.name:
+            raise InputError(f"the '{agent.name}' agent has no use for a library of cases.")
+        return replace(agent, memory=checked(Library, memory, "library of cases"))
+
+    def perform(self, agent: Agent, numbers: Floats, like: Episode, seed: int) -> Episode:
+        return Party(like.level, agent, agent.space.params(numbers), seed).play_out()
+
+    def summary(self, game: Episode) -> Floats:
+        return measures.summary(game)
+
+    def standardiser(self, training: Sequence[Floats], centred: bool) -> Callable[[Floats], Floats]:
+        """Its blocks are scaled already, and an entity's place in the vector means nothing on another map."""
+        return lambda vectors: vectors - centred * vectors.mean()
+
+    def forecast(self, agent: Agent, game: Episode, signal: str, samples: int, seed: int) -> Forecast:
+        return next_goals(agent, game)
+
+    def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
+        if self.task(a) != self.task(b):
+            raise b.error("these runs are on different maps, and cannot be compared.")
+        return super().distance(a, b, fitness)
+
+    def task(self, recording: Trace) -> Hashable:
+        return self.game_of(recording).level.text
+
+    def won(self, trace: Trace) -> bool:
+        return self.game_of(trace).outcome == "won"
+
+    def performance(self, trace: Trace) -> float | None:
+        return trace.seconds if self.won(trace) else None
+
+    def tally(self, trace: Trace) -> dict[str, list[str]]:
+        return measures.tally(self.game_of(trace))
+
+    def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
+        from bclone.domains.quest.pictures import ways_figure
+
+        return ways_figure(*self.paired(recordings, clones))
+
+    def draw_plays(self, plays: Sequence[Trace]) -> "Figure":
+        from bclone.domains.quest.pictures import outlook_figure
+
+        return outlook_figure([self.game_of(each) for each in plays])

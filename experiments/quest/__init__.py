@@ -1,0 +1,1 @@
+"""Experiments on the quest. The paper has none, so these and their targets are ours."""
