@@ -58,7 +58,10 @@ def estimate(problem: Problem, stages: Sequence[Stage], seed: int) -> Estimates:
     result = Estimates(
         settle(problem, stages, seed), np.ones(count), np.zeros(count), rng.random((RESAMPLES, count)), unused
     )
-    for axes, objective, blocks in legs if random else legs[-1:]:
+    for stage_axes, objective, blocks in legs if random else legs[::-1]:
+        # For a scripted agent, the last stage that moved a parameter has the say on it.
+        if not len(axes := stage_axes if random else stage_axes[~measured[stage_axes]]):
+            continue
         # A scripted agent's score is a cone or a rugged plain, and never a smooth bowl.
         rough = axes[problem.box.jumps[axes]] if random else axes
         smooth = np.setdiff1d(axes, rough)

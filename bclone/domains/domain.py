@@ -38,6 +38,7 @@ class Domain(ABC):
         clone_agent: Replaces the default for fitting.
         evaluations_a_parameter: Replaces the usual budget.
         unit: Of a trace's time.
+        compiled: Whether scoring lets go of Python's lock, so that threads help.
     """
 
     name: str
@@ -54,6 +55,7 @@ class Domain(ABC):
     clone_agent: str | None = None
     evaluations_a_parameter: int | None = None
     unit: str = "s"
+    compiled: bool = True
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:

@@ -8,6 +8,7 @@ moment by moment. They are compared in two other ways:
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -166,8 +167,13 @@ class EventDomain(Domain, Generic[Game]):
             for signal, weight in fitness.signals.items()
         ]
 
+        # Where most parameters are flags and choices, a search often asks twice.
+        @lru_cache(1024)
+        def score_one(numbers: tuple[float, ...]) -> Floats:
+            return np.ravel(sum(weight * scorer(np.array(numbers)) for weight, scorer in scorers))
+
         def score(batch: Floats) -> Floats:
-            return np.array([np.ravel(sum(weight * scorer(row) for weight, scorer in scorers)) for row in batch])
+            return np.array([score_one(tuple(row)) for row in batch])
 
         return Objective(score, np.arange(len(games)).repeat(stretches))
 

@@ -95,7 +95,7 @@ def fit(
     journal = Journal(Path(checkpoint) if checkpoint else None, json.dumps(task), resume)
 
     # Threads would only fight over Python's lock.
-    in_python = player.agent.policy or callable(settings.distance)
+    in_python = not player.domain.compiled or player.agent.policy or callable(settings.distance)
     with Crew(1 if in_python and workers is None else workers) as crew:
         problem = Problem(player, recordings, settings.weights(len(recordings)), names, crew)
         outcome = run_course(problem, settings, seed, journal, on_progress or (lambda doing, done: None))

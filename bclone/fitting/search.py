@@ -53,8 +53,13 @@ class Search:
             if reason == "exact" or self._stopping.reason(self._status):
                 break
         if reserve and reason not in self._settings.stop:
-            self.best = centre_plateaus(self._problem, self.best, lambda p: self._score(self._objectives[-1], p))
+            self.best = centre_plateaus(self._problem, self.best, self._score_along)
         self.stopped = reason
+
+    def _score_along(self, points: Floats, axis: int) -> Floats:
+        """By the last stage that moved this axis."""
+        moved = [index for index, stage in enumerate(self.stages) if axis in self._problem.axes(stage.only)]
+        return self._score(self._objectives[max(moved, default=-1)], points)
 
     def _try_guesses(self) -> None:
         domain, agent, start = self._problem.player

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from bclone.controllers.quest.goals import KINDS, LEAVES, Type
+from bclone.controllers.quest.goals import KINDS, LEAVES, Type, in_the_way
 from bclone.physics.quest.maps import ENTRANCES, RANGES, Map
 from bclone.physics.quest.world import State, strength
 from bclone.traces.records import Strict
@@ -30,6 +30,8 @@ class Thing:
     held: bool = False
     #: Its numbers, each as a share of its range.
     strengths: tuple[Annotated[float, Field(ge=0, le=1)], ...] = ()
+    #: It stood between the player and the exit.
+    in_the_way: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +128,8 @@ def thing_of(level: Map, state: State, index: int) -> Thing:
     is_open = entity.kind in ENTRANCES and index not in state.blocking
     locked = entity.kind in ENTRANCES and bool(entity.colour) and not is_open
     x, y = level.place(state.cells[index] if state.cells[index] >= 0 else entity.cell)
-    return Thing(entity.kind, x, y, entity.colour, locked, is_open, held, strengths)
+    barring = index in state.blocking and index in in_the_way(level, state)
+    return Thing(entity.kind, x, y, entity.colour, locked, is_open, held, strengths, barring)
 
 
 def world_of(level: Map, state: State) -> World:

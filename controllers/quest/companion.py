@@ -1,13 +1,11 @@
 """A second character, who waits until the player needs help, and then clears the way to the exit."""
 
 from bclone.controllers.quest.episode import Episode
-from bclone.controllers.quest.goals import Goal, clearing, inputs_for, subject_of
+from bclone.controllers.quest.goals import Goal, clearing, in_the_way, inputs_for, subject_of
 from bclone.controllers.quest.repairs import next_need
-from bclone.physics.quest.routes import first_obstacle
 from bclone.physics.quest.world import WAIT, Input, State, act, as_companion
 
 _LOW_HEALTH, _STUCK_TURNS, _FAILED_OPENINGS = 6, 20, 2
-_OBSTACLE_COST = 10
 
 
 class Companion:
@@ -53,9 +51,7 @@ class Companion:
 
     def _next_obstacle(self, state: State) -> int | None:
         """It takes the player's goal to be the exit."""
-        return first_obstacle(
-            self._level, state.hero.cell, state.blocking, state.cells[self._level.exits[0]], _OBSTACLE_COST
-        )
+        return next(iter(in_the_way(self._level, state)), None)
 
     def _offer(self, reason: str, obstacle: int | None) -> None:
         if obstacle is not None:

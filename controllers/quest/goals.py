@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from bclone.physics.quest.maps import ENTRANCES, ITEMS, Map
-from bclone.physics.quest.routes import UNREACHED, survey
+from bclone.physics.quest.routes import UNREACHED, obstacles, survey
 from bclone.physics.quest.world import Input, State, equipping, is_upgrade, toll
 
 Type = Literal["PICK_UP", "EQUIP", "DROP", "OPEN", "DEFEAT", "REACH", "ARM", "UNLOCK", "FINISH"]
@@ -42,6 +42,11 @@ def holds(state: State, kind: Type, entity: int) -> bool:
 
 def clearing(level: Map, obstacle: int) -> Goal:
     return Goal("DEFEAT" if level.entities[obstacle].kind == "monster" else "OPEN", obstacle)
+
+
+def in_the_way(level: Map, state: State) -> tuple[int, ...]:
+    """The obstacles between the player and the first exit."""
+    return obstacles(level, state.hero.cell, state.blocking, state.cells[level.exits[0]])
 
 
 def subject_of(level: Map, before: State, given: Input) -> int | None:

@@ -28,9 +28,19 @@ def learn(
     """By default each demonstration is cut wherever a declared goal comes true."""
     pairs = list(zip(episodes, cuts or [each.leaves for each in episodes], strict=True))
     plain, mixed = (
-        tuple(case for pair in pairs for case in _cases(*pair, pairing, nested)) for nested in (False, True)
+        _with_a_drop([case for pair in pairs for case in _cases(*pair, pairing, nested)]) for nested in (False, True)
     )
     return Library(cases=plain, mixed=mixed if mixed != plain else ())
+
+
+def _with_a_drop(cases: list[Case]) -> tuple[Case, ...]:
+    """Few demonstrations ever fill the inventory. Where none drops a thing, picking one up is read backwards."""
+    undone = [
+        Case("DROP", each.thing, each.achieved, each.start, (Action("drop"),))
+        for each in cases
+        if each.goal == "PICK_UP"
+    ]
+    return (*undone[: not any(each.goal == "DROP" for each in cases)], *cases)
 
 
 def _cases(episode: Episode, leaves: Sequence[Leaf], pairing: Pairing, nested: bool) -> Iterator[Case]:

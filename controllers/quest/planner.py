@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest import similarity
 from bclone.controllers.quest.cases import Action, Case, Library, SubGoal, Thing, thing_of, world_of
-from bclone.controllers.quest.goals import KINDS, Goal, Type, holds, keys_for, nearest_first
+from bclone.controllers.quest.goals import KINDS, Goal, Type, holds, in_the_way, keys_for, nearest_first
 from bclone.controllers.quest.repairs import Trouble, trouble_with
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.routes import survey
@@ -44,10 +44,16 @@ class Planner:
         self.log: list[tuple[int, str, str]] = []
         self._failed: set[Goal] = set()
         self._way: list[str] = []
+        self._adapted = False
 
     def decide(self, state: State) -> Input | None:
         """None if it gives up."""
         while goal := self.next_goal(state):
+            if not self._adapted:
+                self.actions, self._adapted = (
+                    [self._adapt(state, goal, each) for each in self.actions[::-1]][::-1],
+                    True,
+                )
             if given := self._perform(state, goal):
                 return given
             if not self.actions:
@@ -85,6 +91,9 @@ class Planner:
             and not holds(state, frame.type, index)
             and (frame.type not in ("ARM", "EQUIP") or is_upgrade(level, state.hero, index))
         ]
+        if frame.recorded and frame.recorded.in_the_way:
+            # A fight that the player could not avoid is no reason to pick one.
+            candidates = [index for index in candidates if index in in_the_way(level, state)]
         if frame.recorded is None:
             frame.entity = (
                 nearest_first(level, state, candidates, int(self._params["obstacle_cost"]))[0] if candidates else None
@@ -138,7 +147,7 @@ class Planner:
         elif trouble := trouble_with(self._level, state, goal, self._params):
             self._repair(state, top, trouble)
         else:
-            self.actions = [self._adapt(state, goal, action) for action in actions][::-1]
+            self.actions, self._adapted = actions[::-1], False
 
     def _children(self, state: State, parent: Frame, goal: Goal, steps: tuple[Action | SubGoal, ...]) -> list[Frame]:
         """Those that act on the parent's entity inherit it, and a lock's key is the one that fits."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.goals import Goal, clearing, keys_for, nearest_first, spares, upgrades_against
 from bclone.physics.quest.maps import Map
-from bclone.physics.quest.routes import first_obstacle, survey
+from bclone.physics.quest.routes import obstacles, survey
 from bclone.physics.quest.world import SLOTS, State, can_open, toll
 
 
@@ -27,8 +27,8 @@ def find_trouble(level: Map, state: State, goal: Goal, margin: int, obstacle_cos
             else Trouble("it is not held", "repair_equip", [Goal("PICK_UP", goal.entity)])
         )
     if not survey(level, hero.cell, state.blocking).reaches(cell):
-        obstacle = first_obstacle(level, hero.cell, state.blocking, cell, obstacle_cost)
-        return Trouble("the way is blocked", "repair_path", [] if obstacle is None else [clearing(level, obstacle)])
+        first = obstacles(level, hero.cell, state.blocking, cell, obstacle_cost)[:1]
+        return Trouble("the way is blocked", "repair_path", [clearing(level, each) for each in first])
     if goal.type == "OPEN" and not can_open(level, state, goal.entity):
         keys = nearest_first(level, state, keys_for(level, goal.entity), obstacle_cost)
         return Trouble("it is locked", "repair_key", [Goal("PICK_UP", key) for key in keys])

@@ -1,11 +1,14 @@
 """Does the companion see when a simulated player needs help, and does its help win games?"""
 
+from dataclasses import replace
 from itertools import groupby, islice
 
+from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.scripted import SCRIPTED
+from bclone.controllers.quest.space import PLANNER
 from bclone.domains.quest.levels import with_companion
-from bclone.domains.quest.playing import STYLES, Party, demonstrate, style
+from bclone.domains.quest.playing import STYLES, Party, library_of, style
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import mcnemar, numbers, rate, size, wins
 from bclone.physics.quest.generator import generate
@@ -15,11 +18,12 @@ def run(setup: Setup) -> Result:
     """Help is needed if the same player loses the same map alone."""
     levels = [generate(number) for number in islice(numbers(setup.seed, "companion"), size(setup))]
     rows, needed, offered, together = [], list[bool](), list[bool](), list[Episode]()
-    for name in setup.each(("weak", *STYLES), "playing"):
-        alone, parties = (
-            wins([demonstrate(name, level) for level in levels]),
-            [Party(with_companion(level), SCRIPTED, style(name)) for level in levels],
-        )
+    no_keys = Library(cases=tuple(case for case in library_of(PLANNER).cases if case.goal != "PICK_UP"))
+    players = {name: (SCRIPTED, style(name)) for name in ("weak", *STYLES)}
+    players["a planner that picks nothing up"] = replace(PLANNER, memory=no_keys), PLANNER.space.defaults
+    for name, player in setup.each(list(players.items()), "playing"):
+        alone = wins([Party(level, *player).play_out() for level in levels])
+        parties = [Party(with_companion(level), *player) for level in levels]
         helped = wins([party.play_out() for party in parties])
         rows.append(
             {

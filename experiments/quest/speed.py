@@ -13,7 +13,7 @@ from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import time_fit
 from bclone.experiments.quest.demonstrations import numbers, size, won_games
 from bclone.physics.quest.generator import generate
-from bclone.physics.quest.routes import survey
+from bclone.physics.quest.routes import obstacles, survey
 
 
 def run(setup: Setup) -> Result:
@@ -22,6 +22,7 @@ def run(setup: Setup) -> Result:
     for number in islice(numbers(setup.seed, "new"), size(setup)):
         episode = Episode(generate(number))
         survey.cache_clear()
+        obstacles.cache_clear()
         planner = Planner(episode.level, PLANNER.space.defaults, library, explain=True)
         while not episode.state.outcome:
             began = time.perf_counter()

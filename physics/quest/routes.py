@@ -61,8 +61,9 @@ def survey(level: Map, start: int, blocking: frozenset[int], obstacle_cost: int 
     return Survey(costs, parents, directions)
 
 
-def first_obstacle(level: Map, start: int, blocking: frozenset[int], cell: int, obstacle_cost: int) -> int | None:
-    """On the cheapest way to the cell; None if walls cut it off."""
+@lru_cache(8192)
+def obstacles(level: Map, start: int, blocking: frozenset[int], cell: int, obstacle_cost: int = 10) -> tuple[int, ...]:
+    """In order, on the cheapest way to the cell. There are none if walls cut it off."""
     through = survey(level, start, blocking, obstacle_cost)
-    passed = (level.fixtures.get(each) for each in through.cells_to(cell)) if through.reaches(cell) else ()
-    return next((index for index in passed if index in blocking), None)
+    passed = (level.fixtures.get(each, -1) for each in through.cells_to(cell)) if through.reaches(cell) else ()
+    return tuple(index for index in passed if index in blocking)

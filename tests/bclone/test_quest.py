@@ -42,7 +42,9 @@ def test_a_preview_says_where_the_clone_gives_up(stored, tmp_path):
 )
 def test_a_broken_library_names_its_cause(cli, stored, tmp_path, change, cause):
     profile = json.loads(stored.read_text())
-    profile["memory"]["cases"][0] |= change
+    profile["memory"]["cases"] = [
+        next(each for each in profile["memory"]["cases"] if each["goal"] == "PICK_UP") | change
+    ]
     (tmp_path / "clone.json").write_text(json.dumps(profile))
     done = cli("simulate", "--agent", "clone.json")
     assert (done.code, cause in done.err, "clone.json" in done.err) == (2, True, True), done.err

@@ -53,7 +53,7 @@ def test_the_papers_door_is_now_to_the_left(door_above):
     (case,) = door_above.by_goal["OPEN", False]
     assert list(map(str, case.steps)) == ["move to 1,2", "open up"]
     planner = Planner(level := grid(">+..@"), PLANNER.space.defaults, door_above)
-    planner.next_goal(Episode(level).state)
+    planner.decide(Episode(level).state)
     assert [str(action) for action in reversed(planner.actions)] == ["move to 2,0", "open left"]
     assert planned(door_above, level).outcome == "won"
 

@@ -13,9 +13,9 @@ from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.scripted import SCRIPTED
-from bclone.controllers.quest.space import PLANNER
+from bclone.controllers.quest.space import PLANNER, REPAIRS
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.fitness import Fitness
+from bclone.domains.fitness import Fitness, Stage
 from bclone.domains.quest import measures
 from bclone.domains.quest.forecasts import next_goals
 from bclone.domains.quest.levels import LEVELS, dealt, load_map
@@ -44,6 +44,7 @@ class Quest(EventDomain[Episode]):
     clone_agent = PLANNER.name
     evaluations_a_parameter = 120
     unit = "turns"
+    compiled = False
 
     def load_level(self, level: Map | str | Path | None) -> Map | str:
         return load_map(level)
@@ -84,6 +85,13 @@ class Quest(EventDomain[Episode]):
         if agent.name != PLANNER.name:
             raise InputError(f"the '{agent.name}' agent has no use for a library of cases.")
         return replace(agent, memory=checked(Library, memory, "library of cases"))
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        """In a recording, every door gets opened for the planner. Only its own play shows what giving up costs."""
+        if agent.name != PLANNER.name:
+            return super().stages(agent, recordings)
+        giving_up = (*REPAIRS, "least_similarity", "health_margin")
+        return [Stage(self.yardstick(recordings), 0.88), Stage(Fitness({CHOICES: 1.0, PLAY: 1.0}), 0.12, giving_up)]
 
     def perform(self, agent: Agent, numbers: Floats, like: Episode, seed: int) -> Episode:
         return Party(like.level, agent, agent.space.params(numbers), seed).play_out()

@@ -38,7 +38,8 @@ def next_goals(agent: Agent, episode: Episode) -> Forecast:
     def vectors(odds: Odds) -> Floats:
         rows = np.zeros((len(odds), len(LEAVES) * len(level.entities) + 1))
         for place, own in enumerate(odds):
-            rows[place, -1] = not own
+            if not own:
+                rows[place, -1] = 1
             for goal, chance in own.items():
                 rows[place, len(LEAVES) * goal.entity + _PLACES[goal.type]] = chance
         return rows
