@@ -51,6 +51,8 @@ def test_the_core_knows_no_game():
         *ROOT.glob("bclone/certainty/*.py"),
         *ROOT.glob("bclone/search/*.py"),
         *ROOT.glob("bclone/fitting/*.py"),
+        *ROOT.glob("bclone/research/*.py"),
+        *(file for file in ROOT.glob("bclone/domains/*.py") if file.stem != "registry"),  # It holds the default.
     ]
     games = {folder.name for folder in (ROOT / "physics").iterdir() if (folder / "__init__.py").exists()}
     assert games <= set(domain_names())

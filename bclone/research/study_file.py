@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bclone.domains.registry import DEFAULT_DOMAIN
 from bclone.fitting.settings_file import SearchTable, Value
 from bclone.traces.errors import InputError, check_version, unknown
 from bclone.traces.files import read_text
@@ -52,7 +53,7 @@ class OptimizerTable(SearchTable):
 
 class StudyTable(_Table):
     format: int = FORMAT
-    domain: str = "balance"
+    domain: str = DEFAULT_DOMAIN
     seeds: Annotated[int, Field(ge=1, le=100_000)] = 5
     levels: Names | None = None
     unseen: list[str] = []

@@ -11,6 +11,7 @@ import numpy as np
 import optuna
 from optuna.trial import TrialState
 
+from bclone.domains.registry import DEFAULT_DOMAIN
 from bclone.fitting.search import OnProgress
 from bclone.fitting.settings import Settings
 from bclone.players import Player, find_player
@@ -52,7 +53,7 @@ class Tuning:
 
 
 def tune(
-    domain: str = "balance",
+    domain: str = DEFAULT_DOMAIN,
     *,
     agent: str | None = None,
     free: str | None = None,

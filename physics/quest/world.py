@@ -153,3 +153,24 @@ def attributes(level: Map, state: State, index: int) -> dict[str, Any]:
 
 def _with(values: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
     return (*values[:index], value, *values[index + 1 :])
+
+
+class QuestWorld:
+    """A map behind the world contract."""
+
+    def __init__(self, level: Map) -> None:
+        self._level, self._state = level, reset(level)
+
+    def reset(self, seed: int) -> State:
+        self._state = reset(self._level)
+        return self._state
+
+    def step(self, action: Input) -> State:
+        self._state = step(self._level, self._state, action)
+        return self._state
+
+    def snapshot(self) -> State:
+        return self._state
+
+    def restore(self, state: State) -> None:
+        self._state = state

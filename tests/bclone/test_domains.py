@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,36 @@ class Spring(bclone.Domain):
 @pytest.mark.parametrize("domain", [*domain_names(), Spring()])
 def test_the_contract(domain):
     bclone.check_domain(domain)
+
+
+# For each game: a short level, a parameter, its hidden value, and where the search starts.
+TASKS = {
+    "balance": ("maze-1", "cascade", "tilt_p", 9, 2),
+    "tracking": ("follow", "tracker", "gain", 6, 1),
+    "navigator": ("navigator-level-1.toml", "goal", "reaction_delay", 2, 0),
+    "playground": ("yard-1.toml", "child", "tau", 0.05, 0.9),
+    "quest": ("full", "scripted", "exit", -1, 1),
+}
+
+
+@cache
+def recordings(domain, formats):
+    level, agent, name, hidden, _ = TASKS[domain]
+    return bclone.simulate(formats / level if "." in level else level, agent, {name: hidden}, domain=domain, runs=2)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("domain", domain_names())
+def test_every_optimizer_improves_on_its_start_in_every_game(domain, optimizer, request):
+    _, agent, name, _, start = TASKS[domain]
+    runs, settings = (
+        recordings(domain, request.config.rootpath / "tests/formats"),
+        bclone.Settings(optimizer, budget=90, certainty=False),
+    )
+    profile = bclone.fit(runs, agent=agent, free=name, params={name: start}, settings=settings, workers=1)
+    assert (profile.domain, profile.free, profile.fit.settings["optimizer"]) == (domain, [name], optimizer)
+    assert 0 < profile.evaluations <= 90
+    assert bclone.evaluate(profile, runs).score < bclone.evaluate(agent, runs, params={name: start}).score
 
 
 def test_the_checker_catches_an_unseeded_game():

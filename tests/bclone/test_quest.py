@@ -3,6 +3,8 @@ import json
 import pytest
 
 import bclone
+from bclone.controllers.quest.space import PLANNER
+from bclone.domains.registry import get_domain
 
 
 @pytest.fixture
@@ -15,8 +17,9 @@ def test_a_profile_alone_plays_a_new_map_in_its_style(cli, tmp_path):
     for style in ("rusher", "collector"):
         runs = bclone.simulate(None, style, domain="quest", runs=5)
         profile = bclone.fit(runs, free="obstacle_cost", settings=bclone.Settings(budget=4, certainty=False))
-        assert sum(case["goal"] == "FINISH" for case in profile.memory["cases"]) <= 2
-        assert profile.error > 0
+        assert len(get_domain("quest").study(PLANNER, runs)[1]) == 5 - sum(
+            case["goal"] == "FINISH" for case in profile.memory["cases"]
+        )
         profile.save(tmp_path / "clone.json")
         won[style] = cli("preview", "clone.json", "cellar", "--runs", 3, "--out", "page.html", "--json").json
     assert won["rusher"]["win_rate"] == won["collector"]["win_rate"] == 1
