@@ -91,7 +91,7 @@ def estimate(problem: Problem, stages: Sequence[Stage], seed: int) -> Estimates:
 def _legs(problem: Problem, stages: Sequence[Stage], seed: int) -> list[tuple[NDArray[np.int64], Objective, Blocks]]:
     """Each stage that has something to fit and enough to resample: its axes, its objective and its blocks."""
     legs = []
-    for stage in stages:
+    for stage in (each for each in stages if not each.supposing):
         fitness = replace(stage.fitness, samples=round(_MORE_SAMPLES * stage.fitness.samples))
         axes, objective = problem.axes(stage.only), problem.objective(fitness, derive(seed, "fresh samples"))
         blocks = Blocks(objective.runs, stream(seed, "blocks"))

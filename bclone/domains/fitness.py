@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bclone.controllers.parameters import Params
 from bclone.traces.distances import DISTANCES
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import Floats, Trace
@@ -63,11 +64,18 @@ class Objective(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """One leg of a search, with its share of the budget. `only` limits it to some of the free parameters."""
+    """One leg of a search, with its share of the budget.
+
+    Attributes:
+        only: Limits it to some of the free parameters.
+        supposing: Makes it a scout, which starts from these changes to the best so far. The next ordinary stage starts
+            from the best of the scouts' ends and of where they set out.
+    """
 
     fitness: Fitness
     share: float
     only: tuple[str, ...] | None = None
+    supposing: Callable[[Params], Params] | None = None
 
 
 def parse_signals(text: str, known: tuple[str, ...]) -> dict[str, float]:

@@ -33,6 +33,7 @@ class Search:
         self._stopping, self._status = Stopping(settings.stop), Status()
         self._budget = settings.budget_for(problem.player, len(problem.free))
         self.best = self._closest = problem.start
+        self._scouted: list[Floats] = []
         self.curve: list[CurvePoint] = []
         self.evaluations = self.failures = 0
         self.stopped = "interrupted"
@@ -70,7 +71,14 @@ class Search:
 
     def _run_stage(self, index: int, stage: Stage, limit: int, deadline: float) -> str:
         objective, label = self._objectives[index], self._problem.player.domain.describe(stage.fitness)
-        if index > 0 and stage.only is None and self.evaluations + 3 <= limit:
+        if stage.supposing:
+            self._scouted.append(self.best)
+            params = self._problem.params(self.best)
+            self.best = self._problem.point(params | stage.supposing(params))
+        elif self._scouted:
+            ends, self._scouted = np.array([*self._scouted, self.best])[-max(limit - self.evaluations, 1) :], []
+            self.best = ends[self._score(objective, ends).argmin()] if len(ends) > 1 else self.best
+        elif index > 0 and stage.only is None and self.evaluations + 3 <= limit:
             # A stage on short windows can end further from the goal than it began.
             starts: Sequence[Floats] = [self.best, self._closest, self._problem.start]
             self.best = starts[int(self._score(objective, np.array(starts)).argmin())]

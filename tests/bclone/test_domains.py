@@ -37,7 +37,7 @@ TASKS = {
     "tracking": ("follow", "tracker", "gain", 6, 1),
     "navigator": ("navigator-level-1.toml", "goal", "reaction_delay", 2, 0),
     "playground": ("yard-1.toml", "child", "tau", 0.05, 0.9),
-    "quest": ("full", "scripted", "exit", -1, 1),
+    "quest": ("full", "scripted", "distance_weight", 0.2, 0),
 }
 
 

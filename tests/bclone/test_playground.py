@@ -6,6 +6,7 @@ import pytest
 import bclone
 from bclone.controllers.playground.space import CHILD
 from bclone.domains.playground.casts import load_cast
+from bclone.domains.playground.domain import _mirrored, run
 from bclone.domains.playground.measures import activity_counts, rewards, shares
 from bclone.domains.registry import get_domain
 from bclone.experiments.playground.runs import individuality, play
@@ -33,12 +34,12 @@ def test_the_forecast_gives_the_teachers_true_chances():
 
 
 def test_one_child_is_cloned_without_her_personality_and_described():
-    (run,) = bclone.simulate("case-5", domain=GAME)
+    (mixed,) = bclone.simulate("case-5", domain=GAME)
     with pytest.raises(bclone.InputError, match="--level Anna"):
-        bclone.fit(run)
-    hidden = GAME.game_of(GAME.prepare(run, load_cast("Chloe")))
+        bclone.fit(mixed)
+    hidden = GAME.game_of(GAME.prepare(mixed, load_cast("Chloe")))
     assert (hidden.focus, hidden.cast.children[2].personality) == ([2], None)
-    profile = bclone.fit(run, level="Chloe", free="goals", settings=bclone.Settings(budget=200, certainty=False))
+    profile = bclone.fit(mixed, level="Chloe", free="goals", settings=bclone.Settings(budget=500, certainty=False))
     assert (profile.params["insult_everyone"], profile.params["be_insulted"]) == ("want", "avoid")
     assert "not to be insulted" in profile.findings[0]
 
@@ -75,6 +76,18 @@ def test_a_persons_run_replays_wherever_it_is_stopped():
         order = {"activity": {"event": "wait"}, "reply": {"event": "reply", "how": "agree"}}.get(asked)
         session.act(json.dumps({"order": order and order | {"child": "Anna"}}))
         assert all(0 in (each["speaker"], each["listener"]) for each in session.view()["talk"])
-        if run := session.trace():
-            assert GAME.read(run).focus == [0]
-    assert run
+        if kept := session.trace():
+            assert GAME.read(kept).focus == [0]
+    assert kept
+
+
+def test_a_mirrored_child_has_the_same_leanings_and_other_choices():
+    params = CHILD.space.defaults | CHILD.presets["case-3"] | {"be_happy": "want"}
+    runs = [GAME.write(run(CHILD.space.numbers(params), load_cast("alike").model_copy(update={"ticks": 1200}), 0))]
+    batch = np.array([CHILD.space.numbers(each) for each in (params, params | _mirrored(params))])
+    leanings, choices = (
+        GAME.objective(CHILD, runs, bclone.Fitness({signal: 1}), 0).score(batch).mean(axis=1)
+        for signal in ("leanings", "choices")
+    )
+    assert leanings[0] == pytest.approx(leanings[1], abs=0.002)
+    assert choices[0] < choices[1] - 0.3

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
-from bclone.controllers.playground.space import CHILD, EXTENDED
+from bclone.controllers.playground.space import CHILD, EXTENDED, GOALS
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
 from bclone.domains.fitness import Stage
 from bclone.domains.playground import forecasts, measures
@@ -24,7 +24,12 @@ from bclone.traces.trace import Floats, Trace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_FORECASTS = {CHOICES: forecasts.choices, "leanings": forecasts.leanings, "friendships": forecasts.friendships}
+_FORECASTS = {
+    CHOICES: forecasts.choices,
+    "leanings": forecasts.leanings,
+    "habits": forecasts.habits,
+    "friendships": forecasts.friendships,
+}
 _LEARNING = ("goals", "weights", "learning", "emotions")
 
 
@@ -36,9 +41,10 @@ class Playground(EventDomain[Recess]):
     levels = LEVELS
     performance_name = "the share of insults"
     optimizer = "coordinates"
+    evaluations_a_parameter = 150
     free_samples = 5
     bears_on = MappingProxyType(
-        {CHOICES: (*_LEARNING, "choosing"), "leanings": _LEARNING, "friendships": ("attraction",)}
+        {CHOICES: (*_LEARNING, "choosing"), "leanings": _LEARNING, "habits": _LEARNING, "friendships": ("attraction",)}
     )
 
     def load_level(self, level: Cast | str | Path | None) -> Cast:
@@ -80,10 +86,19 @@ class Playground(EventDomain[Recess]):
         return _FORECASTS[signal](game)
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        leanings, choices, friendships = self.stages_by_signal(
-            agent, {"leanings": 0.8, CHOICES: 0.02, "friendships": 0.18}
-        )
-        return [leanings, choices._replace(only=("tau", "adaptation")), friendships]
+        """The best child with context and the best without are far apart, so a scout looks for each."""
+        shares = {"habits": 0.1, "leanings": 0.28, CHOICES: 0.02, "friendships": 0.1}
+        habits, leanings, choices, friendships = self.stages_by_signal(agent, shares)
+        scout = leanings._replace(share=0.25, only=tuple(name for name in leanings.only or () if name != "context"))
+        return [
+            scout._replace(supposing=lambda _: {"context": False}),
+            habits._replace(only=(*GOALS, "level_threshold", "memory"), supposing=lambda _: {"context": True}),
+            scout._replace(supposing=lambda _: {"context": True}),
+            leanings,
+            leanings._replace(share=0, supposing=_mirrored),
+            choices._replace(only=("tau", "adaptation")),
+            friendships,
+        ]
 
     def findings(self, agent: Agent, params: Params, recordings: Sequence[Trace]) -> list[str]:
         return describe_goals(agent, params, self.objective(agent, recordings, self.yardstick(recordings), 0))
@@ -96,6 +111,14 @@ class Playground(EventDomain[Recess]):
         from bclone.domains.playground.pictures import behaviour_figure
 
         return behaviour_figure(*self.paired(recordings, clones))
+
+
+def _mirrored(params: Params) -> Params:
+    """A child whose every reward has the other sign. Her `leanings` score the same, since only her buckets swap."""
+    opposite = {"want": "avoid", "avoid": "want", "absent": "absent"}
+    # Her happiness changes sign by itself.
+    aims: Params = {goal: opposite[str(params[goal])] for goal in GOALS if goal != "be_happy"}
+    return aims | {"first_reference": -float(params["first_reference"])}
 
 
 def run(numbers: Floats, cast: Cast, seed: int) -> Recess:

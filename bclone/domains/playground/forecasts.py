@@ -12,9 +12,11 @@ from bclone.controllers.playground.space import traits_of
 from bclone.domains.event_domain import Forecast
 from bclone.domains.playground.recess import Recess
 from bclone.physics.compiled import Record, kernel
+from bclone.physics.playground.plans import NODES
 from bclone.physics.playground.yard import BEGIN, END, FEEL
 from bclone.traces.trace import Floats
 
+_KEPT, _TRUST_IN_ANYWHERE = 0.92, 3.0
 _BUCKETS = np.array([[sorting >> 2 * option & 3 for option in range(3)] for sorting in range(SORTINGS)])
 # Options are alike if they are in the same bucket of the same mix of buckets.
 _KINDS = np.unique(np.sort(_BUCKETS) @ [4, 16, 64] + _BUCKETS.T, return_inverse=True)[1].reshape(3, -1).T
@@ -26,7 +28,7 @@ def choices(recess: Recess) -> Forecast:
 
     def predict(numbers: Floats) -> Floats:
         traits = traits_of(numbers)
-        return _chances(traits[0]).take(sortings(traits), axis=0)
+        return _chances(traits[0]).take(sortings(traits) % SORTINGS, axis=0)
 
     return Forecast(np.eye(3)[picks], predict)
 
@@ -42,12 +44,48 @@ def leanings(recess: Recess) -> Forecast:
     def predict(numbers: Floats) -> Floats:
         traits = traits_of(numbers)
         traits["adaptation"] = True
-        found = sortings(traits)
+        found = sortings(traits) % SORTINGS
         taken = np.bincount(3 * found + picks, minlength=3 * SORTINGS).reshape(-1, 3)
         chosen, shown = (np.bincount(_KINDS.ravel(), each.ravel()) for each in (taken, taken.sum(axis=1).repeat(3)))
         return (chosen / np.maximum(shown, 1))[_KINDS].take(found, axis=0)
 
     return Forecast(np.eye(3)[picks], predict)
+
+
+def habits(recess: Recess) -> Forecast:
+    """She is expected to repeat what she lately chose in the same context.
+
+    This needs the right set of goals, but not their directions or weights, so a search can find one before the other.
+    """
+    picks, sortings = _sorter(recess)
+    log = _history(recess)
+    real = _is_a_choice(log["offers"])
+    children, nodes, offers = log["child"].repeat(4)[real.ravel()], log["nodes"][real], log["offers"][real]
+
+    def predict(numbers: Floats) -> Floats:
+        return _repeat(children, sortings(traits_of(numbers)) // SORTINGS, nodes, offers, picks)
+
+    return Forecast(np.eye(3)[picks], predict)
+
+
+@kernel
+def _repeat(children: Any, shelves: Any, nodes: Any, offers: Any, picks: Any) -> Floats:
+    chances = np.zeros((len(picks), 3))
+    lately = np.zeros((shelves.max() + 2 if len(picks) else 0, NODES, 3))
+    for index in range(len(picks)):
+        if index and children[index] != children[index - 1]:
+            lately[:] = 0
+        here, anywhere, total = lately[shelves[index], nodes[index]], lately[-1, nodes[index]], 0.0
+        usual = anywhere[0] + anywhere[1] + anywhere[2] + 3
+        for option in range(3):
+            if offers[index] >> option & 1:
+                chances[index, option] = here[option] + _TRUST_IN_ANYWHERE * (anywhere[option] + 1) / usual
+                total += chances[index, option]
+        for option in range(3):
+            chances[index, option] /= total
+            here[option] = _KEPT * here[option] + (option == picks[index])
+            anywhere[option] = _KEPT * anywhere[option] + (option == picks[index])
+    return chances
 
 
 def agreement(recess: Recess, candidates: Floats) -> Floats:
@@ -57,7 +95,8 @@ def agreement(recess: Recess, candidates: Floats) -> Floats:
     decisions = np.bincount(rows["child"], _is_a_choice(rows["offers"]).sum(axis=1))[sorted(recess.focus)].astype(int)
     merit = (_BUCKETS.sum(axis=1) / np.maximum((_BUCKETS > 0).sum(axis=1), 1))[:, None] - _BUCKETS
     totals = [
-        np.add.reduceat(merit[sortings(traits_of(each)), picks], decisions.cumsum() - decisions) for each in candidates
+        np.add.reduceat(merit[sortings(traits_of(each)) % SORTINGS, picks], decisions.cumsum() - decisions)
+        for each in candidates
     ]
     return np.transpose(totals) / decisions[:, None]
 
@@ -66,10 +105,15 @@ def _is_a_choice(offers: Any) -> Any:
     return offers & (offers - 1) != 0
 
 
-def _sorter(recess: Recess) -> tuple[Any, Callable[[Any], Any]]:
-    """What was picked at each real choice, and a function that gives a candidate's sorting for each."""
+def _history(recess: Recess) -> Any:
+    """Of one child after another."""
     log = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] != FEEL)]
-    log = log[log["child"].argsort(kind="stable")]
+    return log[log["child"].argsort(kind="stable")]
+
+
+def _sorter(recess: Recess) -> tuple[Any, Callable[[Any], Any]]:
+    """What was picked at each real choice, and a function that gives a candidate's shelf times 64 plus her sorting."""
+    log = _history(recess)
     picks = log["picks"][_is_a_choice(log["offers"])].astype(np.int64)
 
     def sortings(traits: Any) -> Any:
@@ -97,7 +141,8 @@ def _live(minds: Minds, log: Any, sortings: Any) -> None:
             commit(minds, 0, row, index)
             for step in range(row.steps):
                 if row.offers[step] & (row.offers[step] - 1):
-                    sortings[count] = sorting_of(minds, 0, row.nodes[step], row.offers[step])
+                    sorting = sorting_of(minds, 0, row.nodes[step], row.offers[step])
+                    sortings[count] = SORTINGS * minds.state[0].shelf + sorting
                     count += 1
 
 
