@@ -1,7 +1,7 @@
 """The search itself: an optimizer through each stage in turn, within one budget."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from bclone.fitting.settings import Settings
 from bclone.profile import CurvePoint
 from bclone.search.stopping import Status, Stopping
 from bclone.seeds import derive
+from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
 #: Called with what is being done, and the share of the work that is finished.
@@ -27,7 +28,12 @@ class Search:
 
     def __init__(self, problem: Problem, settings: Settings, seed: int, on_progress: OnProgress) -> None:
         self._problem, self._settings, self._seed, self._on_progress = problem, settings, seed, on_progress
-        self.stages = [s for s in settings.stages(problem.player, problem.recordings) if len(problem.axes(s.only))]
+        stages = settings.stages(problem.player, problem.recordings)
+        # The stage after a scout has a start to choose, even if nothing in it is free.
+        judges = [False, *(bool(each.supposing and len(problem.axes(each.only))) for each in stages)]
+        self.stages = [
+            each for each, judge in zip(stages, judges, strict=False) if judge or len(problem.axes(each.only))
+        ]
         self._objectives = [problem.objective(stage.fitness, derive(seed, "samples")) for stage in self.stages]
         self._verdict = problem.objective(problem.player.domain.verdict(), derive(seed, "samples"))
         self._stopping, self._status = Stopping(settings.stop), Status()
@@ -43,10 +49,12 @@ class Search:
         reserve = PLATEAU_PROBES * len(self._problem.free)
         affordable = self._budget >= (2 if self._settings.algorithm.drifts else 10) * reserve
         reserve *= affordable and not self._problem.player.agent.random
+        if not self.stages:
+            raise InputError("what is compared says nothing about the free parameters. Choose another signal.")
         self._try_guesses()
         for index, stage in enumerate(self.stages):
             shares = [later.share for later in self.stages[index:]]
-            share = shares[0] / sum(shares)
+            share = shares[0] and shares[0] / sum(shares)
             limit = self.evaluations + math.ceil((self._budget - reserve - self.evaluations) * share)
             deadline = self._status.seconds + (self._stopping.seconds - self._status.seconds) * share
             reason = self._run_stage(index, stage, min(limit, self._budget - reserve), deadline)
@@ -71,17 +79,9 @@ class Search:
 
     def _run_stage(self, index: int, stage: Stage, limit: int, deadline: float) -> str:
         objective, label = self._objectives[index], self._problem.player.domain.describe(stage.fitness)
-        if stage.supposing:
-            self._scouted.append(self.best)
-            params = self._problem.params(self.best)
-            self.best = self._problem.point(params | stage.supposing(params))
-        elif self._scouted:
-            ends, self._scouted = np.array([*self._scouted, self.best])[-max(limit - self.evaluations, 1) :], []
-            self.best = ends[self._score(objective, ends).argmin()] if len(ends) > 1 else self.best
-        elif index > 0 and stage.only is None and self.evaluations + 3 <= limit:
-            # A stage on short windows can end further from the goal than it began.
-            starts: Sequence[Floats] = [self.best, self._closest, self._problem.start]
-            self.best = starts[int(self._score(objective, np.array(starts)).argmin())]
+        self._choose_start(index, stage, limit)
+        if not len(self._problem.axes(stage.only)):
+            return "budget"
         axes, rest = self._problem.axes(stage.only), self.best
         box = self._problem.narrowed(free=[self._problem.free[axis] for axis in axes]).box
         seed = derive(self._seed, "search", index)
@@ -102,6 +102,22 @@ class Search:
             if optimizer.settled:
                 return "settled"
         return "budget"
+
+    def _choose_start(self, index: int, stage: Stage, limit: int) -> None:
+        starts: list[Floats] = []
+        if stage.supposing:
+            params = self._problem.params(self.best)
+            supposed = self._problem.point(params | stage.supposing(params))
+            # A scout with no budget only offers a start.
+            self._scouted.append(self.best if stage.share else supposed)
+            self.best = supposed if stage.share else self.best
+        elif self._scouted:
+            starts, self._scouted = [*self._scouted, self.best], []
+        elif index > 0 and stage.only is None:
+            # A stage on short windows can end further from the goal than it began.
+            starts = [self.best, self._closest, self._problem.start]
+        if starts and self.evaluations + len(starts) <= limit:
+            self.best = starts[int(self._score(self._objectives[index], np.array(starts)).argmin())]
 
     def _note_progress(self, stage: str, score: float) -> None:
         """Watching the whole-run error is not part of the search, and costs none of its budget."""
