@@ -59,7 +59,9 @@ class _Bowl(NamedTuple):
     @property
     def probe_shape(self) -> Floats:
         """One standard error each way: far enough to see past ripples, near enough for a quadratic."""
-        variances, directions = np.linalg.eigh(self.temperature * np.linalg.inv(self.stiffness))
+        # Where a few decisions are fitted perfectly, the pull all but vanishes.
+        solid = self.stiffness + 1e-14 * np.trace(self.stiffness) * np.eye(len(self.centre))
+        variances, directions = np.linalg.eigh(self.temperature * np.linalg.inv(solid))
         return directions * np.maximum(np.sqrt(variances.clip(0)), _LEAST_SPREAD)
 
     def minimum(self, slope: Floats, anchor: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """How good is the clone, on runs that its search never saw?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, product
 from statistics import mean
 from typing import Literal
@@ -47,6 +48,26 @@ def give_verdict(clone: Player, recordings: Sequence[Trace], left_out: Sequence[
         for index, run in enumerate(recordings[:_MOST_RUNS])
     ]
     shown = [index for index in left_out if index < _MOST_RUNS]
+    if domain.scales_by_recordings:
+        # `judge` took its scale from the left-out runs, and what it is compared with takes it from each pair.
+        default = [
+            [
+                domain.replay(
+                    agent, agent.space.defaults, recordings[i], derive(seed, "default", n), domain.engines[-1]
+                )
+                for n in range(4)
+            ]
+            for i in shown
+        ]
+        error, default_error = (
+            mean(
+                domain.distance(recordings[i], play, domain.verdict())
+                for i, own in zip(shown, runs, strict=True)
+                for play in own[:4]
+            )
+            for runs in ([plays[i] for i in shown], default)
+        )
+        result = replace(result, error=error, default_error=default_error)
     spread = mean(domain.distance(a, b, domain.verdict()) for i in shown for a, b in combinations(plays[i][:6], 2))
     repeats = [
         domain.distance(recordings[a], recordings[b], domain.verdict())

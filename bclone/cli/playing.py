@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from bclone.cli.options import AgentName, DomainName, Json, Seed, Set, Workers, pairs
 from bclone.cli.output import next_step, print_json, print_table, progress_bar, say, show
+from bclone.traces.errors import InputError
 
 
 def levels(domain: DomainName = None, seed: Seed = 0, as_json: Json = False) -> None:
@@ -69,6 +70,11 @@ def simulate(
     from bclone.traces.storage import Saver
 
     player = find_player(agent, domain, pairs(set_))
+    try:
+        player.domain.load_level(level)
+    except InputError as error:
+        hint = f" For a level of another game than '{player.domain.name}', give --domain." * (not domain and not agent)
+        raise InputError(error.problem + hint, error.file, error.line) from None
     saver = Saver(out) if out else None
     outcomes: Counter[str] = Counter()
     files, steps, seconds = [], 0, 0.0
@@ -80,10 +86,9 @@ def simulate(
             progress("playing", outcomes.total() / runs)
     if as_json:
         return print_json({"runs": runs, "wins": outcomes["won"], "steps": steps, "files": files, "outcomes": outcomes})
+    length = f"{seconds / runs:.1f} {player.domain.unit}"
     counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
-    say(
-        f"Simulated {runs} run{'s' * (runs > 1)} of '{player.agent.name}': {counts}; {seconds / runs:.1f} s on average."
-    )
+    say(f"Simulated {runs} run{'s' * (runs > 1)} of '{player.agent.name}': {counts}; {length} on average.")
     if not out:
         return say("\nNext, add --out FOLDER to keep the runs.")
     say(f"Wrote {files[0]}" + (f" to {files[-1].name}." if runs > 1 else "."))

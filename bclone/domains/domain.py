@@ -39,6 +39,7 @@ class Domain(ABC):
         evaluations_a_parameter: Replaces the usual budget.
         unit: Of a trace's time.
         compiled: Whether scoring lets go of Python's lock, so that threads help.
+        scales_by_recordings: Whether a whole-run error depends on which other recordings are scored with it.
     """
 
     name: str
@@ -56,6 +57,7 @@ class Domain(ABC):
     evaluations_a_parameter: int | None = None
     unit: str = "s"
     compiled: bool = True
+    scales_by_recordings: bool = False
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:

@@ -49,11 +49,14 @@ class Forecast(NamedTuple):
 class EventDomain(Domain, Generic[Game]):
     """
     Attributes:
+        least_spread: A feature that varies less in the recordings is scaled as if it varied this much.
         free_samples: The most plays of each recording behind a whole-run error.
         forced_samples: Passes over each recording, where a forecast needs random numbers.
         bears_on: For a forced signal that sees only some parameters, their groups.
     """
 
+    scales_by_recordings = True
+    least_spread: float = 0.1
     free_samples: int = 4
     forced_samples: int = 1
     bears_on: Mapping[str, tuple[str, ...]] = {}
@@ -80,9 +83,9 @@ class EventDomain(Domain, Generic[Game]):
     def forecast(self, agent: Agent, game: Game, signal: str, samples: int, seed: int) -> Forecast: ...
 
     def standardiser(self, training: Sequence[Floats], centred: bool) -> Callable[[Floats], Floats]:
-        """Puts the features on one scale. One that hardly varies in training must not outweigh the rest."""
+        """Puts the features on one scale."""
         rows = np.vstack(training)
-        centre, spread = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.1)
+        centre, spread = rows.mean(axis=0), np.maximum(rows.std(axis=0), self.least_spread)
         return lambda vectors: (vectors - centre) / spread
 
     def game_of(self, trace: Trace) -> Game:

@@ -12,6 +12,7 @@ from bclone.domains.domain import Domain
 from bclone.level_design.clone import Clone, any_clone, check_runs
 from bclone.players import AgentLike
 from bclone.seeds import derive
+from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
 _KEPT = 40
@@ -52,7 +53,7 @@ def outlook(
     runs: int = 400,
     seed: int = 0,
 ) -> Outlook:
-    """Predict play on a level of any game. For the board, `preview` is faster and says more.
+    """Predict play on a level of any game that can be won. For the board, `preview` is faster and says more.
 
     Args:
         agent: A profile or its file, or the name of an agent or a preset.
@@ -69,6 +70,8 @@ def foresee(clone: Clone, level: Any, runs: int, seed: int) -> Outlook:
     for index in range(runs):
         params = clone.draws[index % len(clone.draws)]
         trace = domain.play(agent, params, loaded, derive(seed, "preview", index), domain.engines[-1])
+        if "outcome" not in trace.meta:
+            raise InputError(f"a game of '{domain.name}' is not won or lost, so it has no preview. Use simulate.")
         examples += [trace] * (index < _KEPT)
         lengths[domain.won(trace)].append(trace.seconds)
         for label, things in domain.tally(trace).items():

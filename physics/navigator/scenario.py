@@ -65,6 +65,8 @@ class Scenario(Strict):
             raise ValueError("the first goal must hold for every colour from 0 seconds on")
         if [each.at for each in self.goals] != sorted(each.at for each in self.goals):
             raise ValueError("the goals must be in the order of their times")
+        if self.goals and self.goals[-1].at >= self.seconds:
+            raise ValueError(f"the goal at {self.goals[-1].at:g} s would come after the end, at {self.seconds:g} s")
         return self
 
     @property

@@ -68,6 +68,8 @@ def test_damage_is_named(game, stored, cli, tmp_path):
         done = cli("fit", "run.jsonl", "--domain", game, "--out", "clone.json")
         assert (done.code, cause in done.err, "run.jsonl" in done.err) == (2, True, True), done.err
     assert not (tmp_path / "clone.json").exists()
+    (tmp_path / "run.jsonl").write_text("\n".join(cases["does not replay"]))
+    assert "does not replay" in cli("import", "run.jsonl", "--out", "runs").err
 
 
 def test_the_commands_work(game, stored, cli):

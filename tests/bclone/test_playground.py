@@ -35,7 +35,7 @@ def test_the_forecast_gives_the_teachers_true_chances():
 
 def test_one_child_is_cloned_without_her_personality_and_described():
     (mixed,) = bclone.simulate("case-5", domain=GAME)
-    with pytest.raises(bclone.InputError, match="--level Anna"):
+    with pytest.raises(bclone.InputError, match="child:Anna"):
         bclone.fit(mixed)
     hidden = GAME.game_of(GAME.prepare(mixed, load_cast("Chloe")))
     assert (hidden.focus, hidden.cast.children[2].personality) == ([2], None)
@@ -48,6 +48,8 @@ def test_personality_and_yard_files_of_format_1(request):
     folder = request.config.rootpath / "tests/formats"
     assert bclone.load_profile(folder / "personality-1.toml").params["meet_everyone"] == "want"
     cast = load_cast(folder / "yard-1.toml")
+    (stored,) = bclone.load(folder / "playground-trace-1.jsonl")
+    assert GAME.game_of(GAME.prepare(stored, load_cast("child:Twin 2"))).focus == [2]
     assert (cast.names, cast.params_of("personality-1.toml")["tau"]) == (["Ada", "Twin 1", "Twin 2", "Zoe"], 0.2)
 
 
@@ -91,3 +93,11 @@ def test_a_mirrored_child_has_the_same_leanings_and_other_choices():
     )
     assert leanings[0] == pytest.approx(leanings[1], abs=0.002)
     assert choices[0] < choices[1] - 0.3
+
+
+@pytest.mark.parametrize("ticks", [16, 1200])
+def test_the_teacher_herself_is_not_called_a_poor_clone(ticks):
+    runs = bclone.simulate(load_cast("alike").model_copy(update={"ticks": ticks}), domain=GAME, runs=3)
+    verdict = bclone.fit(runs, free="attraction", settings=bclone.Settings(budget=20)).verdict
+    assert verdict.grade != "poor"
+    assert verdict.error == pytest.approx(verdict.clone_to_clone, rel=0.3)

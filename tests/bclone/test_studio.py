@@ -146,3 +146,36 @@ def test_shortcuts_keep_paths_as_text(cli, tmp_path, monkeypatch):
     assert '"C:\\Zoë & 5%% x" "D:\\\\"\r\n' in shortcut_for("win32", ["C:\\Zoë & 5% x", "D:\\"])[1]
     assert 'Exec="/a b/\\\\$x 5%%"' in shortcut_for("linux", ["/a b/$x 5%"])[1]
     assert shlex.split(shortcut_for("darwin", ["/a b/$x'"])[1])[-1] == "/a b/$x'"
+
+
+def play_quest(client, *messages, **opening):
+    with client.websocket_connect(SOCKET.replace("play", "games/quest/live")) as socket:
+        socket.send_json({"player": "../CON", "level": "@r.>", **opening})
+        answers = [socket.receive_json()]
+        for message in messages:
+            socket.send_json(message)
+            answers.append(socket.receive_json())
+        return answers
+
+
+TAKING_THE_KEY = {"order": {"input": "step", "on": "right"}}, {"order": {"input": "pick up", "on": 0}}
+
+
+def test_another_game_is_kept_after_nonsense_and_offered_when_the_disk_is_full(client, studio, monkeypatch):
+    ending = play_quest(client, *TAKING_THE_KEY, {"order": {"input": "fly"}})[-1]["ended"]
+    assert (ending["run"], "order.input" in ending["problem"]) == ("run-001", True)
+    (file,) = studio.workspace.root.glob("games/quest/*/runs/*.jsonl")
+    assert client.get("/api/games/quest/runs/run-001", params={"player": "../CON"}).text == file.read_text()
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    ending = play_quest(client, *TAKING_THE_KEY, [])[-1]["ended"]
+    assert ("disk is full" in ending["unsaved"], ending["text"].count('"turn"')) == (True, 2)
+
+
+def test_another_game_takes_no_file_for_a_level_or_an_agent(client, request):
+    formats = request.config.rootpath / "tests/formats"
+    assert "no sign" in play_quest(client, level=str(formats / "quest-map-1.txt"))[0]["refused"]
+    assert "nknown agent" in play_quest(client, agent=str(formats / "quest-profile-1.json"))[0]["refused"]

@@ -9,7 +9,8 @@ from bclone.traces.reading.settings import ImportSettings
 
 
 def inspect(path: str | Path, settings: ImportSettings | None = None) -> Reading:
-    """Read one file, whatever its dialect, and say how. Runs of a ball are checked against their level.
+    """Read one file, whatever its dialect, and say how. Runs of a ball are checked against their level, and events
+    against their game's rules.
 
     `bclone.save(reading.recordings, folder)` then writes them as our own traces.
     """
@@ -20,6 +21,11 @@ def inspect(path: str | Path, settings: ImportSettings | None = None) -> Reading
 
         settings = replace(settings, max_tilt=load_level(settings.level).physics.max_tilt)
     reading = read(path, settings)
+    if reading.kind == "events":
+        from bclone.domains.registry import domain_names, domain_of
+
+        for trace in (each for each in reading.recordings if each.meta.get("domain") in domain_names()):
+            domain_of([trace]).prepare(trace, None)
     return _against_level(reading, settings) if reading.kind == "ball" else reading
 
 

@@ -67,7 +67,8 @@ class Navigator(EventDomain[Flight]):
         return measures.timing_guesses([self.game_of(recording) for recording in recordings])
 
     def task(self, recording: Trace) -> Hashable:
-        return self.game_of(recording).scenario.goals
+        flight = self.game_of(recording)
+        return flight.scenario, flight.world_seed, flight.tick
 
     def performance(self, trace: Trace) -> float | None:
         score = self.game_of(trace).score

@@ -113,6 +113,12 @@ def load_cast(level: Cast | str | Path | None) -> Cast:
         return level
     if level is None or level in _BUILT_IN:
         return _cast(_BUILT_IN[str(level or LEVELS[0])])
+    if (name := str(level).removeprefix("child:")) != str(level):
+        others = [each for each in NAMES if each != name][-7:]
+        children = [
+            {"name": each, "personality": own} for each, own in zip([name, *others], [None, *_CASE_5[1:]], strict=True)
+        ]
+        return _cast(checked(_File, {"name": "one-child", "children": children}, "child"))
     if not (Path(level).suffix or Path(level).exists()):
         raise unknown("level", str(level), LEVELS)
     return _cast(read_toml(_File, Path(level), "yard", name=Path(level).stem), Path(level))

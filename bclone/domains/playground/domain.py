@@ -1,5 +1,6 @@
 """The playground behind the domain contract."""
 
+import warnings
 from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
@@ -18,7 +19,7 @@ from bclone.domains.playground.recess import Recess
 from bclone.domains.playground.recordings import recess_of, trace_of
 from bclone.physics.playground.plans import RULES
 from bclone.seeds import world_seed
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.trace import Floats, Trace
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Playground(EventDomain[Recess]):
     performance_name = "the share of insults"
     optimizer = "coordinates"
     evaluations_a_parameter = 150
+    least_spread = 1.0
     free_samples = 5
     bears_on = MappingProxyType(
         {CHOICES: (*_LEARNING, "choosing"), "leanings": _LEARNING, "habits": _LEARNING, "friendships": ("attraction",)}
@@ -51,6 +53,12 @@ class Playground(EventDomain[Recess]):
         return load_cast(level)
 
     def play(self, agent: Agent, params: Params, level: Cast, seed: int, engine: str) -> Trace:
+        if all(child.personality for child in level.children) and params != agent.space.defaults:
+            warnings.warn(
+                f"Every child of '{level.name}' has a personality, so the agent plays nobody.",
+                InputWarning,
+                stacklevel=2,
+            )
         return trace_of(run(agent.space.numbers(params), level, seed))
 
     def read(self, trace: Trace) -> Recess:
@@ -68,8 +76,6 @@ class Playground(EventDomain[Recess]):
             except InputError as error:
                 raise trace.error(error.problem) from None
             recess.focus = [recess.cast.names.index(child.name) for child in level.children if not child.personality]
-        if not recess.focus:
-            raise trace.error("every child here has a fixed personality. Name one to clone, as in --level Anna.")
         prepared = trace.with_meta(trace.meta)
         self._games[prepared] = recess
         return prepared
@@ -83,6 +89,9 @@ class Playground(EventDomain[Recess]):
         return measures.summary(game)
 
     def forecast(self, agent: Agent, game: Recess, signal: str, samples: int, seed: int) -> Forecast:
+        if not game.focus:
+            example = f"--level 'child:{game.cast.names[0]}'"
+            raise InputError(f"every child in this run has a fixed personality. Name one to clone, as in {example}.")
         return _FORECASTS[signal](game)
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:

@@ -43,7 +43,7 @@ def summary(recess: Recess) -> Floats:
     counts, overall = path_counts(recess), shares(activity_counts(recess).sum(axis=1))
     taken = np.maximum(counts.sum(axis=2, keepdims=True), 1)
     circles = [_per_interval(recess, rows, values=rows[group]) / taken for group in ("friends", "enemies")]
-    order = sorted(recess.focus, key=lambda child: overall[child, 1] - overall[child, 2])
+    order = sorted(recess.focus or range(len(counts)), key=lambda child: overall[child, 1] - overall[child, 2])
     return np.hstack(list(np.concatenate([counts, *circles], axis=2)[order]))
 
 

@@ -45,6 +45,7 @@ class Quest(EventDomain[Episode]):
     evaluations_a_parameter = 120
     unit = "turns"
     compiled = False
+    scales_by_recordings = False
 
     def load_level(self, level: Map | str | Path | None) -> Map | str:
         return load_map(level)

@@ -106,15 +106,18 @@ async def live(socket: WebSocket, studio: TheStudio, game: str) -> None:
 async def _play(socket: WebSocket, studio: Studio, game: str, opening: Opening) -> None:
     folder = _folder(studio, game, opening.player)
     session = await asyncio.to_thread(_start, game, opening, folder)
+    problem = {}
     try:
         await socket.send_json({"scene": session.scene(), "view": (view := session.view())})
         while not view["over"] and (message := (await socket.receive()).get("text")) not in (None, "stop"):
             await asyncio.to_thread(session.act, str(message))
             await socket.send_json({"view": (view := session.view())})
+    except (InputError, ValidationError) as error:
+        problem = {"problem": _why(error)}
     finally:
-        # Also when the page has gone or has sent nonsense.
+        # Also when the page has gone.
         ending = {} if opening.agent else await asyncio.to_thread(_keep, studio, session, folder)
-    await socket.send_json({"ended": ending})
+    await socket.send_json({"ended": ending | problem})
 
 
 def _start(game: str, opening: Opening, folder: GameFolder) -> Session:

@@ -9,6 +9,7 @@ from fastapi import Path as InPath
 from bclone.studio.games.folder import GameFolder, glance
 from bclone.studio.state import TheStudio
 from bclone.studio.views import download
+from bclone.traces.errors import InputError
 from bclone.traces.spreadsheets import format_rows
 from bclone.traces.storage import load
 
@@ -32,14 +33,19 @@ def log(studio: TheStudio) -> Response:
     for code in (code for code in GameFolder.codes(root, "navigator") if code.startswith(_PREFIX)):
         folder = GameFolder(root, "navigator", code)
         answers = folder.owner.answers
-        for order, trace in enumerate(load(folder.runs()) if folder.runs() else [], 1):
-            about = f"{trace.meta.get('level')}: "
+        for order, file in enumerate(folder.runs(), 1):
+            meta = glance(file)
+            about = f"{meta.get('level')}: "
             own = {
                 key.removeprefix(about): text for key, text in answers.items() if ": " not in key.removeprefix(about)
             }
+            try:
+                measures = log_row(flight_of(load(file)[0]))
+            except InputError as error:
+                measures = {"problem": f"{file.name}: {error.problem}"}
             rows.append(
-                {"participant": code.removeprefix(_PREFIX), "order": order, "outcome": trace.meta.get("outcome")}
-                | log_row(flight_of(trace))
+                {"participant": code.removeprefix(_PREFIX), "order": order, "outcome": meta.get("outcome")}
+                | measures
                 | own
             )
     return download(format_rows(rows), "navigator-study.csv", "text/csv")

@@ -1,5 +1,6 @@
 """The quest, live."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -38,7 +39,11 @@ class QuestSession(Session):
     @staticmethod
     def clone_in(folder: GameFolder) -> Player:
         """It needs no fit: the cases come straight from all the recordings. A fit adds its parameters."""
-        episodes = [episode_of(trace) for trace in load(folder.runs())] if folder.runs() else []
+        episodes = []
+        for file in folder.runs():
+            # 'Clone my play' names a damaged file. Here it must not stand in the way of the others.
+            with suppress(InputError):
+                episodes.append(episode_of(load(file)[0]))
         if not any(episode.outcome == "won" for episode in episodes):
             raise InputError("your clone learns from games that you have won. Play one to the exit first.")
         profile = folder.clone()
@@ -94,7 +99,7 @@ class QuestSession(Session):
         }
 
     def trace(self) -> Trace | None:
-        return trace_of(self._party.episode) if self._party.episode.achievements else None
+        return trace_of(self._party.episode) if self._party.episode.achievements or self._party.over else None
 
 
 def _about(level: Map, entity: Entity, health: int) -> str:

@@ -1,7 +1,7 @@
 // One game over a WebSocket, in a dialog that fills the window. A game's module draws it and takes the input.
 
 import { GONE } from "../api.js";
-import { button, complain, fill, h, modal, select, toast, whileShown } from "../dom.js";
+import { button, complain, fill, h, modal, select, whileShown } from "../dom.js";
 
 const TICK_MS = 100;
 
@@ -31,7 +31,8 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     queued = [];
     socket.send("stop");
   }
-  function end({ run, unsaved, text }) {
+  function end({ run, unsaved, text, problem }) {
+    if (problem) complain(problem);
     ended = pause.hidden = speed.hidden = true;
     fill(stop, "Close");
     const copy = text && h("a.button", { href: URL.createObjectURL(new Blob([text])), download: "run.jsonl" }, "Download it");
@@ -68,7 +69,6 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     finish();
   });
   return new Promise((resolve) => dialog.addEventListener("close", () => {
-    if (!ended && stage && !opening.agent) toast("The game was stopped, and is saved.");
     socket.close();
     resolve();
   }));

@@ -3,7 +3,7 @@
 import { button, field, fill, h, select, svg } from "../dom.js";
 
 const REPLY_SECONDS = 8;
-const TURNS_A_TICK = 2.5;
+const [TURNS_A_SECOND, TURNS_A_TICK] = [10, 2.5];
 
 export const playground = {
   title: "Playground",
@@ -16,7 +16,7 @@ export const playground = {
 function stage({ width, height, names, ticks, me }, { watching }) {
   const [size, crowd] = [width / 40, names.length > 20];
   const [web, bubbles, panel, clock] = [svg("g"), svg("g"), h(""), h("strong")];
-  let [selected, order, asking, owed] = [0, null, null, 0];
+  let [selected, order, asking, owed, patience] = [0, null, null, 0, Infinity];
   const children = names.map((name, index) => {
     const body = svg("g", { class: "child", role: "img", "aria-label": name }, svg("circle", { r: crowd ? size / 2 : 1.7 }),
       !crowd && svg("text", { class: "letter", "font-size": 1.05 }, name));
@@ -47,8 +47,7 @@ function stage({ width, height, names, ticks, me }, { watching }) {
         button("", "Insult her", other("insult", "to her face", whom)), button("", "Run down the one you like least", other("insult", "least liked"))),
       field("Gossip about", about), h(".row", button("", "Gossip", other("insult", "gossip", about)), button(".primary", "Wait", () => give("wait")))];
   }
-  function replies({ speaker, subject, number }) {
-    setTimeout(() => asking === number && !order && give("reply", "disagree"), REPLY_SECONDS * 1000);
+  function replies({ speaker, subject }) {
     return [h("h2", `${names[speaker]} insults ${subject === me ? "you" : names[subject]}`), h("p", `Silence for ${REPLY_SECONDS} s means that you disagree.`),
       h(".row", button(".primary", "Agree", () => give("reply", "agree")), button("", "Disagree", () => give("reply", "disagree")))];
   }
@@ -72,13 +71,15 @@ function stage({ width, height, names, ticks, me }, { watching }) {
       bubble(places[listener], agreed ? "Yes" : "No", "reply", 3)]));
     if (child) fill(panel, inside(child));
     if (asks && asks.number !== asking) {
-      asking = asks.number;
+      [asking, patience] = [asks.number, asks.for === "reply" ? REPLY_SECONDS * TURNS_A_SECOND : Infinity];
       fill(panel, asks.for === "reply" ? replies(asks) : activities());
       panel.querySelector("select, button").focus({ preventScroll: true });
     }
     if (!asks) asking = null;
   }
   function turn(speed) {
+    // Turns stop during a pause and in a hidden tab, and so does the time to answer.
+    if (asking !== null && !order && --patience <= 0) give("reply", "disagree");
     if (asking !== null && !order) return null;
     owed += (watching ? speed : 2.5) / TURNS_A_TICK;
     if (owed < 1 && !order) return null;
