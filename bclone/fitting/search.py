@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from bclone.domains.fitness import Objective, Stage
 from bclone.fitting.journal import Journal
-from bclone.fitting.plateaus import PLATEAU_PROBES, centre_plateaus
+from bclone.fitting.plateaus import PLATEAU_PROBES, centre_plateaus, middle_of_plateau
 from bclone.fitting.problem import Problem
 from bclone.fitting.settings import Settings
 from bclone.profile import CurvePoint
 from bclone.search.stopping import Status, Stopping
-from bclone.seeds import derive
+from bclone.seeds import derive, stream
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
@@ -63,7 +64,15 @@ class Search:
                 break
         if reserve and reason not in self._settings.stop:
             self.best = centre_plateaus(self._problem, self.best, self._score_along)
+            if self._settings.algorithm.drifts and reason == "exact":
+                self._find_middle(min(self._budget - self.evaluations, 2 * reserve))
         self.stopped = reason
+
+    def _find_middle(self, evaluations: int) -> None:
+        """An exact fit leaves budget over, and many other fits as exact."""
+        if evaluations >= PLATEAU_PROBES:
+            score, rng = partial(self._score, self._objectives[0]), stream(self._seed, "plateau")
+            self.best = middle_of_plateau(self._problem, self.best, score, evaluations, rng)
 
     def _score_along(self, points: Floats, axis: int) -> Floats:
         """By the last stage that moved this axis."""

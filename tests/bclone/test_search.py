@@ -96,3 +96,18 @@ def test_stopping_rules(holds, fails):
         status.add(np.array([[0.4], [0.6]] * 5), np.array([1.0, 2.0] * 5), 1 - 0.01 * generation)
     assert Stopping([fails]).reason(status) is None
     assert Stopping([fails, holds]).reason(status) == holds
+
+
+def test_an_exact_fit_ends_in_the_middle_of_a_slanted_plateau():
+    class Slant(bclone.Domain):
+        name, optimizer = "slant", "coordinates"
+        signals = {"miss": ("miss",)}  # noqa: RUF012
+        agents = {"a": bclone.Agent("a", "A", bclone.Space(*(bclone.real(name, 0, 1, 0, "", name) for name in "xy")))}  # noqa: RUF012
+
+        def play(self, agent, params, level, seed, engine):
+            x, y = params["x"], params["y"]
+            return bclone.Trace([0, 1], {"miss": [max(abs(x - y) - 0.15, 0.8 - x - y, x + y - 1.6, 0)] * 2})
+
+    runs = bclone.simulate(params={"x": 0.5, "y": 0.5}, domain=Slant())
+    profile = bclone.fit(runs, domain=Slant(), settings=bclone.Settings(certainty=False))
+    assert (profile.error, profile.params) == (0, pytest.approx({"x": 0.6, "y": 0.6}, abs=0.08))

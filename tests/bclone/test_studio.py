@@ -163,7 +163,7 @@ TAKING_THE_KEY = {"order": {"input": "step", "on": "right"}}, {"order": {"input"
 
 def test_another_game_is_kept_after_nonsense_and_offered_when_the_disk_is_full(client, studio, monkeypatch):
     ending = play_quest(client, *TAKING_THE_KEY, {"order": {"input": "fly"}})[-1]["ended"]
-    assert (ending["run"], "order.input" in ending["problem"]) == ("run-001", True)
+    assert (ending["run"], ".input: Input should be" in ending["problem"]) == ("run-001", True)
     (file,) = studio.workspace.root.glob("games/quest/*/runs/*.jsonl")
     assert client.get("/api/games/quest/runs/run-001", params={"player": "../CON"}).text == file.read_text()
 
