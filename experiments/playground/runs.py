@@ -7,7 +7,7 @@ import numpy as np
 from bclone.controllers.parameters import Value
 from bclone.controllers.playground.space import CHILD, EXTENDED
 from bclone.domains.playground.casts import load_cast
-from bclone.domains.playground.domain import run
+from bclone.domains.playground.domain import run as play_out
 from bclone.domains.playground.measures import contrasts, path_counts, rewards
 from bclone.domains.playground.recess import Recess
 from bclone.experiments.catalogue import Setup
@@ -30,7 +30,7 @@ def play(case: int, changes: Mapping[str, Value], seed: int) -> Recess:
         update={"personalities": {name: {**own, **changes} for name, own in cast.personalities.items()}}
     )
     params = EXTENDED.space.defaults | {"back_off": 0, **CHILD.presets.get(f"case-{case}", {}), **changes}
-    recess = run(EXTENDED.space.numbers(params), cast, seed)
+    recess = play_out(EXTENDED.space.numbers(params), cast, seed)
     recess.focus = list(range(len(cast.children)))
     return recess
 
