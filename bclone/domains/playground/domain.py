@@ -83,7 +83,7 @@ class Playground(EventDomain[Recess]):
     def perform(self, agent: Agent, numbers: Floats, like: Recess, seed: int) -> Recess:
         recess = Recess(like.cast, like.world_seed, like.focus).enlist(numbers, seed)
         recess.go(like.tick)
-        return recess
+        return recess.closed()
 
     def summary(self, game: Recess) -> Floats:
         return measures.summary(game)
@@ -133,4 +133,4 @@ def _mirrored(params: Params) -> Params:
 def run(numbers: Floats, cast: Cast, seed: int) -> Recess:
     recess = Recess(cast, world_seed(seed)).enlist(numbers, seed)
     recess.go()
-    return recess
+    return recess.closed()

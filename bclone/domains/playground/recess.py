@@ -95,6 +95,18 @@ class Recess:
         assert self.players
         return _go(self.yard, self.players, orders, min(until or self.cast.ticks, self.cast.ticks))
 
+    def closed(self) -> "Recess":
+        """It can go no further, and gives up the room that it kept for that, which is most of its memory."""
+        assert self.players
+        rows, players = len(self.log), self.players
+        self.yard = self.yard._replace(log=self.log.copy())
+        self.players = players._replace(
+            minds=players.minds._replace(keys=None, markers=None),
+            rewards=players.rewards[:rows].copy(),
+            shelves=players.shelves[:rows].copy(),
+        )
+        return self
+
     def asked_to_reply(self) -> bool:
         """Whether a stopped run waits for a reply, and not for an activity."""
         return bool(self.yard.children[self.yard.clock[0]["turn"]]["activity"] == INSULT)

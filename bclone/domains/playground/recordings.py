@@ -62,7 +62,7 @@ def recess_of(trace: Trace) -> Recess:
     last = round(trace.t[-1] * TICKS_A_SECOND)
     recess.go(last + 1, orders)
     recess.yard.clock["tick"] = min(recess.tick, last)
-    recess.players = None
+    recess.closed().players = None
     check_replay(trace, events_of(recess))
     return recess
 
