@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
@@ -127,7 +127,7 @@ class Profile(_Model):
     checks: Checks | None = None
     fit: Provenance | None = None
     curve: list[CurvePoint] = []
-    memory: dict[str, Any] | None = None
+    memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
 
     def save(self, path: str | Path) -> None:
         write_whole(Path(path), self.model_dump_json(indent=1) + "\n")

@@ -16,9 +16,11 @@ export async function watchServer() {
 
 export async function checkServer() {
   const news = await get("status").then((status) => status.unsaved, (error) => error.message);
-  if (news === bannerSays) return;
+  const banner = document.querySelector("#banner");
+  // Closing the studio takes the banner away.
+  if (news === bannerSays || !banner) return;
   bannerSays = news;
-  fill(document.querySelector("#banner"), news !== 0 && h(".problem", typeof news === "string" ? news : unsaved(news)));
+  fill(banner, news !== 0 && h(".problem", typeof news === "string" ? news : unsaved(news)));
 }
 
 function unsaved(count) {
