@@ -42,9 +42,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("bclone needs Python 3.11 or later.")
     set_up()
     if arguments[:1] == ["test"]:
-        return subprocess.call(
-            [str(PYTHON), "-P", "-m", "pytest", *(arguments[1:] or ["--numprocesses=2", "--dist=worksteal"])], cwd=ROOT
-        )
+        return subprocess.call([str(PYTHON), "-P", "-m", "pytest", *(arguments[1:] or ["--numprocesses=2"])], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-P", "-m", "bclone", *(arguments or ["--help"])])
 
 

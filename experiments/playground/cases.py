@@ -63,6 +63,6 @@ def _figure(runs: dict[tuple[int, str], list[Recess]]) -> Figure:
         bottom.set(xticks=range(3), xticklabels=[mode.replace(" ", "\n") for mode in MODES], ylim=(-1, 56))
     for axes, label in zip(all_axes[:: len(CASES)], ("behaviour", "reward", "individuality, of 56"), strict=True):
         axes.set_ylabel(label)
-    all_axes[0].legend(fontsize=8, loc="center left")
+    all_axes[0].legend(fontsize=8, loc="upper left")
     all_axes[len(CASES)].legend(fontsize=8)
     return figure
