@@ -8,6 +8,7 @@ import numpy as np
 from bclone.controllers.playground.space import CHILD, GOALS
 from bclone.domains.playground.casts import load_cast
 from bclone.domains.playground.domain import Playground
+from bclone.domains.playground.forecasts import is_a_choice
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.recovering import Recovery, closed
 from bclone.physics.playground.plans import NODES
@@ -67,7 +68,7 @@ def _tally(domain: Playground, runs: list[Trace]) -> Floats:
     counts = np.zeros((NODES, 8, 3))
     for log in (domain.game_of(each).log for each in runs):
         rows = log[log["what"] == BEGIN]
-        real = rows["offers"] & (rows["offers"] - 1) != 0
+        real = is_a_choice(rows["offers"])
         np.add.at(counts, (rows["nodes"][real], rows["offers"][real], rows["picks"][real]), 1)
     return counts
 

@@ -59,7 +59,7 @@ def habits(recess: Recess) -> Forecast:
     """
     picks, sortings = _sorter(recess)
     log = _history(recess)
-    real = _is_a_choice(log["offers"])
+    real = is_a_choice(log["offers"])
     children, nodes, offers = log["child"].repeat(4)[real.ravel()], log["nodes"][real], log["offers"][real]
 
     def predict(numbers: Floats) -> Floats:
@@ -92,7 +92,7 @@ def agreement(recess: Recess, candidates: Floats) -> Floats:
     """How far each child picks what each candidate prefers, in buckets. Shape (children in focus, candidates)."""
     picks, sortings = _sorter(recess)
     rows = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] == BEGIN)]
-    decisions = np.bincount(rows["child"], _is_a_choice(rows["offers"]).sum(axis=1))[sorted(recess.focus)].astype(int)
+    decisions = np.bincount(rows["child"], is_a_choice(rows["offers"]).sum(axis=1))[sorted(recess.focus)].astype(int)
     merit = (_BUCKETS.sum(axis=1) / np.maximum((_BUCKETS > 0).sum(axis=1), 1))[:, None] - _BUCKETS
     totals = [
         np.add.reduceat(merit[sortings(traits_of(each)) % SORTINGS, picks], decisions.cumsum() - decisions)
@@ -101,7 +101,7 @@ def agreement(recess: Recess, candidates: Floats) -> Floats:
     return np.transpose(totals) / decisions[:, None]
 
 
-def _is_a_choice(offers: Any) -> Any:
+def is_a_choice(offers: Any) -> Any:
     return offers & (offers - 1) != 0
 
 
@@ -114,7 +114,7 @@ def _history(recess: Recess) -> Any:
 def _sorter(recess: Recess) -> tuple[Any, Callable[[Any], Any]]:
     """What was picked at each real choice, and a function that gives a candidate's shelf times 64 plus her sorting."""
     log = _history(recess)
-    picks = log["picks"][_is_a_choice(log["offers"])].astype(np.int64)
+    picks = log["picks"][is_a_choice(log["offers"])].astype(np.int64)
 
     def sortings(traits: Any) -> Any:
         found = np.empty(len(picks), np.int64)

@@ -65,6 +65,8 @@ def _draw_way(axes: Axes, episode: Episode, offset: float, colour: str, label: s
 
 
 def _with_legend(figure: Figure, all_axes: list[Axes]) -> Figure:
+    # Maps keep their shape, and the plain layout then cuts their titles off.
+    figure.set_layout_engine("compressed")
     entries = {
         label: handle for axes in all_axes for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
