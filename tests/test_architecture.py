@@ -52,7 +52,9 @@ def test_the_core_knows_no_game():
         *ROOT.glob("bclone/search/*.py"),
         *ROOT.glob("bclone/fitting/*.py"),
         *ROOT.glob("bclone/research/*.py"),
-        *(file for file in ROOT.glob("bclone/domains/*.py") if file.stem != "registry"),  # It holds the default.
+        *ROOT.glob("bclone/domains/*.py"),
+        *(file for file in ROOT.glob("traces/**/*.py") if file.stem != "trace"),  # It holds the default.
+        *(ROOT / f"bclone/{name}.py" for name in ("level_design/clone", "level_design/outlook", "reports/clone_page")),
     ]
     games = {folder.name for folder in (ROOT / "physics").iterdir() if (folder / "__init__.py").exists()}
     assert games <= set(domain_names())

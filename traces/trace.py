@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 
 FORMAT = 1
 MAX_ROWS = 2_000_000
+#: The game of a recording that names none, as the files of clinics and of other engines do not.
+DEFAULT_DOMAIN = "balance"
 #: The player code of every run that an agent played.
 SIMULATED = "simulated"
 #: Metadata and kinds of event under this prefix show the inside of a simulated player. A fit never sees them.

@@ -1,9 +1,10 @@
 """Predicting play on a level."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 from typer import Argument, Option
 
@@ -13,8 +14,12 @@ from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, write_whole
 
 if TYPE_CHECKING:
+    from bclone.domains.domain import Domain
+    from bclone.level_design.clone import Clone
     from bclone.level_design.outlook import Outlook
     from bclone.level_design.preview import Preview
+
+_Found = TypeVar("_Found")
 
 
 def preview(
@@ -30,41 +35,80 @@ def preview(
     as_json: Json = False,
 ) -> None:
     """Predict how a player would do on a level."""
-    from bclone.level_design.clone import any_clone
-    from bclone.level_design.outlook import foresee
-    from bclone.level_design.preview import predict
+    from bclone.domains.balance.domain import Balance
+    from bclone.players import find_player
 
     if out:
         check_page_path(out)
-    first = any_clone(agent, pairs(set_), domain=domain)
-    game, board = first.player.domain, first.plays_the_board
-    clones = [first, *(any_clone(each, pairs(set_), domain=game) for each in also or ())]
-    if time_limit is not None and not board:
+    game = find_player(agent, domain).domain
+    request = _Request([agent, *(also or ())], pairs(set_), game, levels, runs, seed, out, as_json)
+    if isinstance(game, Balance):
+        return _preview_the_board(request, time_limit)
+    if time_limit is not None:
         raise InputError(f"--time-limit is for the board, and this player plays '{game.name}'.")
-    loaded = [game.load_level(each) for each in levels]
-    tasks = list(
-        product(clones, [level if time_limit is None else replace(level, time_limit=time_limit) for level in loaded])
-    )
-    found: list[Any] = []
-    with progress_bar() as progress:
-        for index, (clone, level) in enumerate(tasks):
-            progress(f"{clone.name} on {levels[index % len(levels)]}", index / len(tasks))
-            found.append((predict if board else foresee)(clone, level, runs, seed))
-    if out:
-        from bclone.reports.preview_page import outlook_page, preview_page
+    return _preview_any_game(request)
 
-        write_whole(out, preview_page(found) if board else outlook_page(game, found))
-    if as_json:
-        return print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": out})
-    if not board:
-        _describe_outlooks(found)
-        return say(f"\nWrote {out}." if out else "\nNext, add --out PAGE.html for a picture.")
+
+class _Request(NamedTuple):
+    agents: list[str]
+    params: dict[str, str]
+    game: "Domain"
+    levels: list[str]
+    runs: int
+    seed: int
+    out: Path | None
+    as_json: bool
+
+    def for_each_pair(
+        self, predict: Callable[..., _Found], clones: Sequence["Clone"], levels: list[Any]
+    ) -> list[_Found]:
+        found, tasks = [], list(product(clones, zip(self.levels, levels, strict=True)))
+        with progress_bar() as progress:
+            for index, (clone, (name, level)) in enumerate(tasks):
+                progress(f"{clone.name} on {name}", index / len(tasks))
+                found.append(predict(clone, level, self.runs, self.seed))
+        return found
+
+    def print_json(self, found: "Sequence[Preview | Outlook]") -> None:
+        print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": self.out})
+
+
+def _preview_the_board(request: _Request, time_limit: float | None) -> None:
+    from bclone.level_design.board_clone import find_board_clone
+    from bclone.level_design.preview import predict
+
+    clones = [find_board_clone(each, request.params) for each in request.agents]
+    levels = [request.game.load_level(each) for each in request.levels]
+    timed = levels if time_limit is None else [replace(level, time_limit=time_limit) for level in levels]
+    found = request.for_each_pair(predict, clones, timed)
+    if request.out:
+        from bclone.reports.preview_page import preview_page
+
+        write_whole(request.out, preview_page(found))
+    if request.as_json:
+        return request.print_json(found)
     describe_previews(found)
     if len(found) == 1 and found[0].losses:
         places = (f"{loss.column},{loss.row} ({loss.share:.1%} {loss.how})" for loss in found[0].losses[:3])
         say(f"\nThe commonest losses, by column,row: {'; '.join(places)}.")
-    say(f"\nWrote {out}." if out else "\n--out PAGE.html adds a heat map.")
-    return next_step("evolve levels for this player", "design", agent, "--win-rate", 0.7, "--out", "levels")
+    say(f"\nWrote {request.out}." if request.out else "\n--out PAGE.html adds a heat map.")
+    return next_step("evolve levels for this player", "design", request.agents[0], "--win-rate", 0.7, "--out", "levels")
+
+
+def _preview_any_game(request: _Request) -> None:
+    from bclone.level_design.clone import find_clone
+    from bclone.level_design.outlook import foresee
+
+    clones = [find_clone(each, request.params, domain=request.game) for each in request.agents]
+    found = request.for_each_pair(foresee, clones, [request.game.load_level(each) for each in request.levels])
+    if request.out:
+        from bclone.reports.preview_page import outlook_page
+
+        write_whole(request.out, outlook_page(request.game, found))
+    if request.as_json:
+        return request.print_json(found)
+    _describe_outlooks(found)
+    return say(f"\nWrote {request.out}." if request.out else "\nNext, add --out PAGE.html for a picture.")
 
 
 def describe_previews(previews: list["Preview"]) -> None:

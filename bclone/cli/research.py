@@ -83,7 +83,7 @@ def study(
 
 def tune(
     out: Annotated[Path, Option(help="The settings to write, for 'fit --settings': .toml or .json.")],
-    domain: Annotated[str, Option(help="The game.")] = "balance",
+    domain: Annotated[str | None, Option(help="The game; by default the board.")] = None,
     agent: AgentName = None,
     free: Free = None,
     level: Annotated[list[str] | None, Option(help="Where the teachers play. Repeats.")] = None,
@@ -101,13 +101,14 @@ def tune(
     """Tune an optimizer's own settings on simulated teachers."""
     from bclone.fitting.settings_file import save_settings
     from bclone.traces.files import check_writable
+    from bclone.traces.trace import DEFAULT_DOMAIN
 
     check_writable(out)
     if out.exists():
         bclone.load_settings(out)  # Only earlier settings may be replaced.
     with progress_bar() as progress:
         found = bclone.tune(
-            domain,
+            domain or DEFAULT_DOMAIN,
             agent=agent,
             free=free,
             levels=level or (),

@@ -5,9 +5,7 @@ from importlib.metadata import entry_points
 
 from bclone.domains.domain import Domain
 from bclone.traces.errors import InputError, check_version, unknown
-from bclone.traces.trace import Trace
-
-DEFAULT_DOMAIN = "balance"
+from bclone.traces.trace import DEFAULT_DOMAIN, Trace
 
 _loaded: dict[str, Domain] = {}
 

@@ -23,6 +23,11 @@ _WARM_STEP = 0.04
 _WARM_BUDGET = 0.25
 
 
+def default_optimizer(domain: Domain, options: Mapping[str, Any]) -> str:
+    """Options are checked before the domain is known, so they are always those of `cma`."""
+    return "cma" if options else domain.optimizer
+
+
 @dataclass(frozen=True)
 class Settings:
     """Anything left at None is the domain's choice.
@@ -71,7 +76,7 @@ class Settings:
         return look_up("optimizer", chosen, OPTIMIZERS) if isinstance(chosen, str) else chosen
 
     def for_domain(self, domain: Domain) -> "Settings":
-        return replace(self, optimizer=self.optimizer or ("cma" if self.options else domain.optimizer))
+        return replace(self, optimizer=self.optimizer or default_optimizer(domain, self.options))
 
     def described(self) -> dict[str, Any]:
         """Plain values, with a name in place of a class or a function."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bclone.domains.balance.experience import DIRECTIONS
-from bclone.level_design.clone import Clone
+from bclone.level_design.board_clone import BoardClone
 from bclone.level_design.preview import Preview
 from bclone.level_design.trials import Trials
 from bclone.physics.balance.board import TIMED_OUT
@@ -35,7 +35,7 @@ class Brief:
         if self.train is not None:
             look_up("direction", self.train, DIRECTIONS)
 
-    def miss(self, clone: Clone, level: Level, runs: int, seed: int) -> float:
+    def miss(self, clone: BoardClone, level: Level, runs: int, seed: int) -> float:
         """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
         trials = clone.play(level, runs, seed)
         miss = (trials.wins.mean() - self.win_rate) ** 2 + clone.doubt(trials)
@@ -54,7 +54,7 @@ class Brief:
             miss += 0.5 * max(_AIMED_SHARE - trials.demand[list(DIRECTIONS).index(self.train)], 0) ** 2
         return float(miss)
 
-    def shortfalls(self, clone: Clone, found: Preview, seed: int) -> Iterator[str]:
+    def shortfalls(self, clone: BoardClone, found: Preview, seed: int) -> Iterator[str]:
         if abs(found.win_rate - self.win_rate) > _WIN_TOLERANCE:
             yield f"the win rate is {found.win_rate:.0%}, not {self.win_rate:.0%}"
         if self.seconds and abs(found.median_seconds / self.seconds - 1) > _TIME_TOLERANCE:

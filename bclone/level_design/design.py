@@ -9,8 +9,8 @@ import numpy as np
 
 from bclone.domains.balance.rollouts import ENGINES
 from bclone.fitting.search import OnProgress
+from bclone.level_design.board_clone import BoardClone, find_board_clone
 from bclone.level_design.brief import Brief
-from bclone.level_design.clone import Clone, find_clone
 from bclone.level_design.courses import Course
 from bclone.level_design.preview import Preview, predict
 from bclone.level_design.variations import Variation
@@ -78,7 +78,7 @@ def design(
         train: `left`, `right`, `forward` or `back`: the direction to exercise.
         original: A level to vary, in place of new layouts. Its locked cells stay as they are.
     """
-    clone, brief = find_clone(agent, params), Brief(win_rate, seconds, train)
+    clone, brief = find_board_clone(agent, params), Brief(win_rate, seconds, train)
     if not 1 <= count <= MOST_LEVELS:
         raise InputError(f"count must be from 1 to {MOST_LEVELS}, not {count}.")
     own = None if original is None else load_level(original)
@@ -112,7 +112,7 @@ def _strokes(layout: L, count: int, rng: np.random.Generator) -> L:
 class _Search:
     """A (μ + λ) evolution of layouts, all judged with the same luck."""
 
-    clone: Clone
+    clone: BoardClone
     brief: Brief
     earlier: Sequence[Any]
     crew: Crew
@@ -148,7 +148,7 @@ class _Search:
         return list(self.crew.map(score, layouts))
 
 
-def _check(clone: Clone, brief: Brief, level: Level, seed: int) -> Design:
+def _check(clone: BoardClone, brief: Brief, level: Level, seed: int) -> Design:
     found, wins = predict(clone, level, _CHECK_RUNS, seed), 0
     for index in range(_PYMUNK_RUNS):
         params, ball = clone.draws[index % len(clone.draws)], ball_at_start(level, derive(seed, "pymunk", index))

@@ -9,7 +9,7 @@ from typing import Any
 from scipy import stats
 
 from bclone.domains.domain import Domain
-from bclone.level_design.clone import Clone, any_clone, check_runs
+from bclone.level_design.clone import Clone, check_runs, find_clone
 from bclone.players import AgentLike
 from bclone.seeds import derive
 from bclone.traces.errors import InputError
@@ -59,7 +59,7 @@ def outlook(
         agent: A profile or its file, or the name of an agent or a preset.
         params: Values that replace the agent's own.
     """
-    return foresee(any_clone(agent, params, domain=domain), level, runs, seed)
+    return foresee(find_clone(agent, params, domain=domain), level, runs, seed)
 
 
 def foresee(clone: Clone, level: Any, runs: int, seed: int) -> Outlook:

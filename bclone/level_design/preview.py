@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.domains.balance.experience import DIRECTIONS, beyond
-from bclone.level_design.clone import Clone, check_runs, find_clone
+from bclone.level_design.board_clone import BoardClone, find_board_clone
+from bclone.level_design.clone import check_runs
 from bclone.level_design.trials import Trials
 from bclone.physics.balance.board import FELL, TIMED_OUT, board_of
 from bclone.physics.balance.distances import ample_time, way_length
@@ -82,10 +83,10 @@ def preview(
         agent: A profile or its file, or the name of an agent or a preset.
         params: Values that replace the agent's own.
     """
-    return predict(find_clone(agent, params), load_level(level), runs, seed)
+    return predict(find_board_clone(agent, params), load_level(level), runs, seed)
 
 
-def predict(clone: Clone, level: Level, runs: int, seed: int) -> Preview:
+def predict(clone: BoardClone, level: Level, runs: int, seed: int) -> Preview:
     check_runs(runs)
     trials = clone.play(level, runs, derive(seed, "preview"))
     losses, timed = _losses(level, trials), trials.seconds[trials.wins] if trials.wins.any() else trials.seconds
@@ -135,7 +136,7 @@ def _about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterat
         yield f"No run was won. The ball falls most often at column {losses[0].column}, row {losses[0].row}."
 
 
-def _about_the_clone(clone: Clone, level: Level, seed: int) -> Iterator[str]:
+def _about_the_clone(clone: BoardClone, level: Level, seed: int) -> Iterator[str]:
     if (profile := clone.profile) is None:
         return
     if profile.verdict and profile.verdict.grade in ("poor", "unchecked"):

@@ -4,13 +4,18 @@ import base64
 import io
 import threading
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 #: Matplotlib shares its fonts between figures, so threads must take turns.
 DRAWING = threading.Lock()
+
+
+class Subject(NamedTuple):
+    code: str | None
+    simulated: bool
 
 
 def render(template: str, **values: Any) -> str:

@@ -6,8 +6,7 @@ from bclone.domains.domain import Domain
 from bclone.level_design.outlook import Outlook
 from bclone.level_design.preview import Preview
 from bclone.reports.level_charts import previews_figure
-from bclone.reports.pages import DRAWING, picture, render
-from bclone.reports.visit_page import Subject
+from bclone.reports.pages import DRAWING, Subject, picture, render
 
 _MOST_DRAWN = 24
 

@@ -6,8 +6,7 @@ from bclone.clinic.changes import LEAST_BASELINE, progress_of
 from bclone.clinic.conditions import DEVICE_NAMES
 from bclone.clinic.visit import Visit
 from bclone.reports.charts import progress_figure
-from bclone.reports.pages import DRAWING, picture, render
-from bclone.reports.visit_page import Subject
+from bclone.reports.pages import DRAWING, Subject, picture, render
 
 
 def progress_page(subject: Subject, visits: Sequence[Visit]) -> str:

@@ -12,11 +12,14 @@ from bclone.clinic.conditions import Conditions
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.visit import Visit, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder
+from bclone.domains.balance.domain import Balance
 from bclone.evaluation import prepare
 from bclone.players import find_player
 from bclone.profile import Profile, load_profile
+from bclone.reports.clone_page import clone_page
+from bclone.reports.pages import Subject
 from bclone.reports.progress_page import progress_page
-from bclone.reports.visit_page import Subject, visit_page
+from bclone.reports.visit_page import visit_page
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import SUFFIXES, Traces, digest, load
 from bclone.traces.trace import Trace
@@ -28,6 +31,8 @@ _MOST_FILES_SEARCHED, _LARGEST_FILE_SEARCHED = 5000, 20_000_000
 
 def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None = None, *, level: Any = None) -> str:
     """One self-contained HTML page: a visit for one profile, or progress over several of one player.
+
+    A clone of another game than the board gets a page of its play and its parameters.
 
     Args:
         profiles: In the order of their visits, unless each holds a date.
@@ -45,8 +50,13 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
     subject = _one_subject(clones, files)
     visits = [Visit(_record(clone, file), clone) for clone, file in zip(clones, files, strict=True)]
     if len(visits) == 1:
-        runs = _recordings(clones[0], files[0], traces)
-        return visit_page(subject, visits[0], prepare(find_player(clones[0]).domain, runs, level))
+        domain = find_player(clones[0]).domain
+        runs = prepare(domain, _recordings(clones[0], files[0], traces), level)
+        return (
+            visit_page(subject, visits[0], runs)
+            if isinstance(domain, Balance)
+            else clone_page(subject, clones[0], runs)
+        )
     _check_comparable(clones)
     if all(visit.record.conditions.date for visit in visits):
         visits.sort(key=lambda visit: visit.record.conditions.date or datetime.date.min)

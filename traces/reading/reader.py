@@ -18,7 +18,7 @@ from bclone.traces.reading.game_log import is_game_log, read_game
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.workbook import is_workbook, sheets
-from bclone.traces.trace import FORMAT, MAX_ROWS, Floats, Source, Trace
+from bclone.traces.trace import DEFAULT_DOMAIN, FORMAT, MAX_ROWS, Floats, Source, Trace
 
 # Room for a header, a preamble and some empty rows.
 _SPARE_LINES = 1000
@@ -86,7 +86,7 @@ def _read_table(table: Table, source: Source, settings: ImportSettings) -> Readi
     check_version("trace format", table.meta.pop("format", 1), FORMAT, table.path)
     columns = Columns(table, settings)
     # Only the board's files are open to interpretation. Another game's columns keep their names.
-    on_a_board = table.meta.get("domain", "balance") == "balance"
+    on_a_board = table.meta.get("domain", DEFAULT_DOMAIN) == DEFAULT_DOMAIN
     with np.errstate(all="ignore"):  # Rows that will be left out may hold anything.
         if on_a_board and is_game_log(table, columns):
             kind, (values, rows) = "ball", read_game(table, columns, settings)

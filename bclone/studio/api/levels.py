@@ -13,8 +13,8 @@ from pydantic import BaseModel
 from bclone.clinic.names import safe_name
 from bclone.clinic.predictions import Queued
 from bclone.controllers.balance.human_space import AGENT
+from bclone.level_design.board_clone import BoardClone, find_board_clone
 from bclone.level_design.brief import Brief
-from bclone.level_design.clone import Clone, find_clone
 from bclone.level_design.design import Design, design
 from bclone.level_design.preview import Preview, predict
 from bclone.physics.balance.exporting import level_text
@@ -147,13 +147,13 @@ def dequeue(owner: ThePlayer, entry: str) -> None:
     owner.save(owner.record.model_copy(update={"queue": [each for each in owner.record.queue if each.id != entry]}))
 
 
-def _clone(studio: Studio, name: str) -> Clone:
+def _clone(studio: Studio, name: str) -> BoardClone:
     if name.removeprefix(_PRESET) in AGENT.presets:
-        return find_clone(name.removeprefix(_PRESET))
+        return find_board_clone(name.removeprefix(_PRESET))
     player = studio.workspace.player(name)
     if (profile := player.latest_clone()) is None:
         raise InputError(f"{player.record.code} has no clone. Fit a visit first.")
-    return find_clone(profile, name=player.record.code)
+    return find_board_clone(profile, name=player.record.code)
 
 
 def _preview_view(found: Preview) -> dict[str, Any]:

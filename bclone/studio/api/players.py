@@ -14,8 +14,8 @@ from bclone.clinic.conditions import AffectedSide
 from bclone.clinic.example import EXAMPLE, make_example
 from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.visit import Notes
+from bclone.reports.pages import Subject
 from bclone.reports.progress_page import progress_page
-from bclone.reports.visit_page import Subject
 from bclone.simulation import simulate
 from bclone.studio.jobs import Job
 from bclone.studio.state import ThePlayer, TheStudio

@@ -17,7 +17,8 @@ from bclone.fitting.fit import fit
 from bclone.fitting.search import OnProgress
 from bclone.physics.balance.level_files import load_level
 from bclone.profile import Profile
-from bclone.reports.visit_page import Subject, visit_page
+from bclone.reports.pages import Subject
+from bclone.reports.visit_page import visit_page
 from bclone.studio.api.runs import run_view
 from bclone.studio.game import Loads
 from bclone.studio.jobs import Job
