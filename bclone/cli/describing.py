@@ -17,6 +17,8 @@ def describe_fit(profile: Profile) -> None:
     _doubts(profile)
     others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
     say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
+    if find_player(profile).agent.random:
+        say("That need not fall: a clone that varies as its player does lies as far off as their own repeat.")
     if len(find_player(profile).domain.engines) > 1:
         say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
     if profile.fit.failures:

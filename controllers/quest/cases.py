@@ -1,7 +1,7 @@
 """A case: a state of the world, a goal with its entity, and the steps that reached it. A library is a list of them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -119,6 +119,8 @@ class Library(Strict):
 _RANKS = {"ARM": 1, "UNLOCK": 1, "DEFEAT": 2, "FINISH": 3}
 
 
+# A fit leads thousands of candidates through the same recorded states.
+@lru_cache(8192)
 def thing_of(level: Map, state: State, index: int) -> Thing:
     entity, held = level.entities[index], index in state.hero.held
     values = entity._asdict() | {"health": state.healths[index]}
@@ -132,6 +134,7 @@ def thing_of(level: Map, state: State, index: int) -> Thing:
     return Thing(entity.kind, x, y, entity.colour, locked, is_open, held, strengths, barring)
 
 
+@lru_cache(1024)
 def world_of(level: Map, state: State) -> World:
     hero = state.hero
     keys = sum(level.entities[item].kind == "key" for item in hero.held)

@@ -1,5 +1,6 @@
 """How alike two entities or two worlds are, from 0 to 1. The paper gives no formulas, so these are ours."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from bclone.controllers.quest.cases import Thing, World
@@ -40,6 +41,7 @@ def of_entities(recorded: Thing, present: Thing, player: tuple[int, int], span: 
     return total / weight if weight else 1.0
 
 
+@lru_cache(4096)
 def of_worlds(a: World, b: World, span: int) -> float:
     gaps = [
         (abs(a.x - b.x) + abs(a.y - b.y)) / span,

@@ -42,7 +42,7 @@ class Quest(EventDomain[Episode]):
     performance_name = "the number of turns to a win"
     optimizer = "coordinates"
     clone_agent = PLANNER.name
-    evaluations_a_parameter = 120
+    evaluations_a_parameter = 220
     unit = "turns"
     compiled = False
     scales_by_recordings = False
