@@ -11,10 +11,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+_GAP = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -33,12 +35,37 @@ def print_json(result: Mapping[str, Any]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for name in header:
-        table.add_column(Text(name), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_plain(show(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 140).print(table)
+    """Columns that do not fit go into a further table, beside the first column, so that no number is broken."""
+    console = Console(width=None if sys.stdout.isatty() else 140)
+    lines = [[_plain(show(cell)) for cell in row] for row in (header, *rows)]
+    columns = list(zip(*lines, strict=True))
+    least = [min(max(map(cell_len, " ".join(each).split()), default=1), console.width // 3) for each in columns]
+    for count, places in enumerate(_side_by_side(least, console.width)):
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        wanted = [max(map(cell_len, columns[place])) for place in places]
+        widths = _shared(console.width - _GAP * (len(places) - 1), [least[place] for place in places], wanted)
+        for place, width in zip(places, widths, strict=True):
+            table.add_column(Text(lines[0][place]), overflow="fold", width=width)
+        for line in lines[1:]:
+            table.add_row(*(Text(line[place]) for place in places))
+        console.print(*[""] * (count > 0), table)
+
+
+def _side_by_side(widths: list[int], room: int) -> list[list[int]]:
+    groups = [[0]]
+    for place in range(1, len(widths)):
+        if sum(widths[each] + _GAP for each in groups[-1]) + widths[place] > room:
+            groups.append([0])
+        groups[-1].append(place)
+    return groups
+
+
+def _shared(room: int, least: list[int], wanted: list[int]) -> list[int]:
+    """The widest columns give way first."""
+    for cap in range(room, 0, -1):
+        if sum(widths := [max(min(want, cap), low) for low, want in zip(least, wanted, strict=True)]) <= room:
+            return widths
+    return least
 
 
 def show(value: object) -> str:

@@ -119,9 +119,7 @@ class Planner:
         mixed = bool(self._params["mixed_cases"] and self._library.mixed)
         cases = self._library.by_goal[goal.type, mixed]
         # Cases of the other types differ only in what adapting replaces, so the choice shows only in the log.
-        if not cases or not (
-            self._explain or goal.type == "FINISH" or (goal.type == "DEFEAT" and mixed)
-        ):
+        if not cases or not (self._explain or goal.type == "FINISH" or (goal.type == "DEFEAT" and mixed)):
             return cases[0] if cases else None
         level, share, moment = self._level, float(self._params["entity_share"]), str(self._params["retrieve_by"])
         thing, world, span = thing_of(level, state, goal.entity), world_of(level, state), level.width + level.height

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from bclone.cli.output import print_table
+
 FORMATS = Path(__file__).parent.parent / "formats"
 HEAD = "# level: maze-1\nt,x,y\n"
 GOOD = HEAD + "0,-0.58,0.58\n1,-0.4,0.58\n2,-0.1,0.58\n"
@@ -112,3 +114,12 @@ def test_bad_input_exits_2_names_the_cause_and_writes_nothing(cli, tmp_path, con
     assert cause in result.err
     assert {path.name for path in tmp_path.iterdir()} == {"run.csv", "closed.txt"}
     assert Path("run.csv").read_bytes() == content.encode("latin-1")
+
+
+def test_a_wide_table_breaks_no_number(capsys):
+    numbers = [f"{n}00,{n}00" for n in range(100, 130)]
+    print_table(["name", *(f"column {n}" for n in range(30))], [["destroy→create", *numbers]])
+    lines = capsys.readouterr().out.splitlines()
+    assert max(map(len, lines)) <= 140
+    printed = [word for line in lines if line.startswith("destroy→create") for word in line.split()[1:]]
+    assert printed == numbers

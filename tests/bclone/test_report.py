@@ -62,3 +62,11 @@ def test_a_profile_away_from_its_runs_keeps_its_mm_and_says_what_is_missing():
     with pytest.warns(bclone.InputWarning, match="not found"):
         page = bclone.report(bclone.load_profile(STORED).model_copy(update={"simulated": True}))
     assert all(text in page for text in ("mm sideways", "no paths are shown", "Simulated."))
+
+
+def test_a_clone_of_another_game_gets_no_words_of_the_clinic():
+    runs = bclone.simulate(domain="quest", agent="collector", runs=2)
+    clone = bclone.fit(runs, agent="scripted", settings=bclone.Settings(budget=20, certainty=False))
+    page = bclone.report(clone, runs)
+    assert all(text in page for text in ("fitted to 2 runs", "Simulated.", "[keys]", "data:image"))
+    assert not re.search("Visit|fall risk|reaction time|balance", re.sub('src=".*?"', "", page))

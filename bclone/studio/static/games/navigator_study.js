@@ -9,7 +9,7 @@ import { navigator } from "./navigator.js";
 const CRUMBS = [["Other games", "games"], ["Navigator", "games/navigator"]];
 const OFTEN = { 0: "0: never", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5: every day" };
 const text = (name, label) => field(label, h("textarea", { name, rows: 2, maxLength: 2000 }));
-const menu = (name, label, options) => field(label, select(options, { name }));
+const menu = (name, label, options) => field(label, select({ "": "No answer", ...options }, { name, value: "" }));
 
 export async function studyPage(participant) {
   const title = heading(CRUMBS, participant ? `Participant ${participant}` : "A study with people", downloadLink("Download the log", "games/navigator/study"));
