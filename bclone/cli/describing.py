@@ -31,6 +31,10 @@ def describe_fit(profile: Profile) -> None:
             say(f"{name} is the same on every stretch: varying it did not clearly improve the left-out runs.")
     if profile.verdict:
         say(f"\n{profile.verdict.text}")
+        agents = find_player(profile).domain.agents.values()
+        rival = next((each.name for each in agents if each.random and each.name != profile.agent), None)
+        if rival and profile.verdict.grade == "poor":
+            say(f"Another agent may suit this player better: --agent {rival}.")
     if profile.drift:
         say(profile.drift.text + ("" if profile.fit.settings.get("recent") else " --recent 3 favours the last runs."))
     for finding in profile.findings:

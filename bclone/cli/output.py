@@ -34,13 +34,13 @@ def print_json(result: Mapping[str, Any]) -> None:
     print(json.dumps(plain), flush=True)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns that do not fit go into a further table, beside the first column, so that no number is broken."""
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], keys: int = 1) -> None:
+    """So that no number is broken, columns that do not fit go into a further table, again beside the first `keys`."""
     console = Console(width=None if sys.stdout.isatty() else 140)
     lines = [[_plain(show(cell)) for cell in row] for row in (header, *rows)]
     columns = list(zip(*lines, strict=True))
     least = [min(max(map(cell_len, " ".join(each).split()), default=1), console.width // 3) for each in columns]
-    for count, places in enumerate(_side_by_side(least, console.width)):
+    for count, places in enumerate(_side_by_side(least, console.width, keys)):
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         wanted = [max(map(cell_len, columns[place])) for place in places]
         widths = _shared(console.width - _GAP * (len(places) - 1), [least[place] for place in places], wanted)
@@ -51,11 +51,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         console.print(*[""] * (count > 0), table)
 
 
-def _side_by_side(widths: list[int], room: int) -> list[list[int]]:
-    groups = [[0]]
-    for place in range(1, len(widths)):
-        if sum(widths[each] + _GAP for each in groups[-1]) + widths[place] > room:
-            groups.append([0])
+def _side_by_side(widths: list[int], room: int, keys: int) -> list[list[int]]:
+    groups = [list(range(keys))]
+    for place in range(keys, len(widths)):
+        if len(groups[-1]) > keys and sum(widths[each] + _GAP for each in groups[-1]) + widths[place] > room:
+            groups.append(list(range(keys)))
         groups[-1].append(place)
     return groups
 

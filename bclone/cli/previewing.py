@@ -123,7 +123,9 @@ def describe_previews(previews: list["Preview"]) -> None:
         )
         for each in previews
     ]
-    print_table(("player", "level", "wins", "90% interval", "seconds", "lean left", "right", "forward", "back"), rows)
+    print_table(
+        ("player", "level", "wins", "90% interval", "seconds", "lean left", "right", "forward", "back"), rows, keys=2
+    )
     for each in previews:
         for warning in each.warnings:
             say(f"Warning, {each.player} on {each.level.name}: {warning}")

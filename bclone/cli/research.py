@@ -40,7 +40,7 @@ def experiment(
     if as_json:
         return print_json(result._asdict())
     header = list(dict.fromkeys(key for row in result.rows for key in row))
-    print_table(header, ([row.get(key) for key in header] for row in result.rows))
+    print_table(header, ([row.get(key) for key in header] for row in result.rows), keys=min(len(header), 2))
     say()
     print_table(("summary", ""), result.summary.items())
     return say(f"\nWrote the results to {out}." if out else "\nNext, add --out FOLDER to keep the results.")
@@ -73,7 +73,8 @@ def study(
             }
         )
     else:
-        print_table(*brief_table(result))
+        header, rows = brief_table(result)
+        print_table(header, rows, keys=header.index("measure"))
         say(f"\n{len(result.rows)} trials: {result.resumed} from an earlier run, {len(failed)} failed.")
         say("The teachers are simulated." if all(row["simulated"] for row in result.rows) else "")
         say(f"\nNext, open {out / 'errors.png'}. Beside it are the learning curves, results.csv and the paired tests.")

@@ -23,18 +23,13 @@ _WARM_STEP = 0.04
 _WARM_BUDGET = 0.25
 
 
-def default_optimizer(domain: Domain, options: Mapping[str, Any]) -> str:
-    """Options are checked before the domain is known, so they are always those of `cma`."""
-    return "cma" if options else domain.optimizer
-
-
 @dataclass(frozen=True)
 class Settings:
     """Anything left at None is the domain's choice.
 
     Attributes:
         optimizer: `cma`, `coordinates`, `ga`, `random`, an evolution strategy such as `mu-plus-lambda`, or a subclass
-            of `Optimizer`. With `options` alone, it is `cma`.
+            of `Optimizer`.
         options: The optimizer's own settings, such as `{"population": 20}`.
         distance: `euclidean`, `cosine`, `energy`, or a function of a recording and a play, which means whole runs.
         signal: What is compared: a name, or a mix such as `ball=1,tilt=0.2`.
@@ -60,8 +55,9 @@ class Settings:
     certainty: bool = True
 
     def __post_init__(self) -> None:
-        options = self.algorithm.settings.check(self.options)
-        object.__setattr__(self, "options", options)
+        # Without an optimizer, `for_domain` chooses one, and its options are checked then.
+        if self.optimizer:
+            object.__setattr__(self, "options", self.algorithm.settings.check(self.options))
         object.__setattr__(self, "stop", [self.stop] if isinstance(self.stop, str) else list(self.stop))
         object.__setattr__(self, "vary", self.vary.split(",") if isinstance(self.vary, str) else list(self.vary))
         Stopping(self.stop)
@@ -76,7 +72,7 @@ class Settings:
         return look_up("optimizer", chosen, OPTIMIZERS) if isinstance(chosen, str) else chosen
 
     def for_domain(self, domain: Domain) -> "Settings":
-        return replace(self, optimizer=self.optimizer or default_optimizer(domain, self.options))
+        return replace(self, optimizer=self.optimizer or domain.optimizer)
 
     def described(self) -> dict[str, Any]:
         """Plain values, with a name in place of a class or a function."""

@@ -14,7 +14,7 @@ from bclone.controllers.parameters import Params
 from bclone.domains.fitness import Fitness, parse_signals
 from bclone.domains.registry import domain_of
 from bclone.evaluation import prepare
-from bclone.fitting.settings import Settings, default_optimizer
+from bclone.fitting.settings import Settings
 from bclone.players import Player, find_player
 from bclone.plugins import Plugin, parse_reference, resolve
 from bclone.research.study_file import LearnerTable, OptimizerTable, StudyFile, StudyTable, TeacherTable
@@ -162,9 +162,7 @@ class _Planner:
     def _search(self, name: str, own: OptimizerTable) -> dict[str, Any]:
         key, named = ("optimizers", name), name in OPTIMIZERS and "optimizer" not in own.model_fields_set
         with self._at(*key, "optimizer"):
-            optimizer = parse_reference(
-                name if named else own.optimizer or default_optimizer(self._domain, own.options), self._folder
-            )
+            optimizer = parse_reference(name if named else own.optimizer or self._domain.optimizer, self._folder)
             found = resolve(optimizer)
             if isinstance(optimizer, Plugin) and not (isinstance(found, type) and issubclass(found, Optimizer)):
                 raise InputError(f"{own.optimizer} must be a subclass of bclone.Optimizer.")

@@ -118,8 +118,8 @@ def test_bad_input_exits_2_names_the_cause_and_writes_nothing(cli, tmp_path, con
 
 def test_a_wide_table_breaks_no_number(capsys):
     numbers = [f"{n}00,{n}00" for n in range(100, 130)]
-    print_table(["name", *(f"column {n}" for n in range(30))], [["destroy→create", *numbers]])
+    print_table(["name", "seed", *(f"column {n}" for n in range(30))], [["destroy→create", 7, *numbers]], keys=2)
     lines = capsys.readouterr().out.splitlines()
     assert max(map(len, lines)) <= 140
-    printed = [word for line in lines if line.startswith("destroy→create") for word in line.split()[1:]]
+    printed = [word for line in lines if line.split()[:2] == ["destroy→create", "7"] for word in line.split()[2:]]
     assert printed == numbers

@@ -51,3 +51,12 @@ def test_a_broken_library_names_its_cause(cli, stored, tmp_path, change, cause):
     (tmp_path / "clone.json").write_text(json.dumps(profile))
     done = cli("simulate", "--agent", "clone.json")
     assert (done.code, cause in done.err, "clone.json" in done.err) == (2, True, True), done.err
+
+
+def test_options_belong_to_the_games_own_optimizer():
+    runs = bclone.simulate(domain="quest", agent="collector")
+    settings = bclone.Settings(options={"kick": 2}, budget=10, certainty=False)
+    used = bclone.fit(runs, agent="scripted", settings=settings).fit.settings
+    assert (used["optimizer"], used["options"]) == ("coordinates", {"kick": 2})
+    with pytest.raises(bclone.InputError, match="population"):
+        bclone.fit(runs, agent="scripted", settings=bclone.Settings(options={"population": 8}))

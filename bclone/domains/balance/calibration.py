@@ -90,9 +90,7 @@ def calibrate(traces: Traces, level: Level | str | Path | None = None) -> Calibr
     # A bounce may lie in the later part of a stretch, while its first part gives the ball's velocity.
     maze, bounces = _fit_bounces(maze, rows, rows.stretches[near[middle] == near[np.maximum(first - 1, 0)]], miss)
     physics = maze.physics
-    warnings = (
-        [] if bounces >= _LEAST_BOUNCES else [f"Only {bounces} clear bounces: restitution and ball size are unchanged."]
-    )
+    warnings = [] if bounces >= _LEAST_BOUNCES else ["Too few clear bounces: restitution and ball size are unchanged."]
     return Calibration(
         maze, physics.acceleration, physics.damping, physics.restitution, physics.ball_radius, bounces, miss, warnings
     )
