@@ -139,7 +139,8 @@ def tune(
         return say(
             f"Tuning did not help. Wrote {out} all the same; next, keep the untuned settings or try more trials."
         )
-    return next_step("fit with them", "fit", "RUNS", "--settings", out, "--out", "clone.json")
+    learner = [word for pair in (("--agent", agent), ("--free", free)) if pair[1] for word in pair]
+    return next_step("fit with them", "fit", "RUNS", *learner, "--settings", out, "--out", "clone.json")
 
 
 def fit_many(
