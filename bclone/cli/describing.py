@@ -10,6 +10,7 @@ from bclone.profile import Profile
 def describe_fit(profile: Profile) -> None:
     assert profile.fit
     assert profile.checks
+    domain, agent, _ = find_player(profile)
     runs, checks = len(profile.fit.traces), profile.checks
     whose = " of a simulated player" if profile.simulated else ""
     say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
@@ -17,22 +18,20 @@ def describe_fit(profile: Profile) -> None:
     _doubts(profile)
     others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
     say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
-    if find_player(profile).agent.random:
+    if agent.random:
         say("That need not fall: a clone that varies as its player does lies as far off as their own repeat.")
-    if len(find_player(profile).domain.engines) > 1:
+    if len(domain.engines) > 1:
         say(f"Checked on the {checks.engine} engine: its runs lie {checks.engine_gap:.1g} from those of the search.")
     if profile.fit.failures:
         say(f"{profile.fit.failures} simulations failed, and were ranked last.")
-    space = find_player(profile).agent.space
     for name in profile.fit.settings.get("vary", []) if profile.verdict else []:
-        if any(space[free].varies == name for free in profile.free):
+        if any(agent.space[free].varies == name for free in profile.free):
             say(f"{name} differs between stretches of a level: the left-out runs improved by it.")
         else:
             say(f"{name} is the same on every stretch: varying it did not clearly improve the left-out runs.")
     if profile.verdict:
         say(f"\n{profile.verdict.text}")
-        agents = find_player(profile).domain.agents.values()
-        rival = next((each.name for each in agents if each.random and each.name != profile.agent), None)
+        rival = next((each.name for each in domain.agents.values() if each.random and each.name != agent.name), None)
         if rival and profile.verdict.grade == "poor":
             say(f"Another agent may suit this player better: --agent {rival}.")
     if profile.drift:
