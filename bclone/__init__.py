@@ -10,27 +10,33 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bclone.controllers.agent import Agent as Agent
     from bclone.controllers.agent import Derived as Derived
+    from bclone.controllers.balance.route import route_parameters as route_parameters
+    from bclone.controllers.balance.view import waypoint as waypoint
+    from bclone.controllers.controller import Controller as Controller
+    from bclone.controllers.fitness import Fitness as Fitness
+    from bclone.controllers.fitness import Objective as Objective
+    from bclone.controllers.fitness import Plan as Plan
+    from bclone.controllers.fitness import Stage as Stage
     from bclone.controllers.parameters import Space as Space
     from bclone.controllers.parameters import boolean as boolean
     from bclone.controllers.parameters import choice as choice
     from bclone.controllers.parameters import integer as integer
     from bclone.controllers.parameters import real as real
+    from bclone.controllers.pilots import compiled as compiled
     from bclone.domains.balance.calibration import Calibration as Calibration
     from bclone.domains.balance.calibration import calibrate as calibrate
     from bclone.domains.balance.importing import inspect as inspect
     from bclone.domains.check import check_domain as check_domain
     from bclone.domains.domain import Domain as Domain
-    from bclone.domains.fitness import Fitness as Fitness
-    from bclone.domains.fitness import Objective as Objective
-    from bclone.domains.fitness import Stage as Stage
     from bclone.domains.gym.domain import GymDomain as GymDomain
+    from bclone.domains.registry import register_agent as register_agent
     from bclone.domains.registry import register_domain as register_domain
     from bclone.evaluation import Evaluation as Evaluation
     from bclone.evaluation import compare as compare
     from bclone.evaluation import evaluate as evaluate
     from bclone.fitting.fit import fit as fit
-    from bclone.fitting.settings import Settings as Settings
-    from bclone.fitting.settings_file import load_settings as load_settings
+    from bclone.fitting.plan.settings import Settings as Settings
+    from bclone.fitting.plan.settings_file import load_settings as load_settings
     from bclone.level_design.design import Design as Design
     from bclone.level_design.design import design as design
     from bclone.level_design.mazes import generate_maze as generate_maze
@@ -41,6 +47,7 @@ if TYPE_CHECKING:
     from bclone.physics.balance.exporting import export_level as export_level
     from bclone.physics.balance.level import Level as Level
     from bclone.physics.balance.level_files import load_level as load_level
+    from bclone.posterior import Prior as Prior
     from bclone.profile import Profile as Profile
     from bclone.profile import load_profile as load_profile
     from bclone.reports.report import report as report
@@ -63,15 +70,20 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "controllers.agent": ["Agent", "Derived"],
+    "controllers.controller": ["Controller"],
+    "controllers.pilots": ["compiled"],
+    "controllers.balance.view": ["waypoint"],
+    "controllers.balance.route": ["route_parameters"],
+    "posterior": ["Prior"],
     "controllers.parameters": ["Space", "boolean", "choice", "integer", "real"],
     "domains.balance.calibration": ["Calibration", "calibrate"],
     "domains.check": ["check_domain"],
     "domains.domain": ["Domain"],
-    "domains.fitness": ["Fitness", "Objective", "Stage"],
-    "domains.registry": ["register_domain"],
+    "controllers.fitness": ["Fitness", "Objective", "Plan", "Stage"],
+    "domains.registry": ["register_agent", "register_domain"],
     "evaluation": ["Evaluation", "compare", "evaluate"],
     "fitting.fit": ["fit"],
-    "fitting.settings": ["Settings"],
+    "fitting.plan.settings": ["Settings"],
     "level_design.design": ["Design", "design"],
     "level_design.mazes": ["generate_maze"],
     "level_design.outlook": ["Outlook", "outlook"],
@@ -80,7 +92,7 @@ _HOMES = {
     "physics.balance.level": ["Level"],
     "physics.balance.level_files": ["load_level"],
     "domains.gym.domain": ["GymDomain"],
-    "fitting.settings_file": ["load_settings"],
+    "fitting.plan.settings_file": ["load_settings"],
     "research.batches": ["fit_many"],
     "research.running": ["StudyResult", "run_study"],
     "research.tuning": ["Tuning", "tune"],

@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from bclone.domains.domain import Domain
+from bclone.controllers.fitness import Fitness, parse_signals
+from bclone.controllers.parameters import Params
+from bclone.domains.domain import Domain, Player
 from bclone.domains.energy import energy
-from bclone.domains.fitness import Fitness, parse_signals
 from bclone.domains.registry import domain_of
-from bclone.players import AgentLike, Player, find_player
+from bclone.players import AgentLike, find_player
 from bclone.seeds import derive
 from bclone.traces.distances import mean_distance
 from bclone.traces.errors import InputError
 from bclone.traces.storage import TraceLike, Traces, load
-from bclone.traces.trace import Trace, blind
+from bclone.traces.trace import Floats, Trace, blind
 
 #: Plays of each recording behind a reported error, where play is random.
 ERROR_SAMPLES = 16
@@ -57,17 +58,23 @@ def evaluate(
 
 
 def judge(player: Player, recordings: Sequence[Trace], seed: int) -> Evaluation:
-    domain, agent, params = player
-    batch = np.array([agent.space.numbers(params), agent.space.numbers(agent.space.defaults)])
-    errors, scores = (
-        domain.objective(agent, recordings, fitness, derive(seed, "judge")).score(batch)
-        for fitness in (domain.verdict(ERROR_SAMPLES), domain.yardstick(recordings))
-    )
-    (error, default_error), (score, default_score) = (
-        errors.mean(axis=1).tolist(),
-        scores.mean(axis=1).tolist(),
-    )
+    candidates, domain = (player.params, player.agent.space.defaults), player.domain
+    errors = whole_run_errors(player, recordings, seed, *candidates)
+    scores = _scores(player, recordings, domain.yardstick(recordings), seed, candidates)
+    (error, default_error), (score, default_score) = errors.mean(axis=1).tolist(), scores.mean(axis=1).tolist()
     return Evaluation(error, score, default_error, default_score, errors[0].tolist())
+
+
+def whole_run_errors(player: Player, recordings: Sequence[Trace], seed: int, *candidates: Params) -> Floats:
+    """Of the player's agent with each of these values, shape (candidates, recordings)."""
+    return _scores(player, recordings, player.domain.verdict(ERROR_SAMPLES), seed, candidates)
+
+
+def _scores(
+    player: Player, recordings: Sequence[Trace], fitness: Fitness, seed: int, candidates: Sequence[Params]
+) -> Floats:
+    objective = player.domain.objective(player.agent, recordings, fitness, derive(seed, "judge"))
+    return objective.score(np.array([player.agent.space.numbers(each) for each in candidates]))
 
 
 def prepare(domain: Domain, traces: Sequence[Trace], level: Any) -> list[Trace]:

@@ -4,7 +4,6 @@ import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import rc_context
@@ -15,9 +14,6 @@ from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.errors import InputError
 from bclone.traces.files import write_whole
 from bclone.traces.trace import SIMULATED, Floats, Trace
-
-if TYPE_CHECKING:
-    from bclone.profile import Profile
 
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 RECORDED, CLONE = "#0072b2", "#d55e00"
@@ -60,26 +56,4 @@ def signal_figure(signal: str, pairs: Sequence[tuple[Floats, Floats]], recorded_
         axes.set_ylabel(signal)
     all_axes[-1].set_xlabel("seconds")
     figure.legend([first, second], [recorded_label, "clone"], loc="outside upper center", ncols=2)
-    return figure
-
-
-def curve_figure(profile: "Profile") -> Figure:
-    """The learning curve: the whole-run error above, and what the search minimised below."""
-    figure, (above, below) = panels(2, (7, 2.6), across=1)
-    below.sharex(above)
-    for stage in dict.fromkeys(point.stage for point in profile.curve):
-        points = [point for point in profile.curve if point.stage == stage]
-        evaluations = [point.evaluations for point in points]
-        style = {"marker": ".", "markersize": 4, "drawstyle": "steps-post"}
-        above.plot(evaluations, [point.error for point in points], **style)  # type: ignore[arg-type]
-        below.plot(evaluations, [point.score for point in points], label=stage, **style)  # type: ignore[arg-type]
-    for axes, label in ((above, "whole-run error"), (below, "best score")):
-        values = np.concatenate([np.asarray(line.get_ydata(), float) for line in axes.lines])
-        if values.min() > 0 and values.max() > 20 * values.min():
-            axes.set_yscale("log")
-        axes.set_ylabel(label)
-        axes.grid(alpha=0.3)
-    above.set_title("Learning curve")
-    below.set_xlabel("evaluations")
-    below.legend(title="searching on")
     return figure

@@ -1,25 +1,54 @@
-"""From what a user calls an agent (a name, a preset or a profile) to something that can play."""
+"""From what a user calls an agent (a name, a preset, a profile or their own code) to something that can play."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
 
+from bclone.clones import Clone, open_profile
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain
-from bclone.domains.registry import domain_of
+from bclone.domains.domain import Domain, Player
+from bclone.domains.registry import agents_of, check_runnable, domain_of, met_agents
+from bclone.plugins import Plugin, parse_reference
+from bclone.posterior import Component, Posterior
 from bclone.profile import Profile, load_profile
-from bclone.traces.errors import InputError, check_version, look_up, unknown
+from bclone.traces.errors import InputError, InputWarning, unknown
 from bclone.traces.trace import Trace
 
 AgentLike = str | Path | Profile | Agent
 
 
-class Player(NamedTuple):
-    domain: Domain
-    agent: Agent
-    params: Params
+def find_clone(
+    agent: AgentLike | None,
+    domain: str | Domain | None = None,
+    params: Mapping[str, object] | None = None,
+    traces: Sequence[Trace] = (),
+    fitting: Sequence[str] | None = None,
+) -> Clone:
+    """The caller shows the clone's notes. Without `domain`, the profile or the traces name it.
+
+    Args:
+        params: These replace the agent's own values, whatever a fit says of them.
+        fitting: The parameters or groups that are asked to be free, when the player is for a fit.
+    """
+    if agent is None:
+        agent = _default_agent(domain_of(traces, domain), [*(params or {}), *(fitting or ())], fitting is not None)
+    if isinstance(agent, str) and isinstance(reference := parse_reference(agent, Path()), Plugin):
+        agent = _from_plugin(agent, reference)
+    if isinstance(agent, Agent):
+        clone = _from_agent(agent, domain_of(traces, domain))
+    elif isinstance(agent, Profile):
+        clone = _from_profile(agent, None, domain, traces)
+    elif isinstance(agent, Path):
+        clone = _from_profile(load_profile(agent), agent, domain, traces)
+    elif isinstance(agent, str):
+        clone = _from_text(agent, domain, traces)
+    else:
+        raise InputError(f"an agent is a name, a profile or a bclone.Agent, and this is a {type(agent).__name__}.")
+    fixed = clone.posterior.best.agent.space.check(params or {})
+    return replace(clone, posterior=clone.posterior.fixing(fixed)) if fixed else clone
 
 
 def find_player(
@@ -29,81 +58,69 @@ def find_player(
     traces: Sequence[Trace] = (),
     fitting: Sequence[str] | None = None,
 ) -> Player:
-    """`params` override the agent's own values. Without `domain`, the profile or the traces name it.
-
-    `fitting` lists the parameters or groups that are asked to be free, when the player is for a fit.
-    """
-    if agent is None:
-        agent = _default_agent(domain_of(traces, domain), [*(params or {}), *(fitting or ())], fitting is not None)
-    if isinstance(agent, Agent):
-        player = _from_agent(agent, domain_of(traces, domain))
-    elif isinstance(agent, Profile):
-        player = _from_profile(agent, None, domain, traces)
-    elif _looks_like_a_file(agent):
-        player = _from_profile(load_profile(agent), Path(agent), domain, traces)
-    else:
-        player = _from_name(str(agent), domain_of(traces, domain), traces)
-    return player._replace(params=player.params | player.agent.space.check(params or {}))
+    """The clone's best values, with its notes as warnings."""
+    return warned(find_clone(agent, domain, params, traces, fitting)).posterior.best
 
 
-def find_profile(agent: AgentLike, domain: str | Domain | None = None) -> Profile | None:
-    """The profile that `find_player` would use, if it is not a built-in agent or preset."""
-    if isinstance(agent, Profile | Agent):
-        return agent if isinstance(agent, Profile) else None
-    agents = domain_of((), domain).agents.values()
-    named = not _looks_like_a_file(agent) and any(agent == each.name or agent in each.presets for each in agents)
-    return None if named else load_profile(agent)
-
-
-def _looks_like_a_file(agent: str | Path) -> bool:
-    return isinstance(agent, Path) or Path(agent).name != Path(agent).stem or "/" in agent
+def warned(clone: Clone) -> Clone:
+    for note in clone.notes:
+        warnings.warn(note, InputWarning, stacklevel=4)
+    return clone
 
 
 def _default_agent(domain: Domain, names: Sequence[str], fitting: bool) -> str:
     """People are random, so a fit prefers a random agent. But the agent that has the named parameters wins."""
 
-    def merit(agent: Agent) -> tuple[bool, int, bool]:
+    def merit(agent: Agent) -> tuple[bool, bool, int, bool]:
         known = [*agent.space, *(entry.group for entry in agent.space.values())]
         near = sum(bool(get_close_matches(name, known, cutoff=0.8)) for name in names)
-        return (
-            set(names) <= set(known),
-            near,
-            fitting and (agent.name == domain.clone_agent if domain.clone_agent else agent.random),
-        )
+        usual = agent.name == domain.clone_agent if domain.clone_agent else agent.random
+        return set(names) <= set(known), agent.name in domain.agents, near, fitting and usual
 
-    return max(domain.agents.values(), key=merit).name
+    return max(agents_of(domain).values(), key=merit).name
 
 
-def _from_agent(agent: Agent, domain: Domain) -> Player:
-    if not any(agent.space is own.space for own in domain.agents.values()) and not (
-        agent.policy and domain.runs_policies
-    ):
-        needs = "it needs a policy" if domain.runs_policies else "this domain runs only its own agents"
-        raise InputError(f"'{domain.name}' cannot run the agent '{agent.name}': {needs}.")
-    return Player(domain, agent, agent.space.defaults)
+def _from_plugin(text: str, reference: Plugin) -> Agent:
+    if not isinstance(found := reference.load(), Agent):
+        raise InputError(f"{text} must be a bclone.Agent, and is a {type(found).__name__}.")
+    return found
 
 
-def _from_name(name: str, domain: Domain, traces: Sequence[Trace]) -> Player:
-    players = {agent.name: Player(domain, agent, agent.space.defaults) for agent in domain.agents.values()}
-    for agent in domain.agents.values():
-        for preset, values in agent.presets.items():
-            players[preset] = Player(domain, agent, agent.space.defaults | agent.space.check(values))
-    if name in players:
-        return players[name]
-    if Path(name).is_file():
-        return _from_profile(load_profile(name), Path(name), domain, traces)
-    raise unknown("agent", name, players)
+def _from_agent(agent: Agent, domain: Domain) -> Clone:
+    check_runnable(domain, agent)
+    known = agents_of(domain).get(agent.name)
+    if known is None:
+        met_agents[agent.name] = agent
+    elif list(known.space) != list(agent.space):
+        problem = f"'{domain.name}' has another agent named '{agent.name}', so a profile of this one will not open."
+        warnings.warn(problem, InputWarning, stacklevel=4)
+    return _certain(agent.name, domain, agent, {})
 
 
-def _from_profile(profile: Profile, file: Path | None, asked: str | Domain | None, traces: Sequence[Trace]) -> Player:
+def _from_text(text: str, asked: str | Domain | None, traces: Sequence[Trace]) -> Clone:
+    domain, names = domain_of(traces, asked), []
+    for agent in (*agents_of(domain).values(), *filter(domain.can_run, met_agents.values())):
+        if text == agent.name or text in agent.presets:
+            return _certain(text, domain, agent, agent.presets.get(text, {}))
+        names += [agent.name, *agent.presets]
+    file = Path(text)
+    if file.suffix == ".py":
+        raise InputError(f"name the agent in this file too, as in {text}:AGENT.")
+    if file.suffix or "/" in text or file.is_file():
+        return _from_profile(load_profile(file), file, asked, traces)
+    raise unknown("agent", text, dict.fromkeys(names))
+
+
+def _certain(name: str, domain: Domain, agent: Agent, values: Params) -> Clone:
+    params = agent.space.defaults | agent.space.check(values)
+    return Clone(name, Posterior(domain, (Component.certain(agent, params),)))
+
+
+def _from_profile(profile: Profile, file: Path | None, asked: str | Domain | None, traces: Sequence[Trace]) -> Clone:
+    name = (None if profile.simulated else profile.player) or (file.stem if file else "the clone")
     try:
-        domain = domain_of((), asked or profile.domain)
-        if domain.name != profile.domain:
-            raise InputError(f"this is a profile for '{profile.domain}', not for '{domain.name}'.")
-        check_version(f"version of the {domain.name} rules", profile.rules, domain.rules, file)
-        agent = look_up("agent", profile.agent, domain.agents)
-        agent = agent if profile.memory is None else domain.recall(agent, profile.memory)
-        params = agent.space.defaults | agent.space.check(profile.params)
+        clone = open_profile(profile, domain_of((), asked or profile.domain), name)
     except InputError as error:
         raise InputError(error.problem, file) from None
-    return Player(domain_of(traces, domain), agent, params)
+    domain_of(traces, clone.posterior.domain)
+    return clone

@@ -2,15 +2,30 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
 from bclone.traces.records import Strict, read_toml
 
 FORMAT = 1
+
+
+def _in_order(interval: tuple[float, float]) -> tuple[float, float]:
+    if interval[0] > interval[1]:
+        raise ValueError("its lower end must come first")
+    return interval
+
+
+_Interval = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_in_order)]
+_Weight = Annotated[FiniteFloat, Field(ge=0)]
+_Value = bool | int | float | str
+
+
+def _omitted_if_empty() -> Any:
+    return Field(default=[], exclude_if=lambda value: not value)
 
 
 class _Model(BaseModel):
@@ -33,6 +48,8 @@ class Provenance(_Model):
     stopped: str
     #: Candidates whose simulation gave no finite score.
     failures: int
+    #: The values as fitted, so that a later edit of `params` shows.
+    params: dict[str, _Value] = {}
 
 
 class CurvePoint(_Model):
@@ -60,7 +77,7 @@ class Doubt(_Model):
 
 class Combination(_Model):
     value: float
-    interval: tuple[float, float]
+    interval: _Interval
     unit: str
     meaning: str
 
@@ -87,6 +104,16 @@ class Drift(_Model):
     text: str
 
 
+class OtherModel(_Model):
+    """A further model of the same player. Its keys mean what those of the profile do."""
+
+    agent: str
+    params: dict[str, _Value]
+    draws: dict[str, list[_Value]] = {}
+    draw_weights: list[_Weight] = _omitted_if_empty()
+    memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
+
+
 class Profile(_Model):
     """The result of `fit`. Anything that takes an agent takes a profile too.
 
@@ -99,6 +126,8 @@ class Profile(_Model):
         undetermined: Free parameters that the runs could not settle. `doubts` says why.
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         draws: Values from refits of resampled recordings; entries at one index belong together.
+        draw_weights: How much each draw counts, where they do not count alike.
+        models: The weight of each model in the clone. `other_models` holds those besides `agent`.
         evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
         memory: What the agent learnt besides its parameters, such as a planner's cases.
     """
@@ -110,12 +139,12 @@ class Profile(_Model):
     player: str | None = None
     simulated: bool = False
     conditions: dict[str, str] = {}
-    params: dict[str, bool | int | float | str]
+    params: dict[str, _Value]
     free: list[str] = []
     error: float | None = None
     evaluations: int = 0
     check_evaluations: int = 0
-    intervals: dict[str, tuple[float, float]] = {}
+    intervals: dict[str, _Interval] = {}
     undetermined: list[str] = []
     doubts: dict[str, Doubt] = {}
     combinations: dict[str, Combination] = {}
@@ -123,7 +152,10 @@ class Profile(_Model):
     verdict: Verdict | None = None
     drift: Drift | None = None
     experience: dict[str, float] = {}
-    draws: dict[str, list[bool | int | float | str]] = {}
+    draws: dict[str, list[_Value]] = {}
+    draw_weights: list[_Weight] = _omitted_if_empty()
+    models: dict[str, _Weight] = {}
+    other_models: list[OtherModel] = _omitted_if_empty()
     checks: Checks | None = None
     fit: Provenance | None = None
     curve: list[CurvePoint] = []
@@ -136,7 +168,7 @@ class Profile(_Model):
 class _Written(Strict):
     domain: str
     agent: str
-    params: dict[str, bool | int | float | str]
+    params: dict[str, _Value]
 
 
 def load_profile(path: str | Path) -> Profile:
@@ -159,5 +191,9 @@ def load_profile(path: str | Path) -> Profile:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"][:2]))
-        problem = "must be a number, true, false or a word" if key.startswith("params.") else first["msg"].lower()
+        problem = (
+            "must be a number, true, false or a word"
+            if key.startswith("params.")
+            else first["msg"].lower().removeprefix("value error, ")
+        )
         raise InputError(f"this is not a valid profile: '{key}': {problem}.", path) from None

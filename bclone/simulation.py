@@ -1,16 +1,17 @@
 """Let an agent play."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from bclone.domains.domain import Domain
-from bclone.players import AgentLike, Player, find_player
+from bclone.domains.domain import Domain, Player
+from bclone.players import AgentLike, find_player
 from bclone.seeds import derive
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import SIMULATED, TEACHER_PREFIX, Trace
 from bclone.workers import Crew
 
 _RUNS_IN_FLIGHT = 64
+_MOST_RUNS = 1_000_000
 
 
 def simulate(
@@ -43,8 +44,7 @@ def play_runs(
     chosen = engine or domain.engines[-1]
     if chosen not in domain.engines:
         raise unknown("engine", chosen, domain.engines)
-    if runs < 1:
-        raise InputError(f"runs must be at least 1, not {runs}.")
+    check_runs(runs)
     loaded = domain.load_level(level)
     teacher = {
         "agent": agent.name,
@@ -60,3 +60,16 @@ def play_runs(
     with Crew(workers) as pool:
         for first in range(0, runs, _RUNS_IN_FLIGHT):
             yield from pool.map(play, range(first, min(first + _RUNS_IN_FLIGHT, runs)))
+
+
+def check_runs(runs: int) -> None:
+    if not 1 <= runs <= _MOST_RUNS:
+        raise InputError(f"runs must be from 1 to {_MOST_RUNS:,}, not {runs}.")
+
+
+def replay_all(player: Player, recordings: Sequence[Trace], seed: int, engine: str) -> list[Trace]:
+    domain, agent, params = player
+    return [
+        domain.replay(agent, params, recording, derive(seed, "replay", index), engine)
+        for index, recording in enumerate(recordings)
+    ]

@@ -9,6 +9,9 @@ import numpy as np
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
+#: Called with what is being done, and the share of the work that is finished.
+OnProgress = Callable[[str, float], None]
+
 # A generation has a few dozen candidates, so more threads than this only wait for each other.
 _MOST_BY_DEFAULT = 8
 

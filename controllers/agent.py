@@ -1,13 +1,26 @@
 """What the rest of the toolkit knows about an agent."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from bclone.controllers.controller import Controller
+from bclone.controllers.fitness import Objective, Plan
 from bclone.controllers.parameters import Params, Space
 from bclone.traces.errors import InputError
+from bclone.traces.trace import Trace
+
+Learn = Callable[[Sequence[Trace]], tuple[Any, Sequence[Trace]]]
+
+
+class Estimate(NamedTuple):
+    """A fitted number with its 90% interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -29,15 +42,27 @@ class Derived:
 
 @dataclass(frozen=True, eq=False)
 class Agent:
-    """A named way of playing. Its domain knows how to run it.
+    """A model of a player: its parameters, how it plays, how it is fitted, and how it is described.
 
     Attributes:
         random: Whether two runs with the same parameters differ.
         presets: Named sets of values that differ from the defaults.
         advice: For a parameter or a group: what to record when a fit cannot determine it.
-        policy: For an agent written in plain Python: from the parameters, an observation and a numpy generator
-            to an action. The board and Gymnasium domains can run one.
+        policy: The simplest way to play: a Python function with no memory, from the parameters, an observation and
+            a numpy generator to an action. The board, tracking and Gymnasium domains can run one.
         memory: What it has learnt from recordings besides its parameters, as a pydantic model. A profile keeps it.
+        controller: In place of a policy, a `Controller`, which may keep a memory, read the clock and be compiled.
+        plan: From the recordings and the game's usual `Plan` to this model's own.
+        habits: For a report. It takes the parameters and derived measures that the fit determined, by name, each
+            with `value`, `low` and `high`, and gives plain sentences.
+        findings: From the fitted parameters and an `Objective` on the recordings to plain sentences, for what only
+            shows when other values are tried.
+        details: Parameters that only describe another, as a tremor's rate does its size. A report leaves one out
+            where the other may be 0.
+        measures: For progress on the board: which parameter holds `speed`, `unsteadiness`, `bias_x`, `bias_y`, and
+            `reach_left` to `reach_back`. Speed is in m/s and the others are in tilt.
+        learning: A pair of functions that give the agent its `memory`. The first takes the recordings, and returns
+            the memory and the recordings that are left to fit. The second rebuilds it from a profile's JSON values.
     """
 
     name: str
@@ -49,6 +74,22 @@ class Agent:
     advice: Mapping[str, str] = field(default_factory=dict)
     policy: Callable[[Params, Any, np.random.Generator], Any] | None = None
     memory: Any = None
+    controller: Any = field(default=None, kw_only=True)
+    plan: Callable[[Sequence[Trace], Plan], Plan] | None = field(default=None, kw_only=True)
+    habits: Callable[[Mapping[str, Estimate]], Iterable[str]] | None = field(default=None, kw_only=True)
+    findings: Callable[[Params, Objective], Iterable[str]] | None = field(default=None, kw_only=True)
+    details: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    measures: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    learning: tuple[Learn, Callable[[Any], Any]] | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.policy and self.controller:
+            raise InputError(f"'{self.name}' has both a policy and a controller. Give one.")
+
+    @property
+    def in_python(self) -> bool:
+        """Whether each step is a call of the model's own Python, which is hundreds of times slower than compiled."""
+        return bool(self.policy) or (isinstance(self.controller, Controller) and not self.controller.compiled)
 
     def act(self, params: Params, observation: Any, rng: np.random.Generator) -> Any:
         """The policy's action, checked."""

@@ -1,7 +1,7 @@
 """The one declaration of an agent's parameters, which help, profiles, reports and search all read."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -179,6 +179,13 @@ class Space(Mapping[str, Parameter]):
     def numbers(self, params: Mapping[str, Value]) -> Floats:
         """One number a parameter, shape (parameters,)."""
         return np.array([parameter.number(params[name]) for name, parameter in self.items()])
+
+    def numbers_of(self, name: str, values: Sequence[Value]) -> list[float]:
+        """The numbers of many values of one parameter, checked. Most are plain reals, and need no parsing."""
+        entry = look_up("parameter", name, self)
+        if entry.kind == "real" and all(type(each) is float and entry.low <= each <= entry.high for each in values):
+            return list(map(float, values))
+        return [entry.number(entry.parse(each)) for each in values]
 
     def params(self, numbers: Floats) -> Params:
         return {name: self[name].value(float(number)) for name, number in zip(self, numbers, strict=True)}

@@ -17,10 +17,23 @@ def page() -> str:
     for name in sorted(bclone.__all__, key=str.lower):
         member = getattr(bclone, name)
         parts += [f"## `{name}`", *_describe(name, member)]
-        for method_name, method in vars(member).items() if inspect.isclass(member) else ():
-            if inspect.isfunction(method) and method.__doc__ and not method_name.startswith("_"):
-                parts += _describe(f"{name}.{method_name}", method)
+        for part in _parts(member):
+            parts += [] if part is member else [f"### {part.__name__}", _markdown(inspect.cleandoc(part.__doc__ or ""))]
+            for method_name, method in vars(part).items():
+                if inspect.isfunction(method) and method.__doc__ and not method_name.startswith("_"):
+                    parts += _describe(f"{name}.{method_name}", method)
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _parts(member: object) -> list[type]:
+    """A class, and the private bases that it is put together from."""
+    if not inspect.isclass(member):
+        return []
+    bases = member.__mro__[1:] if member is bclone.Domain else ()
+    return [
+        member,
+        *sorted((each for each in bases if each.__module__.startswith("bclone.") and each.__doc__), key=str),
+    ]
 
 
 def _describe(name: str, member: object) -> list[str]:

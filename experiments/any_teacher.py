@@ -9,11 +9,11 @@ import bclone
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.cascade import AGENT
 from bclone.domains.balance.domain import Balance
-from bclone.domains.balance.teachers import PUBLISHED_GROUPS, winning_teacher
 from bclone.domains.domain import Domain
 from bclone.experiments.catalogue import Result, Setup
 from bclone.physics.balance.level_files import BUILT_IN
 from bclone.seeds import stream
+from bclone.teachers import PUBLISHED_GROUPS, winning_teacher
 
 _THRESHOLD = 0.04
 # The thesis averaged 5 to 15 runs a candidate.

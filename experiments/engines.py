@@ -3,19 +3,19 @@
 import numpy as np
 
 import bclone
-from bclone.controllers.balance.pilots import AGENTS
-from bclone.domains.balance.recordings import level_of
+from bclone.domains.balance.domain import Balance
 from bclone.experiments.catalogue import Result, Setup
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level_files import BUILT_IN
+from bclone.physics.balance.recordings import level_of
 from bclone.search.box import random_params
 from bclone.seeds import stream
 
 
 def run(setup: Setup) -> Result:
     rows = []
-    for agent in AGENTS.values():
+    for agent in Balance().agents.values():
         distances, touching = [], 0
         for index in setup.each(range(10 if setup.quick else 100), agent.name):
             params = random_params(agent.space, agent.space.main, stream(setup.seed, "engines", index))

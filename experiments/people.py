@@ -7,8 +7,8 @@ import numpy as np
 import bclone
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
-from bclone.domains.balance.teachers import winning_teacher
 from bclone.seeds import derive, stream
+from bclone.teachers import winning_teacher
 
 #: One run on each. Lost runs count like any other.
 VISIT = ("maze-2", "maze-3", "maze-4", "maze-5", "maze-6", "maze-8")

@@ -9,7 +9,6 @@ import numpy as np
 
 import bclone
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.pilots import AGENTS
 from bclone.domains.balance.domain import Balance
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import measure_command, scratch_folder
@@ -24,7 +23,7 @@ _FIT_LEVELS = ("maze-2", "maze-5", "maze-7")
 def run(setup: Setup) -> Result:
     seconds, repeats = (0.1, 1) if setup.quick else (1.0, 5)
     sides: dict[tuple[str, int], Callable[[], int]] = {("bare Space.step", 1): _bare_steps()}
-    for agent in AGENTS.values():
+    for agent in Balance().agents.values():
         sides |= {(f"{agent.name} rollouts", cores): _rollouts(agent) for cores in (1, 2)}
     # In turns, so that a busy moment of the machine falls on every side alike.
     timings = [

@@ -8,12 +8,12 @@ import bclone
 from bclone.controllers.balance.route import Route, Style, plan
 from bclone.controllers.balance.steering import cell_at, cell_centre
 from bclone.controllers.balance.terrain import terrain_of
-from bclone.domains.balance.recordings import trace_of
-from bclone.domains.balance.rollouts import Run, empty_run
+from bclone.domains.balance.rollouts import empty_run
 from bclone.physics.balance import twin
-from bclone.physics.balance.board import DT, FELL, PLAYING, RATE, Ball, Board, ball_at_start, board_of, outcome
+from bclone.physics.balance.board import DT, FELL, PLAYING, RATE, Ball, Board, Run, ball_at_start, board_of, outcome
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
+from bclone.physics.balance.recordings import trace_of
 from bclone.physics.compiled import kernel, outlined
 from bclone.physics.dice import branch, jitter, uniform
 from bclone.physics.vectors import Vector, clip, norm, scale

@@ -3,13 +3,13 @@
 from statistics import mean
 
 import bclone
-from bclone.controllers.balance.pilots import AGENTS
+from bclone.domains.balance.domain import Balance
 from bclone.experiments.catalogue import Result, Setup
 
 
 def run(setup: Setup) -> Result:
     rows = []
-    for day, agent in setup.each([(day, agent) for day in "ab" for agent in AGENTS], "fitting"):
+    for day, agent in setup.each([(day, agent) for day in "ab" for agent in Balance().agents], "fitting"):
         runs = bclone.load(setup.folder("tilt-maze") / day)
         odd, even = runs[::2], runs[1::2]
         settings = bclone.Settings(budget=1000 if setup.quick else None)

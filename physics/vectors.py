@@ -2,9 +2,13 @@
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bclone.physics.compiled import inlined
 
 Vector = complex
+Vectors = NDArray[np.complex128]
 
 
 @inlined

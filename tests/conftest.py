@@ -8,11 +8,21 @@ from hypothesis import HealthCheck, settings
 
 import bclone
 from bclone.cli import main
+from bclone.domains.registry import met_agents, registered_agents
+from bclone.plugins import active_plugins
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _forget_added_models():
+    """Registrations last for a whole process, and one test's must not reach the next."""
+    yield
+    for added in (registered_agents, met_agents, active_plugins):
+        added.clear()
 
 
 @pytest.fixture

@@ -4,11 +4,13 @@ import io
 import sys
 import warnings
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from bclone.cli import board, clinic, cloning, designing, files, playing, previewing, research
-from bclone.cli.output import complain
+from bclone.cli.output import complain, supplied_code
 
 app = typer.Typer(
     help="Clone a player: evolve an agent's named parameters until it plays like the recordings.",
@@ -17,6 +19,22 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _before_any_command(
+    plugin: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE.py", help="Run this file first, to add your own models or games. Repeats."),
+    ] = None,
+) -> None:
+    supplied_code[:] = map(str, plugin or ())
+    for file in plugin or ():
+        from bclone.plugins import activate_file
+
+        activate_file(file)
+
+
 for command in (
     board.demo,
     clinic.studio,
@@ -63,6 +81,13 @@ def main(arguments: list[str] | None = None) -> None:
         if error.filename is None:
             raise
         complain(f"Error: {error.filename}: {error.strerror}.")
+        sys.exit(2)
+    except Exception as error:
+        from bclone.plugins import describe, raised_in_plugin
+
+        if not raised_in_plugin(error):
+            raise
+        complain(f"Error: your code raised {describe(error)}.")
         sys.exit(2)
 
 

@@ -17,7 +17,7 @@ def demo(
 ) -> None:
     """Record a hidden player, clone it, and show the two side by side."""
     with progress_bar() as progress:
-        from bclone.domains.balance.demo import RECORDED_LEVELS, UNSEEN_LEVEL, run_demo
+        from bclone.demo import RECORDED_LEVELS, UNSEEN_LEVEL, run_demo
 
         hidden, profile, unseen_error, animation, files = run_demo(out, seed, progress)
     if as_json:

@@ -21,7 +21,7 @@ from bclone.cli.options import (
     numbers,
     pairs,
 )
-from bclone.cli.output import complain, next_step, print_json, print_table, progress_bar, say
+from bclone.cli.output import complain, next_step, print_json, print_table, progress_bar, say, supplied_code
 from bclone.traces.errors import InputError
 
 _SEARCH = "The search"
@@ -63,6 +63,7 @@ def fit(
         str | None, Option(help="Parameters that may differ at corners and near holes, with commas.")
     ] = None,
     certainty: Annotated[bool, Option(help="Find intervals, and judge the clone on left-out runs.")] = True,
+    widening: Annotated[float | None, Option(help="A factor on the spread of intervals; by default 1.25.")] = None,
     tuned: Annotated[
         Path | None, Option("--settings", help="A file that 'bclone tune' wrote.", rich_help_panel=_SEARCH)
     ] = None,
@@ -114,7 +115,7 @@ def fit(
         "windows": numbers(windows, "--windows") if windows else None,
         "options": {**base.options, **pairs(option)},
     }
-    asked |= {"stop": stop or None, "recent": recent, "vary": vary, "certainty": certainty}
+    asked |= {"stop": stop or None, "recent": recent, "vary": vary, "certainty": certainty, "widening": widening}
     settings = replace(base, **{key: value for key, value in asked.items() if value is not None})
     with progress_bar() as progress:
         profile = bclone.fit(
@@ -135,20 +136,24 @@ def fit(
         files = save_fit(profile, loaded, level, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
-        print_json(profile.model_dump(exclude={"curve", "draws", "memory"}) | {"files": files})
+        print_json(
+            profile.model_dump(exclude={"curve", "draws", "draw_weights", "other_models", "memory"}) | {"files": files}
+        )
     else:
         describe_fit(profile)
         say(f"\nWrote {', '.join(map(str, files))}.")
         if interrupted:
             say("\nThis is the best so far. Next, run the same command with --resume to finish.")
         else:
+            file, _, _ = (agent or "").rpartition(":")
+            supplied_code.extend([file] if file.endswith(".py") and file not in supplied_code else [])
             next_step("judge the clone on runs that it has not seen", "evaluate", out, "OTHER_RUNS")
     if interrupted:
         raise Exit(_INTERRUPTED_EXIT)
 
 
 def evaluate(
-    agent: Annotated[str, Argument(help="An agent, a preset or a profile file.")],
+    agent: Annotated[str, Argument(help="An agent, a preset, a profile file, or FILE.py:NAME.")],
     traces: TracePaths,
     level: LevelName = None,
     domain: DomainName = None,

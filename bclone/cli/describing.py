@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from bclone.cli.output import print_table, say, show
-from bclone.players import find_player
+from bclone.players import find_clone
 from bclone.profile import Profile
 
 
 def describe_fit(profile: Profile) -> None:
     assert profile.fit
     assert profile.checks
-    domain, agent, _ = find_player(profile)
+    domain, agent, _ = find_clone(profile).posterior.best
     runs, checks = len(profile.fit.traces), profile.checks
     whose = " of a simulated player" if profile.simulated else ""
     say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
@@ -41,7 +41,7 @@ def describe_fit(profile: Profile) -> None:
 
 
 def _parameters(profile: Profile) -> None:
-    player = find_player(profile)
+    player = find_clone(profile).posterior.best
     rows = []
     for name in profile.free:
         if name not in profile.undetermined:

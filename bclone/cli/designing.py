@@ -105,8 +105,10 @@ def maze(
 def _announce(file: Path, as_json: bool) -> None:
     if as_json:
         return print_json({"file": file})
+    from bclone.players import find_player
+
     say(f"Wrote {file}.")
-    return next_step("see how a player would do", "preview", "human", file)
+    return next_step("see how a player would do", "preview", find_player(None, fitting=[]).agent.name, file)
 
 
 def _locked(level: "Level", rectangles: list[str]) -> "Level":

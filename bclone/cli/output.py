@@ -18,6 +18,8 @@ from rich.text import Text
 
 _GAP = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+#: The user's own Python files that this command was given. The next step needs them too.
+supplied_code: list[str] = []
 
 
 def say(text: str = "") -> None:
@@ -77,7 +79,7 @@ def show(value: object) -> str:
 
 
 def next_step(why: str, *command: object) -> None:
-    words = ["bclone", *map(str, command)]
+    words = ["bclone", *(word for file in supplied_code for word in ("--plugin", file)), *map(str, command)]
     say(f"\nNext, {why}:\n  {subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}")
 
 

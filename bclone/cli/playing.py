@@ -24,6 +24,7 @@ def levels(domain: DomainName = None, seed: Seed = 0, as_json: Json = False) -> 
 
 def params(domain: DomainName = None, agent: AgentName = None, seed: Seed = 0, as_json: Json = False) -> None:
     """Describe an agent's parameters."""
+    from bclone.domains.registry import agents_of
     from bclone.players import find_player
 
     game, chosen, values = find_player(agent, domain)
@@ -38,14 +39,14 @@ def params(domain: DomainName = None, agent: AgentName = None, seed: Seed = 0, a
         span = "true, false" if entry.kind == "boolean" else f"{show(entry.low)} to {show(entry.high)} {entry.unit}"
         rows.append((name, entry.group, values[name], ", ".join(entry.choices) or span, entry.meaning))
     print_table(("name", "group", "value", "range", "meaning"), rows)
-    say(f"\nAgents: {', '.join(game.agents)}. Presets of this one: {', '.join(chosen.presets) or 'none'}.")
+    say(f"\nAgents: {', '.join(agents_of(game))}. Presets of this one: {', '.join(chosen.presets) or 'none'}.")
     first = next(iter(values))
     command = (
         "simulate",
         "--domain",
         game.name,
         "--agent",
-        chosen.name,
+        _as_typed(agent, chosen.name),
         "--set",
         f"{first}={show(values[first])}",
     )
@@ -92,4 +93,11 @@ def simulate(
     if not out:
         return say("\nNext, add --out FOLDER to keep the runs.")
     say(f"Wrote {files[0]}" + (f" to {files[-1].name}." if runs > 1 else "."))
-    return next_step("clone the player", "fit", out, "--agent", player.agent.name, "--out", "clone.json")
+    return next_step(
+        "clone the player", "fit", out, "--agent", _as_typed(agent, player.agent.name), "--out", "clone.json"
+    )
+
+
+def _as_typed(agent: str | None, name: str) -> str:
+    """A model from a file is known to the next command only by that file."""
+    return agent if agent and ":" in agent and agent.rpartition(":")[2].isidentifier() else name

@@ -14,8 +14,8 @@ from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, write_whole
 
 if TYPE_CHECKING:
+    from bclone.clones import Clone
     from bclone.domains.domain import Domain
-    from bclone.level_design.clone import Clone
     from bclone.level_design.outlook import Outlook
     from bclone.level_design.preview import Preview
 
@@ -36,11 +36,11 @@ def preview(
 ) -> None:
     """Predict how a player would do on a level."""
     from bclone.domains.balance.domain import Balance
-    from bclone.players import find_player
+    from bclone.players import find_clone
 
     if out:
         check_page_path(out)
-    game = find_player(agent, domain).domain
+    game = find_clone(agent, domain).posterior.domain
     request = _Request([agent, *(also or ())], pairs(set_), game, levels, runs, seed, out, as_json)
     if isinstance(game, Balance):
         return _preview_the_board(request, time_limit)
@@ -96,10 +96,10 @@ def _preview_the_board(request: _Request, time_limit: float | None) -> None:
 
 
 def _preview_any_game(request: _Request) -> None:
-    from bclone.level_design.clone import find_clone
     from bclone.level_design.outlook import foresee
+    from bclone.players import find_clone
 
-    clones = [find_clone(each, request.params, domain=request.game) for each in request.agents]
+    clones = [find_clone(each, request.game, request.params) for each in request.agents]
     found = request.for_each_pair(foresee, clones, [request.game.load_level(each) for each in request.levels])
     if request.out:
         from bclone.reports.preview_page import outlook_page
@@ -138,3 +138,5 @@ def _describe_outlooks(outlooks: list["Outlook"]) -> None:
         say(f"{who} on {each.level}: {wins}, in a median of {each.median_length:g} {each.unit}.")
         for label, things in each.tallies.items():
             say(f"  It {label}: {'; '.join(f'{thing} ({share:.0%})' for thing, share in list(things.items())[:8])}.")
+        for warning in each.warnings:
+            say(f"  Warning: {warning}")

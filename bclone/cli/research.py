@@ -100,7 +100,7 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Tune an optimizer's own settings on simulated teachers."""
-    from bclone.fitting.settings_file import save_settings
+    from bclone.fitting.plan.settings_file import save_settings
     from bclone.traces.files import check_writable
     from bclone.traces.trace import DEFAULT_DOMAIN
 
@@ -156,11 +156,10 @@ def fit_many(
     as_json: Json = False,
 ) -> None:
     """Fit each of many players, on all cores or on a cluster."""
+    from bclone.research.batches import named_folders
     from bclone.traces.files import check_writable
 
-    players = {folder.resolve().name: folder for folder in folders}
-    if len({name.lower() for name in players}) < len(folders):
-        raise InputError("two of the folders have the same name, and a profile is named after its folder.")
+    players = named_folders(folders)
     check_writable(out / "profile.json")
     pending = {name: folder for name, folder in players.items() if not (out / f"{name}.json").exists()}
     search, files, failed = bclone.load_settings(settings) if settings else None, [], {}

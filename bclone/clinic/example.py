@@ -9,8 +9,8 @@ from bclone.clinic.simulated import Patient
 from bclone.clinic.stance import scale_for
 from bclone.clinic.visit import SUGGESTED_LEVELS, VisitRecord
 from bclone.fitting.fit import fit
-from bclone.fitting.search import OnProgress
 from bclone.seeds import stream
+from bclone.workers import OnProgress
 
 EXAMPLE = PlayerRecord(
     code="Example",

@@ -63,24 +63,24 @@ def measures_of(visit: Visit) -> dict[str, Value]:
 
 
 def _fitted(visit: Visit) -> dict[str, Value]:
-    conditions, clone = visit.record.conditions, visit.clone
-    if clone is None or clone.agent != "human" or (clone.verdict and clone.verdict.grade == "poor"):
+    conditions, clone = visit.record.conditions, visit.open_clone()
+    if clone is None or clone.grade == "poor":
         return {}
     unit = "mm" if conditions.tilt_scale_mm else "% of full tilt"
     scale, centre = conditions.tilt_scale_mm or (100.0, 100.0), conditions.centre_mm or (0.0, 0.0)
-    # The parameter, then its factor, offset and unit. The centre goes back in, or re-centring would hide a bias.
+    # The model's measure, then its factor, offset and unit. The centre goes back in, or re-centring would hide a bias.
     sources = {
         "speed": ("speed", 1.0, 0.0, "m/s"),
-        "unsteadiness": ("noise", conditions.mean_scale_mm or 100.0, 0.0, unit),
+        "unsteadiness": ("unsteadiness", conditions.mean_scale_mm or 100.0, 0.0, unit),
         "bias_x": ("bias_x", scale[0], centre[0], unit),
         "bias_y": ("bias_y", scale[1], centre[1], unit),
         **{f"play_reach_{side}": (f"reach_{side}", scale[axis], 0.0, unit) for side, (axis, _) in SIDES.items()},
     }
     if conditions.tilt_scale_mm and not conditions.centre_mm:
         del sources["bias_x"], sources["bias_y"]
-    found = {}
-    for key, (name, factor, offset, its_unit) in sources.items():
-        if name in clone.intervals and name in clone.params and name not in clone.undetermined:
-            value, low, high = (offset + factor * float(each) for each in (clone.params[name], *clone.intervals[name]))
+    found, parameters = {}, clone.posterior.best.agent.measures
+    for key, (measure, factor, offset, its_unit) in sources.items():
+        if estimate := clone.estimates.get(parameters.get(measure, "")):
+            value, low, high = (offset + factor * each for each in estimate)
             found[key] = Value(value, its_unit, (low, high))
     return found

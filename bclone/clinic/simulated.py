@@ -12,9 +12,9 @@ from bclone.clinic.stance import CORNER_SIGNS, LEAN_ROUNDS, LEAN_SECONDS, SIDES,
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
 from bclone.domains.balance.domain import Balance
-from bclone.domains.balance.recordings import TILT
+from bclone.domains.domain import Player
 from bclone.physics.balance.board import DT, RATE
-from bclone.players import Player
+from bclone.physics.balance.recordings import TILT
 from bclone.simulation import play_runs
 from bclone.traces.reading.board_log import HALF_SIZE_MM
 from bclone.traces.trace import SIMULATED, Floats, Trace, blind

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.stance import SIDES, furthest_held
+from bclone.clones import Clone
+from bclone.players import find_clone
 from bclone.profile import Profile
 from bclone.traces.errors import InputError
 from bclone.traces.sway import sway
@@ -57,3 +59,10 @@ class Visit(NamedTuple):
     record: VisitRecord
     #: None until the runs that count have been fitted.
     clone: Profile | None
+
+    def open_clone(self) -> Clone | None:
+        """None also if its model is missing, so that the visit's measurements still show."""
+        try:
+            return find_clone(self.clone) if self.clone else None
+        except InputError:
+            return None

@@ -7,7 +7,8 @@ import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.domains.domain import Domain
-from bclone.domains.registry import get_domain
+from bclone.domains.plans import plan_for
+from bclone.domains.registry import agents_of, get_domain
 from bclone.search.box import Box
 from bclone.traces.storage import digest, load, save
 from bclone.traces.trace import blind
@@ -16,7 +17,7 @@ from bclone.traces.trace import blind
 def check_domain(domain: Domain | str) -> None:
     """Play and score every agent. Raises AssertionError, saying which promise is broken."""
     domain = get_domain(domain)
-    for name, agent in domain.agents.items():
+    for name, agent in agents_of(domain).items():
 
         def require(holds: object, promise: str, name: str = name) -> None:
             if not holds:
@@ -49,7 +50,7 @@ def _check_scores(domain: Domain, agent: Agent, require: Callable[[object, str],
     recordings = [domain.prepare(blind(played), None)]
     corners = Box(list(space.values())).numbers(np.array([[0.0], [1.0]]))
     batch = np.vstack([space.numbers(space.defaults), corners])
-    stages = [stage.fitness for stage in domain.stages(agent, recordings)]
+    stages = [stage.fitness for stage in plan_for(domain, agent, recordings).stages]
     for fitness in (domain.verdict(), domain.yardstick(recordings), *stages):
         objective = domain.objective(agent, recordings, fitness, seed=0)
         scores, expected = objective.score(batch), (len(batch), len(objective.runs))

@@ -16,10 +16,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain
 from bclone.domains.energy import energy
-from bclone.domains.fitness import Fitness, Objective, Stage
 from bclone.seeds import derive
 from bclone.traces.distances import cosine, mean_distance
 from bclone.traces.errors import InputError

@@ -1,18 +1,80 @@
-"""Domains by name. Built-in and outside ones alike are entry points in the group `bclone.domains`."""
+"""Domains and agents by name. Built-in and outside ones alike are entry points, or are registered by a call."""
 
-from collections.abc import Sequence
-from importlib.metadata import entry_points
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 
+from bclone.controllers.agent import Agent
 from bclone.domains.domain import Domain
-from bclone.traces.errors import InputError, check_version, unknown
+from bclone.traces.errors import InputError, InputWarning, check_version, unknown
 from bclone.traces.trace import DEFAULT_DOMAIN, Trace
 
 _loaded: dict[str, Domain] = {}
+#: Under each domain's name.
+registered_agents: dict[str, dict[str, Agent]] = defaultdict(dict)
+#: Those that were passed as objects or stand in a plugin. They are never a default, but a profile can find them.
+met_agents: dict[str, Agent] = {}
+_met_domains: dict[str, Domain] = {}
 
 
 def register_domain(domain: Domain) -> None:
     """Make a domain known in this process, for a script that has no package of its own."""
     _loaded[domain.name] = domain
+
+
+def register_agent(agent: Agent, domain: str | Domain = DEFAULT_DOMAIN) -> None:
+    """Add a model to a game, in this process and in the workers that it starts. Its name then works everywhere.
+
+    A package does the same with an entry point named `DOMAIN.AGENT` in the group `bclone.agents`.
+    """
+    if not isinstance(agent, Agent):
+        raise InputError(f"register_agent takes a bclone.Agent, and this is a {type(agent).__name__}.")
+    game = get_domain(domain)
+    check_runnable(game, agent)
+    if any(agent.name in (own.name, *own.presets) and own is not agent for own in game.agents.values()):
+        raise InputError(f"'{game.name}' already has an agent or a preset named '{agent.name}'. Choose another name.")
+    registered_agents[game.name][agent.name] = agent
+
+
+def check_runnable(domain: Domain, agent: Agent) -> None:
+    if not (domain.can_run(agent) or any(agent.space is own.space for own in domain.agents.values())):
+        needs = "this game runs only its own agents"
+        if domain.runs_policies or any(map(domain.can_run, domain.agents.values())):
+            needs = "it needs a policy" + ("" if domain.runs_policies else " or a controller")
+        raise InputError(f"'{domain.name}' cannot run the agent '{agent.name}': {needs}.")
+
+
+def installed_agents(domain: str, *names: str) -> dict[str, Agent]:
+    """For a game whose own agents are entry points like anyone's."""
+    return {name: _entry_points(domain)[name].load() for name in names}
+
+
+def agents_of(domain: Domain) -> dict[str, Agent]:
+    """The game's own agents first, and then those that were added to it."""
+    installed = (
+        agent for name in _entry_points(domain.name) if name not in domain.agents for agent in _load(domain.name, name)
+    )
+    return {**domain.agents, **{agent.name: agent for agent in installed}, **registered_agents[domain.name]}
+
+
+@cache
+def _entry_points(domain: str) -> dict[str, EntryPoint]:
+    found = entry_points(group="bclone.agents")
+    return {each.name.partition(".")[2]: each for each in found if each.name.partition(".")[0] == domain}
+
+
+def _load(domain: str, name: str) -> Iterator[Agent]:
+    """One broken package must not stop everyone else's work."""
+    entry = _entry_points(domain)[name]
+    try:
+        if not isinstance(agent := entry.load(), Agent):
+            raise TypeError("it is not a bclone.Agent")
+    except Exception as error:
+        warnings.warn(f"The agent {entry.value} cannot be loaded: {error}.", InputWarning, stacklevel=2)
+    else:
+        yield agent
 
 
 def domain_names() -> list[str]:
@@ -21,12 +83,17 @@ def domain_names() -> list[str]:
 
 def get_domain(domain: str | Domain | None = None) -> Domain:
     if isinstance(domain, Domain):
+        _met_domains[domain.name] = domain
         return domain
     name = domain or DEFAULT_DOMAIN
     if name not in _loaded:
-        if name not in domain_names():
-            raise unknown("domain", name, domain_names())
-        _loaded[name] = entry_points(group="bclone.domains")[name].load()()
+        if name in domain_names():
+            _loaded[name] = entry_points(group="bclone.domains")[name].load()()
+        elif name in _met_domains:
+            return _met_domains[name]
+        else:
+            hint = " A game of your own is supplied with: bclone --plugin FILE.py COMMAND"
+            raise InputError(unknown("domain", name, domain_names()).problem + hint)
     return _loaded[name]
 
 

@@ -1,1 +1,1 @@
-"""From recordings to a profile, for any domain and any optimizer."""
+"""From recordings to a profile in four steps: plan, infer, check and tell. None imports a later one."""

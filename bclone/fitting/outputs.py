@@ -1,16 +1,19 @@
 """What a fit leaves on disk: the profile and its pictures."""
 
+import warnings
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from bclone.evaluation import prepare
-from bclone.figures import curve_figure, save_figure
-from bclone.fitting.fit import replay_all
-from bclone.players import find_player
+from bclone.figures import save_figure
+from bclone.fitting.tell.curve import curve_figure
+from bclone.players import find_clone
 from bclone.profile import Profile, load_profile
-from bclone.traces.errors import InputError
-from bclone.traces.files import check_writable
+from bclone.simulation import replay_all
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.files import check_writable, read_bytes, write_whole
 from bclone.traces.storage import SUFFIXES
 from bclone.traces.trace import Trace
 
@@ -39,8 +42,9 @@ def _picture(profile: Path, name: str) -> Path:
 
 def save_fit(profile: Profile, traces: Sequence[Trace], level: Any, path: Path) -> list[Path]:
     """Returns the profile's path, then the pictures'."""
+    _keep_replaced(path, profile)
     profile.save(path)
-    player = find_player(profile)
+    player = find_clone(profile).posterior.best
     recordings = prepare(player.domain, traces[-_MOST_RUNS_DRAWN:], level)
     clones = replay_all(player, recordings, profile.fit.seed if profile.fit else 0, player.domain.engines[-1])
     figures = {"paths": player.domain.draw(recordings, clones)}
@@ -50,3 +54,17 @@ def save_fit(profile: Profile, traces: Sequence[Trace], level: Any, path: Path) 
     for figure, picture in zip(figures.values(), pictures, strict=True):
         save_figure(figure, picture)
     return [path, *pictures]
+
+
+def _keep_replaced(path: Path, new: Profile) -> None:
+    """A slip in a file's name must lose nothing. Repeating a fit, or finishing an interrupted one, is no slip."""
+    if not (path.exists() and path.stat().st_size):
+        return
+    old = load_profile(path)
+    resumed = old.fit and new.fit and old.fit.stopped == "interrupted" and old.fit.traces == new.fit.traces
+    if resumed or old.model_dump_json() == new.model_dump_json():
+        return
+    backup = next(file for number in count(1) if not (file := path.with_name(f"{path.name}.{number}.bak")).exists())
+    write_whole(backup, read_bytes(path))
+    whose = f" of {old.player}" if old.player and not old.simulated else ""
+    warnings.warn(f"{path} held an earlier profile{whose}, which is kept as {backup}.", InputWarning, stacklevel=3)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,6 @@ _OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forwa
 _WIN_TOLERANCE, _TIME_TOLERANCE, _MOST_TIMEOUTS = 0.05, 0.2, 0.05
 # The search aims well above the ratio that is promised, because the player is not quite the clone.
 _LEAST_RATIO, _AIMED_RATIO, _AIMED_SHARE = 1.5, 2.2, 0.33
-_WALL_RIDING: dict[str, float | bool] = {"use_walls": True, "leaning_angle": 30.0, "wall_factor": 2.5}
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,9 @@ class Brief:
         """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
         trials = clone.play(level, runs, seed)
         miss = (trials.wins.mean() - self.win_rate) ** 2 + clone.doubt(trials)
-        if len(clone.draws) > 1:
+        if len(clone.posterior.draws) > 1:
             # The refits scatter into worse play than the best fit has, and the player tends to lie between the two.
-            best = replace(clone, draws=[clone.player.params]).play(level, runs // 3, seed)
+            best = clone.at_its_best.play(level, runs // 3, seed)
             miss += 0.5 * (best.wins.mean() - self.win_rate) ** 2
         miss += 0.2 * np.mean(trials.outcomes == TIMED_OUT)
         if self.seconds and trials.wins.any():
@@ -49,7 +48,7 @@ class Brief:
         elif self.seconds:
             miss += 1
         if self.train:
-            riding = clone.having(**_WALL_RIDING).play(level, max(runs // 8, 1), seed)
+            riding = clone.riding_walls.play(level, max(runs // 8, 1), seed)
             miss += 0.1 * sum(max(math.log(_AIMED_RATIO / self._ratio(each)), 0) ** 2 for each in (trials, riding))
             miss += 0.5 * max(_AIMED_SHARE - trials.demand[list(DIRECTIONS).index(self.train)], 0) ** 2
         return float(miss)
@@ -63,7 +62,7 @@ class Brief:
             yield f"{found.timeout_rate:.0%} of the runs end at the time limit"
         if self.train:
             ratio = found.demand[self.train] / max(found.demand[_OPPOSITE[self.train]], 1e-9)
-            riders = clone.having(**_WALL_RIDING)
+            riders = clone.riding_walls
             if ratio < _LEAST_RATIO:
                 yield f"the lean {self.train} is only {ratio:.1f} times that the other way"
             elif self._ratio(riders.play(found.level, 200, seed)) < _LEAST_RATIO or any(

@@ -1,14 +1,15 @@
 """Evolve levels for a player."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
 from bclone.domains.balance.rollouts import ENGINES
-from bclone.fitting.search import OnProgress
 from bclone.level_design.board_clone import BoardClone, find_board_clone
 from bclone.level_design.brief import Brief
 from bclone.level_design.courses import Course
@@ -19,14 +20,25 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 from bclone.players import AgentLike
 from bclone.seeds import derive, stream
-from bclone.traces.errors import InputError
-from bclone.workers import Crew
+from bclone.traces.errors import InputError, InputWarning
+from bclone.workers import Crew, OnProgress
 
 MOST_LEVELS = 20
 
-_FIRST_GENERATION, _PARENTS, _CHILDREN, _GENERATIONS = 60, 5, 16, 14
-# A glance weeds out most layouts. The last choice takes new luck, because the survivors were lucky with the old.
-_GLANCE_RUNS, _SEARCH_RUNS, _CHOICE_RUNS, _CHECK_RUNS, _PYMUNK_RUNS = 40, 640, 3200, 2000, 40
+
+class _Effort(NamedTuple):
+    """A glance weeds out most layouts. The last choice takes new luck, as the survivors were lucky with the old."""
+
+    first_generation: int
+    generations: int
+    glance_runs: int
+    search_runs: int
+    choice_runs: int
+    check_runs: int
+
+
+_FULL_EFFORT, _EFFORT_IN_PYTHON = _Effort(60, 14, 40, 640, 3200, 2000), _Effort(20, 4, 6, 24, 60, 200)
+_PARENTS, _CHILDREN, _PYMUNK_RUNS = 5, 16, 40
 _GLANCE_MARGIN, _TIDINESS, _MOST_LIKENESS = 0.025, 0.002, 0.5
 _LARGEST_VARIED = 64
 
@@ -90,15 +102,22 @@ def design(
 
     chosen: list[Layout] = []
     designs, report = [], on_progress or (lambda doing, done: None)
-    with Crew(workers) as crew:
+    effort = _EFFORT_IN_PYTHON if clone.in_python else _FULL_EFFORT
+    if clone.in_python:
+        problem = (
+            "This model is plain Python, so the search is short and may miss. A compiled one gets the full search."
+        )
+        warnings.warn(problem, InputWarning, stacklevel=2)
+    with Crew(1 if clone.in_python and workers is None else workers) as crew:
         for index in range(count):
-            search = _Search(clone, brief, chosen, crew, derive(seed, "design", index))
+            search = _Search(clone, brief, chosen, effort, crew, derive(seed, "design", index))
             layout = search.run(newborn, lambda done, i=index: report(f"Level {i + 1} of {count}", (i + done) / count))  # type: ignore[misc]
             if any(layout.likeness(other) > _MOST_LIKENESS for other in chosen):
                 break
             chosen.append(layout)
             name = f"{own.name}-{index + 1}" if own else f"{train or 'designed'}-{win_rate * 100:.0f}-{index + 1}"
-            designs.append(_check(clone, brief, replace(layout.level(), name=name), derive(seed, "check", index)))
+            level = replace(layout.level(), name=name)
+            designs.append(_check(clone, brief, level, effort.check_runs, derive(seed, "check", index)))
     return designs
 
 
@@ -115,6 +134,7 @@ class _Search:
     clone: BoardClone
     brief: Brief
     earlier: Sequence[Any]
+    effort: _Effort
     crew: Crew
     seed: int
 
@@ -122,22 +142,24 @@ class _Search:
         rng = stream(self.seed, "layouts")
         scored: dict[Level, tuple[float, L]] = {}
         tried: set[Level] = set()
-        children = [newborn(rng) for _ in range(_FIRST_GENERATION)]
-        for generation in range(_GENERATIONS + 1):
-            on_progress(generation / (_GENERATIONS + 3))
+        children = [newborn(rng) for _ in range(self.effort.first_generation)]
+        for generation in range(self.effort.generations + 1):
+            on_progress(generation / (self.effort.generations + 3))
             fresh = {level: child for child in children if (level := child.level()) not in tried}
             tried |= fresh.keys()
-            glances = self._scores(fresh, _GLANCE_RUNS, "search")
+            glances = self._scores(fresh, self.effort.glance_runs, "search")
             bar = sorted([*(score for score, _ in scored.values()), *glances])[:_PARENTS][-1] + _GLANCE_MARGIN
             hopeful = {level: fresh[level] for level, glance in zip(fresh, glances, strict=True) if glance <= bar}
             scored |= zip(
-                hopeful, zip(self._scores(hopeful, _SEARCH_RUNS, "search"), hopeful.values(), strict=True), strict=True
+                hopeful,
+                zip(self._scores(hopeful, self.effort.search_runs, "search"), hopeful.values(), strict=True),
+                strict=True,
             )
             scored = dict(sorted(scored.items(), key=lambda item: item[1][0])[:_PARENTS])
             parents = [layout for _, layout in scored.values()]
             children = [_strokes(parents[n % len(parents)], rng.geometric(0.6), rng) for n in range(_CHILDREN)]
         finalists = {level: layout for level, (_, layout) in scored.items()}
-        return parents[int(np.argmin(self._scores(finalists, _CHOICE_RUNS, "choice")))]
+        return parents[int(np.argmin(self._scores(finalists, self.effort.choice_runs, "choice")))]
 
     def _scores(self, layouts: Mapping[Level, Any], runs: int, luck: str) -> list[float]:
         def score(level: Level) -> float:
@@ -148,11 +170,11 @@ class _Search:
         return list(self.crew.map(score, layouts))
 
 
-def _check(clone: BoardClone, brief: Brief, level: Level, seed: int) -> Design:
-    found, wins = predict(clone, level, _CHECK_RUNS, seed), 0
-    for index in range(_PYMUNK_RUNS):
-        params, ball = clone.draws[index % len(clone.draws)], ball_at_start(level, derive(seed, "pymunk", index))
-        wins += ENGINES["pymunk"](clone.player.agent, params, level, ball).outcome == WON
+def _check(clone: BoardClone, brief: Brief, level: Level, runs: int, seed: int) -> Design:
+    found, wins = predict(clone, level, runs, seed), 0
+    for index, (_, agent, params) in zip(range(_PYMUNK_RUNS), cycle(clone.posterior.draws), strict=False):
+        ball = ball_at_start(level, derive(seed, "pymunk", index))
+        wins += ENGINES["pymunk"](agent, params, level, ball).outcome == WON
     misses = list(brief.shortfalls(clone, found, seed))
     luck = 3.5 * np.sqrt((found.win_rate * (1 - found.win_rate) + 0.02) / _PYMUNK_RUNS)
     if abs(wins / _PYMUNK_RUNS - found.win_rate) > luck:

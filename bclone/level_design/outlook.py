@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 
+from bclone.clones import Clone
 from bclone.domains.domain import Domain
-from bclone.level_design.clone import Clone, check_runs, find_clone
-from bclone.players import AgentLike
+from bclone.level_design.win_rates import draws_for, win_interval
+from bclone.players import AgentLike, find_clone
 from bclone.seeds import derive
+from bclone.simulation import check_runs
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
@@ -22,7 +26,7 @@ _KEPT = 40
 class Outlook:
     """
     Attributes:
-        win_interval: 90%. A profile's runs are shared among the parameter sets of its refits.
+        win_interval: 90%, from the luck of the runs and the uncertainty of the fit.
         median_length: In `unit`, of the runs that were won, or of all if none was.
         tallies: Such as `picks up` or `gives up`: for each thing or place, the share of runs.
         examples: The first few runs.
@@ -38,6 +42,7 @@ class Outlook:
     unit: str
     tallies: dict[str, dict[str, float]]
     examples: list[Trace] = field(repr=False, compare=False)
+    warnings: list[str] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:
         """Plain values for JSON."""
@@ -59,38 +64,47 @@ def outlook(
         agent: A profile or its file, or the name of an agent or a preset.
         params: Values that replace the agent's own.
     """
-    return foresee(find_clone(agent, params, domain=domain), level, runs, seed)
+    return foresee(find_clone(agent, domain, params), level, runs, seed)
 
 
 def foresee(clone: Clone, level: Any, runs: int, seed: int) -> Outlook:
     check_runs(runs)
-    domain, agent, _ = clone.player
+    domain, wins = clone.posterior.domain, np.zeros(runs, bool)
+    draws = clone.posterior.draws[: draws_for(runs, len(clone.posterior.draws))]
     loaded, examples, lengths = domain.load_level(level), list[Trace](), defaultdict[bool, list[float]](list)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for index in range(runs):
-        params = clone.draws[index % len(clone.draws)]
+        _, agent, params = draws[index % len(draws)]
         trace = domain.play(agent, params, loaded, derive(seed, "preview", index), domain.engines[-1])
         if "outcome" not in trace.meta:
             raise InputError(f"a game of '{domain.name}' is not won or lost, so it has no preview. Use simulate.")
         examples += [trace] * (index < _KEPT)
-        lengths[domain.won(trace)].append(trace.seconds)
+        wins[index] = won = domain.won(trace)
+        lengths[won].append(trace.seconds)
         for label, things in domain.tally(trace).items():
             counts[label].update(things)
     # More runs of an agent with no luck only repeat themselves, if the level has none either.
-    repeats = not agent.random and len({domain.task(each) for each in examples}) == 1
-    rate, distinct = len(lengths[True]) / runs, min(runs, len(clone.draws)) if repeats else runs
-    low, high = stats.binomtest(round(rate * distinct), distinct).proportion_ci(0.9, "wilson")
+    repeats = not any(draw.agent.random for draw in draws) and len({domain.task(each) for each in examples}) == 1
     return Outlook(
         player=clone.name,
         simulated=clone.simulated,
         level=getattr(loaded, "name", str(level)),
         runs=runs,
-        win_rate=rate,
-        win_interval=(rate, rate) if distinct == 1 and repeats else (min(float(low), rate), max(float(high), rate)),
+        win_rate=float(wins.mean()),
+        win_interval=_interval(wins[: len(draws)] if repeats else wins, len(draws), repeats),
         median_length=median(lengths[True] or lengths[False]),
         unit=domain.unit,
         tallies={
             label: {thing: count / runs for thing, count in own.most_common()} for label, own in counts.items() if own
         },
         examples=examples,
+        warnings=list(clone.notes),
     )
+
+
+def _interval(wins: NDArray[np.bool_], draws: int, repeats: bool) -> tuple[float, float]:
+    rate = float(wins.mean())
+    if draws > 1:
+        return win_interval(wins, draws)
+    low, high = stats.binomtest(int(wins.sum()), len(wins)).proportion_ci(0.9, "wilson")
+    return (rate, rate) if repeats else (min(float(low), rate), max(float(high), rate))

@@ -10,7 +10,6 @@ import numpy as np
 
 from bclone.domains.balance.experience import DIRECTIONS, beyond
 from bclone.level_design.board_clone import BoardClone, find_board_clone
-from bclone.level_design.clone import check_runs
 from bclone.level_design.trials import Trials
 from bclone.physics.balance.board import FELL, TIMED_OUT, board_of
 from bclone.physics.balance.distances import ample_time, way_length
@@ -18,6 +17,7 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 from bclone.players import AgentLike
 from bclone.seeds import derive
+from bclone.simulation import check_runs
 from bclone.traces.trace import Floats
 
 RUNS = 400
@@ -77,7 +77,7 @@ def preview(
     runs: int = RUNS,
     seed: int = 0,
 ) -> Preview:
-    """Predict play on a level of the board. A profile's runs are shared among the parameter sets of its refits.
+    """Predict play on a level of the board. A profile's runs are shared among the draws of its posterior.
 
     Args:
         agent: A profile or its file, or the name of an agent or a preset.
@@ -139,11 +139,12 @@ def _about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterat
 def _about_the_clone(clone: BoardClone, level: Level, seed: int) -> Iterator[str]:
     if (profile := clone.profile) is None:
         return
+    yield from clone.notes
     if profile.verdict and profile.verdict.grade in ("poor", "unchecked"):
         yield f"The clone is {profile.verdict.grade}, so do not rely on this prediction."
-    if len(clone.draws) == 1:
+    if len(clone.posterior.draws) == 1:
         yield "The profile holds no refits, so the interval covers only the luck of the runs."
-    domain, agent, params = clone.player
+    domain, agent, params = clone.posterior.best
     seeds = [derive(seed, "asked", index) for index in range(_RUNS_COMPARED_WITH_RECORDINGS)]
     if unseen := list(beyond(profile.experience, [domain.play(agent, params, level, each, "fast") for each in seeds])):
         yield f"The recordings never showed {'; '.join(unseen)}. There the prediction is a guess."

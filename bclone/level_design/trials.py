@@ -1,14 +1,18 @@
 """Many runs of a clone on one level, with only their tallies kept."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.controllers.balance import pilots
-from bclone.controllers.balance.route import Route
+from bclone.controllers.agent import Agent
+from bclone.controllers.balance.route import Route, route_settings
 from bclone.controllers.balance.terrain import Terrain, terrain_of
+from bclone.controllers.balance.view import BOARD, act
+from bclone.controllers.pilots import LIVE, per_model, pilot_of
 from bclone.domains.balance.choices import routes_for, wanders
+from bclone.domains.balance.rollouts import begin_run
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, PLAYING, WON, Ball, Board, board_of, outcome
 from bclone.physics.balance.level import Level
@@ -17,14 +21,11 @@ from bclone.physics.dice import branch
 from bclone.physics.vectors import Vector, dot, scale
 from bclone.traces.trace import Floats
 
-#: Shape (parameter sets,), with named fields.
-Records = np.ndarray[Any, np.dtype[np.void]]
-
 _HEAT_SIDE = 96
 
 
 class Trials(NamedTuple):
-    """One entry a run. Run n uses the parameter set n modulo their number."""
+    """One entry a run. Run n is played by draw n modulo their number."""
 
     outcomes: NDArray[np.int64]
     seconds: Floats
@@ -44,37 +45,61 @@ class Trials(NamedTuple):
         return self.lean.sum(axis=0) / max(self.lean.sum(), 1e-12)
 
 
-def run_trials(level: Level, records: Records, memory: Records, runs: int, seed: int, barred: Vector = 0j) -> Trials:
+class Team(NamedTuple):
+    """The draws of one model."""
+
+    agent: Agent
+    #: Shape (draws, parameters).
+    numbers: Floats
+    #: Their places among the draws of all models.
+    places: NDArray[np.int64]
+
+
+def run_trials(level: Level, teams: Sequence[Team], runs: int, seed: int, barred: Vector = 0j) -> Trials:
     """`barred` is a direction in which the player cannot lean at all."""
     fineness = max(_HEAT_SIDE // max(level.grid.shape), 1)
     heat = np.zeros(np.multiply(level.grid.shape, fineness))
     trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
-    start = level.centre(level.start)
-    _play_all(records, memory.copy(), board_of(level), terrain_of(level), start, seed, barred, trials)
+    draws = sum(len(team.places) for team in teams)
+    course = board_of(level), terrain_of(level), level.centre(level.start), seed, barred, trials
+    for agent, numbers, places in teams:
+        pilot, settings = pilot_of(agent, BOARD), route_settings(agent.space, numbers)
+        pilot.call(_play_all, pilot.params(numbers), settings, pilot.memories(), places, draws, *course)
     return trials
 
 
-@kernel
+@per_model(kernel)
 def _play_all(
-    records: Any, memory: Any, board: Board, terrain: Terrain, start: Vector, seed: int, barred: Vector, trials: Trials
+    batch: Any,
+    settings: Any,
+    memories: Any,
+    places: NDArray[np.int64],
+    draws: int,
+    board: Board,
+    terrain: Terrain,
+    start: Vector,
+    seed: int,
+    barred: Vector,
+    trials: Trials,
 ) -> None:
-    for draw in range(min(len(records), len(trials.outcomes))):
-        routes = routes_for(records[draw], terrain)
-        for run in range(draw, len(trials.outcomes), len(records)):
+    for draw in range(len(places)):
+        routes = routes_for(settings[draw], terrain)
+        for run in range(places[draw], len(trials.outcomes), draws):
             ball = Ball(start, 0j, 0j, 0, branch(seed, run))
-            route = routes.other if wanders(records[draw], ball.seed) else routes.usual
-            _play(records[draw], memory[0], board, route, ball, barred, trials, run)
+            route = routes.other if wanders(settings[draw], ball.seed) else routes.usual
+            _play(batch[draw], memories, board, route, ball, barred, trials, run)
 
 
-@outlined
+@per_model(outlined)
 def _play(
-    params: Record, memory: Record, board: Board, route: Route, ball: Ball, barred: Vector, trials: Trials, run: int
+    params: Record, memories: Any, board: Board, route: Route, ball: Ball, barred: Vector, trials: Trials, run: int
 ) -> None:
     rows, columns = trials.heat.shape
     per_metre = rows / (board.cells.shape[0] - 2) * board.cells_per_metre
-    pilots.begin(params, memory, board, ball, 0j)
+    begin_run(params, memories, board, route, ball, 0j)
+    memory, tilt = memories[LIVE], 0j
     while outcome(board, ball) == PLAYING:
-        tilt = pilots.act(params, memory, board, route, ball.position)
+        tilt = act(params, memory, board, route, ball, tilt, ball.step)
         tilt -= scale(barred, max(dot(tilt, barred), 0.0))
         trials.lean[run, int(tilt.real > 0)] += abs(tilt.real) * DT
         trials.lean[run, 2 + int(tilt.imag < 0)] += abs(tilt.imag) * DT

@@ -11,8 +11,8 @@ from matplotlib.patches import Patch
 from bclone.clinic.changes import Trend
 from bclone.clinic.stance import SIDES
 from bclone.clinic.visit import VisitRecord
-from bclone.domains.balance.recordings import TILT
 from bclone.figures import CLONE, RECORDED, panels
+from bclone.physics.balance.recordings import TILT
 from bclone.traces.trace import Trace
 
 _BAND = "#dfe8ec"

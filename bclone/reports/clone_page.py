@@ -1,54 +1,67 @@
 """The report of a clone of any game: its play beside the recordings, and its parameters."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from bclone.fitting.fit import replay_all
-from bclone.players import find_player
+from bclone.clones import Clone
 from bclone.profile import Profile
 from bclone.reports.pages import DRAWING, Subject, picture, render
+from bclone.reports.sentences import habit_sentences
+from bclone.simulation import replay_all
 from bclone.traces.trace import Trace
 
 _MOST_RUNS_DRAWN = 24
+_NEARLY_ZERO = 0.01
 
 
-def clone_page(subject: Subject, clone: Profile, recordings: Sequence[Trace]) -> str:
-    return render("clone", subject=subject, **about_the_clone(clone, recordings))
+def clone_page(subject: Subject, clone: Clone, recordings: Sequence[Trace]) -> str:
+    return render("clone", subject=subject, habits=habit_sentences(clone), **about_the_clone(clone, recordings))
 
 
-def about_the_clone(clone: Profile, recordings: Sequence[Trace], moot: Collection[str] = ()) -> dict[str, Any]:
-    """The values of the template `clone`. Parameters that are `moot` count as undetermined."""
-    player, drawn = find_player(clone), recordings[-_MOST_RUNS_DRAWN:]
+def about_the_clone(clone: Clone, recordings: Sequence[Trace]) -> dict[str, Any]:
+    """The values that the templates of a clone and of a visit share."""
+    profile = clone.profile
+    assert profile
+    player, drawn = clone.posterior.best, recordings[-_MOST_RUNS_DRAWN:]
     plays = replay_all(player, drawn, 0, player.domain.engines[-1])
     with DRAWING:
         paths = picture(player.domain.draw(drawn, plays)) if plays else None
-    unsettled = list(dict.fromkeys([*clone.undetermined, *moot]))
+    unsettled = list(dict.fromkeys([*profile.undetermined, *_idle_details(clone, profile)]))
     return {
-        "clone": clone,
-        "poor": clone.verdict and clone.verdict.grade == "poor",
+        "clone": profile,
+        "notes": clone.notes,
+        "poor": clone.grade == "poor",
+        "intervals": clone.posterior.intervals,
         "paths": paths,
-        "parameters": _parameter_rows(clone, unsettled),
-        "doubts": _doubts(clone, unsettled),
+        "parameters": _parameter_rows(clone, [name for name in profile.free if name not in unsettled]),
+        "doubts": _doubts(clone, profile, unsettled),
     }
 
 
-def _parameter_rows(clone: Profile, unsettled: list[str]) -> list[dict[str, Any]]:
-    player, rows = find_player(clone), []
-    for name in clone.free:
-        if name in player.agent.space and name not in unsettled:
-            entry = player.agent.space[name]
-            interval = clone.intervals.get(name) if entry.kind in ("real", "integer") else None
-            bar = interval and [100 * (each - entry.low) / (entry.high - entry.low) for each in interval]
-            rows.append({"name": name, "entry": entry, "value": player.params[name], "interval": interval, "bar": bar})
+def _idle_details(clone: Clone, profile: Profile) -> list[str]:
+    """Parameters that only describe something which the fit did not find."""
+    lowest = {name: low for name, (low, _) in clone.posterior.intervals.items()}
+    absent = {name for name in profile.free if name in profile.undetermined or lowest.get(name, 1) < _NEARLY_ZERO}
+    return [
+        name for name, whole in clone.posterior.best.agent.details.items() if name in profile.free and whole in absent
+    ]
+
+
+def _parameter_rows(clone: Clone, names: list[str]) -> list[dict[str, Any]]:
+    (_, agent, best), rows = clone.posterior.best, []
+    for entry in (agent.space[name] for name in names if name in agent.space):
+        interval = clone.posterior.intervals.get(entry.name) if entry.kind in ("real", "integer") else None
+        bar = interval and [100 * (each - entry.low) / (entry.high - entry.low) for each in interval]
+        rows.append({"name": entry.name, "entry": entry, "value": best[entry.name], "interval": interval, "bar": bar})
     return rows
 
 
-def _doubts(clone: Profile, unsettled: list[str]) -> dict[str, list[tuple[str, str]]]:
+def _doubts(clone: Clone, profile: Profile, unsettled: list[str]) -> dict[str, list[tuple[str, str]]]:
     """Under each piece of advice, the parameters' names and meanings."""
-    agent, by_advice = find_player(clone).agent, defaultdict(list)
+    agent, by_advice = clone.posterior.best.agent, defaultdict(list)
     for name in unsettled:
-        advice = clone.doubts[name].advice if name in clone.doubts else agent.advice.get(name, "record more runs")
+        advice = profile.doubts[name].advice if name in profile.doubts else agent.advice.get(name, "record more runs")
         by_advice[advice[:1].upper() + advice[1:]].append(
             (name, agent.space[name].meaning if name in agent.space else "")
         )

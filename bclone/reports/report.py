@@ -12,9 +12,10 @@ from bclone.clinic.conditions import Conditions
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.visit import Visit, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder
+from bclone.clones import Clone
 from bclone.domains.balance.domain import Balance
 from bclone.evaluation import prepare
-from bclone.players import find_player
+from bclone.players import find_clone, warned
 from bclone.profile import Profile, load_profile
 from bclone.reports.clone_page import clone_page
 from bclone.reports.pages import Subject
@@ -45,19 +46,18 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
         raise InputError("no profile was given.")
     files = [None if isinstance(each, Profile) else Path(each) for each in given]
     clones = [each if isinstance(each, Profile) else load_profile(each) for each in given]
-    for each in given:
-        find_player(each if isinstance(each, Profile) else Path(each))
+    opened = [warned(find_clone(file or clone)) for clone, file in zip(clones, files, strict=True)]
     subject = _one_subject(clones, files)
     visits = [Visit(_record(clone, file), clone) for clone, file in zip(clones, files, strict=True)]
     if len(visits) == 1:
-        domain = find_player(clones[0]).domain
+        domain = opened[0].posterior.domain
         runs = prepare(domain, _recordings(clones[0], files[0], traces), level)
         return (
             visit_page(subject, visits[0], runs)
             if isinstance(domain, Balance)
-            else clone_page(subject, clones[0], runs)
+            else clone_page(subject, opened[0], runs)
         )
-    _check_comparable(clones)
+    _check_comparable(opened)
     if all(visit.record.conditions.date for visit in visits):
         visits.sort(key=lambda visit: visit.record.conditions.date or datetime.date.min)
     return progress_page(subject, visits)
@@ -90,10 +90,17 @@ def _one_subject(clones: list[Profile], files: list[Path | None]) -> Subject:
     return Subject(next(iter(codes), None), subjects[0].simulated)
 
 
-def _check_comparable(clones: list[Profile]) -> None:
-    if other := next((clone.agent for clone in clones if clone.agent != "human"), None):
-        raise InputError(f"progress needs fits of the 'human' agent, and one is of '{other}'. Report it alone.")
-    fitted = [frozenset(note.sha256 for note in clone.fit.traces) for clone in clones if clone.fit]
+def _check_comparable(clones: list[Clone]) -> None:
+    models = {clone.posterior.best.agent.name: clone.posterior.best for clone in clones}
+    for name, (domain, agent, _) in models.items():
+        if not (isinstance(domain, Balance) and agent.measures):
+            raise InputError(
+                f"progress needs a model that measures a person on the board, and '{name}' does not. Report it alone."
+            )
+    if len(models) > 1:
+        raise InputError(f"progress compares fits of one model, and these are of {' and '.join(models)}.")
+    fits = [clone.profile.fit for clone in clones if clone.profile and clone.profile.fit]
+    fitted = [frozenset(note.sha256 for note in fit.traces) for fit in fits]
     if len(set(fitted)) < len(fitted):
         raise InputError("two of the profiles were fitted to the same runs, so they are one visit. Give it once.")
 

@@ -4,20 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bclone.clinic.measures import Value, measures_of
 from bclone.clinic.visit import Visit
+from bclone.clones import Clone
 from bclone.profile import Profile
 from bclone.reports.pages import number
 
 _NOTABLE_RATIO, _NOTABLE_OFFSET = 0.85, 5.0
-_OPPOSITES = (("left", "right"), ("forward", "back"))
-#: The parameter, a range that its interval must lie in, and what that means.
-_HABITS = (
-    ("corner_slowing", 0.35, 1.0, "Slows down clearly before turns."),
-    ("corner_slowing", 0.0, 0.15, "Hardly slows down before turns."),
-    ("use_walls", 1.0, 1.0, "Rolls the ball along the walls."),
-    ("hole_radius", 1.2, 2.0, "Keeps well away from holes."),
-    ("hesitation", 4.0, 12.0, "Pauses several times a minute."),
-    ("fatigue", 0.4, 1.5, "Speed and reach fade in the course of a run."),
-)
 _QUALITY = {
     "good": "The clone is a good likeness. On runs that were held back to check it, it played about as close to the "
     "player as two runs usually lie. On other levels it can still be far off.",
@@ -29,15 +20,15 @@ _QUALITY = {
 
 
 def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
-    values, clone, affected = measures_of(visit), visit.clone, visit.record.conditions.affected_side
+    values, clone, affected = measures_of(visit), visit.open_clone(), visit.record.conditions.affected_side
     found = (
         [f"Reached the goal in {sum(outcomes)} of {len(outcomes)} run{'s' * (len(outcomes) > 1)}."] if outcomes else []
     )
     if speed := values.get("speed"):
         pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
         found.append(f"Plays at a {pace} pace for this game, aiming for about {number(speed.value)} m/s.")
-    if clone and clone.agent == "human" and _grade(clone) != "poor":
-        found += _habits(clone)
+    if clone and clone.grade != "poor":
+        found += habit_sentences(clone)
     found += _reach_test(values, affected)
     if (bias := values.get("bias_x")) and bias.interval and min(map(abs, bias.interval)) > _NOTABLE_OFFSET:
         side = "right" if bias.value > 0 else "left"
@@ -47,6 +38,12 @@ def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
                 f"In play, the lean rests about {number(abs(bias.value))} {bias.unit} {place}{_of(side, affected)}."
             )
     return found
+
+
+def habit_sentences(clone: Clone) -> list[str]:
+    """In the model's own words. One that has none gives the findings of its fit."""
+    habits = clone.posterior.best.agent.habits
+    return list(habits(clone.estimates) if habits else clone.profile.findings if clone.profile else [])
 
 
 def quality_sentences(clone: Profile | None) -> list[str]:
@@ -60,22 +57,6 @@ def quality_sentences(clone: Profile | None) -> list[str]:
     if clone.undetermined and verdict.grade != "poor":
         found.append("These runs leave some of its parameters undetermined; they are listed at the end.")
     return found + ([clone.drift.text] if clone.drift else [])
-
-
-def _grade(clone: Profile) -> str:
-    return clone.verdict.grade if clone.verdict else "unchecked"
-
-
-def _habits(clone: Profile) -> Iterator[str]:
-    known = {name: interval for name, interval in clone.intervals.items() if name not in clone.undetermined}
-    for name, least, most, sentence in _HABITS:
-        if name in known and least <= known[name][0] and known[name][1] <= most:
-            yield sentence
-    if known.get("tremor", (0, 0))[0] > 0.03 and "tremor_hz" in known:
-        yield f"The lean has a rhythmic shake, at about {number(sum(known['tremor_hz']) / 2)} a second."
-    for pair in _OPPOSITES:
-        if all(f"reach_{side}" in known for side in pair):
-            yield from (f"In play, r{text[1:]}" for text in clone.findings if pair[0] in text and pair[1] in text)
 
 
 def _reach_test(values: Mapping[str, Value], affected: str) -> Iterator[str]:

@@ -8,9 +8,9 @@ from bclone.clinic.measures import measures_of
 from bclone.clinic.predictions import compare_with_predictions
 from bclone.clinic.visit import Visit
 from bclone.domains.balance.domain import Balance
-from bclone.domains.balance.recordings import has_tilt
 from bclone.evaluation import prepare
-from bclone.profile import Profile
+from bclone.physics.balance.recordings import has_tilt
+from bclone.players import find_clone
 from bclone.reports.charts import lean_figure
 from bclone.reports.clone_page import about_the_clone
 from bclone.reports.pages import DRAWING, Subject, picture, render
@@ -20,7 +20,6 @@ from bclone.traces.sway import sway
 from bclone.traces.trace import Trace
 
 _SHORTEST_SWAY_SECONDS = 2.0
-_DESCRIBES = {"tremor_hz": "tremor", "leaning_angle": "use_walls"}
 _SWAY = {
     "mean_velocity_mm_s": ("Mean velocity", "mm/s"),
     "ellipse_area_mm2": ("Area of the 95% ellipse", "mm²"),
@@ -31,7 +30,7 @@ _SWAY = {
 
 def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
     """`runs` are those that count; none if they could not be found."""
-    clone, record, domain = visit.clone, visit.record, Balance()
+    clone, record, domain = visit.clone and find_clone(visit.clone), visit.record, Balance()
     recordings = prepare(domain, runs, None)
     tilted = [run for run in recordings if has_tilt(run)]
     with DRAWING:
@@ -42,13 +41,13 @@ def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
         record=record,
         device=DEVICE_NAMES[record.conditions.device],
         style=style_sentences(visit, [domain.won(run) for run in recordings]),
-        quality=quality_sentences(clone),
+        quality=quality_sentences(clone.profile if clone else None),
         values=measures_of(visit),
         compared=compare_with_predictions((run.meta, run.seconds) for run in runs),
         lean=lean,
         paused=sum("paused_at" in run.meta for run in runs),
         sway=_sway_rows(visit, runs),
-        **(about_the_clone(clone, recordings, _moot(clone)) if clone else {"clone": None, "poor": False}),
+        **(about_the_clone(clone, recordings) if clone else {"clone": None, "poor": False, "notes": ()}),
     )
 
 
@@ -59,9 +58,3 @@ def _sway_rows(visit: Visit, runs: Sequence[Trace]) -> list[tuple[str, str, floa
         for key, words in _SWAY.items()
         if playing or visit.record.standing
     ]
-
-
-def _moot(clone: Profile) -> list[str]:
-    """Parameters that only describe something which the fit did not find."""
-    absent = {name for name in clone.free if name in clone.undetermined or clone.intervals.get(name, (1, 1))[0] < 0.01}
-    return [name for name, described in _DESCRIBES.items() if name in clone.free and described in absent]

@@ -1,13 +1,14 @@
 """One fit for each of many players."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from bclone.domains.registry import domain_of
 from bclone.evaluation import prepare
 from bclone.fitting.fit import fit
-from bclone.fitting.settings import Settings
-from bclone.players import AgentLike, find_player, find_profile
+from bclone.fitting.plan.settings import Settings
+from bclone.players import AgentLike, find_clone
 from bclone.plugins import describe
 from bclone.profile import Profile
 from bclone.research.pools import Crash, open_pool
@@ -16,7 +17,7 @@ from bclone.traces.storage import Traces, load
 
 
 def fit_many(
-    players: Mapping[str, Traces],
+    players: Mapping[str, Traces] | Iterable[str | Path],
     *,
     agent: AgentLike | None = None,
     free: str | None = None,
@@ -28,18 +29,22 @@ def fit_many(
 ) -> Iterator[tuple[str, Profile | InputError]]:
     """Yields each player's name with what `fit` would give, as they finish. One that fails yields its error.
 
+    `players` gives each name's recordings, or is a list of folders, which then give their names.
     Files are read here, so workers need no shared disk. The domain must be installed on them.
     """
     tasks = {}
-    for name, traces in players.items():
+    for name, traces in (players if isinstance(players, Mapping) else named_folders(players)).items():
         try:
             loaded = load(traces)
             recordings = prepare(domain_of(loaded), loaded, None)
         except InputError as error:
             yield name, error
             continue
-        find_player(agent, None, params, recordings, fitting=[])
-        shipped = find_profile(agent) if str(agent).endswith(".json") and agent else agent
+        clone = find_clone(agent, None, params, recordings, fitting=[])
+        # A worker may not have the file that holds the agent.
+        shipped = clone.profile or (
+            clone.posterior.best.agent if ":" in str(agent) and isinstance(agent, str) else agent
+        )
         tasks[name] = {
             "traces": recordings,
             "agent": shipped,
@@ -51,6 +56,16 @@ def fit_many(
     with open_pool(workers, scheduler) as pool:
         for index, result in pool.run(_fit, list(tasks.values())):
             yield list(tasks)[index], InputError(result.why) if isinstance(result, Crash) else result
+
+
+def named_folders(folders: Iterable[str | Path]) -> dict[str, Path]:
+    given = [folders] if isinstance(folders, str | Path) else list(folders)
+    if not all(isinstance(each, str | Path) for each in given):
+        raise InputError("give the players as a list of folders, or as a dictionary from names to recordings.")
+    named = {Path(folder).resolve().name: Path(folder) for folder in given}
+    if len({name.lower() for name in named}) < len(given):
+        raise InputError("two of the folders have the same name, and a profile is named after its folder.")
+    return named
 
 
 def _fit(task: dict[str, Any]) -> Profile | InputError:

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fingerprints import fingerprint
+from bclone.controllers.fitness import Fitness, parse_signals
 from bclone.controllers.parameters import Params
-from bclone.domains.fitness import Fitness, parse_signals
-from bclone.domains.registry import domain_of
+from bclone.domains.domain import Player
+from bclone.domains.registry import agents_of, domain_of, met_agents
 from bclone.evaluation import prepare
-from bclone.fitting.settings import Settings
-from bclone.players import Player, find_player
-from bclone.plugins import Plugin, parse_reference, resolve
+from bclone.fitting.plan.settings import Settings
+from bclone.players import find_player
+from bclone.plugins import Plugin, active_plugins, parse_reference, resolve
 from bclone.research.study_file import LearnerTable, OptimizerTable, StudyFile, StudyTable, TeacherTable
 from bclone.research.trial import Learner, Teacher, Trial, domain_from
 from bclone.search.optimizer import Optimizer
@@ -75,11 +77,19 @@ class _Planner:
                 agent = find_player(resolve(learner.agent), self._domain, fitting=learner.free or []).agent
                 search["certainty"] = agent.random and budget == "default"
             about = json.dumps([release, self._domain_name, about_teacher, vars(learner), search, table.target])
+            about += self._added_code(teacher.agent, learner.agent)
             simulated = not teacher.traces or any(run.meta.get("player") == SIMULATED for run in teacher.traces)
             for seed in range(first_seed, first_seed + table.seeds):
                 labels = dict(zip(FACTORS, names, strict=True)) | {"simulated": simulated, "seed": seed}
                 trial = Trial(self._domain_name, teacher, learner, search, seed, table.target)
                 yield Planned(labels, trial, hashlib.sha256(f"{about}{seed}".encode()).hexdigest()[:24])
+
+    def _added_code(self, *agents: str | Plugin | None) -> str:
+        """Of plugins and of models that were added to the game, so that an edit of one runs its trials again."""
+        known = met_agents | agents_of(self._domain)
+        added = [known[name] for name in agents if isinstance(name, str) and name not in self._domain.agents]
+        code = [(each.policy, each.plan, each.controller and [*each.controller.functions.values()]) for each in added]
+        return fingerprint(code, [each.source for each in active_plugins]) if added or active_plugins else ""
 
     def _teacher(self, name: str, own: TeacherTable) -> tuple[Teacher, Any]:
         """With plain values that identify it."""
@@ -122,7 +132,7 @@ class _Planner:
         self, key: tuple[str, str], text: str | None, given: Params, fitting: list[str] | None
     ) -> tuple[str | Plugin, Params, Player]:
         """A preset or a profile becomes its agent's name and all its values."""
-        if text is None and any(key[1] in (each.name, *each.presets) for each in self._domain.agents.values()):
+        if text is None and any(key[1] in (each.name, *each.presets) for each in agents_of(self._domain).values()):
             text = key[1]
         with self._at(*key, "agent"):
             reference = None if text is None else parse_reference(text, self._folder)

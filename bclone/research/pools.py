@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from bclone.research.parcels import Parcel
 from bclone.traces.errors import InputError, optional_module
 
 T = TypeVar("T")
@@ -105,7 +106,7 @@ class _Processes:
 
     def _submit(self, slot: int, work: Callable[[Any], T], task: Any) -> Future[T]:
         try:
-            return self._executors[slot].submit(_on_one_thread, work, task)
+            return self._executors[slot].submit(Parcel(partial(_on_one_thread, work, task)))
         except BrokenProcessPool:
             self._executors[slot] = self._start()
             return self._submit(slot, work, task)
@@ -134,7 +135,7 @@ class _Cluster(NamedTuple):
     def run(self, work: Callable[[Any], T], tasks: Sequence[Any]) -> Iterator[tuple[int, T | Crash]]:
         # Binding the task keeps Dask from looking into it for pieces of a graph.
         futures = {
-            self.client.submit(partial(_on_one_thread, work, task), pure=False): index
+            self.client.submit(Parcel(partial(_on_one_thread, work, task)), pure=False): index
             for index, task in enumerate(tasks)
         }
         for future in self.distributed.as_completed(futures, loop=self.client.loop):

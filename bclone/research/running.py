@@ -9,7 +9,6 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from bclone.fitting.search import OnProgress
 from bclone.research.planning import Planned, plan
 from bclone.research.pools import Crash, open_pool
 from bclone.research.statistics import MEASURES, paired_tests, summarise
@@ -17,6 +16,7 @@ from bclone.research.study_file import StudyFile
 from bclone.research.trial import run_trial
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_writable
+from bclone.workers import OnProgress
 
 Row = dict[str, Any]
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from bclone.fitting.settings_file import SearchTable, Value
+from bclone.fitting.plan.settings_file import SearchTable, Value
 from bclone.traces.errors import InputError, check_version, unknown
 from bclone.traces.files import read_text
 from bclone.traces.trace import DEFAULT_DOMAIN

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain
+from bclone.domains.domain import Domain, Player
 from bclone.domains.registry import get_domain
 from bclone.evaluation import energy_distance, judge, prepare
 from bclone.fitting.fit import LIBRARIES, fit
-from bclone.fitting.settings import Settings
-from bclone.players import Player, find_player
+from bclone.fitting.plan.settings import Settings
+from bclone.players import find_player
 from bclone.plugins import Plugin, describe, resolve
 from bclone.profile import Profile
 from bclone.search.box import random_params

@@ -10,11 +10,10 @@ from pydantic import Field
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.stance import board_columns, centre_of_pressure
 from bclone.domains.balance.domain import Balance
-from bclone.domains.balance.recordings import trace_of
-from bclone.domains.balance.rollouts import Run
-from bclone.physics.balance.board import DT, OUTCOMES, PLAYING, board_of, is_wall, locate, outcome
+from bclone.physics.balance.board import DT, OUTCOMES, PLAYING, Run, board_of, is_wall, locate, outcome
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.pymunk_world import PymunkWorld
+from bclone.physics.balance.recordings import trace_of
 from bclone.traces.reading.board_log import LIGHTEST_KG
 from bclone.traces.trace import Trace
 

@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 import psutil
 
+from bclone.research.parcels import Parcel
 from bclone.research.pools import follow_the_parent
 from bclone.traces.errors import InputError
 
@@ -47,7 +48,7 @@ class Jobs:
             raise InputError(f"the studio is busy ({self.running.title}). Wait for that, or cancel it.")
         context = multiprocessing.get_context("spawn")
         receiver, sender = context.Pipe(duplex=False)
-        self._process = context.Process(target=_work, args=(work, sender), daemon=True)
+        self._process = context.Process(target=_work, args=(Parcel(work), sender), daemon=True)
         self._process.start()
         sender.close()
         self.latest = job

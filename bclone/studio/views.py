@@ -6,9 +6,9 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from bclone.clinic.predictions import Queued
-from bclone.domains.balance.recordings import BALL
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import is_built_in, locked_rows, physics_table
+from bclone.physics.balance.recordings import BALL
 from bclone.traces.trace import Trace
 
 

@@ -4,15 +4,93 @@ The outer loop turns the way to the next waypoint into a wanted tilt. The inner 
 simulated centre of mass towards that, and the centre of mass is the board's tilt.
 """
 
-import numpy as np
-
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.route import ROUTE_PARAMETERS, Route
+from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.controllers.balance.steering import aim, lean_on_wall, wall_pressure
+from bclone.controllers.balance.view import View
+from bclone.controllers.controller import Controller
 from bclone.controllers.parameters import Space, real
-from bclone.physics.balance.board import DT, RATE, Ball, Board
+from bclone.physics.balance.board import DT, RATE
 from bclone.physics.compiled import Record, inlined
 from bclone.physics.vectors import Vector, clip, scale, shorten
+
+_MEMORY = {
+    **dict.fromkeys(("target", "seen", "way_sum", "wanted", "gap_sum", "tilt", "tilt_rate"), 0j),
+    "pressure": 0.0,
+    "wait": 0.0,
+    "cell": -1,
+}
+
+# The thesis gives no units. With these scales its reference gains roll at about 0.25 m/s and win every level.
+_TILT_PER_METRE = 0.2
+_LONGEST_WAY = 0.25
+_BODY_STRENGTH = 4.0
+_BODY_FRICTION = 14.0
+# Both sums fade in a second, so that a long straight is not still pushing after the next corner.
+_SUM_KEPT = 1 - DT / 1.0
+
+
+@inlined
+def begin(params: Record, memory: Record, view: View) -> None:
+    memory.target = view.position
+    memory.seen = view.position - scale(view.velocity, DT)
+    memory.tilt = view.tilt
+    memory.pressure = wall_pressure(params.use_walls, params.leaning_angle)
+
+
+@inlined
+def step(params: Record, memory: Record, view: View) -> Vector:
+    board, position = view.board, view.position
+    memory.cell, memory.target = aim(board, view.route, position, memory.cell, memory.target)
+    way = lean_on_wall(board, position, shorten(memory.target - position, _LONGEST_WAY), memory.pressure)
+    wanted = _tilt_loop(params, memory, way, scale(position - memory.seen, RATE))
+    memory.seen = position
+    if memory.wait < DT / 2:
+        memory.wanted = wanted
+        memory.wait += max(params.dead_time, DT)
+    memory.wait -= DT
+    _balance_loop(params, memory)
+    return complex(memory.tilt)
+
+
+@inlined
+def watch(params: Record, memory: Record, view: View, tilt: Vector) -> None:
+    step(params, memory, view)
+    memory.tilt_rate += scale(tilt - memory.tilt, RATE)
+    memory.tilt = tilt
+
+
+@inlined
+def _tilt_loop(params: Record, memory: Record, way: Vector, velocity: Vector) -> Vector:
+    # D acts on the ball's speed and not on the error, which jumps at every waypoint.
+    terms = scale(way, params.tilt_p) + scale(memory.way_sum, params.tilt_i) - scale(velocity, params.tilt_d)
+    asked = scale(terms, _TILT_PER_METRE)
+    wanted = clip(asked, params.max_pos_x, params.max_pos_y)
+    memory.way_sum = _integrate(memory.way_sum, way, asked - wanted)
+    return wanted
+
+
+@inlined
+def _balance_loop(params: Record, memory: Record) -> None:
+    gap = memory.wanted - memory.tilt
+    terms = scale(gap, params.balance_p) + scale(memory.gap_sum, params.balance_i)
+    braking = _BODY_FRICTION + _BODY_STRENGTH * params.balance_d
+    asked = scale(terms, _BODY_STRENGTH) - scale(memory.tilt_rate, braking)
+    acceleration = clip(asked, params.max_accel_x, params.max_accel_y)
+    memory.gap_sum = _integrate(memory.gap_sum, gap, asked - acceleration)
+    moved = memory.tilt + scale(memory.tilt_rate + scale(acceleration, DT), DT)
+    tilt = clip(moved, params.max_pos_x, params.max_pos_y)
+    memory.tilt_rate = scale(tilt - memory.tilt, RATE)
+    memory.tilt = tilt
+
+
+@inlined
+def _integrate(total: Vector, error: Vector, excess: Vector) -> Vector:
+    """Anti-windup: an axis stops summing while the sum would drive its output further past the limit."""
+    x = 0.0 if error.real * excess.real > 0 else error.real
+    y = 0.0 if error.imag * excess.imag > 0 else error.imag
+    return scale(total, _SUM_KEPT) + complex(x * DT, y * DT)
+
 
 AGENT = Agent(
     "cascade",
@@ -88,95 +166,5 @@ AGENT = Agent(
             "balance_d": 1,
         },
     },
+    controller=Controller(step, _MEMORY, begin=begin, watch=watch),
 )
-
-MEMORY = np.dtype(
-    [
-        *((name, np.complex128) for name in ("target", "seen", "way_sum", "wanted", "gap_sum", "tilt", "tilt_rate")),
-        ("pressure", np.float64),
-        ("wait", np.float64),
-        ("cell", np.int64),
-    ]
-)
-
-# The thesis gives no units. With these scales its reference gains roll at about 0.25 m/s and win every level.
-_TILT_PER_METRE = 0.2
-_LONGEST_WAY = 0.25
-_BODY_STRENGTH = 4.0
-_BODY_FRICTION = 14.0
-# Both sums fade in a second, so that a long straight is not still pushing after the next corner.
-_SUM_KEPT = 1 - DT / 1.0
-
-
-@inlined
-def wander(params: Record) -> float:
-    return 0.0
-
-
-@inlined
-def begin(params: Record, memory: Record, board: Board, ball: Ball, tilt: Vector) -> None:
-    memory.target = ball.position
-    memory.seen = ball.position - scale(ball.velocity, DT)
-    memory.way_sum = memory.wanted = memory.gap_sum = memory.tilt_rate = 0j
-    memory.tilt = tilt
-    memory.pressure = wall_pressure(params)
-    memory.wait = 0.0
-    memory.cell = -1
-
-
-@inlined
-def act(params: Record, memory: Record, board: Board, route: Route, position: Vector) -> Vector:
-    aim(memory, board, route, position)
-    way = lean_on_wall(board, position, shorten(memory.target - position, _LONGEST_WAY), memory.pressure)
-    wanted = _tilt_loop(params, memory, way, scale(position - memory.seen, RATE))
-    memory.seen = position
-    if memory.wait < DT / 2:
-        memory.wanted = wanted
-        memory.wait += max(params.dead_time, DT)
-    memory.wait -= DT
-    _balance_loop(params, memory)
-    return complex(memory.tilt)
-
-
-@inlined
-def watch(params: Record, memory: Record, board: Board, route: Route, position: Vector, tilt: Vector) -> None:
-    act(params, memory, board, route, position)
-    memory.tilt_rate += scale(tilt - memory.tilt, RATE)
-    memory.tilt = tilt
-
-
-@inlined
-def fork(params: Record, memory: Record, seed: int) -> None:
-    """Nothing is left to chance."""
-
-
-@inlined
-def _tilt_loop(params: Record, memory: Record, way: Vector, velocity: Vector) -> Vector:
-    # D acts on the ball's speed and not on the error, which jumps at every waypoint.
-    terms = scale(way, params.tilt_p) + scale(memory.way_sum, params.tilt_i) - scale(velocity, params.tilt_d)
-    asked = scale(terms, _TILT_PER_METRE)
-    wanted = clip(asked, params.max_pos_x, params.max_pos_y)
-    memory.way_sum = _integrate(memory.way_sum, way, asked - wanted)
-    return wanted
-
-
-@inlined
-def _balance_loop(params: Record, memory: Record) -> None:
-    gap = memory.wanted - memory.tilt
-    terms = scale(gap, params.balance_p) + scale(memory.gap_sum, params.balance_i)
-    braking = _BODY_FRICTION + _BODY_STRENGTH * params.balance_d
-    asked = scale(terms, _BODY_STRENGTH) - scale(memory.tilt_rate, braking)
-    acceleration = clip(asked, params.max_accel_x, params.max_accel_y)
-    memory.gap_sum = _integrate(memory.gap_sum, gap, asked - acceleration)
-    moved = memory.tilt + scale(memory.tilt_rate + scale(acceleration, DT), DT)
-    tilt = clip(moved, params.max_pos_x, params.max_pos_y)
-    memory.tilt_rate = scale(tilt - memory.tilt, RATE)
-    memory.tilt = tilt
-
-
-@inlined
-def _integrate(total: Vector, error: Vector, excess: Vector) -> Vector:
-    """Anti-windup: an axis stops summing while the sum would drive its output further past the limit."""
-    x = 0.0 if error.real * excess.real > 0 else error.real
-    y = 0.0 if error.imag * excess.imag > 0 else error.imag
-    return scale(total, _SUM_KEPT) + complex(x * DT, y * DT)

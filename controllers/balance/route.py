@@ -2,13 +2,13 @@
 
 import heapq
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.balance.terrain import MOVE_LENGTHS, Terrain
-from bclone.controllers.parameters import boolean, real
+from bclone.controllers.parameters import Parameter, Space, boolean, real
 from bclone.physics.compiled import Record, inlined, kernel, outlined
 from bclone.traces.trace import Floats
 
@@ -71,7 +71,10 @@ ROUTE_PARAMETERS = (
         nudge=0.1,
     ),
 )
+WANDER = real("wander", 0, 0.6, 0.05, "share", "How often a run takes another route, where there is one", "route")
 
+_ROUTE_SPACE = Space(*ROUTE_PARAMETERS, WANDER)
+_USUAL_SETTINGS = _ROUTE_SPACE.numbers(_ROUTE_SPACE.defaults | {"wander": 0.0})
 _WALL_DECAY = 2.0
 # A barrier and not a ban, so that a cautious player still has a way through a narrow place.
 _TOO_CLOSE_COST = 1000.0
@@ -94,6 +97,8 @@ class Style(NamedTuple):
 
 #: Shortest paths: eight neighbours, and every cell costs the same.
 PLAIN = Style(False, 0.0, True, False, 0.0, 0.0, 1.0)
+#: The route that the parameters' defaults give.
+USUAL_STYLE = Style(False, 1.0, True, False, 0.8, 5.0, 1.2)
 
 
 class Route(NamedTuple):
@@ -104,8 +109,26 @@ class Route(NamedTuple):
     to_goal: Floats
     #: The next cell on the way. A goal, or a cell with no way, leads to itself.
     onward: NDArray[np.int64]
-    #: Filled in by `waypoint` for the cells that the ball visits.
+    #: Filled in by `waypoint_cell` for the cells that the ball visits.
     waypoints: NDArray[np.int64]
+
+
+def route_parameters() -> tuple[Parameter, ...]:
+    """The parameters that shape a route on the board: walls, diagonal moves and distance from holes.
+
+    A model that has them in its `Space` gets its route from them. Any other follows the route of their defaults.
+    """
+    return tuple(each for each in ROUTE_PARAMETERS if each.name != "leaning_angle")
+
+
+def route_settings(space: Space, batch: Floats) -> Any:
+    """From a model's numbers, shape (candidates, parameters), to one record a candidate of all that shapes a route."""
+    numbers, names = np.atleast_2d(batch), list(space)
+    settings = _ROUTE_SPACE.records(np.tile(_USUAL_SETTINGS, (len(numbers), 1)))
+    for name, entry in _ROUTE_SPACE.items():
+        if space.get(name) == entry:
+            settings[name] = numbers[:, names.index(name)]
+    return settings
 
 
 @inlined
@@ -164,7 +187,7 @@ def _cell_cost(style: Style, wall_gap: float, hole_gap: float) -> float:
 
 
 @outlined
-def waypoint(route: Route, cell: int) -> int:
+def waypoint_cell(route: Route, cell: int) -> int:
     """The furthest cell on the way that a straight line reaches: clear for the ball, and no dearer."""
     if route.waypoints[cell] == _UNKNOWN:
         furthest = ahead = route.onward[cell]

@@ -2,9 +2,9 @@
 
 import math
 
-from bclone.controllers.balance.route import Route, waypoint
+from bclone.controllers.balance.route import Route, waypoint_cell
 from bclone.physics.balance.board import Board, centre, is_wall, locate
-from bclone.physics.compiled import Record, inlined
+from bclone.physics.compiled import inlined
 from bclone.physics.vectors import Vector, dot, norm, scale
 
 # A wall is "alongside" while the heading is within about 25 degrees of parallel to it.
@@ -24,19 +24,17 @@ def cell_centre(board: Board, cell: int) -> Vector:
 
 
 @inlined
-def aim(memory: Record, board: Board, route: Route, position: Vector) -> bool:
-    """Point `memory.target` at the next waypoint. True if the ball is in a new cell."""
-    cell = cell_at(board, position)
-    if cell == memory.cell or route.terrain.moves[cell] == 0:
-        return False
-    memory.cell = cell
-    memory.target = cell_centre(board, waypoint(route, cell))
-    return True
+def aim(board: Board, route: Route, position: Vector, cell: int, target: Vector) -> tuple[int, Vector]:
+    """The cell that a player steers from, and its waypoint. A wall or a hole leaves both as they were."""
+    entered = cell_at(board, position)
+    if entered == cell or route.terrain.moves[entered] == 0:
+        return cell, target
+    return entered, cell_centre(board, waypoint_cell(route, entered))
 
 
 @inlined
-def wall_pressure(params: Record) -> float:
-    return math.tan(math.radians(params.leaning_angle)) if params.use_walls else 0.0
+def wall_pressure(use_walls: float, leaning_angle: float) -> float:
+    return math.tan(math.radians(leaning_angle)) if use_walls else 0.0
 
 
 @inlined

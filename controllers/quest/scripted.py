@@ -1,12 +1,16 @@
 """The scripted player: again and again, it takes the goal within reach that it likes best."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params, Space, boolean, integer, real
+from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.goals import Goal, holds, inputs_for, spares
 from bclone.controllers.quest.repairs import next_need
+from bclone.controllers.quest.strategy import Odds, Strategy
 from bclone.physics.quest.maps import ITEMS, Map
 from bclone.physics.quest.routes import survey
 from bclone.physics.quest.world import SLOTS, Input, State, act, can_open, equipping, is_upgrade, toll
@@ -20,43 +24,6 @@ _APPETITES = {
     "teleport": "doors",
     "exit": "exit",
 }
-
-
-def _style(*appetites: float, **others: float) -> Params:
-    return {**dict(zip(dict.fromkeys(_APPETITES.values()), appetites, strict=True)), **others}
-
-
-SCRIPTED = Agent(
-    "scripted",
-    "Takes the goal with the most appetite, less a price for the way. It can be random, and is seeded.",
-    Space(
-        *(
-            real(
-                name,
-                -1,
-                1,
-                float(default),
-                "",
-                f"Its appetite for {'the ' * (name == 'exit')}{name}",
-                "appetites",
-                jumps=True,
-            )
-            for name, default in _style(0.5, 0.4, 0.4, -0.2, 0.3, 0.2).items()
-        ),
-        real("distance_weight", 0, 0.2, 0.02, "a step", "What a longer way takes off", "appetites", jumps=True),
-        integer("health_margin", 0, 20, 0, "health", "It avoids a fight that would leave this or less", "care"),
-        real("random_goal", 0, 0.3, 0, "chance", "How often it takes any goal within reach", "care"),
-        boolean("equip_at_once", True, "It wears better gear at once, and not only for a fight", "care"),
-    ),
-    random=True,
-    presets={
-        "rusher": _style(-1, -1, -1, -1, -1, 1, distance_weight=0.005),
-        "collector": _style(1, 1, 1, -1, 0.5, -0.5, distance_weight=0.005),
-        "fighter": _style(-0.3, 1, 0.9, 0.6, 0.1, -1, distance_weight=0.005),
-        "weak": _style(-0.5, -1, -1, 1, 0.3, -0.5, health_margin=20),
-    },
-    advice={"appetites": "record maps on which it has more to choose from; only differences in appetite show"},
-)
 
 
 class Option(NamedTuple):
@@ -133,3 +100,57 @@ class Scripted:
             self._goal = Random(f"{self._seed}/{self._goals}").choices(list(odds), list(odds.values()))[0]
             self._inputs = inputs_for(self._level, state, self._goal)
         return self._inputs.pop(0) if len(self._inputs) > 1 else self._inputs[0]
+
+
+def _forecaster(_memory: None, level: Map, states: Sequence[State]) -> Callable[[Params], Odds]:
+    @cache
+    def options_at(margin: int) -> list[list[Option]]:
+        return [options(level, state, margin) for state in states]
+
+    def forecast(params: Params) -> Odds:
+        known = options_at(int(params["health_margin"]))
+        return [chances(level, state, params, own) for state, own in zip(states, known, strict=True)]
+
+    return forecast
+
+
+def _decider(_memory: None, episode: Episode, params: Params, seed: int, _explain: bool) -> Scripted:
+    return Scripted(episode.level, params, seed)
+
+
+def _style(*appetites: float, **others: float) -> Params:
+    return {**dict(zip(dict.fromkeys(_APPETITES.values()), appetites, strict=True)), **others}
+
+
+SCRIPTED = Agent(
+    "scripted",
+    "Takes the goal with the most appetite, less a price for the way. It can be random, and is seeded.",
+    Space(
+        *(
+            real(
+                name,
+                -1,
+                1,
+                float(default),
+                "",
+                f"Its appetite for {'the ' * (name == 'exit')}{name}",
+                "appetites",
+                jumps=True,
+            )
+            for name, default in _style(0.5, 0.4, 0.4, -0.2, 0.3, 0.2).items()
+        ),
+        real("distance_weight", 0, 0.2, 0.02, "a step", "What a longer way takes off", "appetites", jumps=True),
+        integer("health_margin", 0, 20, 0, "health", "It avoids a fight that would leave this or less", "care"),
+        real("random_goal", 0, 0.3, 0, "chance", "How often it takes any goal within reach", "care"),
+        boolean("equip_at_once", True, "It wears better gear at once, and not only for a fight", "care"),
+    ),
+    random=True,
+    presets={
+        "rusher": _style(-1, -1, -1, -1, -1, 1, distance_weight=0.005),
+        "collector": _style(1, 1, 1, -1, 0.5, -0.5, distance_weight=0.005),
+        "fighter": _style(-0.3, 1, 0.9, 0.6, 0.1, -1, distance_weight=0.005),
+        "weak": _style(-0.5, -1, -1, 1, 0.3, -0.5, health_margin=20),
+    },
+    advice={"appetites": "record maps on which it has more to choose from; only differences in appetite show"},
+    controller=Strategy(_decider, _forecaster),
+)

@@ -1,6 +1,5 @@
 """The planner's parameters."""
 
-from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Space, boolean, choice, integer, real
 
 _TERMS = {
@@ -18,42 +17,31 @@ REPAIRS = {
     "repair_room": "A full inventory: drop a spare",
 }
 
-PLANNER = Agent(
-    "planner",
-    "Replays the goals of a demonstration on the most similar entities, and repairs what fails.",
-    Space(
-        *(
-            real(f"{name}_weight", 0, 3, default, "", f"How much it counts that {text}", "similarity", jumps=True)
-            for name, (default, text) in _TERMS.items()
-        ),
-        real(
-            "entity_share",
-            0,
-            1,
-            0.7,
-            "share",
-            "In retrieval, the weight of the entity against the world",
-            "similarity",
-            jumps=True,
-        ),
-        real(
-            "least_similarity", 0, 1, 0, "", "A goal with no entity this similar is dropped", "similarity", jumps=True
-        ),
-        choice(
-            "retrieve_by",
-            ("start", "achieved"),
-            "start",
-            "Which state of a case is compared with the world",
-            "similarity",
-        ),
-        integer("obstacle_cost", 1, 30, 10, "steps", "The detour that it would take to avoid an obstacle", "repairs"),
-        integer("health_margin", 0, 20, 0, "health", "It avoids a fight that would leave this or less", "repairs"),
-        *(boolean(name, True, text, "repairs") for name, text in REPAIRS.items()),
-        boolean("mixed_cases", False, "What a demonstration did in mid-fight stays in mid-fight", "repairs"),
+SPACE = Space(
+    *(
+        real(f"{name}_weight", 0, 3, default, "", f"How much it counts that {text}", "similarity", jumps=True)
+        for name, (default, text) in _TERMS.items()
     ),
-    presets={"no-repair": dict.fromkeys(REPAIRS, False)},
-    advice={
-        "similarity": "record maps with several entities of a kind; only the ratios of the weights show",
-        "repairs": "record maps that call for it, such as the level 'full'",
-    },
+    real(
+        "entity_share",
+        0,
+        1,
+        0.7,
+        "share",
+        "In retrieval, the weight of the entity against the world",
+        "similarity",
+        jumps=True,
+    ),
+    real("least_similarity", 0, 1, 0, "", "A goal with no entity this similar is dropped", "similarity", jumps=True),
+    choice(
+        "retrieve_by",
+        ("start", "achieved"),
+        "start",
+        "Which state of a case is compared with the world",
+        "similarity",
+    ),
+    integer("obstacle_cost", 1, 30, 10, "steps", "The detour that it would take to avoid an obstacle", "repairs"),
+    integer("health_margin", 0, 20, 0, "health", "It avoids a fight that would leave this or less", "repairs"),
+    *(boolean(name, True, text, "repairs") for name, text in REPAIRS.items()),
+    boolean("mixed_cases", False, "What a demonstration did in mid-fight stays in mid-fight", "repairs"),
 )

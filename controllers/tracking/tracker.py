@@ -6,11 +6,52 @@ The agent has no memory beyond what it has seen and where its hand was, so a rec
 import math
 
 from bclone.controllers.agent import Agent, Derived
+from bclone.controllers.controller import Controller
 from bclone.controllers.parameters import Space, real
+from bclone.controllers.tracking.view import View
 from bclone.physics.compiled import Record, inlined
-from bclone.physics.dice import jitter
 from bclone.physics.tracking.course import DT, RATE
 from bclone.traces.trace import Floats
+
+# A hand slower than this, in input a second, counts as half at rest. Noise stops growing at the other.
+_RESTING_SPEED, _FAST_SPEED = 1.0, 4.0
+_SLOPE_STEPS = 6
+
+
+@inlined
+def step(params: Record, memory: Record, view: View) -> float:
+    """The slider's next position."""
+    reference, position, velocity, slider, now = (
+        view.references,
+        view.positions,
+        view.velocities,
+        view.inputs,
+        view.step,
+    )
+    seen, ahead = now - params.delay * RATE, now + params.preview * RATE
+    speed = _at(velocity, seen)
+    acceleration = (speed - _at(velocity, seen - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
+    line = _at(reference, ahead)
+    line_speed = (line - _at(reference, ahead - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
+    urge = params.gain * (params.following * line - _at(position, seen)) + params.leading * line_speed
+    urge -= params.damping * speed + params.anticipation * acceleration
+    gap = params.bias + urge / math.sqrt(1 + (urge / params.reach) ** 2) - slider[now]
+    hand_speed = (slider[now] - slider[max(now - 1, 0)]) * RATE
+    effort = abs(hand_speed)
+    pull = params.stiffness * gap * (1 - params.stickiness * _RESTING_SPEED / (_RESTING_SPEED + effort))
+    spread = (
+        params.noise + params.noise_speed * effort * _FAST_SPEED / (_FAST_SPEED + effort) + params.noise_urge * abs(gap)
+    )
+    hand_speed += (pull - params.friction * hand_speed) * DT + spread * math.sqrt(DT) * view.noise
+    return slider[now] + hand_speed * DT
+
+
+@inlined
+def _at(values: Floats, place: float) -> float:
+    place = min(max(place, 0.0), len(values) - 1.001)
+    row = int(place)
+    return values[row] + (values[row + 1] - values[row]) * (place - row)
+
 
 AGENT = Agent(
     "tracker",
@@ -45,39 +86,5 @@ AGENT = Agent(
         ),
     ),
     advice={"reference": "record more trials with a moving line", "reach": "record trials that need large movements"},
+    controller=Controller(step),
 )
-
-_SLIDER_END = 3.1
-# A hand slower than this, in input a second, counts as half at rest. Noise stops growing at the other.
-_RESTING_SPEED, _FAST_SPEED = 1.0, 4.0
-_SLOPE_STEPS = 6
-
-
-@inlined
-def act(
-    params: Record, reference: Floats, position: Floats, velocity: Floats, slider: Floats, now: int, seed: int
-) -> float:
-    """The slider's next position. Only `reference` is read beyond row `now`: the line is shown ahead."""
-    seen, ahead = now - params.delay * RATE, now + params.preview * RATE
-    speed = _at(velocity, seen)
-    acceleration = (speed - _at(velocity, seen - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
-    line = _at(reference, ahead)
-    line_speed = (line - _at(reference, ahead - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
-    urge = params.gain * (params.following * line - _at(position, seen)) + params.leading * line_speed
-    urge -= params.damping * speed + params.anticipation * acceleration
-    gap = params.bias + urge / math.sqrt(1 + (urge / params.reach) ** 2) - slider[now]
-    hand_speed = (slider[now] - slider[max(now - 1, 0)]) * RATE
-    effort = abs(hand_speed)
-    pull = params.stiffness * gap * (1 - params.stickiness * _RESTING_SPEED / (_RESTING_SPEED + effort))
-    spread = (
-        params.noise + params.noise_speed * effort * _FAST_SPEED / (_FAST_SPEED + effort) + params.noise_urge * abs(gap)
-    )
-    hand_speed += (pull - params.friction * hand_speed) * DT + spread * math.sqrt(DT) * jitter(seed, now).real
-    return min(max(slider[now] + hand_speed * DT, -_SLIDER_END), _SLIDER_END)
-
-
-@inlined
-def _at(values: Floats, step: float) -> float:
-    step = min(max(step, 0.0), len(values) - 1.001)
-    row = int(step)
-    return values[row] + (values[row + 1] - values[row]) * (step - row)

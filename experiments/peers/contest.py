@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import bclone
+from bclone.domains.domain import Player
 from bclone.experiments.catalogue import Result
 from bclone.experiments.peers.network import Game, Network, train
 from bclone.experiments.peers.searches import SEARCHES, search
-from bclone.fitting.fit import replay_all
-from bclone.players import Player, find_player
+from bclone.players import find_player
+from bclone.simulation import replay_all
 
 OURS, NETWORK = "bclone", "MLP"
 METHODS = (OURS, NETWORK, *SEARCHES)

@@ -4,19 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from bclone.controllers.balance.route import Route, plan, waypoint
+from bclone.controllers.balance.route import USUAL_STYLE, Route, plan, waypoint_cell
 from bclone.controllers.balance.steering import cell_at, cell_centre
 from bclone.controllers.balance.terrain import terrain_of
-from bclone.domains.balance import recordings
-from bclone.domains.balance.policies import USUAL_STYLE
-from bclone.domains.balance.rollouts import Run, Vectors
 from bclone.domains.tracking import trials
 from bclone.experiments.peers.network import Policy
-from bclone.physics.balance import twin
-from bclone.physics.balance.board import PLAYING, RATE, Ball, Board, board_of, is_wall, locate, outcome
+from bclone.physics.balance import recordings, twin
+from bclone.physics.balance.board import PLAYING, RATE, Ball, Board, Run, board_of, is_wall, locate, outcome
 from bclone.physics.compiled import kernel
 from bclone.physics.tracking.course import DT
-from bclone.physics.vectors import shorten
+from bclone.physics.vectors import Vectors, shorten
 from bclone.traces.trace import Floats, Trace
 
 
@@ -59,9 +56,9 @@ def _board_features(board: Board, route: Route, positions: Any, tilts: Any, step
     for run in range(len(positions)):
         for index, row in enumerate((step, max(step - 10, 0))):
             here = positions[run, row]
-            target = waypoint(route, cell_at(board, here))
+            target = waypoint_cell(route, cell_at(board, here))
             features[run, 3 * index] = shorten(cell_centre(board, target) - here, 0.25)
-            features[run, 3 * index + 1] = shorten(cell_centre(board, waypoint(route, target)) - here, 0.5)
+            features[run, 3 * index + 1] = shorten(cell_centre(board, waypoint_cell(route, target)) - here, 0.5)
             features[run, 3 * index + 2] = (here - positions[run, max(row - 1, 0)]) * RATE
         line, column = locate(board, positions[run, step])
         for index, side in enumerate((-1, 1)):

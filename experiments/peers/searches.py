@@ -10,10 +10,9 @@ import optuna
 from scipy.optimize import Bounds, differential_evolution
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain
+from bclone.domains.domain import Domain, Player
 from bclone.evaluation import prepare
-from bclone.fitting.problem import Problem
-from bclone.players import Player
+from bclone.fitting.infer.problem import Problem
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew
 

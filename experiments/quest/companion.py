@@ -6,9 +6,9 @@ from itertools import groupby, islice
 from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.scripted import SCRIPTED
-from bclone.controllers.quest.space import PLANNER
 from bclone.domains.quest.levels import with_companion
-from bclone.domains.quest.playing import STYLES, Party, library_of, style
+from bclone.domains.quest.planner import PLANNER, built_in_library
+from bclone.domains.quest.playing import STYLES, Party, style
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import mcnemar, numbers, rate, size, wins
 from bclone.physics.quest.generator import generate
@@ -18,7 +18,7 @@ def run(setup: Setup) -> Result:
     """Help is needed if the same player loses the same map alone."""
     levels = [generate(number) for number in islice(numbers(setup.seed, "companion"), size(setup))]
     rows, needed, offered, together = [], list[bool](), list[bool](), list[Episode]()
-    no_keys = Library(cases=tuple(case for case in library_of(PLANNER).cases if case.goal != "PICK_UP"))
+    no_keys = Library(cases=tuple(case for case in built_in_library().cases if case.goal != "PICK_UP"))
     players = {name: (SCRIPTED, style(name)) for name in ("weak", *STYLES)}
     players["a planner that picks nothing up"] = replace(PLANNER, memory=no_keys), PLANNER.space.defaults
     for name, player in setup.each(list(players.items()), "playing"):

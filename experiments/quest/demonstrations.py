@@ -9,7 +9,7 @@ from scipy import stats
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
-from bclone.controllers.quest.space import PLANNER
+from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import STYLES, Party, demonstrate
 from bclone.experiments.catalogue import Setup
 from bclone.physics.quest.generator import generate

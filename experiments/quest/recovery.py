@@ -11,9 +11,9 @@ import bclone
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.scripted import SCRIPTED
-from bclone.controllers.quest.space import PLANNER
 from bclone.domains.quest.domain import Quest
 from bclone.domains.quest.forecasts import next_goals
+from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import Party, demonstrate
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import numbers, style_for, wins

@@ -8,8 +8,8 @@ import numpy as np
 
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.learning import learn
-from bclone.controllers.quest.space import PLANNER
 from bclone.domains.quest.measures import style_of
+from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import STYLES, demonstrate
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import mcnemar, numbers, planned, rate, size, style_for, wins, won_games

@@ -9,7 +9,7 @@ import numpy as np
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Grid, Level
 from bclone.physics.compiled import inlined
 from bclone.physics.dice import jitter
-from bclone.physics.vectors import Vector, scale
+from bclone.physics.vectors import Vector, Vectors, scale
 
 #: Raise this when a change makes a recorded run replay differently.
 RULES = 1
@@ -52,6 +52,14 @@ class Ball(NamedTuple):
     push: Vector
     step: int
     seed: int
+
+
+class Run(NamedTuple):
+    """One row a step: where the ball was, and the tilt applied from then on."""
+
+    positions: Vectors
+    tilts: Vectors
+    outcome: int
 
 
 @lru_cache(maxsize=32)

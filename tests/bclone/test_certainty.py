@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import bclone
-from bclone.certainty.blocks import Blocks
-from bclone.certainty.local_model import refit
 from bclone.domains.registry import get_domain
+from bclone.fitting.infer.bootstrap import Blocks
+from bclone.fitting.infer.priors import BoxPrior
+from bclone.fitting.infer.quadratic import refit
 
 HIDDEN = {"speed": 0.55, "noise": 0.1, "bias_x": 0.05, "reach_left": 0.35}
 FREE = "speed,noise,bias_x,reach_left,reach_right,tremor_hz,hole_value"
@@ -89,6 +90,29 @@ def test_a_variation_is_kept_only_where_it_is_real(factor):
     assert profile.params.get("speed_hole", 1) == pytest.approx(factor, abs=0.1)
 
 
+def test_a_prior_is_weighed_against_the_recordings():
+    runs, fixed = visit({"speed": 0.55}, 1), {"free": "speed,hole_value"}
+    plain = bclone.fit(runs, **fixed)
+    vague, firm = (
+        bclone.fit(runs, prior=bclone.Prior({"speed": 0.3, "hole_value": 12}, {"speed": sd, "hole_value": 1}), **fixed)
+        for sd in (0.3, 0.002)
+    )
+    assert vague.params["speed"] == pytest.approx(plain.params["speed"], abs=0.03)
+    assert firm.params["speed"] == pytest.approx(0.3, abs=0.03)
+    # These levels have no holes, so the prior is all that is known.
+    assert (plain.params["hole_value"], vague.params["hole_value"]) == (5, 12)
+    with pytest.raises(bclone.InputError, match="Did you mean 'speed'"):
+        bclone.fit(runs, prior=bclone.Prior(spread={"sped": 1}))
+
+
+def test_the_widening_scales_the_intervals():
+    usual, wide = (
+        bclone.fit(visit(HIDDEN, 1), free="speed", settings=settings).intervals["speed"]
+        for settings in (None, bclone.Settings(widening=2.5))
+    )
+    assert np.ptp(wide) / np.ptp(usual) == pytest.approx(2, rel=0.1)
+
+
 def test_workers_change_no_interval():
     one, two = (bclone.fit(visit(HIDDEN, 1), free="speed,noise,use_walls", workers=count) for count in (1, 2))
     assert one == two
@@ -97,12 +121,11 @@ def test_workers_change_no_interval():
 def test_resampling_covers_a_known_mean():
     """The machinery alone, on a problem whose right interval is known."""
     rng, covered, widths = np.random.default_rng(0), [], []
+    prior = BoxPrior(np.full(2, 0.5), np.full(2, 0.35), np.zeros(2, bool))
     for _ in range(40):
         data = rng.normal([0.4, 0.6], 0.2, (240, 2))
         blocks = Blocks(np.repeat(np.arange(6), 40), rng)
-        found = refit(
-            lambda p, d=data: ((p[:, None] - d) ** 2).sum(axis=2), blocks, np.full(2, 0.5), np.full(2, 0.5), rng
-        )
+        found = refit(lambda p, d=data: ((p[:, None] - d) ** 2).sum(axis=2), blocks, np.full(2, 0.5), prior, 1.25, rng)
         low, high = np.percentile(found.resampled, (5, 95), axis=0)
         covered.append((low < [0.4, 0.6]) & (high > [0.4, 0.6]))
         widths.append(high - low)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import bclone
-from bclone.controllers.quest.space import PLANNER
+from bclone.domains.quest.planner import PLANNER
 from bclone.domains.registry import get_domain
 
 

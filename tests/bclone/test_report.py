@@ -28,9 +28,9 @@ def test_an_undetermined_parameter_gives_no_value_and_no_finding():
     def page(undetermined):
         values = {"speed": 0.777, "reach_left": 0.3, "reach_right": 0.8}
         fitted = {"params": values, "free": list(values), "intervals": {k: (v, v) for k, v in values.items()}}
-        finding = "Reach left is about 62% smaller than reach right."
+        ratio = {"left_over_right": {"value": 0.38, "interval": (0.3, 0.5), "unit": "ratio", "meaning": ""}}
         return bclone.report(
-            bclone.Profile(domain="balance", agent="human", undetermined=undetermined, findings=[finding], **fitted)
+            bclone.Profile(domain="balance", agent="human", undetermined=undetermined, combinations=ratio, **fitted)
         )
 
     for claim in ("0.78", "brisk", "62% smaller"):

@@ -11,8 +11,9 @@ from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
 from bclone.controllers.quest.scripted import SCRIPTED
-from bclone.controllers.quest.space import PLANNER, REPAIRS
-from bclone.domains.quest.playing import STYLES, Party, demonstrate, library_of, style
+from bclone.controllers.quest.space import REPAIRS
+from bclone.domains.quest.planner import PLANNER, built_in_library
+from bclone.domains.quest.playing import STYLES, Party, demonstrate, style
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import parse_map
 from bclone.physics.quest.world import Input
@@ -94,7 +95,7 @@ def test_each_repair(repair, rows, expected):
     if repair == "repair_equip":
         finish = replace(finish, steps=finish.steps[1:])
     others = [
-        case for case in (*library_of(PLANNER).cases, *learn([shown("@a>", "sr p0 x0")]).cases) if case.goal != "FINISH"
+        case for case in (*built_in_library().cases, *learn([shown("@a>", "sr p0 x0")]).cases) if case.goal != "FINISH"
     ]
     library = Library(cases=(*others, finish))
     assert expected in goals(mended := planned(library, grid(rows)))

@@ -9,8 +9,8 @@ from matplotlib.patches import Circle
 from PIL import Image
 
 from bclone.domains.balance.pictures import draw_level
-from bclone.domains.balance.recordings import level_of
 from bclone.figures import CLONE, RECORDED, panels
+from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Trace
 
 _FRAME_SECONDS = 0.08

@@ -15,15 +15,15 @@ from scipy.optimize import least_squares
 from scipy.signal import lfilter
 
 from bclone.domains.balance.domain import Balance
-from bclone.domains.balance.recordings import TILT, level_of
-from bclone.domains.balance.rollouts import Vectors
-from bclone.domains.balance.states import States, states_of
 from bclone.domains.registry import domain_of
 from bclone.evaluation import prepare
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
 from bclone.physics.balance.level import Level
+from bclone.physics.balance.recordings import TILT, level_of
+from bclone.physics.balance.states import States, states_of
 from bclone.physics.compiled import kernel
+from bclone.physics.vectors import Vectors
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces, load
 

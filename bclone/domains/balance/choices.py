@@ -1,8 +1,7 @@
-"""Which of a player's two routes a run takes, or took."""
+"""Which of a player's two routes a run takes, or took. A record here is one of `route_settings`."""
 
 from typing import Any
 
-from bclone.controllers.balance import pilots
 from bclone.controllers.balance.detour import Routes, plan_routes
 from bclone.controllers.balance.route import style_of
 from bclone.controllers.balance.steering import cell_at
@@ -15,18 +14,18 @@ _WANDER_DICE = -3
 
 
 @kernel
-def routes_for(params: Record, terrain: Terrain) -> Routes:
-    return plan_routes(terrain, style_of(params), pilots.wander(params) > 0)
+def routes_for(settings: Record, terrain: Terrain) -> Routes:
+    return plan_routes(terrain, style_of(settings), settings.wander > 0)
 
 
 @inlined
 def same_routes(a: Record, b: Record) -> bool:
-    return style_of(a) == style_of(b) and (pilots.wander(a) > 0) == (pilots.wander(b) > 0)
+    return style_of(a) == style_of(b) and (a.wander > 0) == (b.wander > 0)
 
 
 @inlined
-def wanders(params: Record, seed: int) -> bool:
-    return uniform(seed, _WANDER_DICE) < pilots.wander(params)
+def wanders(settings: Record, seed: int) -> bool:
+    return uniform(seed, _WANDER_DICE) < settings.wander
 
 
 @inlined

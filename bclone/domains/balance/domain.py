@@ -1,27 +1,25 @@
 """The board behind the domain contract."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.pilots import AGENTS
+from bclone.controllers.controller import Controller
+from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.balance.experience import experience_of
-from bclone.domains.balance.guesses import unsteadiness_guesses
-from bclone.domains.balance.policies import play_policy
-from bclone.domains.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
-from bclone.domains.balance.rollouts import ENGINES, Run
+from bclone.domains.balance.rollouts import ENGINES
 from bclone.domains.balance.scoring import build_objective
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
-from bclone.domains.fitness import Fitness, Objective, Stage
+from bclone.domains.parts.statistics import Circumstances, shared_conditions
+from bclone.domains.registry import installed_agents
 from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
+from bclone.physics.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.reading.board_log import COP
 from bclone.traces.trace import Floats, Trace
@@ -31,25 +29,29 @@ if TYPE_CHECKING:
 
 # Within a window, a wrong tilt of 0.1 moves the ball about 0.02 m.
 _TILT_WEIGHT = 0.2
+_SETUP = ("device", "tilt_scale_mm")
+_CONDITIONS = (*_SETUP, "centre_mm", "date", "support", "affected_side")
 
 
 class Balance(Domain):
     name = "balance"
     rules = RULES
-    agents = AGENTS
     signals = MappingProxyType({"ball": BALL, "tilt": TILT})
     levels = BUILT_IN
     engines = tuple(ENGINES)
     performance_name = "the time to win"
-    runs_policies = True
-    setup = ("device", "tilt_scale_mm")
-    conditions = (*setup, "centre_mm", "date", "support", "affected_side")
+
+    def __init__(self) -> None:
+        self.agents = installed_agents(self.name, "cascade", "human")
+
+    def can_run(self, agent: Agent) -> bool:
+        return bool(agent.policy) or isinstance(agent.controller, Controller)
 
     def load_level(self, level: Level | str | Path | None) -> Level:
         return load_level(BUILT_IN[0] if level is None else level)
 
     def play(self, agent: Agent, params: Params, level: Level, seed: int, engine: str) -> Trace:
-        return trace_of(_engine(agent, engine)(agent, params, level, ball_at_start(level, seed)), level)
+        return trace_of(ENGINES[engine](agent, params, level, ball_at_start(level, seed)), level)
 
     def prepare(self, trace: Trace, level: Level | None) -> Trace:
         _need_ball(trace)
@@ -58,9 +60,7 @@ class Balance(Domain):
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         level = level_of(recording)
         position, velocity, tilt = opening(recording, board_of(level))
-        return trace_of(
-            _engine(agent, engine)(agent, params, level, Ball(position, velocity, 0j, 0, seed), tilt), level
-        )
+        return trace_of(ENGINES[engine](agent, params, level, Ball(position, velocity, 0j, 0, seed), tilt), level)
 
     def sample(self, trace: Trace, signal: str) -> Floats:
         _need_ball(trace)
@@ -69,36 +69,25 @@ class Balance(Domain):
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
         """Short windows have a smooth landscape with the truth at the bottom; whole runs add what they miss."""
         signals = _window_signals(recordings)
-        if agent.policy:
-            return super().stages(agent, recordings)
         if agent.random:
-            windows = Fitness(signals, "energy", window=0.2, samples=4)
-            return [
-                Stage(windows, 0.98, tuple(name for name in agent.space if name != "wander")),
-                Stage(replace(windows, features=True), 0.02, ("wander", "hesitation", "fatigue")),
-            ]
+            return [Stage(Fitness(signals, "energy", window=0.2, samples=4), 1.0)]
         return [
             Stage(Fitness(signals, window=0.4), 0.5),
             Stage(Fitness(signals, window=2.0), 0.1),
             Stage(Fitness({"ball": 1.0}, strict=True), 0.4),
         ]
 
-    def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
-        return unsteadiness_guesses(recordings) if agent is AGENTS["human"] else []
-
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
         return Fitness(_window_signals(recordings), "energy", window=1.0, samples=16)
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
-        if agent.policy:
-            return super().objective(agent, recordings, replace(fitness, window=0.0, signals={"ball": 1.0}), seed)
         return build_objective(agent, recordings, fitness, seed)
 
     def task(self, recording: Trace) -> Level:
         return level_of(recording)
 
-    def experience(self, recordings: Sequence[Trace]) -> dict[str, float]:
-        return experience_of(recordings)
+    def circumstances(self, recordings: Sequence[Trace]) -> Circumstances:
+        return Circumstances(shared_conditions(recordings, _CONDITIONS, _SETUP), experience_of(recordings))
 
     def won(self, trace: Trace) -> bool:
         return won(trace)
@@ -110,10 +99,6 @@ class Balance(Domain):
         from bclone.domains.balance.pictures import paths_figure
 
         return paths_figure(recordings, clones)
-
-
-def _engine(agent: Agent, engine: str) -> Callable[..., Run]:
-    return partial(play_policy, on_pymunk=engine == "pymunk") if agent.policy else ENGINES[engine]
 
 
 def _need_ball(trace: Trace) -> None:

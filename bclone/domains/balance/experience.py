@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from bclone.controllers.balance.terrain import terrain_of
-from bclone.domains.balance.recordings import BALL, TILT, has_tilt, level_of
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import HOLE, WALL, Level, runs_of
+from bclone.physics.balance.recordings import BALL, TILT, has_tilt, level_of
 from bclone.traces.distances import SAMPLE_SECONDS, sample
 from bclone.traces.trace import Floats, Trace
 

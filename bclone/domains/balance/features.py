@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bclone.controllers.balance.detour import Routes
 from bclone.controllers.balance.terrain import Terrain
+from bclone.controllers.pilots import per_model
 from bclone.domains.balance.choices import routes_for, same_routes, wandered
 from bclone.domains.balance.rollouts import empty_run
 from bclone.domains.balance.whole_runs import Runs, Samples, empty_samples, replay
@@ -23,24 +24,26 @@ _WEIGHTS = np.array([0.03, 0.1, 0.02, 0.03, 0.01])
 _PAUSED_SHARE_OF_MEAN_SPEED = 0.3
 
 
-@kernel
+@per_model(kernel)
 def score_features(
-    batch: Any, memories: Any, board: Board, terrain: Terrain, runs: Runs, wins: NDArray[np.bool_]
+    batch: Any, settings: Any, memories: Any, board: Board, terrain: Terrain, runs: Runs, wins: NDArray[np.bool_]
 ) -> Floats:
     """The energy score of the features, shape (candidates, runs)."""
     scores = np.empty((len(batch), len(runs.seeds)))
     out, plays = empty_run(board), empty_samples(board, _PLAYS)
     # One row a play, and the last for the recording.
     table = np.empty((_PLAYS + 1, len(_WEIGHTS)))
-    routes = routes_for(batch[0], terrain)
+    routes = routes_for(settings[0], terrain)
     for candidate in range(len(batch)):
-        if candidate > 0 and not same_routes(batch[candidate], batch[candidate - 1]):
-            routes = routes_for(batch[candidate], terrain)
+        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
+            routes = routes_for(settings[candidate], terrain)
         for run in range(len(runs.seeds)):
             _describe(board, routes, runs.recorded, run, wins[run], table[_PLAYS])
             to_recording = between_plays = 0.0
             for play in range(_PLAYS):
-                outcome = replay(batch[candidate], memories[0], board, routes, runs, run, play, out, plays)
+                outcome = replay(
+                    batch[candidate], settings[candidate], memories, board, routes, runs, run, play, out, plays
+                )
                 _describe(board, routes, plays, play, outcome == WON, table[play])
                 to_recording += _apart(table[play], table[_PLAYS])
                 for earlier in range(play):

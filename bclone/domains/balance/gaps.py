@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bclone.domains.fitness import Fitness
+from bclone.controllers.fitness import Fitness
 from bclone.physics.compiled import inlined
 from bclone.physics.vectors import Vector, dot, norm
 from bclone.traces.distances import ORIGIN_RADIUS

@@ -30,9 +30,9 @@ def inspect(path: str | Path, settings: ImportSettings | None = None) -> Reading
 
 
 def _against_level(reading: Reading, settings: ImportSettings) -> Reading:
-    from bclone.domains.balance.placement import misplacement, wrong_tilt
-    from bclone.domains.balance.recordings import carrying, level_of
     from bclone.physics.balance.level_files import load_level
+    from bclone.physics.balance.placement import misplacement, wrong_tilt
+    from bclone.physics.balance.recordings import carrying, level_of
 
     level = load_level(settings.level) if settings.level else None
     recordings, warnings = [], []

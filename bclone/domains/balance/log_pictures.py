@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from bclone.domains.balance.pictures import draw_level
-from bclone.domains.balance.recordings import level_of
 from bclone.figures import CLONE, MOST_PANELS, RECORDED, literal, panels
+from bclone.physics.balance.recordings import level_of
 from bclone.traces.errors import InputError
 from bclone.traces.reading.board_log import COP
 from bclone.traces.reading.reader import Reading

@@ -9,9 +9,9 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from bclone.domains.balance.recordings import level_of
 from bclone.figures import CLONE, MOST_PANELS, RECORDED, label_for, literal, panels
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Cell, Level
+from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Trace
 
 _COLOURS = {FLOOR: "#f6eedd", START: "#f6eedd", WALL: "#a98a5f", HOLE: "#22201c", GOAL: "#a8d5a2"}

@@ -1,41 +1,38 @@
 """Whole runs: an agent and a board in a closed loop, on either engine."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance import pilots
-from bclone.controllers.balance.route import Route
+from bclone.controllers.balance.route import Route, route_settings
 from bclone.controllers.balance.terrain import terrain_of
+from bclone.controllers.balance.view import BOARD, act, look
 from bclone.controllers.parameters import Params
+from bclone.controllers.pilots import BLANK, LIVE, Pilot, model, per_model, pilot_of
 from bclone.domains.balance.choices import routes_for, wanders
 from bclone.physics.balance import twin
-from bclone.physics.balance.board import PLAYING, Ball, Board, board_of, outcome
+from bclone.physics.balance.board import PLAYING, Ball, Board, Run, board_of, outcome
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import Record, kernel
+from bclone.physics.compiled import Record, inlined, kernel
 from bclone.physics.vectors import Vector
 
-Vectors = NDArray[np.complex128]
+
+@per_model(inlined)
+def begin_run(params: Record, memories: Any, board: Board, route: Route, ball: Ball, tilt: Vector) -> None:
+    memories[LIVE] = memories[BLANK]
+    model.begin(params, memories[LIVE], look(board, route, ball, tilt, 0))
 
 
-class Run(NamedTuple):
-    """One row a step: where the ball was, and the tilt applied from then on."""
-
-    positions: Vectors
-    tilts: Vectors
-    outcome: int
-
-
-@kernel
+@per_model(kernel)
 def roll(
-    params: Record, memory: Record, board: Board, route: Route, ball: Ball, tilt: Vector, out: Run
+    params: Record, memories: Any, board: Board, route: Route, ball: Ball, tilt: Vector, out: Run
 ) -> tuple[int, int]:
     """Play on the twin into the arrays of `out`. Returns the number of rows and the outcome."""
-    pilots.begin(params, memory, board, ball, tilt)
+    begin_run(params, memories, board, route, ball, tilt)
+    memory = memories[LIVE]
     while outcome(board, ball) == PLAYING:
-        tilt = pilots.act(params, memory, board, route, ball.position)
+        tilt = act(params, memory, board, route, ball, tilt, ball.step)
         out.positions[ball.step], out.tilts[ball.step] = ball.position, tilt
         ball = twin.step(board, ball, tilt)
     out.positions[ball.step], out.tilts[ball.step] = ball.position, tilt
@@ -48,22 +45,22 @@ def empty_run(board: Board) -> Run:
 
 
 def play_fast(agent: Agent, params: Params, level: Level, ball: Ball, tilt: Vector = 0j) -> Run:
-    record, memory, board, route = _prepare(agent, params, level, ball.seed)
+    pilot, record, board, route = _prepare(agent, params, level, ball.seed)
     out = empty_run(board)
-    rows, state = roll(record, memory, board, route, ball, tilt, out)
+    rows, state = pilot.call(roll, record, pilot.memories(), board, route, ball, tilt, out)
     return Run(out.positions[:rows], out.tilts[:rows], state)
 
 
 def play_pymunk(agent: Agent, params: Params, level: Level, ball: Ball, tilt: Vector = 0j) -> Run:
     from bclone.physics.balance.pymunk_world import PymunkWorld
 
-    record, memory, board, route = _prepare(agent, params, level, ball.seed)
-    world = PymunkWorld(level)
+    pilot, record, board, route = _prepare(agent, params, level, ball.seed)
+    world, memories = PymunkWorld(level), pilot.memories()
     world.restore(ball)
-    pilots.begin(record, memory, board, ball, tilt)
-    positions, tilts = [ball.position], []
+    pilot.call(begin_run, record, memories, board, route, ball, tilt)
+    positions, tilts, memory = [ball.position], [], memories[LIVE]
     while outcome(board, ball) == PLAYING:
-        tilt = pilots.act(record, memory, board, route, ball.position)
+        tilt = pilot.call(act, record, memory, board, route, ball, tilt, ball.step)
         ball = world.step(tilt)
         tilts.append(tilt)
         positions.append(ball.position)
@@ -73,8 +70,8 @@ def play_pymunk(agent: Agent, params: Params, level: Level, ball: Ball, tilt: Ve
 ENGINES = {"pymunk": play_pymunk, "fast": play_fast}
 
 
-def _prepare(agent: Agent, params: Params, level: Level, seed: int) -> tuple[Any, Any, Board, Route]:
-    record = agent.space.records(agent.space.numbers(params))[0]
-    routes = routes_for(record, terrain_of(level))
-    route = routes.other if wanders(record, seed) else routes.usual
-    return record, pilots.new_memory(agent, 1)[0], board_of(level), route
+def _prepare(agent: Agent, params: Params, level: Level, seed: int) -> tuple[Pilot, Record, Board, Route]:
+    pilot, numbers = pilot_of(agent, BOARD), agent.space.numbers(params)
+    settings = route_settings(agent.space, numbers)[0]
+    routes = routes_for(settings, terrain_of(level))
+    return pilot, pilot.params(numbers)[0], board_of(level), routes.other if wanders(settings, seed) else routes.usual

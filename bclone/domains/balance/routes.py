@@ -5,10 +5,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from bclone.controllers.balance.route import PLAIN, plan, style_of, waypoint
+from bclone.controllers.balance.route import PLAIN, plan, route_settings, style_of, waypoint_cell
 from bclone.controllers.balance.terrain import terrain_of
+from bclone.domains.domain import Player
 from bclone.physics.balance.level import Cell, Level
-from bclone.players import Player
 
 
 class Way(NamedTuple):
@@ -31,7 +31,7 @@ def find_way(level: Level, player: Player | None, start: Cell | None = None, goa
     terrain = terrain_of(level)
     style = PLAIN
     if player:
-        style = style_of(player.agent.space.records(player.agent.space.numbers(player.params))[0])
+        style = style_of(route_settings(player.agent.space, player.agent.space.numbers(player.params))[0])
     route = plan(terrain, style)
 
     def walk(onward: Callable[[int], int]) -> list[Cell]:
@@ -42,4 +42,4 @@ def find_way(level: Level, player: Player | None, start: Cell | None = None, goa
         return [(cell % terrain.width - 1, cell // terrain.width - 1) for cell in path]
 
     cells = walk(lambda cell: int(route.onward[cell]))
-    return Way(cells, walk(lambda cell: waypoint(route, cell)) if player else cells)
+    return Way(cells, walk(lambda cell: waypoint_cell(route, cell)) if player else cells)

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance import pilots
+from bclone.controllers.balance.route import route_settings
 from bclone.controllers.balance.terrain import terrain_of
+from bclone.controllers.balance.view import BOARD
+from bclone.controllers.fitness import Fitness, Objective
+from bclone.controllers.pilots import pilot_of
 from bclone.domains.balance.features import score_features
 from bclone.domains.balance.gaps import measure_of
-from bclone.domains.balance.recordings import TILT, level_of, won
 from bclone.domains.balance.whole_runs import pack_runs, score_runs
 from bclone.domains.balance.windows import pack_windows, score_windows
-from bclone.domains.fitness import Fitness, Objective
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import Level
+from bclone.physics.balance.recordings import TILT, level_of, won
 from bclone.seeds import derive
 from bclone.traces.trace import Floats, Trace
 
@@ -46,9 +48,10 @@ def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness,
             calls.append((score_features, board, terrain, pack_runs(traces, board, seeds), wins))
             runs.append(np.array(indices))
     order = np.concatenate(runs).argsort(kind="stable")
+    pilot = pilot_of(agent, BOARD)
 
     def score(batch: Floats) -> Floats:
-        records, memories = agent.space.records(batch), pilots.new_memory(agent, 2)
-        return np.hstack([kernel(records, memories, *arguments) for kernel, *arguments in calls]).take(order, axis=1)
+        shared = pilot.params(batch), route_settings(agent.space, batch), pilot.memories()
+        return np.hstack([pilot.call(kernel, *shared, *arguments) for kernel, *arguments in calls]).take(order, axis=1)
 
     return Objective(score, np.concatenate(runs)[order])

@@ -9,16 +9,17 @@ from numpy.typing import NDArray
 
 from bclone.controllers.balance.detour import Routes
 from bclone.controllers.balance.terrain import Terrain
+from bclone.controllers.pilots import per_model
 from bclone.domains.balance.choices import routes_for, same_routes, wanders
 from bclone.domains.balance.gaps import Measure, gap
-from bclone.domains.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
-from bclone.domains.balance.rollouts import Run, Vectors, empty_run, roll
-from bclone.domains.balance.states import states_of
+from bclone.domains.balance.rollouts import empty_run, roll
 from bclone.domains.energy import energy
-from bclone.physics.balance.board import RATE, Ball, Board
+from bclone.physics.balance.board import RATE, Ball, Board, Run
+from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
+from bclone.physics.balance.states import states_of
 from bclone.physics.compiled import Record, kernel, outlined
 from bclone.physics.dice import branch
-from bclone.physics.vectors import Vector, norm, scale
+from bclone.physics.vectors import Vector, Vectors, norm, scale
 from bclone.traces.distances import GONE_RADII, SAMPLE_SECONDS, idle_end, sample
 from bclone.traces.trace import Floats, Trace
 
@@ -69,19 +70,21 @@ def pack_runs(traces: Sequence[Trace], board: Board, seeds: Sequence[int]) -> Ru
     return Runs(Samples(*packed, bounds[:-1], bounds[1:] - 1), position, velocity, tilt, np.array(seeds, np.int64))
 
 
-@kernel
-def score_runs(batch: Any, memories: Any, board: Board, terrain: Terrain, runs: Runs, measure: Measure) -> Floats:
+@per_model(kernel)
+def score_runs(
+    batch: Any, settings: Any, memories: Any, board: Board, terrain: Terrain, runs: Runs, measure: Measure
+) -> Floats:
     """Shape (candidates, runs)."""
     scores = np.empty((len(batch), len(runs.seeds)))
     out, plays = empty_run(board), empty_samples(board, measure.samples)
-    routes = routes_for(batch[0], terrain)
+    routes = routes_for(settings[0], terrain)
     for candidate in range(len(batch)):
-        if candidate > 0 and not same_routes(batch[candidate], batch[candidate - 1]):
-            routes = routes_for(batch[candidate], terrain)
+        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
+            routes = routes_for(settings[candidate], terrain)
         for run in range(len(runs.seeds)):
             to_recording = between_plays = 0.0
             for play in range(measure.samples):
-                replay(batch[candidate], memories[0], board, routes, runs, run, play, out, plays)
+                replay(batch[candidate], settings[candidate], memories, board, routes, runs, run, play, out, plays)
                 to_recording += _distance(measure, runs.recorded, run, plays, play, measure.strict)
                 for earlier in range(play if measure.energy else 0):
                     between_plays += _distance(measure, plays, earlier, plays, play, False)
@@ -96,10 +99,11 @@ def empty_samples(board: Board, count: int) -> Samples:
     return Samples(np.empty(count * room, np.complex128), np.empty(count * room, np.complex128), firsts, firsts.copy())
 
 
-@kernel
+@per_model(kernel)
 def replay(
     params: Record,
-    memory: Record,
+    settings: Record,
+    memories: Any,
     board: Board,
     routes: Routes,
     runs: Runs,
@@ -111,15 +115,20 @@ def replay(
     """Play from the start of a recording, keep the samples as number `play` of `into`, and return the outcome."""
     seed = branch(runs.seeds[run], play)
     ball = Ball(runs.first_positions[run], runs.first_velocities[run], 0j, 0, seed)
-    route = routes.other if wanders(params, seed) else routes.usual
-    rows, outcome = roll(params, memory, board, route, ball, runs.first_tilts[run], out)
+    route = routes.other if wanders(settings, seed) else routes.usual
+    rows, outcome = roll(params, memories, board, route, ball, runs.first_tilts[run], out)
+    _keep_samples(out, rows, into, play)
+    return outcome
+
+
+@outlined
+def _keep_samples(out: Run, rows: int, into: Samples, play: int) -> None:
     idle = _idle_steps(out.positions, rows)
     count = math.ceil((rows - 1 - idle) / _STRIDE - 1e-6) + 1
     for index in range(count):
         step, slot = min(idle + index * _STRIDE, rows - 1), into.firsts[play] + index
         into.positions[slot], into.tilts[slot] = _between_rows(out.positions, step), _between_rows(out.tilts, step)
     into.lasts[play] = into.firsts[play] + count - 1
-    return outcome
 
 
 @outlined

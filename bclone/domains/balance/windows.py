@@ -10,20 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.controllers.balance import pilots
 from bclone.controllers.balance.route import Route
 from bclone.controllers.balance.terrain import Terrain
+from bclone.controllers.balance.view import act, look
+from bclone.controllers.pilots import LIVE, SHADOW, model, per_model
 from bclone.domains.balance.choices import routes_for, same_routes, wandered
 from bclone.domains.balance.gaps import Measure, gap
-from bclone.domains.balance.recordings import has_tilt
-from bclone.domains.balance.rollouts import Vectors
-from bclone.domains.balance.states import states_of
+from bclone.domains.balance.rollouts import begin_run
 from bclone.domains.balance.whole_runs import opening
 from bclone.domains.energy import energy
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import RATE, Ball, Board
+from bclone.physics.balance.recordings import has_tilt
+from bclone.physics.balance.states import states_of
 from bclone.physics.compiled import Record, inlined, kernel, outlined
 from bclone.physics.dice import branch
+from bclone.physics.vectors import Vector, Vectors
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats, Trace
 
@@ -91,31 +93,33 @@ def _thin(steps: NDArray[np.int64], seconds: float) -> NDArray[np.int64]:
     return np.union1d(steps[firsts], steps[-1:])
 
 
-@kernel
+@per_model(kernel)
 def score_windows(
-    batch: Any, memories: Any, board: Board, terrain: Terrain, windows: Windows, measure: Measure
+    batch: Any, settings: Any, memories: Any, board: Board, terrain: Terrain, windows: Windows, measure: Measure
 ) -> Floats:
-    """Shape (candidates, windows). `memories` has room for the shadow and its copy."""
+    """Shape (candidates, windows)."""
     scores = np.empty((len(batch), len(windows.firsts)))
     shape = measure.samples, windows.longest
     plays = _Plays(np.empty(shape, np.complex128), np.empty(shape, np.complex128))
-    routes = routes_for(batch[0], terrain)
+    routes = routes_for(settings[0], terrain)
     for candidate in range(len(batch)):
         params = batch[candidate]
-        if candidate > 0 and not same_routes(params, batch[candidate - 1]):
-            routes = routes_for(params, terrain)
+        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
+            routes = routes_for(settings[candidate], terrain)
         for run in range(len(windows.seeds)):
             first, end = windows.run_bounds[run], windows.run_bounds[run + 1]
             took_other = wandered(board, routes, windows.positions, windows.firsts[first], windows.lasts[end - 1])
             route = routes.other if took_other else routes.usual
             ball = _recorded_ball(board, windows, windows.firsts[first], windows.seeds[run])
-            pilots.begin(params, memories[0], board, ball, windows.first_tilts[run])
+            tilt = windows.first_tilts[run]
+            begin_run(params, memories, board, route, ball, tilt)
+            memories[SHADOW] = memories[LIVE]
             for window in range(first, end):
                 for play in range(measure.samples):
-                    memories[1] = memories[0]
-                    _play(params, memories[1], board, route, windows, window, plays, play)
+                    memories[LIVE] = memories[SHADOW]
+                    _play(params, memories[LIVE], board, route, windows, window, tilt, plays, play)
                 scores[candidate, window] = _score(measure, windows, window, plays) * (_DETOUR if took_other else 1.0)
-                _watch(params, memories[0], board, route, windows, window)
+                tilt = _watch(params, memories[SHADOW], board, route, windows, window, tilt)
     return scores
 
 
@@ -125,15 +129,24 @@ def _recorded_ball(board: Board, windows: Windows, step: int, seed: int) -> Ball
     return Ball(windows.positions[step], windows.velocities[step] - push, push, step, seed)
 
 
-@outlined
+@per_model(outlined)
 def _play(
-    params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int, plays: _Plays, play: int
+    params: Record,
+    memory: Record,
+    board: Board,
+    route: Route,
+    windows: Windows,
+    window: int,
+    tilt: Vector,
+    plays: _Plays,
+    play: int,
 ) -> None:
-    first, seed = windows.firsts[window], branch(windows.seeds[windows.runs[window]], play)
-    ball = _recorded_ball(board, windows, first, seed)
-    pilots.fork(params, memory, seed)
+    first, run = windows.firsts[window], windows.runs[window]
+    ball = _recorded_ball(board, windows, first, branch(windows.seeds[run], play))
+    elapsed = first - windows.firsts[windows.run_bounds[run]]
+    model.fork(params, memory, look(board, route, ball, tilt, elapsed))
     for offset in range(windows.lasts[window] - first + 1):
-        tilt = pilots.act(params, memory, board, route, ball.position)
+        tilt = act(params, memory, board, route, ball, tilt, elapsed + offset)
         plays.positions[play, offset], plays.tilts[play, offset] = ball.position, tilt
         ball = twin.step(board, ball, tilt)
 
@@ -160,10 +173,18 @@ def _score(measure: Measure, windows: Windows, window: int, plays: _Plays) -> fl
     return energy(to_recording, between_plays, measure.samples) / count
 
 
-@outlined
-def _watch(params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int) -> None:
+@per_model(outlined)
+def _watch(
+    params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int, tilt: Vector
+) -> Vector:
+    """Returns the last tilt: the recorded one, or the shadow's own if the recording has none."""
+    run = windows.runs[window]
+    start = windows.firsts[windows.run_bounds[run]]
     for step in range(windows.firsts[window], windows.lasts[window]):
-        if windows.has_tilt[windows.runs[window]]:
-            pilots.watch(params, memory, board, route, windows.positions[step], windows.tilts[step])
+        ball = _recorded_ball(board, windows, step, windows.seeds[run])
+        if windows.has_tilt[run]:
+            model.watch(params, memory, look(board, route, ball, tilt, step - start), windows.tilts[step])
+            tilt = windows.tilts[step]
         else:
-            pilots.act(params, memory, board, route, windows.positions[step])
+            tilt = act(params, memory, board, route, ball, tilt, step - start)
+    return tilt

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain
-from bclone.domains.fitness import Fitness, Objective, Stage
 from bclone.domains.gym.episodes import Episode, Restore, Runner, has_plain_state, restore_plain_state
 from bclone.domains.gym.scoring import STEP_SECONDS, piecewise_objective
 from bclone.traces.errors import InputError, optional_module

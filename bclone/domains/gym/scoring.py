@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.parameters import Params
 from bclone.domains.energy import energy
-from bclone.domains.fitness import Fitness, Objective
 from bclone.domains.gym.episodes import Runner
 from bclone.seeds import derive, stream
 from bclone.traces.distances import DISTANCES, SAMPLE_SECONDS

@@ -1,15 +1,16 @@
 """The navigator behind the domain contract."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Plan, Stage
 from bclone.controllers.navigator.space import ADAPTIVE, GOAL
 from bclone.controllers.parameters import Params
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.fitness import Stage
 from bclone.domains.navigator import forecasts, measures
 from bclone.domains.navigator.flight import Flight, Pilots
 from bclone.domains.navigator.recordings import flight_of, trace_of
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 class Navigator(EventDomain[Flight]):
     name = "navigator"
     rules = RULES
-    agents = MappingProxyType({agent.name: agent for agent in (GOAL, ADAPTIVE)})
     signals = MappingProxyType(dict.fromkeys((PLAY, CHOICES, "paths", "dodges"), ()))
     levels = tuple(BUILT_IN)
     performance_name = "the score"
@@ -33,6 +33,10 @@ class Navigator(EventDomain[Flight]):
     bears_on = MappingProxyType(
         {CHOICES: ("learning", "detection", "choosing"), "paths": ("lines",), "dodges": ("dodging",)}
     )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.agents = {agent.name: replace(agent, plan=self._with_timing_guesses) for agent in (GOAL, ADAPTIVE)}
 
     def load_level(self, level: Scenario | str | Path | None) -> Scenario:
         return load_scenario(level)
@@ -63,8 +67,8 @@ class Navigator(EventDomain[Flight]):
         """Each of the three agents is fitted to its own decisions."""
         return self.stages_by_signal(agent, {CHOICES: 0.75, "paths": 0.15, "dodges": 0.1})
 
-    def guesses(self, agent: Agent, recordings: Sequence[Trace]) -> list[Params]:
-        return measures.timing_guesses([self.game_of(recording) for recording in recordings])
+    def _with_timing_guesses(self, recordings: Sequence[Trace], usual: Plan) -> Plan:
+        return usual._replace(starts=measures.timing_guesses([self.game_of(each) for each in recordings]))
 
     def task(self, recording: Trace) -> Hashable:
         flight = self.game_of(recording)

@@ -3,15 +3,17 @@
 import warnings
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
 from bclone.controllers.playground.space import CHILD, EXTENDED, GOALS
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.fitness import Stage
 from bclone.domains.playground import forecasts, measures
 from bclone.domains.playground.casts import LEVELS, Cast, load_cast, recast
 from bclone.domains.playground.findings import describe_goals
@@ -37,7 +39,9 @@ _LEARNING = ("goals", "weights", "learning", "emotions")
 class Playground(EventDomain[Recess]):
     name = "playground"
     rules = RULES
-    agents = MappingProxyType({agent.name: agent for agent in (CHILD, EXTENDED)})
+    agents = MappingProxyType(
+        {agent.name: replace(agent, findings=partial(describe_goals, agent.space)) for agent in (CHILD, EXTENDED)}
+    )
     signals = MappingProxyType(dict.fromkeys((PLAY, *_FORECASTS), ()))
     levels = LEVELS
     performance_name = "the share of insults"
@@ -108,9 +112,6 @@ class Playground(EventDomain[Recess]):
             choices._replace(only=("tau", "adaptation")),
             friendships,
         ]
-
-    def findings(self, agent: Agent, params: Params, recordings: Sequence[Trace]) -> list[str]:
-        return describe_goals(agent, params, self.objective(agent, recordings, self.yardstick(recordings), 0))
 
     def performance(self, trace: Trace) -> float | None:
         recess = self.game_of(trace)

@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from bclone.controllers.agent import Agent
-from bclone.controllers.parameters import Params
+from bclone.controllers.fitness import Objective
+from bclone.controllers.parameters import Params, Space
 from bclone.controllers.playground.space import GOALS
-from bclone.domains.fitness import Objective
 
 
-def describe_goals(agent: Agent, params: Params, choices: Objective) -> list[str]:
+def describe_goals(space: Space, params: Params, choices: Objective) -> list[str]:
     """A rival is ruled out if it forecasts the choices worse by two standard errors."""
-    own = choices.score(agent.space.numbers(params)[None])[0]
+    own = choices.score(space.numbers(params)[None])[0]
 
     def as_good(changes: Params) -> bool:
-        worse = choices.score(agent.space.numbers(params | changes)[None])[0] - own
+        worse = choices.score(space.numbers(params | changes)[None])[0] - own
         return bool(worse.mean() <= 2 * worse.std(ddof=1) / np.sqrt(len(worse)))
 
     held = [name for name in GOALS if params[name] != "absent"]

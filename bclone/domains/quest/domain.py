@@ -1,36 +1,28 @@
 """The quest behind the domain contract."""
 
-import warnings
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness
 from bclone.controllers.parameters import Params
-from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
-from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.scripted import SCRIPTED
-from bclone.controllers.quest.space import PLANNER, REPAIRS
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.fitness import Fitness, Stage
 from bclone.domains.quest import measures
 from bclone.domains.quest.forecasts import next_goals
 from bclone.domains.quest.levels import LEVELS, dealt, load_map
+from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import Party
 from bclone.domains.quest.recordings import episode_of, trace_of
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import RULES
-from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.records import checked
 from bclone.traces.trace import Floats, Trace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_LIBRARY_SHARE = 0.2
 
 
 class Quest(EventDomain[Episode]):
@@ -58,41 +50,6 @@ class Quest(EventDomain[Episode]):
 
     def write(self, game: Episode) -> Trace:
         return trace_of(game)
-
-    def study(self, agent: Agent, recordings: Sequence[Trace]) -> tuple[Agent, Sequence[Trace]]:
-        """A fifth become cases, winners first. Fitted on those too, a planner would only have to repeat them."""
-        if agent.name != PLANNER.name or agent.memory:
-            return agent, recordings
-        ranked = sorted(recordings, key=lambda each: not self.won(each))
-        shown = ranked[: max(round(_LIBRARY_SHARE * len(ranked)), 1)]
-        # A goal with no case always fails, so up to half may join for the goals that only they show.
-        for extra in ranked[len(shown) :]:
-            if len(shown) < len(ranked) // 2 and not self._goals_in([extra]) <= self._goals_in(shown):
-                shown.append(extra)
-        if not self.won(shown[0]):
-            raise shown[0].error(
-                "the planner learns from a game that was won, and none of these was. Try --agent scripted."
-            )
-        if len(recordings) == 1:
-            problem = "One recording gives the cases and is also fitted, so its low error says nothing. Record more."
-            warnings.warn(problem, InputWarning, stacklevel=4)
-        library = learn([self.game_of(each) for each in shown])
-        return replace(agent, memory=library), [each for each in recordings if each not in shown] or recordings
-
-    def _goals_in(self, recordings: Sequence[Trace]) -> set[str]:
-        return {case.goal for case in learn([self.game_of(each) for each in recordings]).cases}
-
-    def recall(self, agent: Agent, memory: Any) -> Agent:
-        if agent.name != PLANNER.name:
-            raise InputError(f"the '{agent.name}' agent has no use for a library of cases.")
-        return replace(agent, memory=checked(Library, memory, "library of cases"))
-
-    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        """In a recording, every door gets opened for the planner. Only its own play shows what giving up costs."""
-        if agent.name != PLANNER.name:
-            return super().stages(agent, recordings)
-        giving_up = (*REPAIRS, "least_similarity", "health_margin")
-        return [Stage(self.yardstick(recordings), 0.88), Stage(Fitness({CHOICES: 1.0, PLAY: 1.0}), 0.12, giving_up)]
 
     def perform(self, agent: Agent, numbers: Floats, like: Episode, seed: int) -> Episode:
         return Party(like.level, agent, agent.space.params(numbers), seed).play_out()

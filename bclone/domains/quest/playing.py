@@ -1,16 +1,11 @@
 """An agent, and perhaps a companion, through one episode."""
 
-from functools import cache
-
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
-from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.companion import Companion
 from bclone.controllers.quest.episode import Episode
-from bclone.controllers.quest.learning import learn
-from bclone.controllers.quest.planner import Planner
-from bclone.controllers.quest.scripted import SCRIPTED, Scripted
-from bclone.physics.quest.generator import generate
+from bclone.controllers.quest.scripted import SCRIPTED
+from bclone.controllers.quest.strategy import Decider
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import WAIT, Input
 
@@ -30,14 +25,10 @@ class Party:
         self._agent, self._params, self._seed, self._explain, self._waited = agent, params or {}, seed, explain, 0
         self.player = self._new_player()
 
-    def _new_player(self) -> Scripted | Planner | None:
-        if self._agent is None:
+    def _new_player(self) -> Decider | None:
+        if (agent := self._agent) is None:
             return None
-        if self._agent.name == SCRIPTED.name:
-            return Scripted(self.episode.level, self._params, self._seed)
-        planner = Planner(self.episode.level, self._params, library_of(self._agent), self._explain)
-        planner.log = self.episode.thoughts
-        return planner
+        return agent.controller.decider(agent.memory, self.episode, self._params, self._seed, self._explain)
 
     @property
     def over(self) -> bool:
@@ -72,13 +63,3 @@ def style(name: str) -> Params:
 
 def demonstrate(name: str, level: Map) -> Episode:
     return Party(level, SCRIPTED, style(name)).play_out()
-
-
-def library_of(agent: Agent) -> Library:
-    return agent.memory or _built_in_library()
-
-
-@cache
-def _built_in_library() -> Library:
-    """For a planner that has seen nobody: two demonstrations in each scripted style."""
-    return learn([demonstrate(name, generate(number, full=True)) for number, name in enumerate(STYLES * 2)])

@@ -7,12 +7,15 @@ from types import MappingProxyType
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.controller import Controller
+from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
-from bclone.controllers.tracking.tracker import AGENT
+from bclone.controllers.pilots import LIVE, pilot_of
+from bclone.controllers.tracking.view import TRACKING
 from bclone.domains.domain import Domain
-from bclone.domains.fitness import Fitness, Objective, Stage
+from bclone.domains.registry import installed_agents
 from bclone.domains.tracking.scoring import STRIDE, Measure, score_trial
-from bclone.domains.tracking.trials import Trial, blank_trial, play_on, trace_of, trial_of
+from bclone.domains.tracking.trials import Trial, blank_trial, play_trial, trace_of, trial_of
 from bclone.physics.tracking.course import BUILT_IN, RULES, Course, built_in_course
 from bclone.seeds import derive
 from bclone.traces.distances import SAMPLE_SECONDS
@@ -25,14 +28,21 @@ _SIGNALS = MappingProxyType({"position": 1.0, "input": 0.3})
 class Tracking(Domain):
     name = "tracking"
     rules = RULES
-    agents = MappingProxyType({AGENT.name: AGENT})
     signals = MappingProxyType({"position": ("position",), "input": ("input",)})
     levels = tuple(BUILT_IN)
     performance_name = "the mean distance from the line"
 
-    def load_level(self, level: str | Path | None) -> Course:
+    def __init__(self) -> None:
+        self.agents = installed_agents(self.name, "tracker")
+
+    def can_run(self, agent: Agent) -> bool:
+        return bool(agent.policy) or isinstance(agent.controller, Controller)
+
+    def load_level(self, level: Course | Trace | str | Path | None) -> Course:
         """A recorded trial serves as a level too."""
-        if level is not None and Path(level).is_file():
+        if isinstance(level, Course):
+            return level
+        if isinstance(level, Trace) or (isinstance(level, str | Path) and Path(level).is_file()):
             return trial_of(load(level)[0]).course
         return built_in_course(str(level or self.levels[0]))
 
@@ -65,10 +75,11 @@ class Tracking(Domain):
             measure = Measure(position, slider, fitness.distance == "energy", fitness.samples, marks)
             calls.append((trial, measure, derive(seed, "recording", index)))
             runs += [index] * (available // marks)
+        pilot = pilot_of(agent, TRACKING)
 
         def score(batch: Floats) -> Floats:
-            records = agent.space.records(batch)
-            return np.hstack([score_trial(records, *arguments) for arguments in calls])
+            shared = pilot.params(batch), pilot.memories()
+            return np.hstack([pilot.call(score_trial, *shared, *arguments) for arguments in calls])
 
         return Objective(score, np.array(runs))
 
@@ -81,5 +92,6 @@ class Tracking(Domain):
 
 
 def _play(agent: Agent, params: Params, trial: Trial, seed: int) -> Trace:
-    play_on(agent.space.records(agent.space.numbers(params))[0], trial, 0, len(trial.input) - 1, seed)
+    pilot = pilot_of(agent, TRACKING)
+    pilot.call(play_trial, pilot.params(agent.space.numbers(params))[0], pilot.memories()[LIVE], trial, seed)
     return trace_of(trial)

@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bclone.controllers.pilots import BLANK, LIVE, SHADOW, per_model
 from bclone.domains.energy import energy
-from bclone.domains.tracking.trials import Trial, play_on
+from bclone.domains.tracking.trials import Trial, begin_trial, follow, take_over
 from bclone.physics.compiled import inlined, kernel
 from bclone.physics.dice import branch
 from bclone.physics.tracking.course import RATE
@@ -24,19 +25,23 @@ class Measure(NamedTuple):
     marks: int
 
 
-@kernel
-def score_trial(batch: Any, trial: Trial, measure: Measure, seed: int) -> Floats:
+@per_model(kernel)
+def score_trial(batch: Any, memories: Any, trial: Trial, measure: Measure, seed: int) -> Floats:
     """Shape (candidates, windows). What is left after the last whole window is not scored."""
     steps = measure.marks * STRIDE
     scores = np.empty((len(batch), (len(trial.input) - 1) // steps))
     scratch = Trial(trial.course, trial.input.copy(), trial.position.copy(), trial.velocity.copy())
     positions, inputs = np.empty((measure.samples, measure.marks)), np.empty((measure.samples, measure.marks))
     for candidate in range(len(batch)):
+        params = batch[candidate]
+        memories[SHADOW] = memories[BLANK]
+        begin_trial(params, memories[SHADOW], trial, seed)
         for window in range(scores.shape[1]):
             first = window * steps
             to_recording = between_plays = 0.0
             for play in range(measure.samples):
-                play_on(batch[candidate], scratch, first, first + steps, branch(seed, play))
+                memories[LIVE], luck = memories[SHADOW], branch(seed, play)
+                take_over(params, memories[LIVE], scratch, first, first + steps, luck)
                 for mark in range(measure.marks):
                     row = first + (mark + 1) * STRIDE
                     position, slider = scratch.position[row], scratch.input[row]
@@ -48,6 +53,7 @@ def score_trial(batch: Any, trial: Trial, measure: Measure, seed: int) -> Floats
             for row in range(first, first + steps + 1):
                 scratch.input[row], scratch.position[row] = trial.input[row], trial.position[row]
                 scratch.velocity[row] = trial.velocity[row]
+            follow(params, memories[SHADOW], trial, first, first + steps, seed)
     return scores
 
 

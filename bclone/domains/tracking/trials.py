@@ -4,13 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.controllers.tracking.tracker import act
-from bclone.physics.compiled import Record, outlined
+from bclone.controllers.pilots import model, per_model
+from bclone.controllers.tracking.view import View
+from bclone.physics.compiled import Record, inlined, outlined
+from bclone.physics.dice import branch, jitter, uniform
 from bclone.physics.tracking import world
 from bclone.physics.tracking.course import DT, RATE, Course
 from bclone.traces.trace import Floats, Trace
 
 _MAX_SECONDS = 36_000
+_SLIDER_END = 3.1
+_CHANCE_DICE = -1
 
 
 class Trial(NamedTuple):
@@ -46,12 +50,55 @@ def trace_of(trial: Trial) -> Trace:
     return Trace(np.arange(len(trial.input)) * DT, columns, meta={"domain": "tracking"})
 
 
-@outlined
-def play_on(params: Record, trial: Trial, first: int, last: int, seed: int) -> None:
+@per_model(inlined)
+def _look(trial: Trial, now: int, seed: int) -> View:
+    """It holds arrays without counting references to them, so only `inlined` and `outlined` code may ask for one."""
+    return View(
+        trial.position[now],
+        trial.velocity[now],
+        trial.course.reference[now],
+        trial.input[now],
+        now * DT,
+        now,
+        jitter(seed, now).real,
+        uniform(branch(seed, _CHANCE_DICE), now),
+        seed,
+        trial.course.reference,
+        trial.position,
+        trial.velocity,
+        trial.input,
+    )
+
+
+@per_model(inlined)
+def begin_trial(params: Record, memory: Record, trial: Trial, seed: int) -> None:
+    model.begin(params, memory, _look(trial, 0, seed))
+
+
+@per_model(inlined)
+def follow(params: Record, memory: Record, trial: Trial, first: int, last: int, seed: int) -> None:
+    for now in range(first, last):
+        model.watch(params, memory, _look(trial, now, seed), trial.input[now + 1])
+
+
+@per_model(inlined)
+def take_over(params: Record, memory: Record, trial: Trial, first: int, last: int, seed: int) -> None:
+    model.fork(params, memory, _look(trial, first, seed))
+    _play_on(params, memory, trial, first, last, seed)
+
+
+@per_model(outlined)
+def play_trial(params: Record, memory: Record, trial: Trial, seed: int) -> None:
+    begin_trial(params, memory, trial, seed)
+    _play_on(params, memory, trial, 0, len(trial.input) - 1, seed)
+
+
+@per_model(outlined)
+def _play_on(params: Record, memory: Record, trial: Trial, first: int, last: int, seed: int) -> None:
     """Overwrite the rows after `first`, up to `last`, with the agent's play."""
     cursor = world.Cursor(trial.position[first], trial.velocity[first], first)
     for now in range(first, last):
-        slider = act(params, trial.course.reference, trial.position, trial.velocity, trial.input, now, seed)
+        slider = min(max(model.step(params, memory, _look(trial, now, seed)), -_SLIDER_END), _SLIDER_END)
         cursor = world.step(trial.course, cursor, slider)
         trial.input[now + 1], trial.position[now + 1], trial.velocity[now + 1] = (
             slider,

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from bclone.clinic.names import safe_name
 from bclone.clinic.predictions import Queued
-from bclone.controllers.balance.human_space import AGENT
+from bclone.controllers.balance.human import AGENT
 from bclone.level_design.board_clone import BoardClone, find_board_clone
 from bclone.level_design.brief import Brief
 from bclone.level_design.design import Design, design

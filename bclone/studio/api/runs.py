@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from bclone.clinic.visit_folder import Status, glance
-from bclone.domains.balance.recordings import level_of
-from bclone.fitting.fit import replay_all
+from bclone.physics.balance.recordings import level_of
 from bclone.players import find_player
+from bclone.simulation import replay_all
 from bclone.studio.state import ThePlayer, TheStudio, TheVisit
 from bclone.studio.views import level_view, path_view
 

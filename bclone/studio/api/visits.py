@@ -14,7 +14,6 @@ from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
 from bclone.clinic.stance import SIDES, board_log, scale_for, tare_meta
 from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
 from bclone.fitting.fit import fit
-from bclone.fitting.search import OnProgress
 from bclone.physics.balance.level_files import load_level
 from bclone.profile import Profile
 from bclone.reports.pages import Subject
@@ -27,6 +26,7 @@ from bclone.studio.views import level_view, queued_view
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load
 from bclone.traces.trace import Trace
+from bclone.workers import OnProgress
 
 router = APIRouter(prefix="/players/{player}/visits")
 

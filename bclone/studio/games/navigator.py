@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from bclone.controllers.navigator.memory import ALARM, LOSS
+from bclone.domains.domain import Player
 from bclone.domains.navigator import protocol
 from bclone.domains.navigator.advisor import Advisor
 from bclone.domains.navigator.flight import Flight, Pilots
@@ -15,7 +16,6 @@ from bclone.domains.navigator.recordings import Order, Point, Ship, rows_of, tab
 from bclone.physics.navigator.rules import COLOURS, RATE
 from bclone.physics.navigator.scenario import BUILT_IN
 from bclone.physics.navigator.sky import MOST_POINTS, NOTHING, OUTCOME, ROW
-from bclone.players import Player
 from bclone.studio.games.session import Opening, Session
 from bclone.traces.errors import look_up
 from bclone.traces.trace import Trace

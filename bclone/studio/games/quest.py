@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field
 
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
-from bclone.controllers.quest.space import PLANNER
+from bclone.domains.domain import Player
 from bclone.domains.quest.levels import LEVELS, dealt, load_map
+from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import Party
 from bclone.domains.quest.recordings import Order, episode_of, trace_of
 from bclone.domains.registry import get_domain
 from bclone.physics.quest.maps import Entity, Map, parse_map
 from bclone.physics.quest.world import HEALTH, strength
-from bclone.players import Player
 from bclone.studio.games.folder import GameFolder
 from bclone.studio.games.session import Opening, Session
 from bclone.traces.errors import InputError
@@ -47,7 +47,7 @@ class QuestSession(Session):
         if not any(episode.outcome == "won" for episode in episodes):
             raise InputError("your clone learns from games that you have won. Play one to the exit first.")
         profile = folder.clone()
-        params = PLANNER.space.check(profile.params) if profile and profile.agent == PLANNER.name else {}
+        params = PLANNER.space.check(profile.params) if profile and profile.memory else {}
         return Player(get_domain("quest"), replace(PLANNER, memory=learn(episodes)), PLANNER.space.defaults | params)
 
     def __init__(self, opening: Opening, agent: Player | None) -> None:

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bclone
-from bclone.domains.balance.recordings import level_of
+from bclone.physics.balance.recordings import level_of
 
 STORED = Path(__file__).parents[2] / "formats/workspace-1"
 

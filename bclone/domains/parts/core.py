@@ -1,0 +1,45 @@
+"""What every game has: agents, levels, and a way to play a run."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
+from bclone.traces.trace import Trace
+
+
+class Core(ABC):
+    """
+    Attributes:
+        name: Required. For traces and profiles.
+        agents: Required. The first is the default for playing.
+        signals: Required. Named groups of columns that runs are compared on. The first gives the whole-run error.
+        rules: The version of the world's rules. Raise it when old recordings would replay differently.
+        levels: Names of built-in levels; the first is the default.
+        engines: The first is the game's own, which checks every fit; the last is the fastest.
+    """
+
+    name: str
+    agents: Mapping[str, Agent]
+    signals: Mapping[str, tuple[str, ...]]
+    rules: int = 1
+    levels: tuple[str, ...] = ()
+    engines: tuple[str, ...] = ("fast",)
+
+    @abstractmethod
+    def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
+        """One run on what `load_level` gave. Its metadata may hold an `outcome`, where `won` is a win."""
+
+    def load_level(self, level: Any) -> Any:
+        """A level from its name or file, or the default for None."""
+        return level
+
+    def prepare(self, trace: Trace, level: Any) -> Trace:
+        """Check a recording, and return it with all that `replay` needs. `level` overrides the trace's own."""
+        trace.stack(next(iter(self.signals.values())))
+        return trace if level is None else trace.with_meta({**trace.meta, "level": level})
+
+    def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
+        """One run under the conditions of a prepared recording."""
+        return self.play(agent, params, self.load_level(recording.meta.get("level")), seed, engine)

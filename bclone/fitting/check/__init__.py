@@ -1,0 +1,1 @@
+"""From a posterior and recordings to named checks. It knows no wording."""

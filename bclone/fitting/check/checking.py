@@ -1,0 +1,50 @@
+"""All the checks of a fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bclone.domains.domain import Player
+from bclone.evaluation import whole_run_errors
+from bclone.fitting.check.drift import LEAST_RUNS_FOR_DRIFT, Trend, find_drift
+from bclone.fitting.check.left_out import LeftOutChecks, check_left_out
+from bclone.fitting.infer.inference import Inference
+from bclone.fitting.plan.fit_plan import FitPlan
+from bclone.profile import Checks
+from bclone.simulation import replay_all
+from bclone.traces.trace import Trace
+
+# The game's own engine may be slow, and a few runs show whether the two agree.
+_MOST_ENGINE_CHECKS = 12
+
+
+@dataclass(frozen=True)
+class Checked:
+    #: The mean whole-run error on the fitted recordings, and what it is compared with.
+    error: float
+    baselines: Checks
+    left_out: LeftOutChecks | None
+    drift: Trend | None
+    enough_runs_for_drift: bool
+
+
+def check_fit(plan: FitPlan, inference: Inference, seed: int) -> Checked:
+    clone, runs, validation = inference.posterior.best, list(plan.recordings), inference.validation
+    candidates = clone.params, plan.player.params, clone.agent.space.defaults
+    error, start_error, default_error = whole_run_errors(clone, runs, seed, *candidates).mean(axis=1).tolist()
+    gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
+    return Checked(
+        error,
+        Checks(engine=clone.domain.engines[0], engine_gap=gap, start_error=start_error, default_error=default_error),
+        check_left_out(validation, runs, plan.left_out, seed) if validation else None,
+        find_drift(clone, runs, seed) if inference.posterior.intervals else None,
+        sum(clone.domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
+    )
+
+
+def _engine_gap(player: Player, recordings: list[Trace], seed: int) -> float:
+    domain = player.domain
+    if len(domain.engines) == 1:
+        return 0.0
+    own, fast = (replay_all(player, recordings, seed, domain.engines[index]) for index in (0, -1))
+    return float(np.mean([domain.distance(a, b, domain.verdict()) for a, b in zip(own, fast, strict=True)]))

@@ -1,0 +1,115 @@
+"""The search on all the runs, a second one without some of them, and then how sure the result is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bclone.controllers.parameters import Params
+from bclone.domains.domain import Player
+from bclone.fitting.infer.journal import Journal
+from bclone.fitting.infer.problem import Problem
+from bclone.fitting.infer.search import Search
+from bclone.fitting.infer.stretches import worthwhile_factors
+from bclone.fitting.infer.uncertainty import Uncertainty, find_uncertainty, refine
+from bclone.fitting.plan.fit_plan import FitPlan
+from bclone.posterior import Component, Posterior, Prior
+from bclone.profile import CurvePoint
+from bclone.seeds import derive
+from bclone.traces.errors import InputError
+from bclone.workers import Crew, OnProgress
+
+_STRETCH_BUDGET = 250
+
+
+@dataclass(frozen=True)
+class Inference:
+    posterior: Posterior
+    #: The plan's, and any factors for stretches that were kept.
+    free: Sequence[str]
+    stopped: str
+    evaluations: int
+    failures: int
+    curve: Sequence[CurvePoint]
+    #: Free parameters that change no score.
+    unused: frozenset[str] = frozenset()
+    #: The best values without the plan's left-out runs.
+    validation: Player | None = None
+    #: Candidates that were scored after the search.
+    later_evaluations: int = 0
+
+
+def infer(plan: FitPlan, prior: Prior, seed: int, crew: Crew, journal: Journal, on_progress: OnProgress) -> Inference:
+    """Ctrl-C at any point gives the best so far, with no draws."""
+    problem = Problem(plan.player, plan.recordings, plan.weights, plan.free, crew, prior)
+    share = 0.5 if plan.settings.certainty else 1.0
+    search = Search(problem, plan, seed, lambda doing, done: on_progress(doing, share * done))
+
+    def searched(stopped: str) -> Inference:
+        best = Posterior(plan.player.domain, (Component.certain(plan.player.agent, problem.params(search.best)),))
+        return Inference(best, plan.free, stopped, search.evaluations, search.failures, search.curve)
+
+    try:
+        search.run(journal)
+        if search.failures == search.evaluations:
+            raise InputError(f"every simulation failed: the '{plan.player.agent.name}' agent never got a score.")
+        if not plan.settings.certainty:
+            return searched(search.stopped)
+        scored_before = crew.rows_done
+        found, validation = _validate(plan, problem, problem.params(search.best), seed, on_progress)
+        on_progress("finding intervals", 0.75)
+        uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed)
+    except KeyboardInterrupt:
+        return searched("interrupted")
+    return replace(
+        searched(search.stopped),
+        posterior=Posterior(plan.player.domain, (_component(found, uncertainty),)),
+        free=found.free,
+        unused=frozenset(name for name, unused in zip(found.free, uncertainty.unused, strict=True) if unused),
+        validation=validation,
+        later_evaluations=crew.rows_done - scored_before,
+    )
+
+
+def _validate(
+    plan: FitPlan, problem: Problem, best: Params, seed: int, on_progress: OnProgress
+) -> tuple[Problem, Player | None]:
+    """Fit without the left-out runs. Returns the whole problem, started at its best and with the factors that those
+    runs bear out, and the player that never saw them."""
+    found = problem.narrowed(params=best)
+    if (part := plan.validation) is None:
+        return found, None
+
+    def polish(own: FitPlan, narrowed: Problem) -> Params:
+        brief = replace(own, budget=_STRETCH_BUDGET * len(narrowed.free), settings=replace(own.settings, stop=()))
+        return _search(narrowed, brief, derive(seed, "stretches"), lambda *_: on_progress("trying stretches", 0.7))
+
+    def progress(_: str, done: float) -> None:
+        on_progress("fitting again without some runs", 0.5 + 0.2 * done)
+
+    training = replace(problem, recordings=part.recordings, weights=part.weights)
+    training = training.narrowed(params=_search(training, part, derive(seed, "trial"), progress))
+    unseen = problem.narrowed(plan.left_out)
+    if kept := worthwhile_factors(training, unseen, plan.factors, lambda each: polish(part, each), seed):
+        varied = [name for name in plan.free if name in plan.factors] + kept
+        free = list(dict.fromkeys([*plan.free, *kept]))
+        found = found.narrowed(free=free, params=polish(plan, found.narrowed(free=varied)))
+    return found, training.player
+
+
+def _search(problem: Problem, plan: FitPlan, seed: int, on_progress: OnProgress) -> Params:
+    search = Search(problem, plan, seed, on_progress)
+    search.run(Journal(None, "", resume=False))
+    found = problem.narrowed(params=problem.params(search.best))
+    return found.params(refine(found, search.stages, seed))
+
+
+def _component(problem: Problem, uncertainty: Uncertainty) -> Component:
+    agent, best = problem.player.agent, problem.params(uncertainty.best)
+    lows, highs = (problem.box.numbers(end).tolist() for end in (uncertainty.low, uncertainty.high))
+    numbers = [agent.space[name].number(best[name]) for name in problem.free]
+    intervals = {
+        name: (min(low, number), max(high, number))
+        for name, low, number, high in zip(problem.free, lows, numbers, highs, strict=True)
+    }
+    return Component(agent, best, problem.numbers(uncertainty.draws), np.ones(len(uncertainty.draws)), intervals)

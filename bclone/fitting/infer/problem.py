@@ -1,0 +1,97 @@
+"""What is being fitted: points of the unit box in, scores out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bclone.controllers.fitness import Fitness, Objective
+from bclone.controllers.parameters import Params
+from bclone.domains.domain import Domain, Player
+from bclone.fitting.infer.priors import BoxPrior
+from bclone.posterior import Prior
+from bclone.search.box import Box
+from bclone.traces.trace import Floats, Trace
+from bclone.workers import Crew
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The player's parameters are the start of the free ones, and the values of the rest."""
+
+    player: Player
+    recordings: Sequence[Trace]
+    #: How much each recording counts.
+    weights: Floats
+    free: Sequence[str]
+    crew: Crew
+    prior: Prior = field(default_factory=Prior)
+
+    def narrowed(
+        self, runs: Sequence[int] | None = None, free: Sequence[str] | None = None, params: Params | None = None
+    ) -> "Problem":
+        """With only some of the runs, other free parameters, or another start."""
+        kept = list(range(len(self.recordings)) if runs is None else runs)
+        player = self.player._replace(params=params or self.player.params)
+        recordings = [self.recordings[index] for index in kept]
+        return replace(self, player=player, recordings=recordings, weights=self.weights[kept], free=free or self.free)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box([self.player.agent.space[name] for name in self.free])
+
+    @cached_property
+    def start(self) -> Floats:
+        return self.point(self.player.params)
+
+    @cached_property
+    def box_prior(self) -> BoxPrior:
+        space, spreads = self.player.agent.space, self.prior.spread
+        shares = [
+            spreads[name] / (space[name].high - space[name].low) if name in spreads else self.prior.usual_spread
+            for name in self.free
+        ]
+        mean = self.point(space.defaults | space.check(self.prior.mean))
+        return BoxPrior(mean, np.array(shares), np.array([name in spreads for name in self.free]))
+
+    def axes(self, names: Sequence[str] | None) -> NDArray[np.int64]:
+        """Where these parameters are in a point; None means all."""
+        return np.flatnonzero([names is None or name in names for name in self.free])
+
+    def embed(self, partial: Floats, axes: NDArray[np.int64], rest: Floats) -> Floats:
+        """Whole points from ones that give only some axes."""
+        points = np.tile(rest, (len(partial), 1))
+        points[:, axes] = partial
+        return points
+
+    def point(self, params: Params) -> Floats:
+        return self.box.point(self.player.agent.space.numbers(params)[self._columns])
+
+    def params(self, point: Floats) -> Params:
+        return self.player.agent.space.params(self.numbers(point[None])[0])
+
+    def objective(self, fitness: Fitness, seed: int) -> Objective:
+        # A domain's compiled scoring cannot call a distance in Python, and the contract's plain one can.
+        build = Domain.objective if callable(fitness.distance) else type(self.player.domain).objective
+        return build(self.player.domain, self.player.agent, self.recordings, fitness, seed)
+
+    def parts(self, objective: Objective, points: Floats) -> Floats:
+        """Weighted scores of shape (points, parts)."""
+        weights = self.weights[objective.runs]
+        return self.crew.share_rows(objective.score, self.numbers(points)) * (weights / weights.mean())
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        return [list(self.player.agent.space).index(name) for name in self.free]
+
+    @cached_property
+    def _fixed(self) -> Floats:
+        return self.player.agent.space.numbers(self.player.params)
+
+    def numbers(self, points: Floats) -> Floats:
+        batch = np.tile(self._fixed, (len(points), 1))
+        # Rounded, so that a value such as 5 survives the trip through the unit box.
+        batch[:, self._columns] = self.box.numbers(points).round(12)
+        return batch

@@ -1,0 +1,55 @@
+"""What a profile says about each parameter, and about the measures derived from them."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from bclone.controllers.parameters import Parameter
+from bclone.posterior import Component
+from bclone.profile import Combination, Doubt
+
+# In shares of a parameter's range.
+_WIDE = 0.45
+_ON_A_BOUND = 0.01
+
+
+def tell_doubts(model: Component, unused: Collection[str]) -> dict[str, Doubt]:
+    agent, doubts = model.agent, {}
+    for name, interval in model.intervals.items():
+        entry = agent.space[name]
+        if why := _doubt(entry, entry.number(model.best[name]), *interval, name in unused):
+            advice = agent.advice.get(name) or agent.advice.get(entry.group) or "record more runs"
+            doubts[name] = Doubt(why=why, advice=advice)
+    return doubts
+
+
+def tell_combinations(model: Component) -> dict[str, Combination]:
+    draws, combinations = [model.agent.space.params(row) for row in model.draws], {}
+    for derived in (each for each in model.agent.derived if not model.intervals.keys().isdisjoint(each.inputs)):
+        value, *values = (derived.compute(*(each[name] for name in derived.inputs)) for each in (model.best, *draws))
+        if np.isfinite([value, *values]).all():
+            low, high = np.percentile(values, (5, 95)).tolist()
+            combinations[derived.name] = Combination(
+                value=value, interval=(min(low, value), max(high, value)), unit=derived.unit, meaning=derived.meaning
+            )
+    return combinations
+
+
+def tell_findings(model: Component, combinations: Mapping[str, Combination]) -> Iterator[str]:
+    for derived in model.agent.derived:
+        found = combinations.get(derived.name)
+        if found and derived.finding and (sentence := derived.finding(found.value, *found.interval)):
+            yield sentence
+
+
+def _doubt(entry: Parameter, number: float, low: float, high: float, unused: bool) -> str | None:
+    span = entry.high - entry.low
+    if unused:
+        return "the runs never called on it"
+    if entry.kind in ("boolean", "choice"):
+        return "another setting fits as well" if high > low else None
+    if high - low > _WIDE * span:
+        return f"its interval spans {(high - low) / span:.0%} of its range"
+    if min(number - entry.low, entry.high - number) < _ON_A_BOUND * span:
+        return f"it sits on its {'lower' if number - entry.low < span / 2 else 'upper'} bound"
+    return None

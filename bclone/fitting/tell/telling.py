@@ -1,0 +1,76 @@
+"""The profile of a finished fit."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bclone.domains.domain import Player
+from bclone.fitting.check.checking import Checked
+from bclone.fitting.infer.inference import Inference
+from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_findings
+from bclone.fitting.tell.verdict import tell_drift, tell_verdict
+from bclone.posterior import DRAWS, Component
+from bclone.profile import OtherModel, Profile, Provenance
+from bclone.traces.trace import SIMULATED, Trace
+
+# Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.
+_CODE = re.compile(r"[\w.-]{1,32}")
+
+
+def tell(
+    inference: Inference, checked: Checked, given: Sequence[Trace], fitted: Sequence[Trace], provenance: Provenance
+) -> Profile:
+    """`fitted` are those of the `given` recordings that the agent did not learn its memory from, prepared."""
+    posterior = inference.posterior
+    clone, domain, (model, *others) = posterior.best, posterior.domain, posterior.components
+    doubts, combinations, stored = tell_doubts(model, inference.unused), tell_combinations(model), _stored(model)
+    codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(fitted)
+    return Profile(
+        domain=domain.name,
+        rules=domain.rules,
+        agent=stored.agent,
+        player=next(iter(codes)) if len(codes) == 1 and _CODE.fullmatch(next(iter(codes))) else None,
+        simulated=SIMULATED in codes,
+        conditions=circumstances.conditions,
+        experience=circumstances.experience,
+        params=stored.params,
+        free=list(inference.free),
+        error=checked.error,
+        evaluations=inference.evaluations,
+        check_evaluations=inference.later_evaluations,
+        intervals=dict(model.intervals),
+        undetermined=list(doubts),
+        doubts=doubts,
+        combinations=combinations,
+        findings=[*tell_findings(model, combinations), *_findings_by_trial(clone, fitted)],
+        verdict=tell_verdict(clone, checked) if model.intervals else None,
+        drift=tell_drift(checked.drift, domain.performance_name) if checked.drift else None,
+        draws=stored.draws,
+        draw_weights=stored.draw_weights,
+        models={part.agent.name: part.weight for part in posterior.components},
+        other_models=[_stored(part) for part in others],
+        checks=checked.baselines,
+        fit=provenance,
+        curve=list(inference.curve),
+        memory=stored.memory,
+    )
+
+
+def _stored(model: Component) -> OtherModel:
+    agent, weights = model.agent, model.draw_weights[:DRAWS]
+    draws = [agent.space.params(row) for row in model.draws[:DRAWS]]
+    return OtherModel(
+        agent=agent.name,
+        params=agent.space.shown(model.best),
+        draws={name: [draw[name] for draw in draws] for name in model.intervals},
+        draw_weights=weights.tolist() if np.ptp(weights) > 0 else [],
+        memory=agent.memory and agent.memory.model_dump(mode="json", exclude_defaults=True),
+    )
+
+
+def _findings_by_trial(clone: Player, recordings: Sequence[Trace]) -> list[str]:
+    domain, agent, params = clone
+    if agent.findings is None:
+        return domain.findings(agent, params, recordings)
+    return list(agent.findings(params, domain.objective(agent, recordings, domain.yardstick(recordings), 0)))

@@ -1,0 +1,31 @@
+"""How sure a win rate is, when run n was played by draw n modulo the number of draws."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+# Fewer runs of each draw could not tell the fit's doubt from luck.
+_LEAST_RUNS_A_DRAW = 4
+
+
+def draws_for(runs: int, available: int) -> int:
+    return min(available, max(runs // _LEAST_RUNS_A_DRAW, 1))
+
+
+def variance_between_draws(wins: NDArray[np.bool_], draws: int) -> float:
+    """Of the true win rate, with that of the dice taken out."""
+    if draws == 1:
+        return 0.0
+    table = wins[: len(wins) // draws * draws].reshape(-1, draws)
+    luck = table.var(axis=0, ddof=1).mean() / len(table) if len(table) > 1 else 0.0
+    return max(float(table.mean(axis=0).var(ddof=1) - luck), 0.0)
+
+
+def win_interval(wins: NDArray[np.bool_], draws: int) -> tuple[float, float]:
+    """The middle 90% of a beta distribution with the variance of the dice and of the fit together."""
+    runs, rate = len(wins), float(wins.mean())
+    mean = (rate * runs + 0.5) / (runs + 1)
+    variance = mean * (1 - mean) / (runs + 2) + variance_between_draws(wins, draws)
+    weight = max(mean * (1 - mean) / variance - 1, 0.1)
+    low, high = special.betaincinv(mean * weight, (1 - mean) * weight, (0.05, 0.95)).tolist()
+    return min(low, rate), max(high, rate)
