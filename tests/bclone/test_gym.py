@@ -53,3 +53,56 @@ def test_arrays_that_cannot_be_fitted_say_why():
         bclone.GymDomain("cart", "CartPole-v1", BRAKE).recording(np.zeros((2, 4)), [-1, 1])
     with pytest.raises(bclone.InputError, match="needs the seed"):
         bclone.fit(domain.recording(np.ones((5, 3))), domain=domain)
+
+
+def test_each_thread_plays_on_its_own_copy_of_an_environment():
+    import threading
+    from concurrent.futures import ThreadPoolExecutor
+
+    env, both_playing, used = short_pendulum(), threading.Barrier(2, timeout=60), set()
+    env.unwrapped.g = 3.0
+    env.reset(seed=1)
+    state = env.unwrapped.state.copy()
+
+    def note_and_restore(own, seen):
+        used.add(own)
+        both_playing.wait()
+        restore(own, seen)
+
+    domain = bclone.GymDomain("short", env, BRAKE, restore=note_and_restore)
+    env.unwrapped.g = 20.0
+    recording = domain.recording(np.tile([0.0, 1.0, 0.0], (5, 1)))
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: domain.replay(BRAKE, {"braking": 0.5}, recording, 0, ""), range(2))
+    assert [own.unwrapped.g for own in used] == [3.0, 3.0]
+    assert (len(first.t), first["reward"].tolist()) == (26, second["reward"].tolist())
+    assert np.array_equal(env.unwrapped.state, state)
+
+
+def test_what_cannot_serve_as_an_environment_says_why():
+    env = short_pendulum()
+    env.unwrapped.handle = (step for step in range(3))
+    with pytest.raises(bclone.InputError, match=r"cannot be copied.*Give a function"):
+        bclone.GymDomain("short", env, BRAKE)
+    with pytest.raises(bclone.InputError, match="got a dict"):
+        bclone.GymDomain("short", {}, BRAKE)
+
+
+def cart_that_always_plays(action):
+    return bclone.GymDomain("cart", "CartPole-v1", bclone.Agent("steady", "", SPACE, policy=lambda *_: action))
+
+
+@pytest.mark.parametrize("one", [1, 1.0, np.float32(1), np.array([1.0]), True])
+def test_a_discrete_action_may_be_any_type_of_number(one):
+    domain = cart_that_always_plays(one)
+    for run in (domain.recording(np.zeros((3, 4)), [one, one]), *bclone.simulate(domain=domain)):
+        assert (domain.sample(run, "action") == [0, 1]).all()
+
+
+@pytest.mark.parametrize("wrong", [0.5, -0.5, 2.0, np.array([0.0, 1.0])])
+def test_a_discrete_action_is_never_rounded(wrong):
+    domain = cart_that_always_plays(wrong)
+    with pytest.raises(bclone.InputError, match="whole numbers from 0 to 1"):
+        domain.recording(np.zeros((3, 4)), [wrong, wrong])
+    with pytest.raises(bclone.InputError, match=r"'steady' returned.*whole numbers from 0 to 1"):
+        bclone.simulate(domain=domain)

@@ -29,7 +29,8 @@ class GymDomain(Domain):
 
     Args:
         name: For traces and profiles.
-        env: An id for `gymnasium.make`, or a function that makes the environment.
+        env: An id for `gymnasium.make`, a function that makes the environment, or an environment. Of that,
+            each thread plays on its own deep copy.
         agents: Each with a `policy`.
         restore: Takes the environment and an observation, and sets the state that gave it. It is not needed where
             `env.unwrapped.state` is the observation.
@@ -37,13 +38,10 @@ class GymDomain(Domain):
 
     runs_policies = True
 
-    def __init__(self, name: str, env: str | Callable[[], Any], *agents: Agent, restore: Restore | None = None) -> None:
+    def __init__(self, name: str, env: Any, *agents: Agent, restore: Restore | None = None) -> None:
         if not agents or not all(agent.policy for agent in agents):
             raise InputError("a Gymnasium domain needs at least one agent, and each needs a policy.")
-        gymnasium = optional_module("gymnasium", "gym")
-        self._make: Callable[[], Any] = (
-            partial(gymnasium.make, env, disable_env_checker=True) if isinstance(env, str) else env
-        )
+        self._make = _maker(env)
         self._restore = restore or (restore_plain_state if has_plain_state(self._make()) else None)
         self._local = threading.local()
         self.name, self.agents = name, {agent.name: agent for agent in agents}
@@ -126,6 +124,33 @@ class GymDomain(Domain):
         return Trace(
             np.arange(len(signals["observation"])) * STEP_SECONDS, columns | more, meta={"domain": self.name, **meta}
         )
+
+
+def _maker(env: Any) -> Callable[[], Any]:
+    """A function that gives a new environment at each call, because threads must not share one."""
+    gymnasium = optional_module("gymnasium", "gym")
+    if isinstance(env, str):
+        return partial(gymnasium.make, env, disable_env_checker=True)
+    if isinstance(env, gymnasium.Env):
+        # Copied at once, so that what the caller does with it later changes nothing.
+        return partial(_copy_of, _copy_of(env))
+    if not callable(env):
+        raise InputError(
+            f"expected a Gymnasium id, an environment or a function that makes one, got a {type(env).__name__}."
+        )
+    return env
+
+
+def _copy_of(env: Any) -> Any:
+    from copy import deepcopy
+
+    try:
+        return deepcopy(env)
+    except Exception as error:  # It may hold anything: a window, a lock, a simulator's handle.
+        raise InputError(
+            f"each thread needs its own environment, and this one cannot be copied: {error}. "
+            "Give a function that makes it."
+        ) from None
 
 
 def _flat_rows(signal: str, values: Any, flatten: Callable[[Any], Floats], size: int) -> Floats:

@@ -40,8 +40,10 @@ class Runner:
         self._discrete = isinstance(self.action_space, self._spaces.Discrete)
 
     def flat(self, space: Any, value: Any) -> Floats:
-        if isinstance(space, self._spaces.Discrete) and value not in range(space.start, space.start + space.n):
-            raise ValueError(f"{value} is not in {space}")
+        if isinstance(space, self._spaces.Discrete):
+            if (choice := _choice(space, value)) is None:
+                raise ValueError(f"{value} is not in {_described(space)}")
+            value = choice
         return np.ravel(value) if isinstance(space, self._spaces.Box) else self._spaces.flatten(space, value)
 
     def observation(self, row: Floats) -> Any:
@@ -50,15 +52,12 @@ class Runner:
     def act(self, agent: Agent, params: Params, observation: Any, rng: np.random.Generator) -> Any:
         """Within the action space."""
         action, space = agent.act(params, observation, rng), self.action_space
-        if (
-            self._discrete
-            and np.size(action) == 1
-            and space.start <= (index := int(np.ravel(action)[0])) < space.start + space.n
-        ):
-            return index
+        if self._discrete and (choice := _choice(space, action)) is not None:
+            return choice
         if not self._discrete and np.size(action) == space.low.size:
             return np.minimum(np.maximum(np.reshape(action, space.shape), space.low), space.high).astype(space.dtype)
-        raise InputError(f"the policy of '{agent.name}' returned {action!r}, which does not fit {space}.")
+        wanted = _described(space) if self._discrete else space
+        raise InputError(f"the policy of '{agent.name}' returned {action!r}, which does not fit {wanted}.")
 
     def play(
         self, agent: Agent, params: Params, seed: int, luck: int, start: Floats | None = None, steps: int | None = None
@@ -78,6 +77,16 @@ class Runner:
             if any(over):
                 break
         return Episode(*(np.array(rows, float) for rows in (observations, [*actions, actions[-1]], [*rewards, 0])))
+
+
+def _choice(space: Any, value: Any) -> int | None:
+    """The member of a Discrete space that equals this one number, whatever its type: tables hold 1 as 1.0."""
+    numbers = np.ravel(value).tolist()
+    return int(numbers[0]) if len(numbers) == 1 and numbers[0] in range(space.start, space.start + space.n) else None
+
+
+def _described(space: Any) -> str:
+    return f"{space}, the whole numbers from {space.start} to {space.start + space.n - 1}"
 
 
 def restore_plain_state(env: Any, observation: Any) -> None:
