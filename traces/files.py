@@ -1,6 +1,5 @@
 """Reading users' text files, and writing files whole or not at all."""
 
-import codecs
 import os
 import uuid
 from pathlib import Path
@@ -9,16 +8,16 @@ from bclone.traces.errors import InputError
 
 MAX_BYTES = 200_000_000
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# One code page only: a few letters among numbers cannot tell two apart, and "Müller" would become "Mьller".
+_ENCODINGS = (
+    *("ascii", "cp1252", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 _CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - set("\t\n\r\f\x1a\x1b")
 # A note in a text file may hold one or two. Any binary format has far more.
 _STRAY_CONTROLS = 0.02
+# In any language, a log or a level has digits, separators and line ends.
+_LEAST_ASCII = 0.05
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -40,11 +39,14 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 def decode(data: bytes, path: Path | None) -> str:
     """Text in any usual encoding, with its line endings turned into newlines."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if sum(character in _CONTROL_CHARACTERS for character in text[:4096]) > _STRAY_CONTROLS * len(text[:4096]):
+    import chardet  # Here, so that --help does not load it.
+
+    # A power cut leaves a log padded with zeros, and old programs end one with Ctrl-Z. Neither makes it binary.
+    content = data.replace(bytes(8), b"").removesuffix(b"\x1a")
+    # All of it counts, because the only umlaut may be in the last line.
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    text = data.decode(encoding, errors="replace") if encoding else ""
+    if not encoding or _is_gibberish(text[:4096]):
         raise InputError("this is a binary file, not text. Save it as plain text.", path)
     if not text or text.isspace():
         raise InputError("the file is empty.", path)
@@ -57,17 +59,10 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 without a mark: Latin text has a zero in every second byte.
-    even, odd = data[0:200:2], data[1:200:2]
-    if 0 not in even and odd.count(0) > 0.9 * len(odd):
-        return "utf-16-le"
-    if 0 not in odd and even.count(0) > 0.9 * len(even):
-        return "utf-16-be"
-    return "utf-8"
+def _is_gibberish(text: str) -> bool:
+    """An array of small numbers, as in a .npy or .mat file, is valid UTF-16 too."""
+    controls = sum(character in _CONTROL_CHARACTERS for character in text)
+    return controls > _STRAY_CONTROLS * len(text) or sum(map(str.isascii, text)) < _LEAST_ASCII * len(text)
 
 
 def check_writable(path: Path) -> None:
