@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from bclone.workers import OnProgress
 Row = dict[str, Any]
 
 JOURNAL = "trials.jsonl"
+_HOW_TO_GO_ON = "The trials saved so far are kept. Mend that and run the study again, and it goes on from there."
 _OUTPUTS = (
     "results.csv",
     "summary.csv",
@@ -99,7 +100,10 @@ def run_planned(
         if out:
             from bclone.research.outputs import write_outputs
 
-            write_outputs(found, file, out)
+            try:
+                write_outputs(found, file, out)
+            except InputError as error:
+                raise InputError(f"{error.problem} {_HOW_TO_GO_ON}", error.file) from None
     return found
 
 
@@ -114,19 +118,30 @@ def _journal(out: Path | None) -> Iterator[tuple[dict[str, Row], Callable[[str, 
     check_writable(path)
     if not path.exists() and (taken := [name for name in _OUTPUTS if (out / name).exists()]):
         raise InputError(f"this folder holds a {taken[0]} that no study wrote. Choose another.", out)
-    out.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as held:
+        with _saving(path):
+            out.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(out / ".lock", blocking=False))
+            path.touch()
+        for line in path.read_text(encoding="utf-8", errors="replace").split("\n"):
+            with suppress(ValueError, TypeError):  # A kill or a full disk can cut a line short.
+                results.update(json.loads(line))
+
+        def keep(key: str, result: Row) -> None:
+            text = json.dumps({key: result})
+            # Closed each time, because a stream that failed to write fails again when it is closed.
+            with _saving(path), path.open("a", encoding="utf-8") as stream:
+                stream.write(f"\n{text}")
+            results.update(json.loads(text))
+
+        yield results, keep
+
+
+@contextmanager
+def _saving(journal: Path) -> Iterator[None]:
     try:
-        with FileLock(out / ".lock", blocking=False), path.open("a+", encoding="utf-8", errors="replace") as stream:
-            stream.seek(0)
-            for line in stream:
-                with suppress(ValueError, TypeError):  # A kill can cut the last line short.
-                    results.update(json.loads(line))
-
-            def keep(key: str, result: Row) -> None:
-                text = json.dumps({key: result})
-                results.update(json.loads(text))
-                print(f"\n{text}", end="", file=stream, flush=True)
-
-            yield results, keep
+        yield
     except Timeout:
-        raise InputError("another study is writing to this folder.", out) from None
+        raise InputError("another study is writing to this folder.", journal.parent) from None
+    except OSError as error:
+        raise InputError(f"cannot write the file: {error.strerror}. {_HOW_TO_GO_ON}", journal) from None

@@ -1,4 +1,7 @@
+import errno
+import io
 import json
+import os
 import runpy
 from pathlib import Path
 
@@ -52,6 +55,41 @@ def test_a_study_resumes_and_writes_tables_and_figures(cli, study):
     assert (record["seeds"], record["versions"][0]["bclone"]) == ([0, 1, 2], bclone.__version__)
     assert Path("out/errors.pdf").read_bytes().startswith(b"%PDF")
     assert Path("out/curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def fill_the_disk(monkeypatch, room):
+    """Each write takes from the room until there is none, and the last one is cut short."""
+    real_open = Path.open
+
+    class OnASmallDisk(io.FileIO):
+        def write(self, data):
+            nonlocal room
+            if not room:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            written = super().write(data[:room])
+            room -= written
+            return written
+
+    def open_on_it(path, mode="r", *arguments, **options):
+        if "r" in mode or path.parent.name != "out":
+            return real_open(path, mode, *arguments, **options)
+        stream = io.BufferedWriter(OnASmallDisk(path, mode[0]))
+        return stream if "b" in mode else io.TextIOWrapper(stream, **options)
+
+    monkeypatch.setattr(Path, "open", open_on_it)
+
+
+@pytest.mark.parametrize(("share", "kept"), [(0, 0), (0.75, 1), (1.1, 2)])
+def test_a_full_disk_stops_a_study_with_one_message_and_keeps_its_trials(cli, study, monkeypatch, share, kept):
+    study.write_text(STUDY.replace("seeds = 3", "seeds = 1"))
+    whole = bclone.run_study(study, "whole", workers=1)
+    with monkeypatch.context() as patch:
+        fill_the_disk(patch, int(share * Path("whole/trials.jsonl").stat().st_size))
+        stopped = cli("study", study, "--out", "out", "--workers", 1)
+    assert (stopped.code, stopped.err.count("Error"), list(Path("out").glob("*.part"))) == (2, 1, [])
+    assert f"{os.strerror(errno.ENOSPC)}. The trials saved so far are kept" in " ".join(stopped.err.split())
+    again = bclone.run_study(study, "out", workers=1)
+    assert (again.resumed, again.rows) == (kept, whole.rows)
 
 
 def test_results_are_the_same_everywhere_and_a_faulty_agent_fails_alone(study):
