@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from filelock import FileLock
 from platformdirs import user_cache_path
+
+from bclone.physics.code_cache import keep_on_disk
 
 F = TypeVar("F", bound=Callable[..., Any])
 #: One row of a numpy structured array: named fields that compiled code reads and writes in place.
@@ -55,21 +56,15 @@ def _cached(function: F, dispatcher: Any) -> F:
     _compile_once(dispatcher)
     # numba notices a change only in the function's own file, so the folder is named after its imports too.
     root = Path(os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone"))
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(root / _source_digest(function.__module__))
-    try:
-        if _can_write(Path(numba.config.CACHE_DIR)):
-            dispatcher.enable_caching()
-            # Two processes that save at once could pick one file name for different signatures.
-            turns = FileLock(Path(numba.config.CACHE_DIR) / "saving.lock")
-            dispatcher._cache.save_overload = turns(dispatcher._cache.save_overload)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    keep_on_disk(dispatcher, root / f"{_source_digest(function.__module__)}-{numba.__version__}")
     return cast(F, dispatcher)
 
 
 def _compile_once(dispatcher: Any) -> None:
-    """numba would compile a function anew for each constant and each width of integer that a caller passes."""
+    """numba would compile a function anew for each constant and each width of integer that a caller passes.
+
+    It has no public option for this, and a first fit takes a sixth longer without it.
+    """
     template = dispatcher.get_call_template
 
     def plain(kind: Any) -> Any:
@@ -77,14 +72,6 @@ def _compile_once(dispatcher: Any) -> None:
         return numba.types.int64 if kind == numba.types.int32 else kind
 
     dispatcher.get_call_template = lambda args, keywords: template(tuple(map(plain, args)), keywords)
-
-
-def _can_write(folder: Path) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return False
-    return os.access(folder, os.W_OK)
 
 
 @cache
