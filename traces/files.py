@@ -13,6 +13,7 @@ _ENCODINGS = (
     *("ascii", "cp1252", "utf-8", "utf-8-sig"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
+_SAMPLE_BYTES = 200_000
 _CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - set("\t\n\r\f\x1a\x1b")
 # A note in a text file may hold one or two. Any binary format has far more.
 _STRAY_CONTROLS = 0.02
@@ -41,10 +42,11 @@ def decode(data: bytes, path: Path | None) -> str:
     """Text in any usual encoding, with its line endings turned into newlines."""
     import chardet  # Here, so that --help does not load it.
 
+    # The only umlaut may be in the last line, so the start is enough only where there is none.
+    sample = data[:_SAMPLE_BYTES] if data.isascii() else data
     # A power cut leaves a log padded with zeros, and old programs end one with Ctrl-Z. Neither makes it binary.
-    content = data.replace(bytes(8), b"").removesuffix(b"\x1a")
-    # All of it counts, because the only umlaut may be in the last line.
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    sample = sample.replace(bytes(8), b"").removesuffix(b"\x1a")
+    encoding = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]
     text = data.decode(encoding, errors="replace") if encoding else ""
     if not encoding or _is_gibberish(text[:4096]):
         raise InputError("this is a binary file, not text. Save it as plain text.", path)
