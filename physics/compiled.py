@@ -1,4 +1,9 @@
-"""Compiling hot loops with numba, with a disk cache that cannot go stale."""
+"""Compiling hot loops with numba, with a disk cache that cannot go stale.
+
+Never compile one function for two record layouts. numba names code after the order in which a process met each layout,
+so two processes could cache both under one name, and a third would run the wrong one. Compile a copy with its own
+`__qualname__` for each layout instead.
+"""
 
 import hashlib
 import os
@@ -21,15 +26,6 @@ Record = Any
 _OWN_IMPORT = re.compile(r"^from (bclone[\w.]*) import (.*)", re.MULTILINE)
 # No fast-math: it reorders sums, and the twin would drift from Pymunk.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-def _name_by_layout(record: Any) -> tuple[str, tuple[int, ...]]:
-    return f"Record{hashlib.sha256(record.name.encode()).hexdigest()[:12]}", ()
-
-
-# numba names compiled code after the order in which a process met each record type. Two processes can then cache
-# the code of two agents under one name, and a third that loads both runs the wrong one.
-numba.types.Record.mangling_args = property(_name_by_layout)
 
 
 def kernel(function: F) -> F:
