@@ -78,9 +78,9 @@ def main(arguments: list[str] | None = None) -> None:
         complain(f"Error: {error}")
         sys.exit(2)
     except OSError as error:
-        if error.filename is None:
-            raise
-        complain(f"Error: {error.filename}: {error.strerror}.")
+        complain(
+            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error.strerror or error}."
+        )
         sys.exit(2)
     except Exception as error:
         from bclone.plugins import describe, raised_in_plugin

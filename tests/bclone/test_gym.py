@@ -1,4 +1,6 @@
 import runpy
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import gymnasium
@@ -56,8 +58,6 @@ def test_arrays_that_cannot_be_fitted_say_why():
 
 
 def test_each_thread_plays_on_its_own_copy_of_an_environment():
-    import threading
-    from concurrent.futures import ThreadPoolExecutor
 
     env, both_playing, used = short_pendulum(), threading.Barrier(2, timeout=60), set()
     env.unwrapped.g = 3.0

@@ -272,6 +272,10 @@ _MAPS = {
 }
 
 
+def _with_a_small_budget(settings, domain, for_domain=bclone.Settings.for_domain):
+    return dataclasses.replace(for_domain(settings, domain), budget=settings.budget or 20)
+
+
 def json_keys(case, cli):
     """Runs the case, in the current folder."""
     folders = {"formats": FORMATS, "stored": FORMATS / "release-0.1.0", "here": HERE}
@@ -281,7 +285,7 @@ def json_keys(case, cli):
         patch("uvicorn.Server.serve"),
         patch("platformdirs.PlatformDirs.user_desktop_dir", str(Path.cwd())),
         # `demo` and `fit-many` have no option for a budget.
-        patch.object(bclone.Settings, "budget_for", lambda settings, *_, **__: settings.budget or 20),
+        patch.object(bclone.Settings, "for_domain", _with_a_small_budget),
     ):
         result = cli(*arguments, "--json")
     assert result.code == 0, result.err

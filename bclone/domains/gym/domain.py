@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -142,7 +143,6 @@ def _maker(env: Any) -> Callable[[], Any]:
 
 
 def _copy_of(env: Any) -> Any:
-    from copy import deepcopy
 
     try:
         return deepcopy(env)
