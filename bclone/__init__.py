@@ -52,7 +52,7 @@ if TYPE_CHECKING:
     from bclone.profile import load_profile as load_profile
     from bclone.reports.report import report as report
     from bclone.research.batches import fit_many as fit_many
-    from bclone.research.running import StudyResult as StudyResult
+    from bclone.research.results import StudyResult as StudyResult
     from bclone.research.running import run_study as run_study
     from bclone.research.tuning import Tuning as Tuning
     from bclone.research.tuning import tune as tune
@@ -94,7 +94,8 @@ _HOMES = {
     "domains.gym.domain": ["GymDomain"],
     "fitting.plan.settings_file": ["load_settings"],
     "research.batches": ["fit_many"],
-    "research.running": ["StudyResult", "run_study"],
+    "research.results": ["StudyResult"],
+    "research.running": ["run_study"],
     "research.tuning": ["Tuning", "tune"],
     "search.optimizer": ["Optimizer"],
     "profile": ["Profile", "load_profile"],

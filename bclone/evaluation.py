@@ -10,7 +10,7 @@ import numpy as np
 
 from bclone.controllers.fitness import Fitness, parse_signals
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player
+from bclone.domains.domain import Domain, Player, prepare
 from bclone.domains.energy import energy
 from bclone.domains.registry import domain_of
 from bclone.players import AgentLike, find_player
@@ -18,7 +18,7 @@ from bclone.seeds import derive
 from bclone.traces.distances import mean_distance
 from bclone.traces.errors import InputError
 from bclone.traces.storage import TraceLike, Traces, load
-from bclone.traces.trace import Floats, Trace, blind
+from bclone.traces.trace import Floats, Trace
 
 #: Plays of each recording behind a reported error, where play is random.
 ERROR_SAMPLES = 16
@@ -75,12 +75,6 @@ def _scores(
 ) -> Floats:
     objective = player.domain.objective(player.agent, recordings, fitness, derive(seed, "judge"))
     return objective.score(np.array([player.agent.space.numbers(each) for each in candidates]))
-
-
-def prepare(domain: Domain, traces: Sequence[Trace], level: Any) -> list[Trace]:
-    """Recordings that the domain has checked, without anything about their teacher."""
-    loaded = None if level is None else domain.load_level(level)
-    return [domain.prepare(blind(trace), loaded) for trace in traces]
 
 
 def compare(

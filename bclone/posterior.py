@@ -92,8 +92,9 @@ class Posterior:
             [part.weight * part.draw_weights / part.draw_weights.sum() for part in self.components]
         )
         if len(self.components) > 1 or np.ptp(weights) > 0:
-            # Steps of the golden ratio cover the unit interval evenly, wherever one stops.
-            places = (0.5 + _GOLDEN_RATIO * np.arange(DRAWS)) % 1 * weights.sum()
+            # Systematic resampling, in the order of the golden ratio's steps, which are even wherever one stops.
+            ranks = ((0.5 + _GOLDEN_RATIO * np.arange(DRAWS)) % 1).argsort().argsort()
+            places = (ranks + 0.5) / DRAWS * weights.sum()
             rows = [rows[index] for index in np.searchsorted(weights.cumsum(), places, side="right")]
         return [Player(self.domain, part.agent, part.agent.space.params(row)) for part, row in rows]
 

@@ -24,8 +24,9 @@ _Weight = Annotated[FiniteFloat, Field(ge=0)]
 _Value = bool | int | float | str
 
 
-def _omitted_if_empty() -> Any:
-    return Field(default=[], exclude_if=lambda value: not value)
+def _omitted_if_empty(default: object) -> Any:
+    """So that a profile of an earlier release is written back as it was."""
+    return Field(default=default, exclude_if=lambda value: not value)
 
 
 class _Model(BaseModel):
@@ -49,7 +50,7 @@ class Provenance(_Model):
     #: Candidates whose simulation gave no finite score.
     failures: int
     #: The values as fitted, so that a later edit of `params` shows.
-    params: dict[str, _Value] = {}
+    params: dict[str, _Value] = _omitted_if_empty({})
 
 
 class CurvePoint(_Model):
@@ -110,7 +111,7 @@ class OtherModel(_Model):
     agent: str
     params: dict[str, _Value]
     draws: dict[str, list[_Value]] = {}
-    draw_weights: list[_Weight] = _omitted_if_empty()
+    draw_weights: list[_Weight] = _omitted_if_empty([])
     memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
 
 
@@ -153,9 +154,9 @@ class Profile(_Model):
     drift: Drift | None = None
     experience: dict[str, float] = {}
     draws: dict[str, list[_Value]] = {}
-    draw_weights: list[_Weight] = _omitted_if_empty()
-    models: dict[str, _Weight] = {}
-    other_models: list[OtherModel] = _omitted_if_empty()
+    draw_weights: list[_Weight] = _omitted_if_empty([])
+    models: dict[str, _Weight] = _omitted_if_empty({})
+    other_models: list[OtherModel] = _omitted_if_empty([])
     checks: Checks | None = None
     fit: Provenance | None = None
     curve: list[CurvePoint] = []

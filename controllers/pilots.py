@@ -98,7 +98,9 @@ class Pilot:
         """Run this model's copy of a `@per_model` function."""
         try:
             return self._copy(function)(*arguments)
-        except NumbaError as error:
+        except (NumbaError, KeyError) as error:
+            if not self._controller.compiled:
+                raise
             raise InputError(
                 f"'{self._agent.name}' cannot be compiled. Its step must return {self._interface.action_name}, and "
                 f"must create no array. Without @bclone.compiled it runs as plain Python. numba says: {_gist(error)}"
@@ -158,8 +160,10 @@ def _controller_of_policy(agent: Agent, interface: Interface) -> Controller:
     return Controller(step, begin=begin, fork=fork)
 
 
-def _gist(error: NumbaError) -> str:
+def _gist(error: Exception) -> str:
     """numba's first complaint and its place, without the pages around them."""
+    if isinstance(error, KeyError):
+        return f"there is no parameter or memory named {error}."
     lines = [line.strip() for line in str(error).splitlines()]
     complaint = next((line for line in lines if line and not line.startswith("Failed in")), "")
     place = next((line.rstrip(":") for line in lines if line.startswith("File ")), "")

@@ -16,7 +16,8 @@ from bclone import experiments
 from bclone.figures import save_figure
 from bclone.research.planning import plan
 from bclone.research.pools import Crash, open_pool
-from bclone.research.running import StudyResult, run_planned
+from bclone.research.results import StudyResult
+from bclone.research.running import run_planned
 from bclone.research.study_file import StudyFile
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.files import check_writable, write_whole

@@ -8,7 +8,7 @@ import numpy as np
 
 import bclone
 from bclone.controllers.parameters import Params
-from bclone.evaluation import prepare
+from bclone.domains.domain import prepare
 from bclone.seeds import derive
 
 

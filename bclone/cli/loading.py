@@ -12,8 +12,8 @@ def load_playable(paths: list[Path], level: str | None, domain: str | None, skip
     """A file may read well and still not be a run of the game: a board log, or a run off its level."""
     loaded = load(paths, skip_bad=skip_bad)
     # After the read, so that a file past the limits is refused before the games load.
+    from bclone.domains.domain import prepare
     from bclone.domains.registry import domain_of
-    from bclone.evaluation import prepare
 
     usable, errors = [], []
     for trace in loaded:

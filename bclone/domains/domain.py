@@ -1,7 +1,7 @@
 """The contract of a game."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
@@ -9,7 +9,7 @@ from bclone.domains.parts.pictures import Pictures
 from bclone.domains.parts.searching import Searching
 from bclone.domains.parts.statistics import Circumstances, Statistics, shared_conditions
 from bclone.domains.parts.superseded import Superseded
-from bclone.traces.trace import Trace
+from bclone.traces.trace import Trace, blind
 
 
 class Domain(Searching, Pictures, Statistics, Superseded):
@@ -22,9 +22,9 @@ class Domain(Searching, Pictures, Statistics, Superseded):
         """Whether `play` takes this agent, which is none of the game's own."""
         return self.runs_policies and agent.policy is not None
 
-    def circumstances(self, recordings: Sequence[Trace]) -> Circumstances:
-        """What a profile keeps about how the recordings were made, and what they called for."""
-        return Circumstances(shared_conditions(recordings, self.conditions, self.setup), self.experience(recordings))
+    def circumstances(self, given: Sequence[Trace], fitted: Sequence[Trace]) -> Circumstances:
+        """What a profile keeps about how the given recordings were made, and what the fitted ones called for."""
+        return Circumstances(shared_conditions(given, self.conditions, self.setup), self.experience(fitted))
 
 
 class Player(NamedTuple):
@@ -33,3 +33,9 @@ class Player(NamedTuple):
     domain: Domain
     agent: Agent
     params: Params
+
+
+def prepare(domain: Domain, traces: Sequence[Trace], level: Any) -> list[Trace]:
+    """Recordings that the domain has checked, without anything about their teacher."""
+    loaded = None if level is None else domain.load_level(level)
+    return [domain.prepare(blind(trace), loaded) for trace in traces]

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player
-from bclone.evaluation import prepare
+from bclone.domains.domain import Domain, Player, prepare
 from bclone.fitting.check.checking import check_fit
 from bclone.fitting.infer.inference import infer
 from bclone.fitting.infer.journal import Journal

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from bclone.evaluation import prepare
+from bclone.domains.domain import prepare
 from bclone.figures import save_figure
 from bclone.fitting.tell.curve import curve_figure
 from bclone.players import find_clone

@@ -14,7 +14,7 @@ from bclone.clinic.visit import Visit, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder
 from bclone.clones import Clone
 from bclone.domains.balance.domain import Balance
-from bclone.evaluation import prepare
+from bclone.domains.domain import prepare
 from bclone.players import find_clone, warned
 from bclone.profile import Profile, load_profile
 from bclone.reports.clone_page import clone_page

@@ -8,7 +8,7 @@ from bclone.clinic.measures import measures_of
 from bclone.clinic.predictions import compare_with_predictions
 from bclone.clinic.visit import Visit
 from bclone.domains.balance.domain import Balance
-from bclone.evaluation import prepare
+from bclone.domains.domain import prepare
 from bclone.physics.balance.recordings import has_tilt
 from bclone.players import find_clone
 from bclone.reports.charts import lean_figure

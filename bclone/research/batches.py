@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from bclone.domains.domain import prepare
 from bclone.domains.registry import domain_of
-from bclone.evaluation import prepare
 from bclone.fitting.fit import fit
 from bclone.fitting.plan.settings import Settings
 from bclone.players import AgentLike, find_clone

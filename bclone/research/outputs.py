@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,13 +10,11 @@ from matplotlib.figure import Figure
 
 from bclone.figures import RECORDED, literal, panels, save_figure
 from bclone.research.planning import FACTORS
-from bclone.research.statistics import Row, conditions_of, main_measures
+from bclone.research.results import Row, StudyResult
+from bclone.research.statistics import conditions_of, main_measures
 from bclone.research.study_file import StudyFile
 from bclone.traces.files import write_whole
 from bclone.traces.spreadsheets import format_rows
-
-if TYPE_CHECKING:
-    from bclone.research.running import StudyResult
 
 # Okabe and Ito's colours, each with its own dash.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -24,7 +22,7 @@ _DASHES = ("-", "--", ":", "-.")
 _MOST_CONDITIONS, _MOST_PANELS, _FLOOR = 80, 16, 1e-6
 
 
-def write_outputs(result: "StudyResult", file: StudyFile, out: Path) -> None:
+def write_outputs(result: StudyResult, file: StudyFile, out: Path) -> None:
     curves = [
         {**{key: trial[key] for key in (*FACTORS, "seed")}, "evaluations": evaluations, "error": error}
         for trial in result.trials
@@ -55,7 +53,7 @@ def varied(rows: list[Row]) -> list[str]:
     return [factor for factor in FACTORS if len({row[factor] for row in rows}) > 1] or ["learner"]
 
 
-def brief_table(result: "StudyResult") -> tuple[list[str], list[list[Any]]]:
+def brief_table(result: StudyResult) -> tuple[list[str], list[list[Any]]]:
     """The main measure of each condition, under a header."""
     factors, measures = varied(result.rows), main_measures(result.rows)
     rows = [

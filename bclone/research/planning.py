@@ -13,9 +13,8 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fingerprints import fingerprint
 from bclone.controllers.fitness import Fitness, parse_signals
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Player
+from bclone.domains.domain import Player, prepare
 from bclone.domains.registry import agents_of, domain_of, met_agents
-from bclone.evaluation import prepare
 from bclone.fitting.plan.settings import Settings
 from bclone.players import find_player
 from bclone.plugins import Plugin, active_plugins, parse_reference, resolve

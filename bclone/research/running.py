@@ -3,22 +3,19 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from bclone.research.planning import Planned, plan
 from bclone.research.pools import Crash, open_pool
+from bclone.research.results import Row, StudyResult
 from bclone.research.statistics import MEASURES, paired_tests, summarise
 from bclone.research.study_file import StudyFile
 from bclone.research.trial import run_trial
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_writable
 from bclone.workers import OnProgress
-
-Row = dict[str, Any]
 
 JOURNAL = "trials.jsonl"
 _HOW_TO_GO_ON = "The trials saved so far are kept. Mend that and run the study again, and it goes on from there."
@@ -34,24 +31,6 @@ _OUTPUTS = (
     "curves.png",
     "curves.pdf",
 )
-
-
-@dataclass(frozen=True)
-class StudyResult:
-    """
-    Attributes:
-        rows: One for each trial: its factors, its seed, its measures, and `failure` if it failed.
-        summary: One for each condition and measure: the mean over seeds with its 95% interval, and the median.
-        tests: One for each two conditions that differ in one factor, paired by seed.
-        trials: As `rows`, and with each trial's fitted parameters, learning curve, seconds and library versions.
-        resumed: How many trials an earlier run had finished.
-    """
-
-    rows: list[Row]
-    summary: list[Row]
-    tests: list[Row]
-    trials: list[Row]
-    resumed: int
 
 
 def run_study(

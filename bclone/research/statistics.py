@@ -10,9 +10,8 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from bclone.research.planning import FACTORS
+from bclone.research.results import Row
 from bclone.traces.trace import Floats
-
-Row = dict[str, Any]
 
 MEASURES = (
     *("error", "unseen_error", "unseen_energy", "unseen_score", "parameter_error"),

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player
+from bclone.domains.domain import Domain, Player, prepare
 from bclone.domains.registry import get_domain
-from bclone.evaluation import energy_distance, judge, prepare
+from bclone.evaluation import energy_distance, judge
 from bclone.fitting.fit import LIBRARIES, fit
 from bclone.fitting.plan.settings import Settings
 from bclone.players import find_player

@@ -10,8 +10,7 @@ import optuna
 from scipy.optimize import Bounds, differential_evolution
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player
-from bclone.evaluation import prepare
+from bclone.domains.domain import Domain, Player, prepare
 from bclone.fitting.infer.problem import Problem
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew

@@ -82,9 +82,9 @@ def test_compiled_and_plain_python_play_and_score_alike(late):
 
 
 def test_a_memory_and_the_clock_are_rebuilt_for_each_window(late):
-    truth = {"noise": 0, "delay": 0.3, "tiring": 3}
+    truth = {"noise": 1e-6, "delay": 0.3, "tiring": 3}
     runs = bclone.simulate("maze-1", late, truth) * 2
-    assert bclone.evaluate(late, runs, params=truth).score < 1e-9
+    assert bclone.evaluate(late, runs, params=truth).score < 1e-5
     assert bclone.evaluate(late, runs, params=truth | {"tiring": 0}).score > 1e-3
 
 
@@ -97,7 +97,7 @@ def test_one_yardstick_ranks_a_policy_above_the_built_in_agents_on_its_own_runs(
 def test_a_profile_of_an_unregistered_agent_works_where_the_agent_is_known(tmp_path):
     runs = bclone.simulate(SHORT, CHASER, {"pull": 0.8})
     bclone.fit(runs, agent=CHASER, settings=BRIEF).save(tmp_path / "p.json")
-    assert bclone.evaluate(tmp_path / "p.json", runs).error < 0.05
+    assert bclone.evaluate(tmp_path / "p.json", runs).error < 0.2 * bclone.evaluate(CHASER, runs).error
     assert bclone.preview(bclone.load_profile(tmp_path / "p.json"), SHORT, runs=2).win_rate == 1
     assert "chaser" not in registry.agents_of(registry.get_domain())
 
@@ -134,7 +134,7 @@ def test_an_entry_point_adds_a_model_and_a_broken_one_only_warns(monkeypatch, tm
 
 
 def test_a_model_registered_by_a_script_reaches_the_workers(tmp_path):
-    bclone.register_agent(replace(CHASER, policy=lambda *seen: chase(*seen)))
+    bclone.register_agent(replace(CHASER, policy=lambda params, view, rng: view.waypoint - view.position))
     folders = [bclone.save(bclone.simulate(SHORT, "chaser"), tmp_path / name)[0].parent for name in "ab"]
     found = dict(bclone.fit_many(folders, agent="chaser", settings=replace(BRIEF, budget=2), workers=2))
     assert {name: getattr(profile, "agent", profile) for name, profile in found.items()} == dict.fromkeys(

@@ -15,8 +15,8 @@ from scipy.optimize import least_squares
 from scipy.signal import lfilter
 
 from bclone.domains.balance.domain import Balance
+from bclone.domains.domain import prepare
 from bclone.domains.registry import domain_of
-from bclone.evaluation import prepare
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
 from bclone.physics.balance.level import Level

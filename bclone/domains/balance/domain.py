@@ -86,8 +86,8 @@ class Balance(Domain):
     def task(self, recording: Trace) -> Level:
         return level_of(recording)
 
-    def circumstances(self, recordings: Sequence[Trace]) -> Circumstances:
-        return Circumstances(shared_conditions(recordings, _CONDITIONS, _SETUP), experience_of(recordings))
+    def circumstances(self, given: Sequence[Trace], fitted: Sequence[Trace]) -> Circumstances:
+        return Circumstances(shared_conditions(given, _CONDITIONS, _SETUP), experience_of(fitted))
 
     def won(self, trace: Trace) -> bool:
         return won(trace)

@@ -7,8 +7,9 @@ from pydantic import Field, model_validator
 
 from bclone.controllers.parameters import Params, Value
 from bclone.controllers.playground.space import CHILD, EXTENDED
-from bclone.players import find_player
-from bclone.traces.errors import InputError, unknown
+from bclone.physics.playground.plans import RULES
+from bclone.profile import load_profile
+from bclone.traces.errors import InputError, check_version, look_up, unknown
 from bclone.traces.records import Strict, checked, read_toml
 
 NAMES = ("Anna", "Bec", "Chloe", "Deb", "Elle", "Fran", "Gina", "Hana")
@@ -84,7 +85,15 @@ def _personality(name: str, yard: Path | None) -> Params:
         return CHILD.presets[name]
     if not Path(name).suffix:
         raise unknown("personality", name, CHILD.presets, yard)
-    params = find_player(yard.parent / name, "playground").params
+    profile = load_profile(file := yard.parent / name)
+    try:
+        if profile.domain != "playground":
+            raise InputError(f"this is a profile for '{profile.domain}', not for 'playground'.")
+        check_version("version of the playground rules", profile.rules, RULES, None)
+        space = look_up("agent", profile.agent, {agent.name: agent for agent in (CHILD, EXTENDED)}).space
+        params = space.defaults | space.check(profile.params)
+    except InputError as error:
+        raise InputError(error.problem, file) from None
     return {key: value for key, value in params.items() if CHILD.space.defaults.get(key) != value}
 
 

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-import numpy as np
-
-from bclone.controllers.fitness import Stage, parse_signals
+from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Player
 from bclone.domains.plans import plan_for
@@ -14,8 +11,6 @@ from bclone.fitting.plan.settings import Settings
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import Floats, Trace
 
-_LEAST_PARAMETERS = 4
-_WARM_STEP, _WARM_BUDGET = 0.04, 0.25
 # The search without the left-out runs only has to judge the method, so it gets a part of the budget.
 _VALIDATION_BUDGET = 0.5
 
@@ -42,21 +37,18 @@ class FitPlan:
 def make_plan(
     player: Player, recordings: Sequence[Trace], free: Sequence[str], settings: Settings, warm: bool
 ) -> FitPlan:
-    """`warm` says that the search starts near its end, so it takes small steps and a part of the usual budget."""
+    """`warm` says that the search starts near its end."""
     if not free:
         raise InputError("no parameter is free, so there is nothing to fit.")
-    if warm and "step" in settings.algorithm.settings:
-        settings = replace(settings, options={"step": _WARM_STEP, **settings.options})
-    ages, factors = np.arange(len(recordings))[::-1], _factors(player, settings.vary)
-    weights = np.maximum(0.5 ** (ages / settings.recent), 1e-12) if settings.recent else np.ones(len(ages))
+    weights, factors = settings.weights(len(recordings)), _factors(player, settings.vary)
 
     def on_runs(places: list[int]) -> FitPlan:
         runs = [recordings[place] for place in places]
         plan = plan_for(player.domain, player.agent, runs, slow_distance=callable(settings.distance))
-        usual = plan.evaluations_a_parameter * max(len(free), _LEAST_PARAMETERS)
-        budget = settings.budget or (round(_WARM_BUDGET * usual) if warm else usual)
-        stages = _as_asked(list(plan.stages), player, settings)
-        return FitPlan(player, runs, weights[places], free, stages, plan.starts, budget, settings, factors)
+        budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
+        own = settings.warmed(budget) if warm else settings
+        stages = own.stages(player, runs, plan.stages)
+        return FitPlan(player, runs, weights[places], free, stages, plan.starts, own.budget or budget, own, factors)
 
     whole = on_runs(list(range(len(recordings))))
     # Every third run, from all through the visit, since players change during one.
@@ -68,18 +60,6 @@ def make_plan(
     validation = on_runs([place for place in range(len(recordings)) if place not in left_out])
     budget = max(round(_VALIDATION_BUDGET * whole.budget), 1)
     return replace(whole, left_out=left_out, validation=replace(validation, budget=budget))
-
-
-def _as_asked(stages: list[Stage], player: Player, settings: Settings) -> list[Stage]:
-    domain, agent, _ = player
-    if windows := [0.0] if callable(settings.distance) else settings.windows:
-        whole = domain.verdict(4 if agent.random else 1)
-        stages = [Stage(replace(stages[0].fitness, window=seconds) if seconds else whole, 1.0) for seconds in windows]
-    if settings.signal:
-        stages = domain.stages_on(parse_signals(settings.signal, tuple(domain.signals)), agent, stages)
-    asked: dict[str, Any] = {"distance": settings.distance, "samples": settings.samples}
-    changes = {name: value for name, value in asked.items() if value is not None}
-    return [stage._replace(fitness=replace(stage.fitness, **changes)) for stage in stages]
 
 
 def _factors(player: Player, names: Sequence[str]) -> dict[str, list[str]]:

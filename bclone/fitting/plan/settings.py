@@ -5,12 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bclone.controllers.fitness import Distance
-from bclone.domains.domain import Domain
+import numpy as np
+
+from bclone.controllers.fitness import Distance, Stage, parse_signals
+from bclone.domains.domain import Domain, Player
+from bclone.domains.plans import plan_for, usual_budget
 from bclone.search.optimizer import Optimizer
 from bclone.search.registry import OPTIMIZERS
 from bclone.search.stopping import Stopping
 from bclone.traces.errors import InputError, look_up
+from bclone.traces.trace import Floats, Trace
+
+_LEAST_PARAMETERS = 4
+_WARM_STEP, _WARM_BUDGET = 0.04, 0.25
 
 
 @dataclass(frozen=True)
@@ -74,3 +81,33 @@ class Settings:
         return {
             key: getattr(value, "__name__", "custom") if callable(value) else value for key, value in vars(self).items()
         }
+
+    def budget_for(self, player: Player, free: int, each: int | None = None) -> int:
+        each = each or usual_budget(player.domain, player.agent, callable(self.distance))
+        return self.budget or each * max(free, _LEAST_PARAMETERS)
+
+    def warmed(self, budget: int) -> "Settings":
+        """For a search that starts near its end: small steps, and a part of the usual budget."""
+        has_step = "step" in self.algorithm.settings
+        options = {"step": _WARM_STEP, **self.options} if has_step else self.options
+        return replace(self, options=options, budget=self.budget or round(_WARM_BUDGET * budget))
+
+    def weights(self, runs: int) -> Floats:
+        ages = np.arange(runs)[::-1]
+        return np.maximum(0.5 ** (ages / self.recent), 1e-12) if self.recent else np.ones(runs)
+
+    def stages(
+        self, player: Player, recordings: Sequence[Trace], planned: Sequence[Stage] | None = None
+    ) -> list[Stage]:
+        domain, agent, _ = player
+        stages = list(plan_for(domain, agent, recordings).stages if planned is None else planned)
+        if windows := [0.0] if callable(self.distance) else self.windows:
+            whole = domain.verdict(4 if agent.random else 1)
+            stages = [
+                Stage(replace(stages[0].fitness, window=seconds) if seconds else whole, 1.0) for seconds in windows
+            ]
+        if self.signal:
+            stages = domain.stages_on(parse_signals(self.signal, tuple(domain.signals)), agent, stages)
+        asked: dict[str, Any] = {"distance": self.distance, "samples": self.samples}
+        changes = {name: value for name, value in asked.items() if value is not None}
+        return [stage._replace(fitness=replace(stage.fitness, **changes)) for stage in stages]

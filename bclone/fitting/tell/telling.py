@@ -25,7 +25,7 @@ def tell(
     posterior = inference.posterior
     clone, domain, (model, *others) = posterior.best, posterior.domain, posterior.components
     doubts, combinations, stored = tell_doubts(model, inference.unused), tell_combinations(model), _stored(model)
-    codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(fitted)
+    codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(given, fitted)
     return Profile(
         domain=domain.name,
         rules=domain.rules,
