@@ -75,6 +75,8 @@ class Posterior:
     domain: Domain
     #: The first is the one whose parameters are reported.
     components: tuple[Component, ...]
+    #: Whether the draws were moved until their whole runs are like the player's. The best values never are.
+    calibrated: bool = False
 
     @property
     def best(self) -> Player:
@@ -97,6 +99,11 @@ class Posterior:
             places = (ranks + 0.5) / DRAWS * weights.sum()
             rows = [rows[index] for index in np.searchsorted(weights.cumsum(), places, side="right")]
         return [Player(self.domain, part.agent, part.agent.space.params(row)) for part, row in rows]
+
+    @property
+    def players(self) -> list[Player]:
+        """Who plays when the clone is simulated or checked."""
+        return self.draws if self.calibrated or len(self.components) > 1 else [self.best]
 
     def fixing(self, values: Mapping[str, object]) -> "Posterior":
         return replace(self, components=tuple(part.fixing(values) for part in self.components))

@@ -84,11 +84,17 @@ class Plan(NamedTuple):
     Attributes:
         starts: Values read off the recordings, for parameters that a search would hardly find. It starts at the best.
         evaluations_a_parameter: The budget, for each free parameter.
+        estimate: In place of a search, for a model that can be estimated directly. It takes a count and a generator,
+            and gives the best values and then that many draws.
+        leeway: The parameters that calibration may move until whole runs are like the player's. Each has a standard
+            deviation in its own unit, and a further one as a share of its value.
     """
 
     stages: Sequence[Stage]
     starts: Sequence[Params]
     evaluations_a_parameter: int
+    estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
+    leeway: Mapping[str, tuple[float, float]] = {}
 
 
 def parse_signals(text: str, known: tuple[str, ...]) -> dict[str, float]:

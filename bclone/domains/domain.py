@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
+from bclone.domains.parts.checking import Checking
 from bclone.domains.parts.pictures import Pictures
 from bclone.domains.parts.searching import Searching
 from bclone.domains.parts.statistics import Circumstances, Statistics, shared_conditions
@@ -12,10 +13,11 @@ from bclone.domains.parts.superseded import Superseded
 from bclone.traces.trace import Trace, blind
 
 
-class Domain(Searching, Pictures, Statistics, Superseded):
+class Domain(Searching, Checking, Pictures, Statistics, Superseded):
     """Joins a world to its agents. A subclass must give `name`, `agents`, `signals` and `play`.
 
-    The rest has plain defaults, and comes in optional parts: scoring, searching, statistics and pictures.
+    The rest has plain defaults, and comes in optional parts: scoring, searching, checking, statistics and
+    pictures.
     """
 
     def can_run(self, agent: Agent) -> bool:

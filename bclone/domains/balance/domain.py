@@ -10,12 +10,16 @@ from bclone.controllers.controller import Controller
 from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.balance.experience import experience_of
+from bclone.domains.balance.replication import build_replicator, measure_recording
 from bclone.domains.balance.rollouts import ENGINES
 from bclone.domains.balance.scoring import build_objective
+from bclone.domains.balance.statistics import STATISTICS
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
+from bclone.domains.parts.checking import Replicator
 from bclone.domains.parts.statistics import Circumstances, shared_conditions
 from bclone.domains.registry import installed_agents
+from bclone.domains.statistic import Statistic
 from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
@@ -40,9 +44,11 @@ class Balance(Domain):
     levels = BUILT_IN
     engines = tuple(ENGINES)
     performance_name = "the time to win"
+    rival_agents = ("flexible",)
+    replicates = 160
 
     def __init__(self) -> None:
-        self.agents = installed_agents(self.name, "cascade", "human")
+        self.agents = installed_agents(self.name, "cascade", "human", "flexible")
 
     def can_run(self, agent: Agent) -> bool:
         return bool(agent.policy) or isinstance(agent.controller, Controller)
@@ -82,6 +88,15 @@ class Balance(Domain):
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
         return build_objective(agent, recordings, fitness, seed)
+
+    def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
+        return STATISTICS
+
+    def measure_run(self, trace: Trace) -> Floats:
+        return measure_recording(trace)
+
+    def replicator(self, agent: Agent, recordings: Sequence[Trace]) -> Replicator:
+        return build_replicator(agent, recordings)
 
     def task(self, recording: Trace) -> Level:
         return level_of(recording)

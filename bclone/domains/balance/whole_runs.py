@@ -123,16 +123,16 @@ def replay(
 
 @outlined
 def _keep_samples(out: Run, rows: int, into: Samples, play: int) -> None:
-    idle = _idle_steps(out.positions, rows)
+    idle = idle_steps(out.positions, rows)
     count = math.ceil((rows - 1 - idle) / _STRIDE - 1e-6) + 1
     for index in range(count):
         step, slot = min(idle + index * _STRIDE, rows - 1), into.firsts[play] + index
-        into.positions[slot], into.tilts[slot] = _between_rows(out.positions, step), _between_rows(out.tilts, step)
+        into.positions[slot], into.tilts[slot] = between_rows(out.positions, step), between_rows(out.tilts, step)
     into.lasts[play] = into.firsts[play] + count - 1
 
 
 @outlined
-def _idle_steps(positions: Vectors, rows: int) -> float:
+def idle_steps(positions: Vectors, rows: int) -> float:
     """`idle_end` for a run without jitter, in steps."""
     idle, previous = 0.0, 0.0
     for row in range(1, rows):
@@ -146,7 +146,7 @@ def _idle_steps(positions: Vectors, rows: int) -> float:
 
 
 @outlined
-def _between_rows(values: Vectors, step: float) -> Vector:
+def between_rows(values: Vectors, step: float) -> Vector:
     row = int(step)
     return values[row] + scale(values[row + 1] - values[row], step - row) if step > row else values[row]
 

@@ -14,11 +14,13 @@ class Searching(Scoring):
     Attributes:
         optimizer: The one that a fit uses unless it is told otherwise.
         clone_agent: The default for fitting. Without it, that is the first random agent, if there is one.
+        rival_agents: Further models that a default fit weighs against that one, by how they predict left-out runs.
         evaluations_a_parameter: Replaces the usual budget.
     """
 
     optimizer: str = "cma"
     clone_agent: str | None = None
+    rival_agents: tuple[str, ...] = ()
     evaluations_a_parameter: int | None = None
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:

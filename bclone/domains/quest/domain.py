@@ -34,6 +34,7 @@ class Quest(EventDomain[Episode]):
     performance_name = "the number of turns to a win"
     optimizer = "coordinates"
     clone_agent = PLANNER.name
+    rival_agents = (SCRIPTED.name,)
     evaluations_a_parameter = 220
     unit = "turns"
     compiled = False

@@ -17,6 +17,23 @@ from bclone.traces.trace import Trace
 
 _SEGMENT_STEPS = 256
 _SPECTRUM_POINTS = 2048
+# Short windows book every habit that the model lacks as noise, so the noise needs the most room.
+_LEEWAY = {
+    "noise": (0.01, 0.35),
+    "noise_gain": (0.2, 0.0),
+    "tremor": (0.005, 0.2),
+    "speed": (0.0, 0.12),
+    "corner_slowing": (0.12, 0.0),
+    "gain": (0.0, 0.2),
+    "delay": (0.04, 0.0),
+    "hold": (0.02, 0.25),
+    "look_ahead": (0.07, 0.0),
+    "body_lag": (0.0, 0.2),
+    "hesitation": (1.0, 0.4),
+    "wall_factor": (0.4, 0.0),
+    "hole_radius": (0.3, 0.0),
+    "hole_value": (2.0, 0.3),
+}
 
 
 def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
@@ -26,7 +43,7 @@ def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
         Stage(windows, 0.98, tuple(name for name in SPACE if name != "wander")),
         Stage(replace(windows, features=True), 0.02, ("wander", "hesitation", "fatigue")),
     ]
-    return usual._replace(stages=stages, starts=_unsteadiness_guesses(recordings))
+    return usual._replace(stages=stages, starts=_unsteadiness_guesses(recordings), leeway=_LEEWAY)
 
 
 def _unsteadiness_guesses(recordings: Sequence[Trace]) -> list[Params]:

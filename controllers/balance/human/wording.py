@@ -44,7 +44,9 @@ def _reach_ratio(first: str, second: str) -> Derived:
         return None
 
     a, b = f"reach_{first}", f"reach_{second}"
-    return Derived(f"{first}_over_{second}", "ratio", f"{a} over {b}", (a, b), lambda x, y: x / y, finding)
+    return Derived(
+        f"{first}_over_{second}", "ratio", f"{a} over {b}", (a, b), lambda x, y: x / y, finding, (first, second)
+    )
 
 
 _REACH_RATIOS = tuple(_reach_ratio(*pair) for pair in _OPPOSITES)

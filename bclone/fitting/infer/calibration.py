@@ -1,0 +1,75 @@
+"""Calibration in the closed loop: move a model's draws until their whole runs are like the player's.
+
+This is an ensemble smoother with multiple data assimilation (Emerick and Reynolds 2013). Each draw plays every recording
+once. A regression of the draws on the statistics of their plays then moves each towards what was observed.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bclone.posterior import Component
+from bclone.replication import Replication
+from bclone.seeds import derive, stream
+from bclone.traces.trace import Floats
+
+ENSEMBLE = 200
+_ROUNDS = 4
+#: How closely a statistic is to be matched, in just noticeable differences.
+_MATCH = 0.4
+#: A model that already plays like the player gets only a little of its leeway, and one that is far off gets more.
+_LEAST_LEEWAY, _MOST_LEEWAY = 0.25, 1.3
+
+
+class Calibrated(NamedTuple):
+    component: Component
+    #: The statistics of the plays before any was moved, and after; each of shape (draws, runs, statistics).
+    before: Floats
+    after: Floats
+
+
+def calibrate(
+    model: Component, leeway: Mapping[str, tuple[float, float]], replication: Replication, seed: int
+) -> Calibrated:
+    agent, rng = model.agent, stream(seed, f"calibration {model.agent.name}")
+    columns = [list(agent.space).index(name) for name in leeway]
+    low, high = np.array([(agent.space[name].low, agent.space[name].high) for name in leeway]).T
+    draws, observed = model.draws[np.arange(ENSEMBLE) % len(model.draws)], replication.summarise(replication.observed)
+    usable = np.isfinite(observed)
+
+    def play(round_: int) -> tuple[Floats, Floats]:
+        plays = replication.play(agent, draws, derive(seed, "calibration", round_))
+        summary = np.ma.masked_invalid(replication.summarise(plays)[:, usable])
+        return plays, np.where(summary.mask, summary.mean(axis=0).filled(0), summary.data)
+
+    _, summary = play(0)
+    misfit = np.sqrt(np.mean((summary.mean(axis=0) - observed[usable]) ** 2 / (summary.var(axis=0) + _MATCH**2)))
+    absolute, relative = np.array(list(leeway.values())).T
+    spread = np.clip(misfit - 0.6, _LEAST_LEEWAY, _MOST_LEEWAY) * np.hypot(absolute, relative * draws[:, columns])
+    # These may leave the bounds while the draws do not, so that a parameter can come to rest on one.
+    values, all_plays = draws[:, columns] + spread * rng.standard_normal(spread.shape), []
+    for round_ in range(1, _ROUNDS + 2):
+        draws[:, columns] = values.clip(low, high)
+        plays, summary = play(round_)
+        all_plays.append(plays)
+        if round_ <= _ROUNDS:
+            values = values + _update(values, summary, observed[usable], rng)
+    return Calibrated(replace(model, draws=draws, draw_weights=np.ones(ENSEMBLE)), all_plays[0], all_plays[-1])
+
+
+def _update(values: Floats, summary: Floats, observed: Floats, rng: np.random.Generator) -> Floats:
+    centred, deviations = values - values.mean(axis=0), summary - summary.mean(axis=0)
+    slopes = np.linalg.lstsq(centred, deviations, rcond=None)[0]
+    luck = np.atleast_2d(np.cov((deviations - centred @ slopes).T))
+    # A statistic that the model cannot match must not drag all the others off.
+    unmatched = (summary.mean(axis=0) - observed) ** 2 / 9 - summary.var(axis=0)
+    error = np.diag(_MATCH**2 + unmatched.clip(0))
+    # Each round takes a part of the evidence. The plays already hold their luck once.
+    added = (_ROUNDS - 1) * luck + _ROUNDS * error
+    gain = np.linalg.solve(
+        deviations.T @ deviations / (len(values) - 1) + added, deviations.T @ centred / (len(values) - 1)
+    )
+    noise = rng.standard_normal(summary.shape) @ np.linalg.cholesky(added).T
+    return (observed + noise - summary) @ gain

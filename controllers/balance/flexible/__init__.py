@@ -1,0 +1,15 @@
+"""The board's flexible model: it follows habits that a readable model lacks, and explains none of them."""
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.balance.flexible.control import CONTROLLER
+from bclone.controllers.balance.flexible.estimation import plan
+from bclone.controllers.balance.flexible.space import SPACE
+
+AGENT = Agent(
+    "flexible",
+    "A weighted sum of what the player saw and did in the last half second. It predicts, and is not for reading.",
+    SPACE,
+    random=True,
+    controller=CONTROLLER,
+    plan=plan,
+)

@@ -1,0 +1,183 @@
+"""The weights by ridge regression, for each of some styles of route."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.interpolate import PchipInterpolator
+
+from bclone.controllers.balance.flexible.senses import DECISION_SECONDS, PAST, SENSES, input_of, sense
+from bclone.controllers.balance.flexible.space import SIDES, SPACE, WEIGHTS
+from bclone.controllers.balance.route import USUAL_STYLE, Route, Style
+from bclone.controllers.balance.route import plan as plan_route
+from bclone.controllers.balance.steering import cell_at
+from bclone.controllers.balance.terrain import terrain_of
+from bclone.controllers.fitness import Plan
+from bclone.controllers.parameters import Params
+from bclone.physics.balance.board import Board, board_of
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt, level_of
+from bclone.physics.compiled import kernel
+from bclone.physics.vectors import Vectors
+from bclone.traces.distances import idle_end
+from bclone.traces.errors import InputError
+from bclone.traces.trace import Floats, Trace
+
+_LEEWAY = {
+    "drive": (0.12, 0.0),
+    "braking": (0.2, 0.0),
+    "hole_shyness": (0.15, 0.0),
+    "wall_shyness": (0.06, 0.0),
+    "jitter": (0.0, 0.3),
+    "sway": (0.03, 0.0),
+    "shake": (0.01, 0.0),
+    "pauses": (1.5, 0.0),
+    "gaze": (0.25, 0.0),
+}
+_WALLS = ((False, 0.0), (False, 1.0), (False, 3.0), (True, 1.5))
+_HOLES = ((0.0, 1.0), (0.0, 4.0), (0.8, 5.0), (1.2, 12.0))
+_GAZES = (1.0, 1.6, 2.4)
+_LEAST_DECISIONS, _MOST_DECISIONS = 100, 20_000
+# The size of a usual weight, in residuals of a usual player.
+_RIDGE = 0.1
+# Neighbouring decisions are far from independent, so a style's likelihood counts as that of this many.
+_INDEPENDENT_DECISIONS = 150
+_DETOUR_DECISIONS = 25
+
+
+class _Decisions(NamedTuple):
+    level: Level
+    positions: Vectors
+    tilts: Vectors
+
+
+class _Regression(NamedTuple):
+    params: Params
+    weights: Floats
+    covariance_root: Floats
+    log_variance: float
+
+
+def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
+    runs = [run for run in map(_decisions, filter(has_tilt, recordings)) if len(run.tilts) > PAST]
+    if sum(len(run.tilts) for run in runs) < _LEAST_DECISIONS:
+        seconds = _LEAST_DECISIONS * DECISION_SECONDS
+        raise InputError(
+            f"this model is estimated from the tilt, and needs at least {seconds:g} s of runs that hold it."
+        )
+    return usual._replace(estimate=partial(_estimate, runs), leeway=_LEEWAY)
+
+
+def _decisions(trace: Trace) -> _Decisions:
+    """No smoothing, which would let the future leak into the inputs."""
+    start = max(trace.t[0], idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) - 0.3)
+    times = np.arange(start, trace.t[-1], DECISION_SECONDS)[:_MOST_DECISIONS]
+    positions = PchipInterpolator(trace.t, trace.stack(BALL))(times) @ [1, 1j]
+    return _Decisions(level_of(trace), positions, np.interp(times, trace.t, trace.stack(TILT) @ [1, 1j]))
+
+
+def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) -> list[Params]:
+    styles = [
+        USUAL_STYLE._replace(
+            use_walls=along, wall_factor=factor, use_diagonals=diagonal, hole_radius=radius, hole_value=value
+        )
+        for (along, factor), (radius, value), diagonal in product(_WALLS, _HOLES, (True, False))
+    ]
+    routes = [[plan_route(terrain_of(run.level), style) for run in runs] for style in styles]
+    kept = [_on_route(run, [own[index] for own in routes]) for index, run in enumerate(runs)]
+    fits = [
+        _regress(runs, kept, style, own, gaze)
+        for (style, own), gaze in product(zip(styles, routes, strict=True), _GAZES)
+    ]
+    fits.sort(key=lambda fit: fit.log_variance)
+    chances = np.exp(-_INDEPENDENT_DECISIONS * (np.array([fit.log_variance for fit in fits]) - fits[0].log_variance))
+    drawn = [fits[index] for index in rng.choice(len(fits), count, p=chances / chances.sum())]
+    weights = [fit.weights + fit.covariance_root @ rng.standard_normal(len(fit.weights)) for fit in drawn]
+    limits = _limits(runs)
+    return [
+        _within_bounds(fit.params | limits | dict(zip((*WEIGHTS, "offset_x", "offset_y"), own.tolist(), strict=True)))
+        for fit, own in zip([fits[0], *drawn], [fits[0].weights, *weights], strict=True)
+    ]
+
+
+def _on_route(run: _Decisions, routes: Sequence[Route]) -> NDArray[np.bool_]:
+    """Where a player takes another way round, most routes point backwards, and would spoil the weights."""
+    board, count = board_of(run.level), len(run.positions)
+    cells = _cells(board, run.positions)
+    later, earlier = (cells[(np.arange(count) + shift).clip(0, count - 1)] for shift in (_DETOUR_DECISIONS, -5))
+    backwards = np.mean([route.to_goal[later] > route.to_goal[earlier] for route in routes], axis=0) > 0.5
+    moving = (
+        np.abs(run.positions[(np.arange(count) + _DETOUR_DECISIONS).clip(0, count - 1)] - run.positions)
+        > 2 * board.cell
+    )
+    return ~(backwards & moving)[:-1]
+
+
+def _regress(
+    runs: Sequence[_Decisions], kept: Sequence[NDArray[np.bool_]], style: Style, routes: Sequence[Route], gaze: float
+) -> _Regression:
+    inputs = np.vstack(
+        [
+            _inputs(board_of(run.level), route, run.positions, run.tilts, gaze)[rows]
+            for run, route, rows in zip(runs, routes, kept, strict=True)
+        ]
+    )
+    targets = np.concatenate([run.tilts[1:][rows] for run, rows in zip(runs, kept, strict=True)])
+    axes = np.eye(2).repeat(len(targets), axis=0)
+    design, tilts = (
+        np.hstack([np.vstack([inputs.real, inputs.imag]), axes]),
+        np.concatenate([targets.real, targets.imag]),
+    )
+    covariance = np.linalg.inv(design.T @ design + _RIDGE**2 * np.eye(design.shape[1]))
+    weights = covariance @ (design.T @ tilts)
+    predicted = design @ weights
+    variance = float(np.mean((tilts - predicted) ** 2)) + 1e-12
+    # Noise grows with effort. Its mean square is kept.
+    slope, level = np.polyfit(np.abs(predicted), np.abs(tilts - predicted), 1)
+    growth = float(np.clip(slope / max(level, 1e-9), 0, SPACE["jitter_gain"].high))
+    jitter = float(np.sqrt(variance / np.mean((1 + growth * np.abs(predicted)) ** 2)))
+    params: Params = {**style._asdict(), "gaze": gaze, "jitter": jitter, "jitter_gain": growth}
+    return _Regression(params, weights, np.linalg.cholesky(variance * covariance), float(np.log(variance)))
+
+
+def _limits(runs: Sequence[_Decisions]) -> Params:
+    tilts = np.concatenate([run.tilts for run in runs])
+    leans = np.percentile([-tilts.real, tilts.real, tilts.imag, -tilts.imag], 99.7, axis=1)
+    # A side that the levels hardly asked for may reach further than it did.
+    return {
+        f"limit_{side}": 1.05 * max(float(lean), 0.6 * leans.max()) for side, lean in zip(SIDES, leans, strict=True)
+    }
+
+
+def _within_bounds(values: Params) -> Params:
+    return {
+        name: SPACE[name].value(min(max(float(value), SPACE[name].low), SPACE[name].high))
+        for name, value in values.items()
+    }
+
+
+@kernel
+def _cells(board: Board, positions: Vectors) -> NDArray[np.int64]:
+    cells = np.empty(len(positions), np.int64)
+    for row in range(len(positions)):
+        cells[row] = cell_at(board, positions[row])
+    return cells
+
+
+_SENSE_COUNT = len(SENSES)
+
+
+@kernel
+def _inputs(board: Board, route: Route, positions: Vectors, tilts: Vectors, gaze: float) -> Vectors:
+    """Shape (decisions but the last, inputs)."""
+    past = np.empty((PAST, _SENSE_COUNT), np.complex128)
+    inputs = np.empty((len(positions) - 1, len(WEIGHTS)), np.complex128)
+    for now in range(len(inputs)):
+        velocity = (positions[max(now, 1)] - positions[max(now, 1) - 1]) / DECISION_SECONDS
+        sense(past, now, board, route, positions[now], velocity, tilts[now], gaze)
+        for index in range(len(WEIGHTS)):
+            inputs[now, index] = input_of(past, now, index)
+    return inputs
