@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bclone.checking import CheckResult as CheckResult
+    from bclone.checking import check as check
     from bclone.controllers.agent import Agent as Agent
     from bclone.controllers.agent import Derived as Derived
     from bclone.controllers.balance.route import route_parameters as route_parameters
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from bclone.domains.gym.domain import GymDomain as GymDomain
     from bclone.domains.registry import register_agent as register_agent
     from bclone.domains.registry import register_domain as register_domain
+    from bclone.domains.statistic import Statistic as Statistic
     from bclone.evaluation import Evaluation as Evaluation
     from bclone.evaluation import compare as compare
     from bclone.evaluation import evaluate as evaluate
@@ -69,6 +72,8 @@ if TYPE_CHECKING:
     from bclone.traces.trace import Trace as Trace
 
 _HOMES = {
+    "checking": ["CheckResult", "check"],
+    "domains.statistic": ["Statistic"],
     "controllers.agent": ["Agent", "Derived"],
     "controllers.controller": ["Controller"],
     "controllers.pilots": ["compiled"],

@@ -18,6 +18,7 @@ from bclone.traces.errors import InputError, check_version, unknown
 _FITTED_ONLY = (
     *("draws", "draw_weights", "models", "other_models", "intervals", "undetermined", "doubts"),
     *("combinations", "findings", "verdict", "drift", "error", "checks"),
+    *("model_checks", "reading", "weaker_sides", "calibrated"),
 )
 
 
@@ -37,8 +38,20 @@ class Clone:
         return self.profile is None or self.profile.simulated
 
     @property
+    def fitted(self) -> bool:
+        """Whether it stands for a recorded player, who is not quite any model."""
+        return bool(self.profile and self.profile.verdict)
+
+    @property
     def grade(self) -> str:
         return self.profile.verdict.grade if self.profile and self.profile.verdict else "unchecked"
+
+    @property
+    def readable(self) -> bool:
+        """Whether its parameters may be shown as the person's, because no check speaks against them."""
+        if self.profile and self.profile.reading:
+            return self.profile.reading.grade in ("good", "unchecked")
+        return self.grade != "poor"
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
@@ -79,7 +92,12 @@ def open_profile(profile: Profile, domain: Domain, name: str) -> Clone:
     if not sum(part.weight for part in (first, *others)):
         raise InputError("the weights under 'models' are all 0.")
     intervals = {key: interval for key, interval in profile.intervals.items() if key in agent.space}
-    return Clone(name, Posterior(domain, (replace(first, intervals=intervals), *others)), profile, tuple(notes))
+    return Clone(
+        name,
+        Posterior(domain, (replace(first, intervals=intervals), *others), profile.calibrated),
+        profile,
+        tuple(notes),
+    )
 
 
 def _model(domain: Domain, name: str) -> Agent:

@@ -70,6 +70,10 @@ def whole_run_errors(player: Player, recordings: Sequence[Trace], seed: int, *ca
     return _scores(player, recordings, player.domain.verdict(ERROR_SAMPLES), seed, candidates)
 
 
+def yardstick_score(player: Player, recordings: Sequence[Trace], seed: int) -> float:
+    return float(_scores(player, recordings, player.domain.yardstick(recordings), seed, [player.params]).mean())
+
+
 def _scores(
     player: Player, recordings: Sequence[Trace], fitness: Fitness, seed: int, candidates: Sequence[Params]
 ) -> Floats:

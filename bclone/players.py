@@ -48,7 +48,13 @@ def find_clone(
     else:
         raise InputError(f"an agent is a name, a profile or a bclone.Agent, and this is a {type(agent).__name__}.")
     fixed = clone.posterior.best.agent.space.check(params or {})
-    return replace(clone, posterior=clone.posterior.fixing(fixed)) if fixed else clone
+    if not fixed:
+        return clone
+    posterior, notes = clone.posterior, clone.notes
+    if len(posterior.components) > 1 and fitting is None:
+        notes += (f"The values that were set belong to '{posterior.best.agent.name}', so that model plays alone.",)
+        posterior = replace(posterior, components=(replace(posterior.components[0], weight=1.0),))
+    return replace(clone, posterior=posterior.fixing(fixed), notes=notes)
 
 
 def find_player(

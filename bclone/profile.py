@@ -4,7 +4,16 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    model_serializer,
+)
 
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
@@ -19,6 +28,8 @@ def _in_order(interval: tuple[float, float]) -> tuple[float, float]:
     return interval
 
 
+#: `unchecked` means that there is too little data to tell.
+Grade = Literal["good", "fair", "poor", "unchecked"]
 _Interval = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_in_order)]
 _Weight = Annotated[FiniteFloat, Field(ge=0)]
 _Value = bool | int | float | str
@@ -84,9 +95,12 @@ class Combination(_Model):
 
 
 class Verdict(_Model):
-    """From a second search that left some runs out. Errors are whole-run distances on those runs."""
+    """The grade follows from the profile's `model_checks`.
 
-    grade: Literal["good", "fair", "poor", "unchecked"]
+    The numbers are of the first model, refitted without some runs and judged on those. Errors are whole-run distances.
+    """
+
+    grade: Grade
     text: str
     #: Their places among the fitted traces, from 0.
     left_out: list[int] = []
@@ -96,6 +110,26 @@ class Verdict(_Model):
     default_score: float | None = None
     run_to_run: float | None = None
     clone_to_clone: float | None = None
+
+
+class ModelCheck(_Model):
+    """One statistic of the player's runs, beside the clone's typical value and its range."""
+
+    name: str
+    meaning: str
+    unit: str
+    observed: float
+    replicated: float
+    low: float
+    high: float
+    passed: bool
+
+
+class Readability(_Model):
+    """How far `params` can be read as the person's: the grade of the model at those values alone."""
+
+    grade: Grade
+    text: str
 
 
 class Drift(_Model):
@@ -125,6 +159,11 @@ class Profile(_Model):
         conditions: How the recordings were made, such as the device, as far as all of them agree.
         intervals: 90% intervals of the free parameters; for a flag 0 and 1, for a choice its index.
         undetermined: Free parameters that the runs could not settle. `doubts` says why.
+        model_checks: Each of the game's statistics, for the player and for the clone. `verdict` follows from them.
+        reading: How far `params` can be read as the person's. Findings are stated only where its grade is good.
+        warnings: What was wrong with the recordings or the search.
+        weaker_sides: Any of `left`, `right`, `forward` and `back` that a finding names as weaker.
+        calibrated: Whether the draws were moved until their whole runs are like the player's.
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         draws: Values from refits of resampled recordings; entries at one index belong together.
         draw_weights: How much each draw counts, where they do not count alike.
@@ -151,6 +190,11 @@ class Profile(_Model):
     combinations: dict[str, Combination] = {}
     findings: list[str] = []
     verdict: Verdict | None = None
+    model_checks: list[ModelCheck] = []
+    reading: Readability | None = None
+    warnings: list[str] = []
+    weaker_sides: list[str] = []
+    calibrated: bool = False
     drift: Drift | None = None
     experience: dict[str, float] = {}
     draws: dict[str, list[_Value]] = {}
@@ -161,6 +205,11 @@ class Profile(_Model):
     fit: Provenance | None = None
     curve: list[CurvePoint] = []
     memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
+
+    @model_serializer(mode="wrap")
+    def _without_keys_that_it_never_had(self, serialise: SerializerFunctionWrapHandler) -> Any:
+        later = {"model_checks", "reading", "warnings", "weaker_sides", "calibrated"} - self.model_fields_set
+        return {key: value for key, value in serialise(self).items() if key not in later}
 
     def save(self, path: str | Path) -> None:
         write_whole(Path(path), self.model_dump_json(indent=1) + "\n")

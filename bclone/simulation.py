@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from bclone.domains.domain import Domain, Player
-from bclone.players import AgentLike, find_player
+from bclone.players import AgentLike, find_clone, warned
 from bclone.seeds import derive
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import SIMULATED, TEACHER_PREFIX, Trace
@@ -25,7 +25,7 @@ def simulate(
     seed: int = 0,
     workers: int | None = None,
 ) -> list[Trace]:
-    """Play some runs, labelled as simulated.
+    """Play some runs, labelled as simulated. The draws of a calibrated clone take turns.
 
     Args:
         level: A built-in name or a file; by default the domain's first.
@@ -33,33 +33,39 @@ def simulate(
         params: Values that replace the agent's own.
         engine: By default the domain's fastest.
     """
-    return list(play_runs(find_player(agent, domain, params), level, runs, engine, seed, workers))
+    return list(
+        play_runs(warned(find_clone(agent, domain, params)).posterior.players, level, runs, engine, seed, workers)
+    )
 
 
 def play_runs(
-    player: Player, level: Any, runs: int, engine: str | None, seed: int, workers: int | None
+    players: Sequence[Player], level: Any, runs: int, engine: str | None, seed: int, workers: int | None
 ) -> Iterator[Trace]:
-    """The runs in order, a few at a time, so that memory does not grow with their number."""
-    domain, agent, params = player
+    """The runs in order, a few at a time, so that memory does not grow with their number. The players take turns."""
+    domain = players[0].domain
     chosen = engine or domain.engines[-1]
     if chosen not in domain.engines:
         raise unknown("engine", chosen, domain.engines)
     check_runs(runs)
     loaded = domain.load_level(level)
-    teacher = {
-        "agent": agent.name,
-        "seed": seed,
-        "params": " ".join(f"{k}={v}" for k, v in agent.space.shown(params).items()),
-    }
+    teachers = [_teacher_notes(player, seed) for player in players[:runs]]
     labels = {"domain": domain.name, "rules": domain.rules, "player": SIMULATED}
 
     def play(index: int) -> Trace:
+        turn = index % len(players)
+        _, agent, params = players[turn]
         trace = domain.play(agent, params, loaded, derive(seed, "run", index), chosen)
-        return trace.with_meta({**labels, **trace.meta, **{TEACHER_PREFIX + k: v for k, v in teacher.items()}})
+        return trace.with_meta({**labels, **trace.meta, **teachers[turn]})
 
     with Crew(workers) as pool:
         for first in range(0, runs, _RUNS_IN_FLIGHT):
             yield from pool.map(play, range(first, min(first + _RUNS_IN_FLIGHT, runs)))
+
+
+def _teacher_notes(player: Player, seed: int) -> dict[str, object]:
+    values = " ".join(f"{name}={value}" for name, value in player.agent.space.shown(player.params).items())
+    notes = {"agent": player.agent.name, "seed": seed, "params": values}
+    return {TEACHER_PREFIX + key: value for key, value in notes.items()}
 
 
 def check_runs(runs: int) -> None:
@@ -67,9 +73,10 @@ def check_runs(runs: int) -> None:
         raise InputError(f"runs must be from 1 to {_MOST_RUNS:,}, not {runs}.")
 
 
-def replay_all(player: Player, recordings: Sequence[Trace], seed: int, engine: str) -> list[Trace]:
-    domain, agent, params = player
+def replay_all(players: Sequence[Player], recordings: Sequence[Trace], seed: int, engine: str) -> list[Trace]:
+    """The players take turns, and the seed says who begins."""
+    turns = (players[(seed + index) % len(players)] for index in range(len(recordings)))
     return [
         domain.replay(agent, params, recording, derive(seed, "replay", index), engine)
-        for index, recording in enumerate(recordings)
+        for index, (recording, (domain, agent, params)) in enumerate(zip(recordings, turns, strict=True))
     ]

@@ -21,12 +21,12 @@ INNER_LAYERS = [
     "posterior plugins",
     "clones",
     "players",
-    "simulation evaluation",
+    "simulation evaluation replication",
     "teachers fitting.plan",
     "fitting.infer",
     "fitting.check",
     "fitting.tell",
-    "fitting.fit fitting.outputs",
+    "fitting.fit fitting.outputs checking",
     "level_design research",
     "clinic",
     "reports",
@@ -37,6 +37,7 @@ INNER_LAYERS = [
 #: Where each model's name may stand besides its own module: the declarations of the defaults.
 MODELS = {
     "human": ("controllers/balance/human/", "bclone/domains/balance/domain.py"),
+    "flexible": ("controllers/balance/flexible/", "bclone/domains/balance/domain.py"),
     "cascade": ("controllers/balance/cascade.py", "bclone/domains/balance/domain.py"),
     "tracker": ("controllers/tracking/tracker.py", "bclone/domains/tracking/domain.py"),
     "planner": ("bclone/domains/quest/planner.py",),

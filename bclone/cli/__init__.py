@@ -45,6 +45,7 @@ for command in (
     cloning.compare,
     cloning.fit,
     cloning.evaluate,
+    cloning.check,
     clinic.report,
     previewing.preview,
     designing.design,

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 import bclone
 from bclone.cli.options import (
+    AgentArgument,
     AgentName,
     DomainName,
     Json,
@@ -176,6 +177,33 @@ def evaluate(
     ]
     print_table(("", "whole-run error", "score"), rows)
     return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
+
+
+def check(
+    agent: AgentArgument,
+    traces: TracePaths,
+    level: LevelName = None,
+    domain: DomainName = None,
+    set_: Set = None,
+    skip_bad: SkipBad = False,
+    workers: Workers = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Say whether an agent or a clone plays like the recordings."""
+    from bclone.cli.loading import load_playable
+
+    loaded = load_playable(traces, level, domain or _domain_in(agent), skip_bad)
+    result = bclone.check(agent, loaded, params=pairs(set_), level=level, domain=domain, seed=seed, workers=workers)
+    if as_json:
+        return print_json(vars(result) | {"model_checks": [each.model_dump() for each in result.model_checks]})
+    from bclone.cli.describing import describe_checks
+
+    say(result.text)
+    describe_checks(result.model_checks)
+    if result.grade == "good":
+        return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
+    return next_step("fit a clone to these runs", "fit", *traces, "--out", "new-clone.json")
 
 
 def _domain_in(agent: str | Path | None) -> str | None:

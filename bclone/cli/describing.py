@@ -1,10 +1,11 @@
 """A fit's result, for a person to read."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from bclone.cli.output import print_table, say, show
 from bclone.players import find_clone
-from bclone.profile import Profile
+from bclone.profile import ModelCheck, Profile
 
 
 def describe_fit(profile: Profile) -> None:
@@ -16,6 +17,8 @@ def describe_fit(profile: Profile) -> None:
     say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
     _parameters(profile)
     _doubts(profile)
+    if profile.reading:
+        say(f"\n{profile.reading.text}")
     others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
     say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
     if agent.random:
@@ -29,15 +32,38 @@ def describe_fit(profile: Profile) -> None:
             say(f"{name} differs between stretches of a level: the left-out runs improved by it.")
         else:
             say(f"{name} is the same on every stretch: varying it did not clearly improve the left-out runs.")
+    if len(profile.models) > 1:
+        say(f"\nThe clone mixes {' and '.join(f'{name} ({weight:.0%})' for name, weight in profile.models.items())}.")
+    describe_checks(profile.model_checks)
     if profile.verdict:
         say(f"\n{profile.verdict.text}")
-        rival = next((each.name for each in domain.agents.values() if each.random and each.name != agent.name), None)
+        rival = next(
+            (each.name for each in domain.agents.values() if each.random and each.name not in profile.models), None
+        )
         if rival and profile.verdict.grade == "poor":
             say(f"Another agent may suit this player better: --agent {rival}.")
     if profile.drift:
         say(profile.drift.text + ("" if profile.fit.settings.get("recent") else " --recent 3 favours the last runs."))
     for finding in profile.findings:
         say(finding)
+    for warning in profile.warnings:
+        say(f"Warning: {warning}")
+
+
+def describe_checks(checks: Sequence[ModelCheck]) -> None:
+    rows = [
+        (
+            check.meaning,
+            check.observed,
+            _span((check.low, check.high)),
+            check.unit,
+            "alike" if check.passed else "DIFFERS",
+        )
+        for check in checks
+    ]
+    if rows:
+        say()
+        print_table(("check", "player", "clone's range", "unit", ""), rows)
 
 
 def _parameters(profile: Profile) -> None:

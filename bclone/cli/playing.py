@@ -66,11 +66,12 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Let an agent play."""
-    from bclone.players import find_player
+    from bclone.players import find_clone, warned
     from bclone.simulation import play_runs
     from bclone.traces.storage import Saver
 
-    player = find_player(agent, domain, pairs(set_))
+    posterior = warned(find_clone(agent, domain, pairs(set_))).posterior
+    player, models = posterior.best, "' and '".join(part.agent.name for part in posterior.components)
     try:
         player.domain.load_level(level)
     except InputError as error:
@@ -80,7 +81,7 @@ def simulate(
     outcomes: Counter[str] = Counter()
     files, steps, seconds = [], 0, 0.0
     with progress_bar() as progress:
-        for trace in play_runs(player, level, runs, engine, seed, workers):
+        for trace in play_runs(posterior.players, level, runs, engine, seed, workers):
             outcomes[trace.meta.get("outcome", "ended")] += 1
             steps, seconds = steps + len(trace) - 1, seconds + trace.seconds
             files += [saver.save(trace)] if saver else []
@@ -89,7 +90,7 @@ def simulate(
         return print_json({"runs": runs, "wins": outcomes["won"], "steps": steps, "files": files, "outcomes": outcomes})
     length = f"{seconds / runs:.1f} {player.domain.unit}"
     counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
-    say(f"Simulated {runs} run{'s' * (runs > 1)} of '{player.agent.name}': {counts}; {length} on average.")
+    say(f"Simulated {runs} run{'s' * (runs > 1)} of '{models}': {counts}; {length} on average.")
     if not out:
         return say("\nNext, add --out FOLDER to keep the runs.")
     say(f"Wrote {files[0]}" + (f" to {files[-1].name}." if runs > 1 else "."))

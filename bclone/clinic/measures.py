@@ -64,7 +64,7 @@ def measures_of(visit: Visit) -> dict[str, Value]:
 
 def _fitted(visit: Visit) -> dict[str, Value]:
     conditions, clone = visit.record.conditions, visit.open_clone()
-    if clone is None or clone.grade == "poor":
+    if clone is None or not clone.readable:
         return {}
     unit = "mm" if conditions.tilt_scale_mm else "% of full tilt"
     scale, centre = conditions.tilt_scale_mm or (100.0, 100.0), conditions.centre_mm or (0.0, 0.0)

@@ -70,7 +70,7 @@ class Patient:
         assert conditions.centre_mm
         player, runs = Player(Balance(), AGENT, self._params(conditions)), []
         for level in levels:
-            run = blind(next(play_runs(player, level, 1, None, int(rng.integers(2**31)), 1)))
+            run = blind(next(play_runs([player], level, 1, None, int(rng.integers(2**31)), 1)))
             loads = _loads(run.stack(TILT) * conditions.tilt_scale_mm + conditions.centre_mm)
             runs.append(Trace(run.t, {**run.columns, **board_columns(loads)}, meta={**run.meta, **conditions.meta()}))
         return runs

@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player, prepare
+from bclone.domains.domain import Domain, Player
+from bclone.domains.screening import screen
 from bclone.fitting.check.checking import check_fit
+from bclone.fitting.infer.choice import choose_model
 from bclone.fitting.infer.inference import infer
 from bclone.fitting.infer.journal import Journal
-from bclone.fitting.plan.fit_plan import make_plan
+from bclone.fitting.plan.fit_plan import FitPlan, make_plan
 from bclone.fitting.plan.settings import Settings
 from bclone.fitting.tell.telling import tell
 from bclone.players import AgentLike, find_player
@@ -48,7 +52,8 @@ def fit(
 
     Args:
         traces: Traces, files or folders, on one level or several.
-        agent: The name of an agent or a preset, a profile, an `Agent`, or `FILE.py:NAME`.
+        agent: The name of an agent or a preset, a profile, an `Agent`, or `FILE.py:NAME`. Without it, `free` and
+            `params`, the game's models are weighed against each other.
         free: Parameters or groups to fit; by default all that `params` does not set.
         params: Fixes the parameters that are not free, and is where the free ones start.
         earlier: A profile to start from, such as the last visit's. The search then needs far less time.
@@ -62,14 +67,22 @@ def fit(
     loaded, prior = load(traces), prior or Prior()
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
     player = _first_player(agent, earlier, domain, params, loaded, asked)
-    space, settings = player.agent.space, (settings or Settings()).for_domain(player.domain)
+    settings = (settings or Settings()).for_domain(player.domain)
+    loaded, prepared, concerns = screen(player.domain, loaded, level)
+    # Naming an agent or any of its parameters asks for that model alone.
+    weighs_models = settings.certainty and agent is None and free is None and not (params or prior.mean or prior.spread)
+    companions, rivals = _other_models(player, prepared, settings) if weighs_models else ([], [])
+    if earlier is None:
+        player = choose_model([player, *rivals], prepared, settings, seed)
+    space = player.agent.space
     names = [name for name in space.main if name not in (params or {})] if asked is None else space.select(asked)
     expected = _prior_means(prior, player)
     if earlier is None:
         starts = {name: expected[name] for name in names if name in expected and name not in (params or {})}
         player = player._replace(params=player.params | starts)
-    learner, recordings = player.domain.study(player.agent, prepare(player.domain, loaded, level))
+    learner, recordings = player.domain.study(player.agent, prepared)
     plan = make_plan(player._replace(agent=learner), recordings, names, settings, warm=earlier is not None)
+    plan = replace(plan, companions=companions)
 
     versions = {name: version(name) for name in LIBRARIES}
     described = plan.settings.described() | {"budget": plan.budget, "start": player.params, "prior": vars(prior)}
@@ -79,8 +92,8 @@ def fit(
     in_python = not player.domain.compiled or learner.in_python or callable(settings.distance)
     with Crew(1 if in_python and workers is None else workers) as crew:
         inference = infer(plan, prior, seed, crew, journal, on_progress or (lambda doing, done: None))
+        checked = check_fit(plan, inference, seed, crew)
 
-    checked = check_fit(plan, inference, seed)
     provenance = Provenance(
         traces=[TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in loaded],
         settings=described,
@@ -90,7 +103,7 @@ def fit(
         failures=inference.failures,
         params=space.shown(inference.posterior.best.params),
     )
-    profile = tell(inference, checked, loaded, recordings, provenance)
+    profile = tell(inference, checked, loaded, recordings, concerns, provenance)
     if inference.stopped != "interrupted":
         journal.discard()
     return profile
@@ -110,6 +123,21 @@ def _first_player(
     if named and named.space is not player.agent.space:
         raise InputError(f"the earlier fit is of the '{player.agent.name}' agent. Leave the agent out.")
     return player
+
+
+def _other_models(first: Player, recordings: Sequence[Trace], settings: Settings) -> tuple[list[FitPlan], list[Player]]:
+    """Those that are estimated directly can join the first in a mixture. Those that need a search may replace it."""
+    companions, rivals, domain = [], [], first.domain
+    for agent in (domain.agents[name] for name in domain.rival_agents if name != first.agent.name):
+        player = Player(domain, agent, agent.space.defaults)
+        # A model may need more than these recordings hold.
+        with suppress(InputError):
+            plan = make_plan(player, recordings, agent.space.main, Settings(recent=settings.recent), warm=False)
+            if plan.estimate:
+                companions.append(plan)
+            else:
+                rivals.append(player)
+    return companions, rivals
 
 
 def _prior_means(prior: Prior, player: Player) -> Params:

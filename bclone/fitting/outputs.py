@@ -44,9 +44,12 @@ def save_fit(profile: Profile, traces: Sequence[Trace], level: Any, path: Path) 
     """Returns the profile's path, then the pictures'."""
     _keep_replaced(path, profile)
     profile.save(path)
-    player = find_clone(profile).posterior.best
+    posterior = find_clone(profile).posterior
+    player = posterior.best
     recordings = prepare(player.domain, traces[-_MOST_RUNS_DRAWN:], level)
-    clones = replay_all(player, recordings, profile.fit.seed if profile.fit else 0, player.domain.engines[-1])
+    clones = replay_all(
+        posterior.players, recordings, profile.fit.seed if profile.fit else 0, player.domain.engines[-1]
+    )
     figures = {"paths": player.domain.draw(recordings, clones)}
     if profile.curve:
         figures["curve"] = curve_figure(profile)

@@ -10,7 +10,13 @@ from bclone.clones import Clone
 from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.domains.balance.domain import Balance
 from bclone.level_design.trials import Team, Trials, run_trials
-from bclone.level_design.win_rates import draws_for, variance_between_draws, win_interval
+from bclone.level_design.win_rates import (
+    MODEL_ERROR,
+    MODEL_ERROR_BEYOND,
+    draws_for,
+    variance_between_draws,
+    win_interval,
+)
 from bclone.physics.balance.level import Level
 from bclone.physics.vectors import Vector
 from bclone.players import AgentLike, find_clone
@@ -43,8 +49,9 @@ class BoardClone(Clone):
     def doubt(self, trials: Trials) -> float:
         return variance_between_draws(trials.wins, self._draws_for(len(trials.wins)))
 
-    def win_interval(self, trials: Trials) -> tuple[float, float]:
-        return win_interval(trials.wins, self._draws_for(len(trials.wins)))
+    def win_interval(self, trials: Trials, beyond_recordings: bool) -> tuple[float, float]:
+        error = MODEL_ERROR_BEYOND if beyond_recordings else MODEL_ERROR
+        return win_interval(trials.wins, self._draws_for(len(trials.wins)), error if self.fitted else 0.0)
 
     def _draws_for(self, runs: int) -> int:
         return draws_for(runs, len(self.posterior.draws))

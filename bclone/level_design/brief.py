@@ -38,7 +38,7 @@ class Brief:
         """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
         trials = clone.play(level, runs, seed)
         miss = (trials.wins.mean() - self.win_rate) ** 2 + clone.doubt(trials)
-        if len(clone.posterior.draws) > 1:
+        if len(clone.posterior.draws) > 1 and not clone.posterior.calibrated:
             # The refits scatter into worse play than the best fit has, and the player tends to lie between the two.
             best = clone.at_its_best.play(level, runs // 3, seed)
             miss += 0.5 * (best.wins.mean() - self.win_rate) ** 2

@@ -12,7 +12,7 @@ from scipy import stats
 
 from bclone.clones import Clone
 from bclone.domains.domain import Domain
-from bclone.level_design.win_rates import draws_for, win_interval
+from bclone.level_design.win_rates import MODEL_ERROR, draws_for, win_interval
 from bclone.players import AgentLike, find_clone
 from bclone.seeds import derive
 from bclone.simulation import check_runs
@@ -26,7 +26,7 @@ _KEPT = 40
 class Outlook:
     """
     Attributes:
-        win_interval: 90%, from the luck of the runs and the uncertainty of the fit.
+        win_interval: 90%, from the luck of the runs, the uncertainty of the fit, and doubt about the model.
         median_length: In `unit`, of the runs that were won, or of all if none was.
         tallies: Such as `picks up` or `gives up`: for each thing or place, the share of runs.
         examples: The first few runs.
@@ -91,7 +91,9 @@ def foresee(clone: Clone, level: Any, runs: int, seed: int) -> Outlook:
         level=getattr(loaded, "name", str(level)),
         runs=runs,
         win_rate=float(wins.mean()),
-        win_interval=_interval(wins[: len(draws)] if repeats else wins, len(draws), repeats),
+        win_interval=_interval(
+            wins[: len(draws)] if repeats else wins, len(draws), repeats, MODEL_ERROR if clone.fitted else 0.0
+        ),
         median_length=median(lengths[True] or lengths[False]),
         unit=domain.unit,
         tallies={
@@ -102,9 +104,9 @@ def foresee(clone: Clone, level: Any, runs: int, seed: int) -> Outlook:
     )
 
 
-def _interval(wins: NDArray[np.bool_], draws: int, repeats: bool) -> tuple[float, float]:
+def _interval(wins: NDArray[np.bool_], draws: int, repeats: bool, model_error: float) -> tuple[float, float]:
     rate = float(wins.mean())
-    if draws > 1:
-        return win_interval(wins, draws)
+    if draws > 1 or model_error:
+        return win_interval(wins, draws, model_error)
     low, high = stats.binomtest(int(wins.sum()), len(wins)).proportion_ci(0.9, "wilson")
     return (rate, rate) if repeats else (min(float(low), rate), max(float(high), rate))

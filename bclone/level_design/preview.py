@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,7 +41,7 @@ class Preview:
     """
     Attributes:
         simulated: Whether the player is an agent or the clone of one, and not the clone of a person.
-        win_interval: 90%, from the luck of the runs and the uncertainty of the fit.
+        win_interval: 90%, from the luck of the runs, the uncertainty of the fit, and doubt about the model.
         median_seconds: Of the runs that were won, or of all if none was.
         demand: For left, right, forward and back, the share of all lean that goes that way.
         mean_lean: The mean tilt that way, over all the time of play.
@@ -90,20 +91,21 @@ def predict(clone: BoardClone, level: Level, runs: int, seed: int) -> Preview:
     check_runs(runs)
     trials = clone.play(level, runs, derive(seed, "preview"))
     losses, timed = _losses(level, trials), trials.seconds[trials.wins] if trials.wins.any() else trials.seconds
+    unseen = _beyond_the_recordings(clone, level, seed)
     return Preview(
         player=clone.name,
         simulated=clone.simulated,
         level=level,
         runs=runs,
         win_rate=float(trials.wins.mean()),
-        win_interval=clone.win_interval(trials),
+        win_interval=clone.win_interval(trials, bool(unseen)),
         fall_rate=float(np.mean(trials.outcomes == FELL)),
         timeout_rate=float(np.mean(trials.outcomes == TIMED_OUT)),
         median_seconds=round(float(np.median(timed)), 2),
         demand=dict(zip(DIRECTIONS, trials.demand.tolist(), strict=True)),
         mean_lean=dict(zip(DIRECTIONS, (trials.lean.sum(axis=0) / trials.seconds.sum()).tolist(), strict=True)),
         losses=losses,
-        warnings=[*_about_the_level(level, trials, losses), *_about_the_clone(clone, level, seed)],
+        warnings=[*_about_the_level(level, trials, losses), *_about_the_clone(clone, unseen)],
         heat=trials.heat / runs,
     )
 
@@ -136,15 +138,23 @@ def _about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterat
         yield f"No run was won. The ball falls most often at column {losses[0].column}, row {losses[0].row}."
 
 
-def _about_the_clone(clone: BoardClone, level: Level, seed: int) -> Iterator[str]:
+def _about_the_clone(clone: BoardClone, unseen: list[str]) -> Iterator[str]:
     if (profile := clone.profile) is None:
         return
-    yield from clone.notes
+    yield from (*clone.notes, *profile.warnings)
     if profile.verdict and profile.verdict.grade in ("poor", "unchecked"):
         yield f"The clone is {profile.verdict.grade}, so do not rely on this prediction."
     if len(clone.posterior.draws) == 1:
         yield "The profile holds no refits, so the interval covers only the luck of the runs."
-    domain, agent, params = clone.posterior.best
-    seeds = [derive(seed, "asked", index) for index in range(_RUNS_COMPARED_WITH_RECORDINGS)]
-    if unseen := list(beyond(profile.experience, [domain.play(agent, params, level, each, "fast") for each in seeds])):
+    if unseen:
         yield f"The recordings never showed {'; '.join(unseen)}. There the prediction is a guess."
+
+
+def _beyond_the_recordings(clone: BoardClone, level: Level, seed: int) -> list[str]:
+    if clone.profile is None:
+        return []
+    players = zip(range(_RUNS_COMPARED_WITH_RECORDINGS), cycle(clone.posterior.players), strict=False)
+    runs = [
+        domain.play(agent, params, level, derive(seed, "asked", n), "fast") for n, (domain, agent, params) in players
+    ]
+    return list(beyond(clone.profile.experience, runs))

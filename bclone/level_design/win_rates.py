@@ -6,6 +6,8 @@ from scipy import special
 
 # Fewer runs of each draw could not tell the fit's doubt from luck.
 _LEAST_RUNS_A_DRAW = 4
+#: Set on the development families of the bench, for a level like the recorded ones and for one that asks for more.
+MODEL_ERROR, MODEL_ERROR_BEYOND = 0.07, 0.11
 
 
 def draws_for(runs: int, available: int) -> int:
@@ -21,11 +23,17 @@ def variance_between_draws(wins: NDArray[np.bool_], draws: int) -> float:
     return max(float(table.mean(axis=0).var(ddof=1) - luck), 0.0)
 
 
-def win_interval(wins: NDArray[np.bool_], draws: int) -> tuple[float, float]:
-    """The middle 90% of a beta distribution with the variance of the dice and of the fit together."""
+def win_interval(wins: NDArray[np.bool_], draws: int, model_error: float = 0.0) -> tuple[float, float]:
+    """The middle 90% of a beta distribution with the variance of the dice, the fit and the model together.
+
+    `model_error` is the standard deviation that a wrong model adds at a win rate of a half. More runs never remove it.
+    """
     runs, rate = len(wins), float(wins.mean())
     mean = (rate * runs + 0.5) / (runs + 1)
-    variance = mean * (1 - mean) / (runs + 2) + variance_between_draws(wins, draws)
+    if model_error:
+        # A clone that never loses does not show that the player never does.
+        mean += (0.5 - mean) * model_error
+    variance = mean * (1 - mean) * (1 / (runs + 2) + 4 * model_error**2) + variance_between_draws(wins, draws)
     weight = max(mean * (1 - mean) / variance - 1, 0.1)
     low, high = special.betaincinv(mean * weight, (1 - mean) * weight, (0.05, 0.95)).tolist()
     return min(low, rate), max(high, rate)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bclone.clones import Clone
-from bclone.profile import Profile
+from bclone.profile import ModelCheck, Profile
 from bclone.reports.pages import DRAWING, Subject, picture, render
 from bclone.reports.sentences import habit_sentences
 from bclone.simulation import replay_all
@@ -24,19 +24,28 @@ def about_the_clone(clone: Clone, recordings: Sequence[Trace]) -> dict[str, Any]
     profile = clone.profile
     assert profile
     player, drawn = clone.posterior.best, recordings[-_MOST_RUNS_DRAWN:]
-    plays = replay_all(player, drawn, 0, player.domain.engines[-1])
+    plays = replay_all(clone.posterior.players, drawn, 0, player.domain.engines[-1])
     with DRAWING:
         paths = picture(player.domain.draw(drawn, plays)) if plays else None
     unsettled = list(dict.fromkeys([*profile.undetermined, *_idle_details(clone, profile)]))
     return {
         "clone": profile,
-        "notes": clone.notes,
+        "notes": [*clone.notes, *profile.warnings],
+        "readable": clone.readable,
+        "checks": [(check, _positions(check)) for check in profile.model_checks],
         "poor": clone.grade == "poor",
         "intervals": clone.posterior.intervals,
         "paths": paths,
         "parameters": _parameter_rows(clone, [name for name in profile.free if name not in unsettled]),
         "doubts": _doubts(clone, profile, unsettled),
     }
+
+
+def _positions(check: ModelCheck) -> list[float]:
+    """Of the range's ends and of the player's value, in percent of a bar that has room for all three."""
+    margin = (check.high - check.low) / 2 or 1.0
+    first, last = min(check.low - margin, check.observed), max(check.high + margin, check.observed)
+    return [round(5 + 90 * (each - first) / (last - first), 1) for each in (check.low, check.high, check.observed)]
 
 
 def _idle_details(clone: Clone, profile: Profile) -> list[str]:

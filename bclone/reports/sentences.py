@@ -27,7 +27,7 @@ def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
     if speed := values.get("speed"):
         pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
         found.append(f"Plays at a {pace} pace for this game, aiming for about {number(speed.value)} m/s.")
-    if clone and clone.grade != "poor":
+    if clone:
         found += habit_sentences(clone)
     found += _reach_test(values, affected)
     if (bias := values.get("bias_x")) and bias.interval and min(map(abs, bias.interval)) > _NOTABLE_OFFSET:
@@ -42,7 +42,9 @@ def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
 
 def habit_sentences(clone: Clone) -> list[str]:
     """In the model's own words. One that has none gives the findings of its fit."""
-    habits = clone.posterior.best.agent.habits
+    habits, reading = clone.posterior.best.agent.habits, clone.profile and clone.profile.reading
+    if not clone.readable or (reading and reading.grade != "good"):
+        return []
     return list(habits(clone.estimates) if habits else clone.profile.findings if clone.profile else [])
 
 
@@ -51,8 +53,11 @@ def quality_sentences(clone: Profile | None) -> list[str]:
         return ["The runs that count have not been fitted, so there is no clone for this visit."]
     if (verdict := clone.verdict) is None:
         return ["The clone is unchecked: it was not tested on held-back runs, and has no intervals."]
-    found = [_QUALITY[verdict.grade]]
-    if verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
+    # A profile of release 0.1 has no checks, and its verdict is not written for a therapist.
+    found = [verdict.text if clone.model_checks else _QUALITY[verdict.grade]]
+    if clone.reading and clone.reading.grade in ("fair", "poor") and verdict.grade != "poor":
+        found.append("Its named parameters alone do not play like this player, so no habit or reach is read from them.")
+    if not clone.model_checks and verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
         found.append("It is no closer to this player than an untuned computer player is.")
     if clone.undetermined and verdict.grade != "poor":
         found.append("These runs leave some of its parameters undetermined; they are listed at the end.")

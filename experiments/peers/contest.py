@@ -70,7 +70,7 @@ class Contest(NamedTuple):
 
 
 def _playing(player: Player) -> Play:
-    return lambda like, plays: replay_all(player, [like] * plays, 0, "fast")
+    return lambda like, plays: replay_all([player], [like] * plays, 0, "fast")
 
 
 def medians(rows: list[dict[str, Any]]) -> Result:

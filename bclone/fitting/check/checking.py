@@ -7,12 +7,14 @@ import numpy as np
 from bclone.domains.domain import Player
 from bclone.evaluation import whole_run_errors
 from bclone.fitting.check.drift import LEAST_RUNS_FOR_DRIFT, Trend, find_drift
-from bclone.fitting.check.left_out import LeftOutChecks, check_left_out
+from bclone.fitting.check.left_out import LeftOut, measure_left_out
 from bclone.fitting.infer.inference import Inference
 from bclone.fitting.plan.fit_plan import FitPlan
 from bclone.profile import Checks
+from bclone.replication import Check, Replication
 from bclone.simulation import replay_all
 from bclone.traces.trace import Trace
+from bclone.workers import Crew
 
 # The game's own engine may be slow, and a few runs show whether the two agree.
 _MOST_ENGINE_CHECKS = 12
@@ -23,22 +25,32 @@ class Checked:
     #: The mean whole-run error on the fitted recordings, and what it is compared with.
     error: float
     baselines: Checks
-    left_out: LeftOutChecks | None
+    left_out: LeftOut | None
     drift: Trend | None
     enough_runs_for_drift: bool
+    #: Of the clone as it plays, and of the first model at its best values alone. None if no certainty was asked for.
+    of_clone: list[Check] | None
+    of_parameters: list[Check] | None
 
 
-def check_fit(plan: FitPlan, inference: Inference, seed: int) -> Checked:
+def check_fit(plan: FitPlan, inference: Inference, seed: int, crew: Crew) -> Checked:
     clone, runs, validation = inference.posterior.best, list(plan.recordings), inference.validation
     candidates = clone.params, plan.player.params, clone.agent.space.defaults
     error, start_error, default_error = whole_run_errors(clone, runs, seed, *candidates).mean(axis=1).tolist()
     gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
+    certain, of_clone, of_parameters = plan.settings.certainty and inference.stopped != "interrupted", None, None
+    if certain:
+        replication, players = Replication(clone.domain, runs, plan.weights, crew), inference.posterior.players
+        of_clone = replication.check(players, seed)
+        of_parameters = of_clone if players == [clone] else replication.check([clone], seed)
     return Checked(
         error,
         Checks(engine=clone.domain.engines[0], engine_gap=gap, start_error=start_error, default_error=default_error),
-        check_left_out(validation, runs, plan.left_out, seed) if validation else None,
-        find_drift(clone, runs, seed) if inference.posterior.intervals else None,
+        measure_left_out(validation, runs, plan.left_out, seed) if validation else None,
+        find_drift(clone, runs, seed) if certain else None,
         sum(clone.domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
+        of_clone,
+        of_parameters,
     )
 
 
@@ -46,5 +58,5 @@ def _engine_gap(player: Player, recordings: list[Trace], seed: int) -> float:
     domain = player.domain
     if len(domain.engines) == 1:
         return 0.0
-    own, fast = (replay_all(player, recordings, seed, domain.engines[index]) for index in (0, -1))
+    own, fast = (replay_all([player], recordings, seed, domain.engines[index]) for index in (0, -1))
     return float(np.mean([domain.distance(a, b, domain.verdict()) for a, b in zip(own, fast, strict=True)]))

@@ -1,7 +1,7 @@
 """Calibration in the closed loop: move a model's draws until their whole runs are like the player's.
 
-This is an ensemble smoother with multiple data assimilation (Emerick and Reynolds 2013). Each draw plays every recording
-once. A regression of the draws on the statistics of their plays then moves each towards what was observed.
+This is an ensemble smoother with multiple data assimilation (Emerick and Reynolds 2013). Each draw plays every
+recording once. A regression of the draws on the statistics of their plays moves each towards what was observed.
 """
 
 from collections.abc import Mapping
@@ -25,9 +25,8 @@ _LEAST_LEEWAY, _MOST_LEEWAY = 0.25, 1.3
 
 class Calibrated(NamedTuple):
     component: Component
-    #: The statistics of the plays before any was moved, and after; each of shape (draws, runs, statistics).
-    before: Floats
-    after: Floats
+    #: The statistics of the draws' plays before they were moved, shape (draws, runs, statistics).
+    plays: Floats
 
 
 def calibrate(
@@ -50,13 +49,13 @@ def calibrate(
     spread = np.clip(misfit - 0.6, _LEAST_LEEWAY, _MOST_LEEWAY) * np.hypot(absolute, relative * draws[:, columns])
     # These may leave the bounds while the draws do not, so that a parameter can come to rest on one.
     values, all_plays = draws[:, columns] + spread * rng.standard_normal(spread.shape), []
-    for round_ in range(1, _ROUNDS + 2):
+    for round_ in range(1, _ROUNDS + 1):
         draws[:, columns] = values.clip(low, high)
         plays, summary = play(round_)
         all_plays.append(plays)
-        if round_ <= _ROUNDS:
-            values = values + _update(values, summary, observed[usable], rng)
-    return Calibrated(replace(model, draws=draws, draw_weights=np.ones(ENSEMBLE)), all_plays[0], all_plays[-1])
+        values = values + _update(values, summary, observed[usable], rng)
+    draws[:, columns] = values.clip(low, high)
+    return Calibrated(replace(model, draws=draws, draw_weights=np.ones(ENSEMBLE)), all_plays[0])
 
 
 def _update(values: Floats, summary: Floats, observed: Floats, rng: np.random.Generator) -> Floats:

@@ -1,4 +1,4 @@
-"""The search on all the runs, a second one without some of them, and then how sure the result is."""
+"""The search, how sure its result is, and then calibration and the weighing of models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,18 @@ import numpy as np
 
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Player
+from bclone.fitting.infer.calibration import ENSEMBLE, calibrate
 from bclone.fitting.infer.journal import Journal
 from bclone.fitting.infer.problem import Problem
 from bclone.fitting.infer.search import Search
+from bclone.fitting.infer.stacking import left_out_log_densities, stacking_weights
 from bclone.fitting.infer.stretches import worthwhile_factors
 from bclone.fitting.infer.uncertainty import Uncertainty, find_uncertainty, refine
 from bclone.fitting.plan.fit_plan import FitPlan
 from bclone.posterior import Component, Posterior, Prior
 from bclone.profile import CurvePoint
-from bclone.seeds import derive
+from bclone.replication import Replication
+from bclone.seeds import derive, stream
 from bclone.traces.errors import InputError
 from bclone.workers import Crew, OnProgress
 
@@ -25,6 +28,8 @@ _STRETCH_BUDGET = 250
 @dataclass(frozen=True)
 class Inference:
     posterior: Posterior
+    #: The first model as its own recordings have it, before any calibration.
+    readable: Component
     #: The plan's, and any factors for stretches that were kept.
     free: Sequence[str]
     stopped: str
@@ -40,14 +45,66 @@ class Inference:
 
 
 def infer(plan: FitPlan, prior: Prior, seed: int, crew: Crew, journal: Journal, on_progress: OnProgress) -> Inference:
-    """Ctrl-C at any point gives the best so far, with no draws."""
+    """Ctrl-C at any point gives the best so far."""
+    if plan.estimate:
+        model = _estimated(plan, seed)
+        found = Inference(Posterior(plan.player.domain, (model,)), model, plan.free, "estimated", 0, 0, ())
+    else:
+        found = _searched(plan, prior, seed, crew, journal, on_progress)
+    if not plan.leeway or found.stopped == "interrupted":
+        return found
+    try:
+        on_progress("matching whole runs", 0.9)
+        return replace(found, posterior=_calibrated(plan, found.readable, seed, crew))
+    except KeyboardInterrupt:
+        return replace(found, stopped="interrupted")
+
+
+def _calibrated(plan: FitPlan, first: Component, seed: int, crew: Crew) -> Posterior:
+    replication = Replication(plan.player.domain, plan.recordings, plan.weights, crew)
+    models = [(first, plan.leeway), *((_estimated(each, seed), each.leeway) for each in plan.companions)]
+    results = [calibrate(model, leeway, replication, seed) for model, leeway in models]
+    weights = stacking_weights(np.array([left_out_log_densities(each.plays, replication) for each in results]))
+    parts = (
+        replace(each.component, weight=round(weight, 3)) for each, weight in zip(results, weights.tolist(), strict=True)
+    )
+    return Posterior(plan.player.domain, tuple(parts), calibrated=True)
+
+
+def _estimated(plan: FitPlan, seed: int) -> Component:
+    assert plan.estimate
+    _, agent, start = plan.player
+    estimates = plan.estimate(ENSEMBLE, stream(seed, "estimate"))
+    best, *others = (start | {name: each[name] for name in plan.free if name in each} for each in estimates)
+    if not plan.settings.certainty:
+        return Component.certain(agent, best)
+    draws = np.array([agent.space.numbers(each) for each in others])
+    ends = np.percentile(draws, (5, 95), axis=0, method="nearest")
+    lows, highs = np.minimum(ends[0], agent.space.numbers(best)), np.maximum(ends[1], agent.space.numbers(best))
+    spans = dict(zip(agent.space, zip(lows.tolist(), highs.tolist(), strict=True), strict=True))
+    # What the estimate leaves as it is in every draw has no interval.
+    intervals = {name: spans[name] for name in plan.free if spans[name][0] < spans[name][1]}
+    return Component(agent, best, draws, np.ones(len(draws)), intervals)
+
+
+def _searched(
+    plan: FitPlan, prior: Prior, seed: int, crew: Crew, journal: Journal, on_progress: OnProgress
+) -> Inference:
     problem = Problem(plan.player, plan.recordings, plan.weights, plan.free, crew, prior)
     share = 0.5 if plan.settings.certainty else 1.0
     search = Search(problem, plan, seed, lambda doing, done: on_progress(doing, share * done))
 
     def searched(stopped: str) -> Inference:
-        best = Posterior(plan.player.domain, (Component.certain(plan.player.agent, problem.params(search.best)),))
-        return Inference(best, plan.free, stopped, search.evaluations, search.failures, search.curve)
+        best = Component.certain(plan.player.agent, problem.params(search.best))
+        return Inference(
+            Posterior(plan.player.domain, (best,)),
+            best,
+            plan.free,
+            stopped,
+            search.evaluations,
+            search.failures,
+            search.curve,
+        )
 
     try:
         search.run(journal)
@@ -61,9 +118,11 @@ def infer(plan: FitPlan, prior: Prior, seed: int, crew: Crew, journal: Journal, 
         uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed)
     except KeyboardInterrupt:
         return searched("interrupted")
+    model = _component(found, uncertainty)
     return replace(
         searched(search.stopped),
-        posterior=Posterior(plan.player.domain, (_component(found, uncertainty),)),
+        posterior=Posterior(plan.player.domain, (model,)),
+        readable=model,
         free=found.free,
         unused=frozenset(name for name, unused in zip(found.free, uncertainty.unused, strict=True) if unused),
         validation=validation,
@@ -88,6 +147,10 @@ def _validate(
         on_progress("fitting again without some runs", 0.5 + 0.2 * done)
 
     training = replace(problem, recordings=part.recordings, weights=part.weights)
+    if plan.leeway and not plan.factors:
+        # Nothing is decided by this player, so a descent from the whole fit serves, at a fraction of a search's cost.
+        training = training.narrowed(params=best)
+        return found, training.player._replace(params=training.params(refine(training, part.stages, seed)))
     training = training.narrowed(params=_search(training, part, derive(seed, "trial"), progress))
     unseen = problem.narrowed(plan.left_out)
     if kept := worthwhile_factors(training, unseen, plan.factors, lambda each: polish(part, each), seed):

@@ -1,7 +1,9 @@
 """All that is decided before the first candidate is scored."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
@@ -32,6 +34,11 @@ class FitPlan:
     #: The places of the runs that `validation` never sees.
     left_out: Sequence[int] = ()
     validation: "FitPlan | None" = None
+    estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
+    #: Of the free parameters only.
+    leeway: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    #: Of further models that are estimated directly, and join this one in the clone.
+    companions: Sequence["FitPlan"] = ()
 
 
 def make_plan(
@@ -48,11 +55,12 @@ def make_plan(
         budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
         own = settings.warmed(budget) if warm else settings
         stages = own.stages(player, runs, plan.stages)
-        return FitPlan(player, runs, weights[places], free, stages, plan.starts, own.budget or budget, own, factors)
+        leeway = {name: spread for name, spread in plan.leeway.items() if name in free and settings.certainty}
+        search = stages, plan.starts, own.budget or budget, own, factors
+        return FitPlan(player, runs, weights[places], free, *search, estimate=plan.estimate, leeway=leeway)
 
     whole = on_runs(list(range(len(recordings))))
-    # Every third run, from all through the visit, since players change during one.
-    left_out = list(range(1, len(recordings), 3)) if settings.certainty else []
+    left_out = runs_to_leave_out(len(recordings)) if settings.certainty and not whole.estimate else []
     if factors and not left_out:
         raise InputError("varying a parameter is judged on left-out runs, so it needs two runs or more, and certainty.")
     if not left_out:
@@ -60,6 +68,11 @@ def make_plan(
     validation = on_runs([place for place in range(len(recordings)) if place not in left_out])
     budget = max(round(_VALIDATION_BUDGET * whole.budget), 1)
     return replace(whole, left_out=left_out, validation=replace(validation, budget=budget))
+
+
+def runs_to_leave_out(count: int) -> list[int]:
+    """Every third run, from all through the visit, since players change during one."""
+    return list(range(1, count, 3))
 
 
 def _factors(player: Player, names: Sequence[str]) -> dict[str, list[str]]:

@@ -35,11 +35,28 @@ def tell_combinations(model: Component) -> dict[str, Combination]:
     return combinations
 
 
-def tell_findings(model: Component, combinations: Mapping[str, Combination]) -> Iterator[str]:
+def tell_findings(
+    model: Component, combinations: Mapping[str, Combination], undetermined: Collection[str]
+) -> Iterator[tuple[str, str | None]]:
+    """Each sentence, with the weaker side if it names one. A ratio of sides needs both of them determined."""
     for derived in model.agent.derived:
         found = combinations.get(derived.name)
-        if found and derived.finding and (sentence := derived.finding(found.value, *found.interval)):
-            yield sentence
+        if not (found and derived.finding) or (derived.sides and any(name in undetermined for name in derived.inputs)):
+            continue
+        if sentence := derived.finding(found.value, *found.interval):
+            yield sentence, derived.sides[found.value > 1] if derived.sides else None
+
+
+def tell_unconverged(model: Component, undetermined: Collection[str]) -> Iterator[str]:
+    """A value lies on an end of its interval when nearly every refit moves away from it."""
+    space = model.agent.space
+    smooth = (name for name in model.intervals if space[name].kind == "real" and not space[name].jumps)
+    astray = [name for name in smooth if name not in undetermined and model.best[name] in model.intervals[name]]
+    if astray and model.agent.random:
+        yield (
+            f"The search has not converged: the refits move {', '.join(astray)} further one way. "
+            "Fit again with a larger --budget."
+        )
 
 
 def _doubt(entry: Parameter, number: float, low: float, high: float, unused: bool) -> str | None:

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from bclone.domains.domain import Player
+from bclone.domains.screening import Concern
 from bclone.fitting.check.checking import Checked
 from bclone.fitting.infer.inference import Inference
-from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_findings
+from bclone.fitting.tell.grades import grade_of, stored_checks, tell_reading
+from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_findings, tell_unconverged
 from bclone.fitting.tell.verdict import tell_drift, tell_verdict
 from bclone.posterior import DRAWS, Component
-from bclone.profile import OtherModel, Profile, Provenance
+from bclone.profile import OtherModel, Profile, Provenance, Readability
 from bclone.traces.trace import SIMULATED, Trace
 
 # Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.
@@ -19,12 +21,23 @@ _CODE = re.compile(r"[\w.-]{1,32}")
 
 
 def tell(
-    inference: Inference, checked: Checked, given: Sequence[Trace], fitted: Sequence[Trace], provenance: Provenance
+    inference: Inference,
+    checked: Checked,
+    given: Sequence[Trace],
+    fitted: Sequence[Trace],
+    concerns: Sequence[Concern],
+    provenance: Provenance,
 ) -> Profile:
     """`fitted` are those of the `given` recordings that the agent did not learn its memory from, prepared."""
-    posterior = inference.posterior
-    clone, domain, (model, *others) = posterior.best, posterior.domain, posterior.components
-    doubts, combinations, stored = tell_doubts(model, inference.unused), tell_combinations(model), _stored(model)
+    posterior, model, runs = inference.posterior, inference.readable, len(fitted)
+    clone, domain, (stored, *others) = posterior.best, posterior.domain, map(_stored, posterior.components)
+    doubts, combinations = tell_doubts(model, inference.unused), tell_combinations(model)
+    doubtful, reading = any(concern.serious for concern in concerns), None
+    if (checks := checked.of_parameters) is not None:
+        reading = Readability(grade=grade_of(checks, runs, doubtful), text=tell_reading(checks, runs, doubtful))
+    # A parameter of a model that fails its checks is no fact about the person.
+    readable = reading.grade == "good" if reading else not doubtful
+    findings = list(tell_findings(model, combinations, doubts)) if readable else []
     codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(given, fitted)
     return Profile(
         domain=domain.name,
@@ -43,13 +56,18 @@ def tell(
         undetermined=list(doubts),
         doubts=doubts,
         combinations=combinations,
-        findings=[*tell_findings(model, combinations), *_findings_by_trial(clone, fitted)],
-        verdict=tell_verdict(clone, checked) if model.intervals else None,
+        findings=[sentence for sentence, _ in findings] + (_findings_by_trial(clone, fitted) if readable else []),
+        weaker_sides=[side for _, side in findings if side],
+        warnings=[*(concern.text for concern in concerns), *tell_unconverged(model, doubts)],
+        model_checks=stored_checks(checked.of_clone or ()),
+        reading=reading,
+        calibrated=posterior.calibrated,
+        verdict=tell_verdict(checked, runs, doubtful, domain.performance_name),
         drift=tell_drift(checked.drift, domain.performance_name) if checked.drift else None,
         draws=stored.draws,
         draw_weights=stored.draw_weights,
         models={part.agent.name: part.weight for part in posterior.components},
-        other_models=[_stored(part) for part in others],
+        other_models=others,
         checks=checked.baselines,
         fit=provenance,
         curve=list(inference.curve),
@@ -60,10 +78,12 @@ def tell(
 def _stored(model: Component) -> OtherModel:
     agent, weights = model.agent, model.draw_weights[:DRAWS]
     draws = [agent.space.params(row) for row in model.draws[:DRAWS]]
+    moved = (model.draws != agent.space.numbers(model.best)).any(axis=0)
+    names = [name for name, differs in zip(agent.space, moved, strict=True) if differs or name in model.intervals]
     return OtherModel(
         agent=agent.name,
         params=agent.space.shown(model.best),
-        draws={name: [draw[name] for draw in draws] for name in model.intervals},
+        draws={name: [draw[name] for draw in draws] for name in names},
         draw_weights=weights.tolist() if np.ptp(weights) > 0 else [],
         memory=agent.memory and agent.memory.model_dump(mode="json", exclude_defaults=True),
     )

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body
 
 from bclone.clinic.visit_folder import Status, glance
 from bclone.physics.balance.recordings import level_of
-from bclone.players import find_player
+from bclone.players import find_clone
 from bclone.simulation import replay_all
 from bclone.studio.state import ThePlayer, TheStudio, TheVisit
 from bclone.studio.views import level_view, path_view
@@ -39,5 +39,7 @@ def move(studio: TheStudio, folder: TheVisit, run: str, to: Annotated[str, Body(
 def replay(owner: ThePlayer, folder: TheVisit, run: str, seed: int = 0) -> dict[str, Any]:
     """With a run of this visit's clone from the same start, or else of the player's latest."""
     recording, clone = folder.run(run), owner.clone_of(folder) or owner.latest_clone()
-    ghost = path_view(replay_all(find_player(clone), [recording], seed, "pymunk")[0]) if clone else None
+    ghost = (
+        path_view(replay_all(find_clone(clone).posterior.players, [recording], seed, "pymunk")[0]) if clone else None
+    )
     return {"level": level_view(level_of(recording)), "run": path_view(recording), "ghost": ghost}

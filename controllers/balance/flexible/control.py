@@ -1,4 +1,4 @@
-"""The next tilt is a weighted sum of what was sensed in the last half second, plus noise. Both axes share the weights."""
+"""The next tilt is a weighted sum of what was sensed in the last half second, plus noise. Both axes share weights."""
 
 import math
 

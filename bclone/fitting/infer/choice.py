@@ -1,0 +1,41 @@
+"""One of several models that each need a search of their own, by how they predict left-out runs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bclone.domains.domain import Player
+from bclone.evaluation import yardstick_score
+from bclone.fitting.infer.inference import infer
+from bclone.fitting.infer.journal import Journal
+from bclone.fitting.plan.fit_plan import make_plan, runs_to_leave_out
+from bclone.fitting.plan.settings import Settings
+from bclone.posterior import Prior
+from bclone.seeds import derive
+from bclone.traces.errors import InputError
+from bclone.traces.trace import Trace
+from bclone.workers import Crew
+
+# The searches only have to rank the models.
+_SHARE_OF_BUDGET = 0.25
+
+
+def choose_model(players: Sequence[Player], recordings: Sequence[Trace], settings: Settings, seed: int) -> Player:
+    """The first, unless another does better or it cannot learn from these recordings."""
+    left_out = runs_to_leave_out(len(recordings))
+    training = [run for place, run in enumerate(recordings) if place not in left_out]
+
+    def score(player: Player) -> float:
+        try:
+            learner, rest = player.domain.study(player.agent, training)
+        except InputError:
+            return float("inf")
+        brief = replace(settings, certainty=False, vary=())
+        plan = make_plan(player._replace(agent=learner), rest, learner.space.main, brief, warm=False)
+        plan = replace(plan, budget=max(round(_SHARE_OF_BUDGET * plan.budget), 1))
+        with Crew(1) as crew:
+            found = infer(plan, Prior(), derive(seed, "choice"), crew, Journal(None, "", False), lambda *_: None)
+        if found.stopped == "interrupted":
+            raise KeyboardInterrupt
+        return yardstick_score(found.posterior.best, [recordings[place] for place in left_out], seed)
+
+    return min(players, key=score) if len(training) > 1 and len(players) > 1 else players[0]

@@ -1,0 +1,49 @@
+"""Weights for several models, by how well their mixture predicts left-out runs (Yao et al. 2018)."""
+
+import numpy as np
+from scipy import stats
+
+from bclone.domains.statistic import mean_over_runs
+from bclone.replication import Replication
+from bclone.traces.trace import Floats
+
+# A run's statistics repeat each other, and count as about this many independent ones.
+_INDEPENDENT_STATISTICS = 5
+_DEGREES_OF_FREEDOM = 4
+_LEAST_SPREAD = 0.5
+_RIDGE = 0.1
+#: A few runs cannot rule a model out, so each is credited with this many runs beforehand.
+_PRIOR_RUNS = 0.5
+_ITERATIONS = 100
+
+
+def left_out_log_densities(plays: Floats, replication: Replication) -> Floats:
+    """Of each run, for a model that is calibrated on the other runs. `plays` has shape (draws, runs, statistics).
+
+    Regressing a run's statistics on those of the others, over the draws, stands in for calibrating again.
+    """
+    scale, densities = replication.scale, []
+    for run, recorded in enumerate(scale.apply(replication.observed)):
+        weights = replication.weights * (np.arange(len(replication.observed)) != run)[:, None]
+        seen, others = (scale.apply(mean_over_runs(each, weights)) for each in (replication.observed, plays))
+        (centre, predictors), (mean, targets) = _centred(others), _centred(scale.apply(plays[:, run]))
+        covariance = predictors.T @ predictors
+        slopes = np.linalg.solve(covariance + np.diag(_RIDGE * covariance.diagonal() + 1), predictors.T @ targets)
+        spread = np.hypot((targets - predictors @ slopes).std(axis=0), _LEAST_SPREAD)
+        each = stats.t.logpdf(recorded, _DEGREES_OF_FREEDOM, mean + np.nan_to_num(seen - centre) @ slopes, spread)
+        densities.append(_INDEPENDENT_STATISTICS * np.mean(each[np.isfinite(each)]))
+    return np.array(densities)
+
+
+def stacking_weights(log_densities: Floats) -> Floats:
+    """From shape (models, runs), by expectation maximisation."""
+    densities, weights = np.exp(log_densities - log_densities.max(axis=0)), np.ones(len(log_densities))
+    for _ in range(_ITERATIONS):
+        shares = weights[:, None] * densities
+        weights = (shares / shares.sum(axis=0)).sum(axis=1) + _PRIOR_RUNS
+    return weights / weights.sum()
+
+
+def _centred(values: Floats) -> tuple[Floats, Floats]:
+    masked = np.ma.masked_invalid(values)
+    return masked.mean(axis=0).filled(0), (masked - masked.mean(axis=0)).filled(0)
