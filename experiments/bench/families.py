@@ -1,0 +1,58 @@
+"""The families that models may be developed against. Their ranges were set by their own play, never by a fit."""
+
+from bclone.experiments.bench.laws import INTERMITTENT, KEYS, OPTIMAL, PLANNER, STEERING, SUBMOVEMENTS
+from bclone.experiments.bench.traits import FIRST_ORDER, PINK, RATE_LIMITED, SLOW, SPRINGY, WHITE, Family
+from bclone.experiments.bench.ways import ALONG_WALLS, ONE_AXIS, SMOOTH
+
+FAMILIES = {
+    "optimal": Family(
+        OPTIMAL,
+        (SMOOTH,),
+        (FIRST_ORDER, SPRINGY),
+        (WHITE, PINK),
+        {"period": (0.1, 0.16), "gain": (2.0, 3.2), "noise": (0.03, 0.05), "signal_noise": (0.25, 0.4)},
+    ),
+    "intermittent": Family(
+        INTERMITTENT,
+        (SMOOTH, ALONG_WALLS),
+        (FIRST_ORDER, SPRINGY, RATE_LIMITED),
+        (SLOW, PINK),
+        {"period": (0.35, 0.55), "threshold": (0.2, 0.4)},
+        tiring=(0.2, 0.5),
+    ),
+    "planner": Family(
+        PLANNER,
+        (SMOOTH, ALONG_WALLS),
+        (FIRST_ORDER, SPRINGY),
+        (WHITE, SLOW),
+        {"period": (0.2, 0.35), "gain": (0.2, 0.3), "threshold": (0.6, 0.9)},
+    ),
+    "keys": Family(
+        KEYS,
+        (ONE_AXIS,),
+        (RATE_LIMITED, FIRST_ORDER),
+        (WHITE, SLOW),
+        {
+            "period": (0.16, 0.26),
+            "gain": (0.5, 0.9),
+            "threshold": (0.4, 0.6),
+            "noise": (0.0, 0.01),
+            "signal_noise": (0.1, 0.25),
+        },
+    ),
+    "submovements": Family(
+        SUBMOVEMENTS,
+        (SMOOTH, ONE_AXIS),
+        (FIRST_ORDER, SPRINGY),
+        (SLOW, PINK),
+        {"period": (0.35, 0.5), "gain": (2.2, 2.8)},
+        learning=(0.3, 0.7),
+    ),
+    "steering": Family(
+        STEERING,
+        (SMOOTH, ALONG_WALLS),
+        (FIRST_ORDER, RATE_LIMITED),
+        (WHITE, SLOW, PINK),
+        {"period": (0.7, 0.95), "gain": (8.0, 12.0), "threshold": (0.5, 1.5), "freezing": (0.2, 0.6)},
+    ),
+}
