@@ -17,7 +17,7 @@ FAMILIES = {
         (SMOOTH, ALONG_WALLS),
         (FIRST_ORDER, SPRINGY, RATE_LIMITED),
         (SLOW, PINK),
-        {"period": (0.35, 0.55), "threshold": (0.2, 0.4)},
+        {"period": (0.35, 0.55), "threshold": (0.25, 0.45), "noise": (0.1, 0.14)},
         tiring=(0.2, 0.5),
     ),
     "planner": Family(
@@ -36,7 +36,7 @@ FAMILIES = {
             "period": (0.16, 0.26),
             "gain": (0.5, 0.9),
             "threshold": (0.4, 0.6),
-            "noise": (0.0, 0.01),
+            "noise": (0.02, 0.05),
             "signal_noise": (0.1, 0.25),
         },
     ),
@@ -45,7 +45,7 @@ FAMILIES = {
         (SMOOTH, ONE_AXIS),
         (FIRST_ORDER, SPRINGY),
         (SLOW, PINK),
-        {"period": (0.35, 0.5), "gain": (2.2, 2.8)},
+        {"period": (0.35, 0.5), "gain": (2.2, 2.8), "noise": (0.06, 0.1)},
         learning=(0.3, 0.7),
     ),
     "steering": Family(

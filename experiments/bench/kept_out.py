@@ -18,7 +18,7 @@ FAMILIES = {
         (SMOOTH, ONE_AXIS),
         (FIRST_ORDER, SPRINGY),
         (SLOW, PINK),
-        {"period": (0.9, 1.3), "gain": (0.4, 0.6), "threshold": (0.35, 0.55)},
+        {"period": (0.9, 1.3), "gain": (0.4, 0.6), "threshold": (0.35, 0.55), "noise": (0.07, 0.1)},
         learning=(0.0, 0.4),
     ),
     "otter": Family(
@@ -26,7 +26,7 @@ FAMILIES = {
         (SMOOTH, ALONG_WALLS),
         (FIRST_ORDER, RATE_LIMITED),
         (WHITE, PINK),
-        {"period": (0.2, 0.3), "gain": (1.2, 2.0), "threshold": (0.1, 0.25)},
+        {"period": (0.2, 0.3), "gain": (1.2, 2.0), "threshold": (0.1, 0.25), "noise": (0.1, 0.14)},
         tiring=(0.0, 0.4),
     ),
     "marten": Family(

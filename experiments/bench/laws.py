@@ -11,6 +11,7 @@ from bclone.experiments.bench.mind import (
     foresee,
     hold,
     imagine,
+    imagine_among_walls,
     lean_for,
     speed_at,
     steps,
@@ -20,7 +21,7 @@ from bclone.experiments.bench.ways import further, spot
 from bclone.physics.balance.board import DT
 from bclone.physics.compiled import outlined
 from bclone.physics.dice import jitter, uniform
-from bclone.physics.vectors import Vector, clip, dot, norm, scale, shorten
+from bclone.physics.vectors import Vector, clip, norm, scale, shorten
 
 OPTIMAL, INTERMITTENT, PLANNER, KEYS, SUBMOVEMENTS, STEERING = range(6)
 
@@ -42,6 +43,9 @@ def optimal(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memor
     flow = scale(task.ways.heading[spot(task.ways, memory.aim)], speed_at(traits, task, memory.aim))
     # The point waits for a ball that is held up.
     aim = now.position + shorten(memory.aim + scale(flow, DT) - now.position, task.cell)
+    # Round a corner it would pull the ball against the wall for good.
+    if task.ways.walls[spot(task.ways, scale(aim + now.position, 0.5))]:
+        aim = now.position
     correction = scale(aim - now.position, traits.gain**2) + scale(
         flow - now.velocity, _riccati(task.drag, traits.gain)
     )
@@ -85,7 +89,7 @@ def planner(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memor
         lean = clip(scale(memory.aim, 0.6) + scale(jitter(moment.dice, sample), traits.gain), 1.0, 1.0)
         motion, cost = now, 0.0
         for _ in range(_STAGES):
-            motion = imagine(task, motion, lean, seconds)
+            motion = imagine_among_walls(task, motion, lean, seconds)
             haste = max(norm(motion.velocity) / speed - 0.8, 0.0)
             cost += (task.ways.to_goal[spot(task.ways, motion.position)] + 4 * haste**2) / _STAGES
         # Weights are kept relative to the best so far, or they would underflow.
@@ -183,4 +187,4 @@ def _uneven(seconds: float, dice: int) -> int:
 
 @outlined
 def _size(vector: Vector) -> float:
-    return math.sqrt(dot(vector, vector)) + 1e-12
+    return norm(vector) + 1e-12

@@ -58,11 +58,25 @@ def imagine(task: Task, motion: Motion, lean: Vector, seconds: float) -> Motion:
 
 
 @outlined
+def imagine_among_walls(task: Task, motion: Motion, lean: Vector, seconds: float) -> Motion:
+    """The ball slides along a wall. Imagined through it, the way on the far side would hold the player there."""
+    ways, here, after = task.ways, motion.position, imagine(task, motion, lean, seconds)
+    if not ways.walls[spot(ways, after.position)] or ways.walls[spot(ways, here)]:
+        return after
+    across, along = complex(after.position.real, here.imag), complex(here.real, after.position.imag)
+    if not ways.walls[spot(ways, across)]:
+        return Motion(across, complex(after.velocity.real, 0))
+    if not ways.walls[spot(ways, along)]:
+        return Motion(along, complex(0, after.velocity.imag))
+    return Motion(here, 0j)
+
+
+@outlined
 def foresee(traits: Traits, task: Task, moment: Moment, motion: Motion) -> Motion:
     """Carry a late view forward through the commands still under way (Miall, Weir, Wolpert and Stein 1993)."""
     late = steps(traits.delay + traits.lag)
     for step in range(moment.step - late, moment.step - late + int(traits.foresight * late + 0.5)):
-        motion = imagine(task, motion, moment.commands[step] if step >= 0 else 0j, DT)
+        motion = imagine_among_walls(task, motion, moment.commands[step] if step >= 0 else 0j, DT)
     return motion
 
 

@@ -34,6 +34,7 @@ class Ways(NamedTuple):
     to_goal: Field
     #: Cells to the nearest hole or open edge.
     clearance: Field
+    walls: Mask
     left: float
     top: float
     spots_per_metre: float
@@ -63,7 +64,7 @@ def ways_of(level: Level, habit: int, wariness: float) -> Ways:
     own_rows, own_columns = np.indices(spots.shape)
     heading = _unit(heading)[rows, columns] + ((columns - own_columns) - 1j * (rows - own_rows)) / fine
     to_goal = to_goal[rows, columns] + 5 * gap / fine
-    return Ways(_unit(heading), to_goal, clearance, board.left, board.top, fine / level.cell)
+    return Ways(_unit(heading), to_goal, clearance, spots == WALL, board.left, board.top, fine / level.cell)
 
 
 @inlined
