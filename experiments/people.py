@@ -12,7 +12,7 @@ from bclone.teachers import winning_teacher
 
 #: One run on each. Lost runs count like any other.
 VISIT = ("maze-2", "maze-3", "maze-4", "maze-5", "maze-6", "maze-8")
-_UNSEEN = ("maze-7", "maze-9", "maze-10")
+UNSEEN = ("maze-7", "maze-9", "maze-10")
 WIN_RATE_RUNS = 1000
 
 
@@ -32,4 +32,4 @@ def win_rate(runs: Sequence[bclone.Trace]) -> float:
 
 def closest_call(play: Callable[[str], Sequence[bclone.Trace]]) -> tuple[str, float]:
     """The unseen level that a player wins nearest to half the time, and that rate: the hardest to predict."""
-    return min(((level, win_rate(play(level))) for level in _UNSEEN), key=lambda pair: abs(pair[1] - 0.5))
+    return min(((level, win_rate(play(level))) for level in UNSEEN), key=lambda pair: abs(pair[1] - 0.5))
