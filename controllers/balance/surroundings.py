@@ -2,14 +2,13 @@
 
 import math
 
-from bclone.physics.balance.board import Board, centre, locate
+from bclone.physics.balance.board import Board, locate
 from bclone.physics.compiled import inlined
 from bclone.physics.vectors import Vector, dot, scale, shorten
 from bclone.traces.trace import Floats
 
 #: In cells. Nothing further away is noticed.
-SIGHT = 2
-_PUSH_REACH = 1.5
+SIGHT = 1.5
 
 
 @inlined
@@ -20,15 +19,21 @@ def surroundings(board: Board, gaps: Floats, position: Vector) -> tuple[float, V
     """
     rows, columns = board.cells.shape
     row, column = locate(board, position)
-    least, push = float(SIGHT), 0j
-    if gaps[row * columns + column] > SIGHT + 0.5:
+    least, push = SIGHT, 0j
+    if gaps[row * columns + column] > SIGHT + 0.25:
         return least, push
-    for near_row in range(max(row - SIGHT, 0), min(row + SIGHT + 1, rows)):
-        for near_column in range(max(column - SIGHT, 0), min(column + SIGHT + 1, columns)):
+    # In cells, from the centre of the first. y runs downwards, as the rows do.
+    x, y = (
+        (position.real - board.left) * board.cells_per_metre - 0.5,
+        (board.top - position.imag) * board.cells_per_metre - 0.5,
+    )
+    for near_row in range(max(int(y) - 1, 0), min(int(y) + 3, rows)):
+        for near_column in range(max(int(x) - 1, 0), min(int(x) + 3, columns)):
             if gaps[near_row * columns + near_column] < 0:
-                offset = scale(position - centre(board, near_row, near_column), board.cells_per_metre)
-                away = offset - complex(min(max(offset.real, -0.5), 0.5), min(max(offset.imag, -0.5), 0.5))
-                gap = math.sqrt(dot(away, away))
-                least = min(least, gap)
-                push += scale(away, max(1 - gap / _PUSH_REACH, 0.0) ** 2 / (gap + 1e-9))
+                right, up = x - near_column, near_row - y
+                away = complex(right - min(max(right, -0.5), 0.5), up - min(max(up, -0.5), 0.5))
+                if dot(away, away) < SIGHT * SIGHT:
+                    gap = math.sqrt(dot(away, away))
+                    least = min(least, gap)
+                    push += scale(away, (1 - gap / SIGHT) * (1 - gap / SIGHT) / (gap + 1e-9))
     return least, shorten(push, 1.0)

@@ -50,7 +50,8 @@ STATISTICS = (
 )
 
 _STILL_SHARE_OF_PACE = 0.3
-_TOUCHING_CELLS, _NEAR_HOLE_CELLS = 0.1, 0.5
+_CLEARANCE_INTERVAL = 0.08
+_TOUCHING_CELLS, _NEAR_HOLE_CELLS = 0.1, 1.0
 # The lags, in seconds, of the differences behind each statistic.
 _SPEED_LAG, _WEAVE_LAG, _SWING_LAG, _SHAKE_LAG = 0.2, 0.5, 0.44, 0.12
 
@@ -71,13 +72,14 @@ def measure(board: Board, terrain: Terrain, run: Sampled, out: Floats) -> None:
     """Fills `out` in the order of `STATISTICS`."""
     pace, variation, stillness, diagonals = _movement(run)
     at_walls = wall_clearance = near_holes = 0.0
-    hole_clearance = float(SIGHT)
-    for row in range(run.count):
+    hole_clearance = SIGHT
+    rows = range(run.count - 1, -1, -max(round(_CLEARANCE_INTERVAL / run.interval), 1))
+    for row in rows:
         wall_gap = surroundings(board, terrain.wall_gap, run.positions[row])[0]
         hole_gap = surroundings(board, terrain.hole_gap, run.positions[row])[0]
-        at_walls += (wall_gap < terrain.ball_radius + _TOUCHING_CELLS) / run.count
-        wall_clearance += wall_gap / run.count
-        near_holes += math.exp(-hole_gap / _NEAR_HOLE_CELLS) / run.count
+        at_walls += (wall_gap < terrain.ball_radius + _TOUCHING_CELLS) / len(rows)
+        wall_clearance += wall_gap / len(rows)
+        near_holes += max(1 - hole_gap / _NEAR_HOLE_CELLS, 0.0) / len(rows)
         hole_clearance = min(hole_clearance, hole_gap)
     has_holes = terrain.hole_gap[terrain.start] < np.inf
     values = (

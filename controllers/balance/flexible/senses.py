@@ -1,13 +1,11 @@
 """What the flexible model takes in at each decision. Play and estimation share it."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from bclone.controllers.balance.route import Route
-from bclone.controllers.balance.steering import cell_centre
-from bclone.controllers.balance.surroundings import surroundings
+from bclone.controllers.balance.surroundings import SIGHT, surroundings
 from bclone.physics.balance.board import DT, Board, centre, locate
 from bclone.physics.compiled import inlined, outlined
 from bclone.physics.vectors import Vector, norm, scale, shorten
@@ -50,7 +48,7 @@ def sense(
     ahead = position + shorten(scale(velocity, _SECONDS_AHEAD), board.cell)
     way, terrain = _direction(board, route, position, gaze), route.terrain
     gap, hole = surroundings(board, terrain.hole_gap, position)
-    nearness = math.exp(-gap) - math.exp(-2.0)
+    nearness = (1 - gap / SIGHT) ** 2
     values = (
         tilt,
         velocity,
@@ -78,7 +76,7 @@ def input_of(past: Any, now: int, index: int) -> Vector:
     return scale(total, 1 / (last - first + 1))
 
 
-@outlined
+@inlined
 def _direction(board: Board, route: Route, position: Vector, gaze: float) -> Vector:
     """A smooth route: towards a blend of where the four nearest cells lead, `gaze` moves further on."""
     width, moves = route.terrain.width, route.terrain.moves
@@ -101,5 +99,12 @@ def _direction(board: Board, route: Route, position: Vector, gaze: float) -> Vec
 def _point_on(board: Board, route: Route, cell: int, moves: float) -> Vector:
     for _ in range(int(moves)):
         cell = route.onward[cell]
-    here = cell_centre(board, cell)
-    return here + scale(cell_centre(board, route.onward[cell]) - here, moves - int(moves))
+    here = _centre(board, cell)
+    return here + scale(_centre(board, route.onward[cell]) - here, moves - int(moves))
+
+
+@inlined
+def _centre(board: Board, cell: int) -> Vector:
+    """As `cell_centre`, without its division of integers, which is slow on many processors."""
+    row = int((cell + 0.5) * (1 / board.cells.shape[1]))
+    return centre(board, row, cell - row * board.cells.shape[1])
