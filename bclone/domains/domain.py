@@ -1,10 +1,11 @@
 """The contract of a game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
+from bclone.domains.parts.concerns import Examined
 from bclone.domains.parts.pictures import Pictures
 from bclone.domains.parts.searching import Searching
 from bclone.domains.parts.statistics import Circumstances, Statistics, shared_conditions
@@ -24,7 +25,11 @@ class Domain(Searching, Pictures, Statistics, Superseded):
 
     def circumstances(self, given: Sequence[Trace], fitted: Sequence[Trace]) -> Circumstances:
         """What a profile keeps about how the given recordings were made, and what the fitted ones called for."""
-        return Circumstances(shared_conditions(given, self.conditions, self.setup), self.experience(fitted))
+        return Circumstances(shared_conditions(given, self.conditions), self.experience(fitted))
+
+    def examine(self, runs: Mapping[int, Trace]) -> Examined:
+        """The game's own concerns about prepared recordings, which come under their numbers, and any that it mends."""
+        return Examined({}, ())
 
 
 class Player(NamedTuple):

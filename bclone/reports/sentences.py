@@ -19,11 +19,10 @@ _QUALITY = {
 }
 
 
-def style_sentences(visit: Visit, outcomes: Sequence[bool]) -> list[str]:
+def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
+    """An outcome is whether the run was won, or None if it was broken off."""
     values, clone, affected = measures_of(visit), visit.open_clone(), visit.record.conditions.affected_side
-    found = (
-        [f"Reached the goal in {sum(outcomes)} of {len(outcomes)} run{'s' * (len(outcomes) > 1)}."] if outcomes else []
-    )
+    found = list(_outcome_sentences(outcomes))
     if speed := values.get("speed"):
         pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
         found.append(f"Plays at a {pace} pace for this game, aiming for about {number(speed.value)} m/s.")
@@ -57,6 +56,15 @@ def quality_sentences(clone: Profile | None) -> list[str]:
     if clone.undetermined and verdict.grade != "poor":
         found.append("These runs leave some of its parameters undetermined; they are listed at the end.")
     return found + ([clone.drift.text] if clone.drift else [])
+
+
+def _outcome_sentences(outcomes: Sequence[bool | None]) -> Iterator[str]:
+    wins = [won for won in outcomes if won is not None]
+    stopped = len(outcomes) - len(wins)
+    if wins:
+        yield f"Reached the goal in {sum(wins)} of {len(wins)} {'finished ' * (stopped > 0)}run{'s' * (len(wins) > 1)}."
+    if stopped:
+        yield f"{stopped} {'run was' if stopped == 1 else 'runs were'} broken off, and so neither won nor lost."
 
 
 def _reach_test(values: Mapping[str, Value], affected: str) -> Iterator[str]:

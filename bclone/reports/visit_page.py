@@ -40,7 +40,7 @@ def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
         subject=subject,
         record=record,
         device=DEVICE_NAMES[record.conditions.device],
-        style=style_sentences(visit, [domain.won(run) for run in recordings]),
+        style=style_sentences(visit, [domain.won(run) if domain.finished(run) else None for run in recordings]),
         quality=quality_sentences(clone.profile if clone else None),
         values=measures_of(visit),
         compared=compare_with_predictions((run.meta, run.seconds) for run in runs),

@@ -1,13 +1,17 @@
 """Does a run lie on its level, and if not, which change of coordinates would put it there?"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
-from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.reading.settings import ImportSettings, signed_pair
 from bclone.traces.trace import Floats, Trace
+
+#: Less play than this does not show which way the tilt acts.
+LEAST_TILT_SECONDS = 3.0
 
 _MOST_POINTS = 400
 _NOTABLE_SHARE = 0.02
@@ -39,21 +43,40 @@ def misplacement(trace: Trace, level: Level, settings: ImportSettings | None = N
     )
 
 
-def wrong_tilt(trace: Trace) -> str | None:
-    """The ball should speed up the way that the board tilts."""
-    if "tilt_x" not in trace.columns or trace.seconds < 3:
+def wrong_tilt(trace: Trace, settings: ImportSettings | None = None) -> str | None:
+    """The ball should speed up the way that the board tilts. `settings` are those that it was read with."""
+    return tilt_advice([trace], settings) if "tilt_x" in trace.columns else None
+
+
+def tilt_advice(traces: Sequence[Trace], settings: ImportSettings | None = None) -> str | None:
+    """What is wrong with the axes of these runs' tilt, and the command that mends it."""
+    if sum(trace.seconds for trace in traces) < LEAST_TILT_SECONDS:
         return None
+    pushed, tilt = (np.vstack(each) for each in zip(*map(_pushes, traces), strict=True))
+    agreement = pushed.T @ tilt / (np.abs(tilt).sum(axis=0) + 1e-9)
+    straight, crossed = agreement.diagonal(), np.fliplr(agreement).diagonal()
+    if np.abs(crossed).mean() > max(np.abs(straight).mean() + 0.2, 0.5):
+        problem, order, flips = "Each tilt column follows the other axis of the ball. Swap them", (1, 0), crossed < 0
+    elif (straight < -0.3).any():
+        # Once one axis is plainly wrong, weaker evidence will do for the other.
+        order, flips = (0, 1), straight < -0.1
+        against = " and ".join(axis for axis, flip in zip("xy", flips, strict=True) if flip)
+        problem = f"The ball rolls against the tilt along {against}. Turn it round"
+    else:
+        return None
+    read = signed_pair((settings and settings.tilt_axes) or "tilt_x,tilt_y", "--tilt-axes", "-rot_z,rot_x")
+    axes = ",".join(
+        "-" * bool((read[which][0] < 0) != flip) + read[which][1] for which, flip in zip(order, flips, strict=True)
+    )
+    return f"{problem} with 'bclone import FILE... --tilt-axes={axes} --out DIR', then fit DIR."
+
+
+def _pushes(trace: Trace) -> tuple[Floats, Floats]:
+    """Which way the ball was pushed, and the tilt at those moments."""
     times = np.arange(trace.t[0], trace.t[-1], max(0.2, trace.seconds / 20_000))
     ball, tilt = (np.column_stack([np.interp(times, trace.t, trace[p + a]) for a in "xy"]) for p in ("", "tilt_"))
     # Adding the velocity allows for drag. Signs, so that a bounce counts no more than any other moment.
-    pushed = np.diff(ball, 2, axis=0) + 0.1 * (ball[2:] - ball[:-2])
-    agreement = np.sign(pushed).T @ tilt[1:-1] / (np.abs(tilt[1:-1]).sum(axis=0) + 1e-9)
-    if np.abs(np.fliplr(agreement).diagonal()).mean() > max(np.abs(agreement.diagonal()).mean() + 0.2, 0.5):
-        return "Each tilt column follows the other axis of the ball. Swap them with --tilt-axes, as in tilt_y,tilt_x."
-    if against := [axis for axis, value in zip("xy", agreement.diagonal(), strict=True) if value < -0.3]:
-        example = ",".join(f"{'-' * (axis in against)}tilt_{axis}" for axis in "xy")
-        return f"The ball rolls against the tilt along {' and '.join(against)}. Try --tilt-axes={example}."
-    return None
+    return np.sign(np.diff(ball, 2, axis=0) + 0.1 * (ball[2:] - ball[:-2])), tilt[1:-1]
 
 
 def _cells(points: Floats, level: Level) -> Floats:

@@ -1,6 +1,6 @@
 """The board behind the domain contract."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -9,11 +9,13 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.controller import Controller
 from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
+from bclone.domains.balance.examining import examine_runs
 from bclone.domains.balance.experience import experience_of
 from bclone.domains.balance.rollouts import ENGINES
 from bclone.domains.balance.scoring import build_objective
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
+from bclone.domains.parts.concerns import Examined
 from bclone.domains.parts.statistics import Circumstances, shared_conditions
 from bclone.domains.registry import installed_agents
 from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
@@ -40,6 +42,7 @@ class Balance(Domain):
     levels = BUILT_IN
     engines = tuple(ENGINES)
     performance_name = "the time to win"
+    setup = _SETUP
 
     def __init__(self) -> None:
         self.agents = installed_agents(self.name, "cascade", "human")
@@ -56,6 +59,9 @@ class Balance(Domain):
     def prepare(self, trace: Trace, level: Level | None) -> Trace:
         _need_ball(trace)
         return attach_level(trace, level or level_of(trace))
+
+    def examine(self, runs: Mapping[int, Trace]) -> Examined:
+        return examine_runs(runs)
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         level = level_of(recording)
@@ -87,7 +93,7 @@ class Balance(Domain):
         return level_of(recording)
 
     def circumstances(self, given: Sequence[Trace], fitted: Sequence[Trace]) -> Circumstances:
-        return Circumstances(shared_conditions(given, _CONDITIONS, _SETUP), experience_of(fitted))
+        return Circumstances(shared_conditions(given, _CONDITIONS), experience_of(fitted))
 
     def won(self, trace: Trace) -> bool:
         return won(trace)

@@ -43,6 +43,6 @@ def _against_level(reading: Reading, settings: ImportSettings) -> Reading:
             trace = carrying(trace, maze)
         except InputError as error:
             warnings.append(error.problem[0].upper() + error.problem[1:])
-        warnings.append(wrong_tilt(trace))
+        warnings.append(wrong_tilt(trace, settings))
         recordings.append(trace)
     return replace(reading, recordings=recordings, warnings=[*reading.warnings, *filter(None, dict.fromkeys(warnings))])

@@ -16,6 +16,7 @@ from bclone.domains.balance.features import score_features
 from bclone.domains.balance.gaps import measure_of
 from bclone.domains.balance.whole_runs import pack_runs, score_runs
 from bclone.domains.balance.windows import pack_windows, score_windows
+from bclone.domains.parts.statistics import broken_off
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import TILT, level_of, won
@@ -43,10 +44,12 @@ def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness,
         else:
             calls.append((score_runs, board, terrain, pack_runs(traces, board, seeds), measure))
             runs.append(np.array(indices))
-        if fitness.features:
-            wins = np.array([won(trace) for trace in traces])
-            calls.append((score_features, board, terrain, pack_runs(traces, board, seeds), wins))
-            runs.append(np.array(indices))
+        # A run that was broken off has neither an outcome nor a time of its own.
+        if fitness.features and (whole := [place for place, trace in enumerate(traces) if not broken_off(trace)]):
+            wins = np.array([won(traces[place]) for place in whole])
+            packed = pack_runs([traces[place] for place in whole], board, [seeds[place] for place in whole])
+            calls.append((score_features, board, terrain, packed, wins))
+            runs.append(np.array(indices)[whole])
     order = np.concatenate(runs).argsort(kind="stable")
     pilot = pilot_of(agent, BOARD)
 

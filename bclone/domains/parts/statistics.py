@@ -1,15 +1,13 @@
 """What can be said about a run."""
 
 import re
-import warnings
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from bclone.traces.errors import InputWarning
 from bclone.traces.trace import Trace
 
-# Anything else may be a name or a path, and stays out of a profile.
-_CONDITION = re.compile(r"[a-z0-9 .-]{1,48}")
+#: Anything else may be a name or a path, and stays out of a profile.
+CONDITION = re.compile(r"[a-z0-9 .-]{1,48}")
 
 
 class Circumstances(NamedTuple):
@@ -24,10 +22,12 @@ class Statistics:
     Attributes:
         unit: Of a trace's time.
         performance_name: What `performance` measures, as it reads in a sentence.
+        setup: Keys of metadata, such as the device, in which the runs of one fit should not differ.
     """
 
     unit: str = "s"
     performance_name: str = "the length of a run"
+    setup: tuple[str, ...] = ()
 
     def task(self, recording: Trace) -> Hashable:
         """Equal for two recordings when one repeats the other."""
@@ -35,6 +35,10 @@ class Statistics:
 
     def won(self, trace: Trace) -> bool:
         return trace.meta.get("outcome") == "won"
+
+    def finished(self, trace: Trace) -> bool:
+        """False for a run that was broken off, which is neither won nor lost."""
+        return not broken_off(trace)
 
     def performance(self, trace: Trace) -> float | None:
         """One number above 0 that shows a player drifting from run to run, or None if this run has none."""
@@ -45,14 +49,15 @@ class Statistics:
         return {}
 
 
-def shared_conditions(traces: Sequence[Trace], keys: Sequence[str], setup: Sequence[str]) -> dict[str, str]:
-    """The metadata under `keys` on which all agree. A difference in one of `setup` gives a warning."""
+def broken_off(trace: Trace) -> bool:
+    return trace.meta.get("outcome", "").lower() == "stopped"
+
+
+def shared_conditions(traces: Sequence[Trace], keys: Sequence[str]) -> dict[str, str]:
+    """The metadata under `keys` on which all agree."""
     shared = {}
     for key in keys:
-        values = dict.fromkeys(trace.meta.get(key, "") for trace in traces)
-        if len(values) == 1 and _CONDITION.fullmatch(value := next(iter(values))):
+        values = {trace.meta.get(key, "") for trace in traces}
+        if len(values) == 1 and CONDITION.fullmatch(value := values.pop()):
             shared[key] = value
-        elif key in setup and len(values) > 1:
-            problem = f"The runs differ in {key} ({', '.join(v or 'not noted' for v in values)}). Fit each kind apart."
-            warnings.warn(problem, InputWarning, stacklevel=3)
     return shared

@@ -4,7 +4,7 @@
 | `study`, `recall`                    | `Agent.learning`  |
 | `guesses`                            | `Agent.plan`      |
 | `findings`                           | `Agent.findings`  |
-| `conditions`, `setup`, `experience`  | `circumstances`   |
+| `conditions`, `experience`           | `circumstances`   |
 | `runs_policies`                      | `can_run`         |
 """
 
@@ -20,7 +20,6 @@ from bclone.traces.trace import Trace
 
 class Superseded:
     conditions: tuple[str, ...] = ()
-    setup: tuple[str, ...] = ()
     runs_policies: bool = False
 
     def study(self, agent: Agent, recordings: Sequence[Trace]) -> tuple[Agent, Sequence[Trace]]:

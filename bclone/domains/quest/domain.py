@@ -75,6 +75,9 @@ class Quest(EventDomain[Episode]):
     def won(self, trace: Trace) -> bool:
         return self.game_of(trace).outcome == "won"
 
+    def finished(self, trace: Trace) -> bool:
+        return self.game_of(trace).outcome != "stopped"
+
     def performance(self, trace: Trace) -> float | None:
         return trace.seconds if self.won(trace) else None
 

@@ -48,7 +48,7 @@ def tally(episode: Episode) -> dict[str, list[str]]:
     place = "at {},{}".format(*level.place(episode.state.hero.cell))
     return found | (
         {}
-        if episode.outcome == "won"
+        if episode.outcome in ("won", "stopped")
         else {{"died": "dies", "gave up": "gives up"}.get(episode.outcome, "runs out of turns"): [place]}
     )
 

@@ -60,7 +60,7 @@ def _draw_way(axes: Axes, episode: Episode, offset: float, colour: str, label: s
     places = np.array([episode.level.place(state.hero.cell) for state in episode.states], float) + offset
     jumps = np.flatnonzero(np.abs(np.diff(places, axis=0)).sum(axis=1) > 1.5) + 1
     axes.plot(*np.insert(places, jumps, np.nan, axis=0).T, color=colour, alpha=alpha, label=label)
-    if episode.outcome != "won":
+    if episode.outcome not in ("won", "stopped"):
         axes.plot(*places[-1], "X", color=colour, mec="black", ms=11, label="ends without a win", zorder=4)
 
 
