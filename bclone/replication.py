@@ -17,7 +17,7 @@ from bclone.workers import Crew
 #: The chance that a perfect clone fails any check at all. Each check gets an equal part (Bonferroni).
 _FALSE_ALARMS = 0.05
 _REPLICATES_IN_PYTHON = 12
-_CHUNK = 16
+_CHUNK = 25
 #: In just noticeable differences.
 _VAGUE = 5.0
 
@@ -67,7 +67,7 @@ class Replication:
 
     def check(self, players: Sequence[Player], seed: int) -> list[Check]:
         count = _REPLICATES_IN_PYTHON if any(each.agent.in_python for each in players) else self.domain.replicates
-        taking_turns, plays = [players[n % len(players)] for n in range(count)], []
+        taking_turns, plays = [players[n] for n in sorted(np.arange(count) % len(players))], []
         for agent in dict.fromkeys(each.agent for each in taking_turns):
             batch = np.array([agent.space.numbers(each.params) for each in taking_turns if each.agent is agent])
             plays.append(self.play(agent, batch, derive(seed, f"check {agent.name}")))

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.balance.fine_terrain import terrain_for
 from bclone.controllers.balance.route import Route, route_settings
-from bclone.controllers.balance.terrain import Terrain, terrain_of
+from bclone.controllers.balance.terrain import Terrain
 from bclone.controllers.balance.view import BOARD, act
 from bclone.controllers.pilots import LIVE, per_model, pilot_of
 from bclone.domains.balance.choices import routes_for, wanders
@@ -61,10 +62,20 @@ def run_trials(level: Level, teams: Sequence[Team], runs: int, seed: int, barred
     heat = np.zeros(np.multiply(level.grid.shape, fineness))
     trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
     draws = sum(len(team.places) for team in teams)
-    course = board_of(level), terrain_of(level), level.centre(level.start), seed, barred, trials
+    course = level.centre(level.start), seed, barred, trials
     for agent, numbers, places in teams:
         pilot, settings = pilot_of(agent, BOARD), route_settings(agent.space, numbers)
-        pilot.call(_play_all, pilot.params(numbers), settings, pilot.memories(), places, draws, *course)
+        pilot.call(
+            _play_all,
+            pilot.params(numbers),
+            settings,
+            pilot.memories(),
+            places,
+            draws,
+            board_of(level),
+            terrain_for(agent, level),
+            *course,
+        )
     return trials
 
 

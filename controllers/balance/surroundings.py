@@ -23,10 +23,8 @@ def surroundings(board: Board, gaps: Floats, position: Vector) -> tuple[float, V
     if gaps[row * columns + column] > SIGHT + 0.25:
         return least, push
     # In cells, from the centre of the first. y runs downwards, as the rows do.
-    x, y = (
-        (position.real - board.left) * board.cells_per_metre - 0.5,
-        (board.top - position.imag) * board.cells_per_metre - 0.5,
-    )
+    x = (position.real - board.left) * board.cells_per_metre - 0.5
+    y = (board.top - position.imag) * board.cells_per_metre - 0.5
     for near_row in range(max(int(y) - 1, 0), min(int(y) + 3, rows)):
         for near_column in range(max(int(x) - 1, 0), min(int(x) + 3, columns)):
             if gaps[near_row * columns + near_column] < 0:

@@ -1,6 +1,6 @@
 """The board behind the domain contract."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.controller import Controller
 from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
+from bclone.domains.balance.examining import examine_runs
 from bclone.domains.balance.experience import experience_of
 from bclone.domains.balance.replication import build_replicator, measure_recording
 from bclone.domains.balance.rollouts import ENGINES
@@ -17,6 +18,7 @@ from bclone.domains.balance.statistics import STATISTICS
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
 from bclone.domains.parts.checking import Replicator
+from bclone.domains.parts.concerns import Examined
 from bclone.domains.parts.statistics import Circumstances, shared_conditions
 from bclone.domains.registry import installed_agents
 from bclone.domains.statistic import Statistic
@@ -46,6 +48,7 @@ class Balance(Domain):
     performance_name = "the time to win"
     rival_agents = ("flexible",)
     replicates = 160
+    setup = _SETUP
 
     def __init__(self) -> None:
         self.agents = installed_agents(self.name, "cascade", "human", "flexible")
@@ -62,6 +65,9 @@ class Balance(Domain):
     def prepare(self, trace: Trace, level: Level | None) -> Trace:
         _need_ball(trace)
         return attach_level(trace, level or level_of(trace))
+
+    def examine(self, runs: Mapping[int, Trace]) -> Examined:
+        return examine_runs(runs)
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         level = level_of(recording)
@@ -102,7 +108,7 @@ class Balance(Domain):
         return level_of(recording)
 
     def circumstances(self, given: Sequence[Trace], fitted: Sequence[Trace]) -> Circumstances:
-        return Circumstances(shared_conditions(given, _CONDITIONS, _SETUP), experience_of(fitted))
+        return Circumstances(shared_conditions(given, _CONDITIONS), experience_of(fitted))
 
     def won(self, trace: Trace) -> bool:
         return won(trace)

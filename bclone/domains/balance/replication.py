@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.balance.fine_terrain import terrain_for
 from bclone.controllers.balance.route import route_settings
 from bclone.controllers.balance.terrain import Terrain, terrain_of
 from bclone.controllers.balance.view import BOARD
 from bclone.controllers.pilots import per_model, pilot_of
-from bclone.domains.balance.choices import routes_for, wanders
+from bclone.domains.balance.choices import routes_for, same_routes, wanders
 from bclone.domains.balance.rollouts import empty_run, roll
 from bclone.domains.balance.statistics import STATISTICS, Sampled, measure
 from bclone.domains.balance.whole_runs import between_rows, idle_steps, opening
@@ -58,7 +59,12 @@ def build_replicator(agent: Agent, recordings: Sequence[Trace]) -> Replicator:
         board, terrain = board_of(level_of(trace)), terrain_of(level_of(trace))
         rows = trace.seconds / (len(trace) - 1)
         calls.append(
-            (board, terrain, _Conditions(*opening(trace, board), rows, _interval(trace), _position_noise(trace), index))
+            (
+                board,
+                terrain,
+                terrain_for(agent, level_of(trace)),
+                _Conditions(*opening(trace, board), rows, _interval(trace), _position_noise(trace), index),
+            )
         )
 
     def replicate(batch: Floats, seeds: Sequence[int]) -> Floats:
@@ -89,13 +95,17 @@ def _replicate(
     seeds: NDArray[np.int64],
     board: Board,
     terrain: Terrain,
+    own_terrain: Terrain,
     given: _Conditions,
 ) -> Floats:
     values, out = np.empty((len(batch), _COUNT)), empty_run(board)
     room = int(board.last_step * DT / given.interval) + 2
     positions, tilts = np.empty(room, np.complex128), np.empty(room, np.complex128)
+    routes = routes_for(settings[0], own_terrain)
     for candidate in range(len(batch)):
-        routes, seed = routes_for(settings[candidate], terrain), branch(seeds[candidate], given.index)
+        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
+            routes = routes_for(settings[candidate], own_terrain)
+        seed = branch(seeds[candidate], given.index)
         route = routes.other if wanders(settings[candidate], seed) else routes.usual
         ball = Ball(given.position, given.velocity, 0j, 0, seed)
         rows, outcome = roll(batch[candidate], memories, board, route, ball, given.tilt, out)

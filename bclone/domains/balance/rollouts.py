@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.balance.fine_terrain import terrain_for
 from bclone.controllers.balance.route import Route, route_settings
-from bclone.controllers.balance.terrain import terrain_of
 from bclone.controllers.balance.view import BOARD, act, look
 from bclone.controllers.parameters import Params
 from bclone.controllers.pilots import BLANK, LIVE, Pilot, model, per_model, pilot_of
@@ -73,5 +73,5 @@ ENGINES = {"pymunk": play_pymunk, "fast": play_fast}
 def _prepare(agent: Agent, params: Params, level: Level, seed: int) -> tuple[Pilot, Record, Board, Route]:
     pilot, numbers = pilot_of(agent, BOARD), agent.space.numbers(params)
     settings = route_settings(agent.space, numbers)[0]
-    routes = routes_for(settings, terrain_of(level))
+    routes = routes_for(settings, terrain_for(agent, level))
     return pilot, pilot.params(numbers)[0], board_of(level), routes.other if wanders(settings, seed) else routes.usual

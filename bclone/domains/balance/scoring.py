@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.balance.fine_terrain import terrain_for
 from bclone.controllers.balance.route import route_settings
-from bclone.controllers.balance.terrain import terrain_of
 from bclone.controllers.balance.view import BOARD
 from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.pilots import pilot_of
@@ -16,6 +16,7 @@ from bclone.domains.balance.features import score_features
 from bclone.domains.balance.gaps import measure_of
 from bclone.domains.balance.whole_runs import pack_runs, score_runs
 from bclone.domains.balance.windows import pack_windows, score_windows
+from bclone.domains.parts.statistics import broken_off
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import TILT, level_of, won
@@ -33,7 +34,7 @@ def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness,
     calls: list[tuple[Any, ...]] = []
     runs = []
     for level, indices in by_level.items():
-        board, terrain, traces = board_of(level), terrain_of(level), [recordings[index] for index in indices]
+        board, terrain, traces = board_of(level), terrain_for(agent, level), [recordings[index] for index in indices]
         seeds = [derive(seed, "recording", index) for index in indices]
         measure = measure_of(fitness, agent.random or board.disturbance > 0)
         if fitness.window:
@@ -43,10 +44,12 @@ def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness,
         else:
             calls.append((score_runs, board, terrain, pack_runs(traces, board, seeds), measure))
             runs.append(np.array(indices))
-        if fitness.features:
-            wins = np.array([won(trace) for trace in traces])
-            calls.append((score_features, board, terrain, pack_runs(traces, board, seeds), wins))
-            runs.append(np.array(indices))
+        # A run that was broken off has neither an outcome nor a time of its own.
+        if fitness.features and (whole := [place for place, trace in enumerate(traces) if not broken_off(trace)]):
+            wins = np.array([won(traces[place]) for place in whole])
+            packed = pack_runs([traces[place] for place in whole], board, [seeds[place] for place in whole])
+            calls.append((score_features, board, terrain, packed, wins))
+            runs.append(np.array(indices)[whole])
     order = np.concatenate(runs).argsort(kind="stable")
     pilot = pilot_of(agent, BOARD)
 

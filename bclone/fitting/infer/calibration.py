@@ -55,7 +55,7 @@ def calibrate(
         all_plays.append(plays)
         values = values + _update(values, summary, observed[usable], rng)
     draws[:, columns] = values.clip(low, high)
-    return Calibrated(replace(model, draws=draws, draw_weights=np.ones(ENSEMBLE)), all_plays[0])
+    return Calibrated(replace(model, draws=rng.permutation(draws), draw_weights=np.ones(ENSEMBLE)), all_plays[0])
 
 
 def _update(values: Floats, summary: Floats, observed: Floats, rng: np.random.Generator) -> Floats:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numba import literal_unroll
 
+from bclone.controllers.balance.fine_terrain import FinelyRouted
 from bclone.controllers.balance.flexible.senses import (
     DECISION_SECONDS,
     INPUTS,
@@ -16,7 +17,6 @@ from bclone.controllers.balance.flexible.senses import (
 )
 from bclone.controllers.balance.flexible.space import WEIGHTS
 from bclone.controllers.balance.view import View
-from bclone.controllers.controller import Controller
 from bclone.physics.compiled import Record, inlined
 from bclone.physics.dice import branch, jitter
 from bclone.physics.vectors import Vector, scale
@@ -30,7 +30,7 @@ _MEMORY = {
 }
 _IS_TILT, _IS_VELOCITY, _IS_ROUTE, _IS_HOLE, _IS_WALL = (
     np.array([name in names for name, _, _ in INPUTS], float)
-    for names in (("tilt",), ("velocity",), ("way", "ahead", "way_by_hole"), ("hole", "hole_ahead"), ("wall",))
+    for names in (("tilt",), ("velocity",), ("way", "ahead", "way_by_hole"), ("hole",), ("wall",))
 )
 _HOLE_INPUTS, _WALL_INPUTS = _IS_HOLE.sum(), _IS_WALL.sum()
 _SWAY_KEPT = math.exp(-DECISION_SECONDS / 1.0)
@@ -100,4 +100,4 @@ def _decide(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     )
 
 
-CONTROLLER = Controller(step, _MEMORY, begin=begin, watch=watch)
+CONTROLLER = FinelyRouted(step, _MEMORY, begin=begin, watch=watch)

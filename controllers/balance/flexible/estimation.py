@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import PchipInterpolator
 
-from bclone.controllers.balance.flexible.senses import DECISION_SECONDS, PAST, SENSES, input_of, sense
+from bclone.controllers.balance.fine_terrain import fine_terrain_of
+from bclone.controllers.balance.flexible.senses import DECISION_SECONDS, PAST, SENSES, fine_cell_at, input_of, sense
 from bclone.controllers.balance.flexible.space import SIDES, SPACE, WEIGHTS
 from bclone.controllers.balance.route import USUAL_STYLE, Route, Style
 from bclone.controllers.balance.route import plan as plan_route
-from bclone.controllers.balance.steering import cell_at
-from bclone.controllers.balance.terrain import terrain_of
+from bclone.controllers.balance.terrain import Terrain
 from bclone.controllers.fitness import Plan
 from bclone.controllers.parameters import Params
 from bclone.physics.balance.board import Board, board_of
@@ -38,11 +38,13 @@ _LEEWAY = {
     "gaze": (0.25, 0.0),
 }
 _WALLS = ((False, 0.0), (False, 1.0), (False, 3.0), (True, 1.5))
-_HOLES = ((0.0, 1.0), (0.0, 4.0), (0.8, 5.0), (1.2, 12.0))
-_GAZES = (1.0, 1.6, 2.4)
+#: The cost beside a hole, and how fast it fades.
+_HOLES = ((1.5, 2.5), (3.0, 1.5), (8.0, 2.5), (10.0, 1.2))
+_GAZES = (0.8, 1.3, 1.9)
 _LEAST_DECISIONS, _MOST_DECISIONS = 100, 20_000
 # The size of a usual weight, in residuals of a usual player.
-_RIDGE = 0.1
+# A visit passes too few holes to weigh them, so that is left to calibration.
+_RIDGE = np.array([3.0 if "hole" in name else 0.1 for name in (*WEIGHTS, "x", "y")])
 # Neighbouring decisions are far from independent, so a style's likelihood counts as that of this many.
 _INDEPENDENT_DECISIONS = 150
 _DETOUR_DECISIONS = 25
@@ -82,11 +84,17 @@ def _decisions(trace: Trace) -> _Decisions:
 def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) -> list[Params]:
     styles = [
         USUAL_STYLE._replace(
-            use_walls=along, wall_factor=factor, use_diagonals=diagonal, hole_radius=radius, hole_value=value
+            use_walls=along,
+            wall_factor=factor,
+            use_diagonals=diagonal,
+            use_outer_diagonals=diagonal,
+            hole_radius=0.0,
+            hole_value=value,
+            hole_decay=decay,
         )
-        for (along, factor), (radius, value), diagonal in product(_WALLS, _HOLES, (True, False))
+        for (along, factor), (value, decay), diagonal in product(_WALLS, _HOLES, (True, False))
     ]
-    routes = [[plan_route(terrain_of(run.level), style) for run in runs] for style in styles]
+    routes = [[plan_route(fine_terrain_of(run.level), style) for run in runs] for style in styles]
     kept = [_on_route(run, [own[index] for own in routes]) for index, run in enumerate(runs)]
     fits = [
         _regress(runs, kept, style, own, gaze)
@@ -94,7 +102,8 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
     ]
     fits.sort(key=lambda fit: fit.log_variance)
     chances = np.exp(-_INDEPENDENT_DECISIONS * (np.array([fit.log_variance for fit in fits]) - fits[0].log_variance))
-    drawn = [fits[index] for index in rng.choice(len(fits), count, p=chances / chances.sum())]
+    # In order, so that neighbours share a route and it is planned once.
+    drawn = [fits[index] for index in np.sort(rng.choice(len(fits), count, p=chances / chances.sum()))]
     weights = [fit.weights + fit.covariance_root @ rng.standard_normal(len(fit.weights)) for fit in drawn]
     limits = _limits(runs)
     return [
@@ -106,7 +115,7 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
 def _on_route(run: _Decisions, routes: Sequence[Route]) -> NDArray[np.bool_]:
     """Where a player takes another way round, most routes point backwards, and would spoil the weights."""
     board, count = board_of(run.level), len(run.positions)
-    cells = _cells(board, run.positions)
+    cells = _cells(board, routes[0].terrain, run.positions)
     later, earlier = (cells[(np.arange(count) + shift).clip(0, count - 1)] for shift in (_DETOUR_DECISIONS, -5))
     backwards = np.mean([route.to_goal[later] > route.to_goal[earlier] for route in routes], axis=0) > 0.5
     moving = (
@@ -131,7 +140,7 @@ def _regress(
         np.hstack([np.vstack([inputs.real, inputs.imag]), axes]),
         np.concatenate([targets.real, targets.imag]),
     )
-    covariance = np.linalg.inv(design.T @ design + _RIDGE**2 * np.eye(design.shape[1]))
+    covariance = np.linalg.inv(design.T @ design + np.diag(_RIDGE**2))
     weights = covariance @ (design.T @ tilts)
     predicted = design @ weights
     variance = float(np.mean((tilts - predicted) ** 2)) + 1e-12
@@ -160,10 +169,10 @@ def _within_bounds(values: Params) -> Params:
 
 
 @kernel
-def _cells(board: Board, positions: Vectors) -> NDArray[np.int64]:
+def _cells(board: Board, terrain: Terrain, positions: Vectors) -> NDArray[np.int64]:
     cells = np.empty(len(positions), np.int64)
     for row in range(len(positions)):
-        cells[row] = cell_at(board, positions[row])
+        cells[row] = fine_cell_at(board, terrain, positions[row])
     return cells
 
 

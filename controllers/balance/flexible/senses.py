@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.balance.route import Route
-from bclone.controllers.balance.surroundings import SIGHT, surroundings
-from bclone.physics.balance.board import DT, Board, centre, locate
+from bclone.controllers.balance.terrain import Terrain
+from bclone.physics.balance.board import DT, Board
 from bclone.physics.compiled import inlined, outlined
-from bclone.physics.vectors import Vector, norm, scale, shorten
+from bclone.physics.vectors import Vector, dot, norm, scale, shorten
+from bclone.traces.trace import Floats
 
 STEPS_A_DECISION = 4
 DECISION_SECONDS = STEPS_A_DECISION * DT
@@ -20,23 +21,24 @@ SENSES = {
     "velocity": "the ball's velocity",
     "way": "the route's direction at the ball",
     "ahead": "the route's direction where the ball is heading",
-    "hole": "the push from holes at the ball",
-    "hole_ahead": "the push from holes where the ball is heading",
+    "hole": "the push from holes where the ball is heading",
     "wall": "the push from walls",
     "way_by_hole": "the route's direction beside a hole",
-    "velocity_by_hole": "the ball's velocity beside a hole",
 }
 #: Each input is one sense, as a mean from one age to another, in decisions.
 INPUTS = (
     *(("tilt", age, age) for age in range(4)),
     *(("velocity", age, age) for age in range(6)),
     *((name, *ages) for name in ("way", "ahead") for ages in ((0, 1), (2, 3), (4, 6))),
-    *((name, *ages) for name in ("hole", "hole_ahead", "wall") for ages in ((0, 2), (3, 6))),
+    ("hole", 0, 2),
+    ("wall", 0, 2),
+    ("wall", 3, 6),
     ("way_by_hole", 0, 4),
-    ("velocity_by_hole", 0, 4),
 )
 _TABLE = np.array([(list(SENSES).index(name), first, last) for name, first, last in INPUTS])
 _SECONDS_AHEAD = 0.3
+_SIGHT = 1.5
+_MOST_MOVES = 12
 
 
 @outlined
@@ -47,18 +49,15 @@ def sense(
     # No further than the next cell, or the eye would jump a wall.
     ahead = position + shorten(scale(velocity, _SECONDS_AHEAD), board.cell)
     way, terrain = _direction(board, route, position, gaze), route.terrain
-    gap, hole = surroundings(board, terrain.hole_gap, position)
-    nearness = (1 - gap / SIGHT) ** 2
+    here, there = fine_cell_at(board, terrain, position), fine_cell_at(board, terrain, ahead)
     values = (
         tilt,
         velocity,
         way,
-        _direction(board, route, ahead, gaze),
-        hole,
-        surroundings(board, terrain.hole_gap, ahead)[1],
-        surroundings(board, terrain.wall_gap, position)[1],
-        scale(way, nearness),
-        scale(velocity, nearness),
+        _direction(board, route, ahead, gaze) if terrain.moves[there] else way,
+        _push(terrain, terrain.hole_gap, there if terrain.moves[there] else here),
+        _push(terrain, terrain.wall_gap, here),
+        scale(way, _nearness(terrain.hole_gap[here])),
     )
     for index in range(len(values)):
         past[now & (PAST - 1), index] = values[index]
@@ -77,34 +76,37 @@ def input_of(past: Any, now: int, index: int) -> Vector:
 
 
 @inlined
+def fine_cell_at(board: Board, terrain: Terrain, position: Vector) -> int:
+    """Never on the outermost ring, so that its neighbours exist."""
+    rows, columns = board.cells.shape
+    fineness = terrain.width / columns
+    row = int((board.top - position.imag) * board.cells_per_metre * fineness)
+    column = int((position.real - board.left) * board.cells_per_metre * fineness)
+    return min(max(row, 1), int(rows * fineness) - 2) * terrain.width + min(max(column, 1), terrain.width - 2)
+
+
+@inlined
 def _direction(board: Board, route: Route, position: Vector, gaze: float) -> Vector:
-    """A smooth route: towards a blend of where the four nearest cells lead, `gaze` moves further on."""
-    width, moves = route.terrain.width, route.terrain.moves
-    row, column = locate(board, position)
-    offset = scale(position - centre(board, row, column), board.cells_per_metre)
-    own, last = row * width + column, len(moves) - 1
-    beside = min(max(own + (1 if offset.real > 0 else -1), 0), last)
-    across = min(max(own + (-width if offset.imag > 0 else width), 0), last)
-    x, y = min(abs(offset.real), 0.5), min(abs(offset.imag), 0.5)
-    corner = min(max(beside + across - own, 0), last) if moves[beside] or moves[across] else own
-    total = 0j
-    for cell, share in ((own, (1 - x) * (1 - y)), (beside, x * (1 - y)), (across, (1 - x) * y), (corner, x * y)):
-        if moves[cell]:
-            way = _point_on(board, route, cell, gaze) - position
-            total += scale(way, share / (norm(way) + 1e-9))
-    return scale(total, 1 / (norm(total) + 0.02))
-
-
-@inlined
-def _point_on(board: Board, route: Route, cell: int, moves: float) -> Vector:
-    for _ in range(int(moves)):
+    """Towards the place that lies `gaze` cells further along the route from here."""
+    width = route.terrain.width
+    size, cell = board.cell * board.cells.shape[1] / width, fine_cell_at(board, route.terrain, position)
+    way = 0j
+    for _ in range(_MOST_MOVES):
         cell = route.onward[cell]
-    here = _centre(board, cell)
-    return here + scale(_centre(board, route.onward[cell]) - here, moves - int(moves))
+        row = int((cell + 0.5) * (1 / width))  # Dividing integers is slow on many processors.
+        way = complex(board.left + (cell - row * width + 0.5) * size, board.top - (row + 0.5) * size) - position
+        if dot(way, way) >= (gaze * board.cell) ** 2:
+            break
+    return scale(way, 1 / (norm(way) + 1e-9))
 
 
 @inlined
-def _centre(board: Board, cell: int) -> Vector:
-    """As `cell_centre`, without its division of integers, which is slow on many processors."""
-    row = int((cell + 0.5) * (1 / board.cells.shape[1]))
-    return centre(board, row, cell - row * board.cells.shape[1])
+def _push(terrain: Terrain, gaps: Floats, cell: int) -> Vector:
+    """Away from the nearest hole or wall, and up to 1 at its edge."""
+    slope = complex(gaps[cell + 1] - gaps[cell - 1], gaps[cell - terrain.width] - gaps[cell + terrain.width])
+    return scale(slope, _nearness(gaps[cell]) / (norm(slope) + 0.1))
+
+
+@inlined
+def _nearness(gap: float) -> float:
+    return max(1 - gap / _SIGHT, 0.0) ** 2

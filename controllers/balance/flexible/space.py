@@ -33,6 +33,6 @@ SPACE = Space(
     real("sway", 0, 0.5, 0, "tilt", "Noise that lasts for about a second", "unsteadiness"),
     real("shake", 0, 0.3, 0, "tilt", "The size of a shake at about 4 Hz", "unsteadiness"),
     real("pauses", 0, 30, 0, "per minute", "Pauses of about a second", "unsteadiness"),
-    real("gaze", 1, 4, 1.5, "cells", "How far along the route the player looks", "route"),
+    real("gaze", 0.3, 3, 1.2, "cells", "How far along the route the player looks", "route"),
     *route_parameters(),
 )
