@@ -10,7 +10,7 @@ from bclone.controllers.agent import Agent, Estimate
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain
 from bclone.domains.registry import agents_of, met_agents
-from bclone.posterior import Component, Posterior
+from bclone.posterior import Component, Posterior, is_on_a_bound
 from bclone.profile import OtherModel, Profile
 from bclone.traces.errors import InputError, check_version, unknown
 
@@ -46,11 +46,20 @@ class Clone:
         if self.profile is None:
             return {}
         _, agent, best = self.posterior.best
+        # Parameters that stand in for each other still give a sound sum, but a bound makes any interval falsely tight.
+        on_a_bound = {
+            name for name in self.profile.undetermined if name in best and is_on_a_bound(agent.space[name], best[name])
+        }
+        held_by_a_bound = {each.name for each in agent.derived if on_a_bound.intersection(each.inputs)}
         return {
             name: Estimate(agent.space[name].number(best[name]), *interval)
             for name, interval in self.posterior.intervals.items()
             if name not in self.profile.undetermined
-        } | {name: Estimate(each.value, *each.interval) for name, each in self.profile.combinations.items()}
+        } | {
+            name: Estimate(each.value, *each.interval)
+            for name, each in self.profile.combinations.items()
+            if name not in held_by_a_bound
+        }
 
 
 def open_profile(profile: Profile, domain: Domain, name: str) -> Clone:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from bclone.clones import Clone, open_profile
 from bclone.controllers.agent import Agent
+from bclone.controllers.fingerprints import fingerprint
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain, Player
-from bclone.domains.registry import agents_of, check_runnable, domain_of, met_agents
+from bclone.domains.registry import agents_of, check_runnable, domain_of, met_agents, registered_for
 from bclone.plugins import Plugin, parse_reference
 from bclone.posterior import Component, Posterior
 from bclone.profile import Profile, load_profile
@@ -37,6 +38,7 @@ def find_clone(
         agent = _default_agent(domain_of(traces, domain), [*(params or {}), *(fitting or ())], fitting is not None)
     if isinstance(agent, str) and isinstance(reference := parse_reference(agent, Path()), Plugin):
         agent = _from_plugin(agent, reference)
+        domain = domain or (None if traces else registered_for(agent))
     if isinstance(agent, Agent):
         clone = _from_agent(agent, domain_of(traces, domain))
     elif isinstance(agent, Profile):
@@ -91,10 +93,16 @@ def _from_agent(agent: Agent, domain: Domain) -> Clone:
     known = agents_of(domain).get(agent.name)
     if known is None:
         met_agents[agent.name] = agent
-    elif list(known.space) != list(agent.space):
-        problem = f"'{domain.name}' has another agent named '{agent.name}', so a profile of this one will not open."
+    elif known is not agent and _how_it_plays(known) != _how_it_plays(agent):
+        problem = (
+            f"'{domain.name}' has another agent named '{agent.name}', which a profile would play. Rename this one."
+        )
         warnings.warn(problem, InputWarning, stacklevel=4)
     return _certain(agent.name, domain, agent, {})
+
+
+def _how_it_plays(agent: Agent) -> str:
+    return fingerprint(list(agent.space), agent.policy, list(getattr(agent.controller, "functions", {}).items()))
 
 
 def _from_text(text: str, asked: str | Domain | None, traces: Sequence[Trace]) -> Clone:

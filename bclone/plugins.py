@@ -53,10 +53,15 @@ def activate(plugin: Plugin) -> None:
 
 
 def activate_file(path: Path) -> None:
+    activate(Plugin(str(path), "", _read_script(path)))
+
+
+def _read_script(path: Path) -> str:
+    """As when Python runs a script, it may import the files beside it."""
     source = read_text(path)
-    # As when Python runs a script, it may import the files beside it.
-    sys.path.append(str(path.absolute().parent))
-    activate(Plugin(str(path), "", source))
+    if (folder := str(path.absolute().parent)) not in sys.path:
+        sys.path.append(folder)
+    return source
 
 
 def parse_reference(text: str, folder: Path) -> str | Plugin:
@@ -65,7 +70,7 @@ def parse_reference(text: str, folder: Path) -> str | Plugin:
     if not (place and name.isidentifier()):
         return text
     return (
-        Plugin(Path(place).name, name, read_text(folder / place))
+        Plugin(Path(place).name, name, _read_script(folder / place))
         if place.endswith(".py")
         else Plugin(place, name, None)
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.parameters import Params
+from bclone.controllers.parameters import Parameter, Params, Value
 from bclone.domains.domain import Domain, Player
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
@@ -16,6 +16,8 @@ from bclone.traces.trace import Floats
 #: How many draws a profile keeps of each model, and how many stand for a posterior in a prediction.
 DRAWS = 40
 
+# As a share of the range.
+_NEAR_A_BOUND = 0.01
 _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
 
@@ -105,3 +107,8 @@ class Posterior:
         """Each model at its best."""
         parts = (replace(Component.certain(part.agent, part.best), weight=part.weight) for part in self.components)
         return replace(self, components=tuple(parts))
+
+
+def is_on_a_bound(entry: Parameter, value: Value) -> bool:
+    number = entry.number(value)
+    return min(number - entry.low, entry.high - number) < _NEAR_A_BOUND * (entry.high - entry.low)

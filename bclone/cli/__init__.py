@@ -73,7 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("always", InputWarning)
             warnings.showwarning = _once_each()
-            app(arguments, prog_name="bclone")
+            app(_plugins_first(sys.argv[1:] if arguments is None else arguments), prog_name="bclone")
     except InputError as error:
         complain(f"Error: {error}")
         sys.exit(2)
@@ -89,6 +89,17 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         complain(f"Error: your code raised {describe(error)}.")
         sys.exit(2)
+
+
+def _plugins_first(arguments: list[str]) -> list[str]:
+    """`--plugin` belongs before the command, and people write it after it too."""
+    first, rest, words = list[str](), list[str](), iter(arguments)
+    for word in words:
+        if word == "--plugin":
+            first += [word, next(words, "")]
+        else:
+            (first if word.startswith("--plugin=") else rest).append(word)
+    return first + rest
 
 
 def _once_each() -> Callable[..., None]:

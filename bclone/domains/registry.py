@@ -38,6 +38,10 @@ def register_agent(agent: Agent, domain: str | Domain = DEFAULT_DOMAIN) -> None:
     registered_agents[game.name][agent.name] = agent
 
 
+def registered_for(agent: Agent) -> str | None:
+    return next((domain for domain, agents in registered_agents.items() if agents.get(agent.name) is agent), None)
+
+
 def check_runnable(domain: Domain, agent: Agent) -> None:
     if not (domain.can_run(agent) or any(agent.space is own.space for own in domain.agents.values())):
         needs = "this game runs only its own agents"

@@ -35,6 +35,7 @@ def about_the_clone(clone: Clone, recordings: Sequence[Trace]) -> dict[str, Any]
         "intervals": clone.posterior.intervals,
         "paths": paths,
         "parameters": _parameter_rows(clone, [name for name in profile.free if name not in unsettled]),
+        "derived": [each for name, each in profile.combinations.items() if name in clone.estimates],
         "doubts": _doubts(clone, profile, unsettled),
     }
 

@@ -45,6 +45,7 @@ def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
         values=measures_of(visit),
         compared=compare_with_predictions((run.meta, run.seconds) for run in runs),
         lean=lean,
+        fits_reach=clone is None or "reach_left" in clone.posterior.best.agent.measures,
         paused=sum("paused_at" in run.meta for run in runs),
         sway=_sway_rows(visit, runs),
         **(about_the_clone(clone, recordings) if clone else {"clone": None, "poor": False, "notes": ()}),

@@ -211,3 +211,34 @@ def test_a_model_that_cannot_be_compiled_says_why():
 def test_a_registration_that_cannot_work_is_refused(agent, domain, cause):
     with pytest.raises(bclone.InputError, match=cause):
         bclone.register_agent(agent, domain)
+
+
+def test_a_variant_under_a_registered_name_is_warned_of():
+    bclone.register_agent(CHASER)
+    with pytest.warns(bclone.InputWarning, match="Rename this one"):
+        bclone.simulate(SHORT, replace(CHASER, policy=lambda params, view, rng: view.waypoint - view.position))
+
+
+def test_a_file_may_import_its_neighbour_and_name_its_game(cli):
+    Path("sub").mkdir()
+    Path("sub/neighbour_of_mine.py").write_text("def follow(params, view, rng): return view.reference - view.position")
+    agent = "bclone.Agent('own', '', bclone.Space(bclone.real('a', 0, 1, 0, '', '')), policy=follow)"
+    lines = (
+        "import bclone",
+        "from neighbour_of_mine import follow",
+        f"OWN = {agent}",
+        "bclone.register_agent(OWN, 'tracking')",
+    )
+    Path("sub/mine.py").write_text("\n".join(lines))
+    assert cli("simulate", "--agent", "sub/mine.py:OWN", "--json").json["steps"] == 2700
+    assert cli("params", "--plugin", "sub/mine.py", "--domain", "tracking", "--agent", "own").code == 0
+
+
+def test_a_sum_of_a_parameter_on_its_bound_is_not_told(late):
+    def page(lag):
+        total = {"late": {"value": lag, "interval": (lag, lag + 0.01), "unit": "s", "meaning": "delay + lag"}}
+        fitted = {"params": {"lag": lag}, "undetermined": ["lag"], "combinations": total}
+        return bclone.report(bclone.Profile(domain="balance", agent=late.name, **fitted))
+
+    assert "follows the eye" in page(0.3)
+    assert "follows the eye" not in page(0.6)

@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from bclone.controllers.parameters import Parameter
-from bclone.posterior import Component
+from bclone.posterior import Component, is_on_a_bound
 from bclone.profile import Combination, Doubt
 
 # In shares of a parameter's range.
 _WIDE = 0.45
-_ON_A_BOUND = 0.01
 
 
 def tell_doubts(model: Component, unused: Collection[str]) -> dict[str, Doubt]:
@@ -50,6 +49,6 @@ def _doubt(entry: Parameter, number: float, low: float, high: float, unused: boo
         return "another setting fits as well" if high > low else None
     if high - low > _WIDE * span:
         return f"its interval spans {(high - low) / span:.0%} of its range"
-    if min(number - entry.low, entry.high - number) < _ON_A_BOUND * span:
+    if is_on_a_bound(entry, number):
         return f"it sits on its {'lower' if number - entry.low < span / 2 else 'upper'} bound"
     return None
