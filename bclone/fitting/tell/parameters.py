@@ -12,11 +12,12 @@ from bclone.profile import Combination, Doubt
 _WIDE = 0.45
 
 
-def tell_doubts(model: Component, unused: Collection[str]) -> dict[str, Doubt]:
+def tell_doubts(model: Component, unused: Collection[str], left_open: Mapping[str, str]) -> dict[str, Doubt]:
+    """`left_open` says why, for parameters that the model itself found to be undetermined."""
     agent, doubts = model.agent, {}
     for name, interval in model.intervals.items():
         entry = agent.space[name]
-        if why := _doubt(entry, entry.number(model.best[name]), *interval, name in unused):
+        if why := _doubt(entry, entry.number(model.best[name]), *interval, name in unused) or left_open.get(name):
             advice = agent.advice.get(name) or agent.advice.get(entry.group) or "record more runs"
             doubts[name] = Doubt(why=why, advice=advice)
     return doubts

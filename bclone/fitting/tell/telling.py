@@ -1,12 +1,12 @@
 """The profile of a finished fit."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from bclone.controllers.findings import Inconclusive
 from bclone.domains.domain import Player
-from bclone.domains.screening import Concern
+from bclone.domains.screening import PLAYER_CODE, Concern
 from bclone.fitting.check.checking import Checked
 from bclone.fitting.infer.inference import Inference
 from bclone.fitting.tell.grades import grade_of, stored_checks, tell_reading
@@ -15,9 +15,6 @@ from bclone.fitting.tell.verdict import tell_drift, tell_verdict
 from bclone.posterior import DRAWS, Component
 from bclone.profile import OtherModel, Profile, Provenance, Readability
 from bclone.traces.trace import SIMULATED, Trace
-
-# Anything else in a trace's `player` line may be a name or a path, and stays out of the profile.
-_CODE = re.compile(r"[\w.-]{1,32}")
 
 
 def tell(
@@ -31,7 +28,9 @@ def tell(
     """`fitted` are those of the `given` recordings that the agent did not learn its memory from, prepared."""
     posterior, model, runs = inference.posterior, inference.readable, len(fitted)
     clone, domain, (stored, *others) = posterior.best, posterior.domain, map(_stored, posterior.components)
-    doubts, combinations = tell_doubts(model, inference.unused), tell_combinations(model)
+    by_trial, combinations = _findings_by_trial(clone, fitted), tell_combinations(model)
+    left_open = {name: each.why for each in by_trial if isinstance(each, Inconclusive) for name in each.parameters}
+    doubts = tell_doubts(model, inference.unused, left_open)
     doubtful, reading = any(concern.serious for concern in concerns), None
     if (checks := checked.of_parameters) is not None:
         reading = Readability(grade=grade_of(checks, runs, doubtful), text=tell_reading(checks, runs, doubtful))
@@ -43,7 +42,7 @@ def tell(
         domain=domain.name,
         rules=domain.rules,
         agent=stored.agent,
-        player=next(iter(codes)) if len(codes) == 1 and _CODE.fullmatch(next(iter(codes))) else None,
+        player=next(iter(codes)) if len(codes) == 1 and PLAYER_CODE.fullmatch(next(iter(codes))) else None,
         simulated=SIMULATED in codes,
         conditions=circumstances.conditions,
         experience=circumstances.experience,
@@ -56,7 +55,7 @@ def tell(
         undetermined=list(doubts),
         doubts=doubts,
         combinations=combinations,
-        findings=[sentence for sentence, _ in findings] + (_findings_by_trial(clone, fitted) if readable else []),
+        findings=[sentence for sentence, _ in findings] + (list(map(str, by_trial)) if readable else []),
         weaker_sides=[side for _, side in findings if side],
         warnings=[*(concern.text for concern in concerns), *tell_unconverged(model, doubts)],
         model_checks=stored_checks(checked.of_clone or ()),

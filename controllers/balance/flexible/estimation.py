@@ -48,6 +48,8 @@ _RIDGE = np.array([3.0 if "hole" in name else 0.1 for name in (*WEIGHTS, "x", "y
 # Neighbouring decisions are far from independent, so a style's likelihood counts as that of this many.
 _INDEPENDENT_DECISIONS = 150
 _DETOUR_DECISIONS = 25
+# In that many decisions, either way.
+_STUCK_CELLS = 0.8
 # Part of the residual is steering that the model lacks, and steering does not make a player fall. Calibration starts
 # from this share of it, which was set on the development families of the bench.
 _NOISE_SHARE = 0.8
@@ -116,16 +118,17 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
 
 
 def _on_route(run: _Decisions, routes: Sequence[Route]) -> NDArray[np.bool_]:
-    """Where a player takes another way round, most routes point backwards, and would spoil the weights."""
+    """Without the decisions that would spoil the weights: being stuck, and taking a way round that no route takes."""
     board, count = board_of(run.level), len(run.positions)
-    cells = _cells(board, routes[0].terrain, run.positions)
-    later, earlier = (cells[(np.arange(count) + shift).clip(0, count - 1)] for shift in (_DETOUR_DECISIONS, -5))
-    backwards = np.mean([route.to_goal[later] > route.to_goal[earlier] for route in routes], axis=0) > 0.5
-    moving = (
-        np.abs(run.positions[(np.arange(count) + _DETOUR_DECISIONS).clip(0, count - 1)] - run.positions)
-        > 2 * board.cell
+    later, earlier = (
+        (np.arange(count) + shift).clip(0, count - 1) for shift in (_DETOUR_DECISIONS, -_DETOUR_DECISIONS)
     )
-    return ~(backwards & moving)[:-1]
+    cells = _cells(board, routes[0].terrain, run.positions)
+    backwards = np.mean([route.to_goal[cells[later]] > route.to_goal[cells] for route in routes], axis=0) > 0.5
+    ahead, behind = (np.abs(run.positions[rows] - run.positions) / board.cell for rows in (later, earlier))
+    stuck = (ahead < _STUCK_CELLS) & (behind < _STUCK_CELLS)
+    spoiling = stuck | (backwards & (ahead > 2))
+    return ~spoiling[:-1] if np.count_nonzero(~spoiling) > PAST else np.ones(count - 1, bool)
 
 
 def _regress(
