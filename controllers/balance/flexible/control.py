@@ -12,6 +12,7 @@ from bclone.controllers.balance.flexible.senses import (
     PAST,
     SENSES,
     STEPS_A_DECISION,
+    fine_cell_at,
     input_of,
     sense,
 )
@@ -35,6 +36,10 @@ _IS_TILT, _IS_VELOCITY, _IS_ROUTE, _IS_HOLE, _IS_WALL = (
 _HOLE_INPUTS, _WALL_INPUTS = _IS_HOLE.sum(), _IS_WALL.sum()
 _SWAY_KEPT = math.exp(-DECISION_SECONDS / 1.0)
 _SWAY_DICE = -6
+# Part of the regression's residual is steering that the model lacks, and by a hole that steering keeps a player safe.
+# So `care` takes some noise away within this many cells, and fades over as many more. Its default was set on the
+# development families of the bench.
+_CAREFUL_CELLS = 1.5
 # Radians a second, a little apart so that the shake has no fixed direction.
 _SHAKE_X, _SHAKE_Y = 2 * math.pi * 3.9, 2 * math.pi * 4.2
 
@@ -92,8 +97,11 @@ def _decide(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     fresh = scale(jitter(branch(view.seed, _SWAY_DICE), now), math.sqrt(1 - _SWAY_KEPT**2))
     memory.sway = scale(memory.sway, _SWAY_KEPT) + fresh
     total += scale(memory.sway, params.sway * memory.leak)
-    x = total.real + params.jitter * (1 + params.jitter_gain * abs(total.real)) * view.noise.real
-    y = total.imag + params.jitter * (1 + params.jitter_gain * abs(total.imag)) * view.noise.imag
+    terrain = view.route.terrain
+    gap = terrain.hole_gap[fine_cell_at(view.board, terrain, view.position)]
+    noise = params.jitter * (1 - params.care * min(max(2 - gap / _CAREFUL_CELLS, 0.0), 1.0))
+    x = total.real + noise * (1 + params.jitter_gain * abs(total.real)) * view.noise.real
+    y = total.imag + noise * (1 + params.jitter_gain * abs(total.imag)) * view.noise.imag
     memory.position, memory.tilt = view.position, tilt
     memory.next_tilt = complex(
         min(max(x, -params.limit_left), params.limit_right), min(max(y, -params.limit_back), params.limit_forward)

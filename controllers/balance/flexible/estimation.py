@@ -27,15 +27,16 @@ from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats, Trace
 
 _LEEWAY = {
-    "drive": (0.12, 0.0),
-    "braking": (0.2, 0.0),
-    "hole_shyness": (0.08, 0.0),
-    "wall_shyness": (0.04, 0.0),
-    "jitter": (0.0, 0.25),
-    "sway": (0.015, 0.0),
+    "drive": (0.08, 0.0),
+    "braking": (0.1, 0.0),
+    "hole_shyness": (0.04, 0.0),
+    "wall_shyness": (0.025, 0.0),
+    "jitter": (0.0, 0.12),
+    "care": (0.07, 0.0),
+    "sway": (0.01, 0.0),
     "shake": (0.01, 0.0),
     "pauses": (1.5, 0.0),
-    "gaze": (0.15, 0.0),
+    "gaze": (0.08, 0.0),
 }
 _WALLS = ((False, 0.0), (False, 1.0), (False, 3.0), (True, 1.5))
 #: The cost beside a hole, and how fast it fades.
@@ -50,9 +51,6 @@ _INDEPENDENT_DECISIONS = 150
 _DETOUR_DECISIONS = 25
 # In that many decisions, either way.
 _STUCK_CELLS = 0.8
-# Part of the residual is steering that the model lacks, and steering does not make a player fall. Calibration starts
-# from this share of it, which was set on the development families of the bench.
-_NOISE_SHARE = 0.8
 
 
 class _Decisions(NamedTuple):
@@ -153,7 +151,7 @@ def _regress(
     # Noise grows with effort. Its mean square is kept.
     slope, level = np.polyfit(np.abs(predicted), np.abs(tilts - predicted), 1)
     growth = float(np.clip(slope / max(level, 1e-9), 0, SPACE["jitter_gain"].high))
-    jitter = _NOISE_SHARE * float(np.sqrt(variance / np.mean((1 + growth * np.abs(predicted)) ** 2)))
+    jitter = float(np.sqrt(variance / np.mean((1 + growth * np.abs(predicted)) ** 2)))
     params: Params = {**style._asdict(), "gaze": gaze, "jitter": jitter, "jitter_gain": growth}
     return _Regression(params, weights, np.linalg.cholesky(variance * covariance), float(np.log(variance)))
 
