@@ -55,7 +55,7 @@ def quality_sentences(clone: Profile | None) -> list[str]:
     # A profile of release 0.1 has no checks, and its verdict is not written for a therapist.
     found = [verdict.text if clone.model_checks else _QUALITY[verdict.grade]]
     if clone.reading and clone.reading.grade in ("fair", "poor") and verdict.grade != "poor":
-        found.append("Its named parameters alone do not play like this player, so no habit or reach is read from them.")
+        found.append("Its named parameters do not describe this player well, so no habit or reach is read from them.")
     if not clone.model_checks and verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
         found.append("It is no closer to this player than an untuned computer player is.")
     if clone.undetermined and verdict.grade != "poor":

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from bclone.profile import Grade, ModelCheck
+from bclone.profile import Grade, ModelCheck, Readability
 from bclone.replication import Check
 
 LEAST_RUNS = 3
 # A clone is poor with this many failed checks, or with one that it misses by this multiple of its range.
 _MANY_FAILURES, _GROSS = 3, 2.0
 _MOST_NAMED = 4
+_LEAST_READABLE_WEIGHT = 0.5
 
 
 def grade_of(checks: Sequence[Check], runs: int, doubtful: bool = False) -> Grade:
@@ -44,20 +45,23 @@ def tell_grade(checks: Sequence[Check], runs: int, doubtful: bool = False) -> st
     return f"{opening} It fails {len(failed)} of {len(checks)} checks. Beside the player, it {'; it '.join(named)}."
 
 
-def tell_reading(checks: Sequence[Check], runs: int, doubtful: bool) -> str:
-    """How far the parameters can be read as the person's. `checks` are of the model at those values alone."""
+def tell_reading(checks: Sequence[Check], runs: int, doubtful: bool, weight: float) -> Readability:
+    """How far the parameters can be read as the person's, from the checks of the model at those values alone, and
+    from its weight in the clone."""
     grade, failed = grade_of(checks, runs, doubtful), _failed(checks)
-    if grade == "good":
-        return "With these values the model passes every check, so they can be read as this player's style."
-    if not failed:
-        return "These runs cannot show whether the values describe this player, so no finding is stated."
-    names = ", ".join(
-        check.statistic.meaning[0].lower() + check.statistic.meaning[1:] for check in failed[:_MOST_NAMED]
-    )
-    return (
-        f"With these values alone the model does not play like this player ({names}). They describe the model and "
-        "not the person, so no finding is stated."
-    )
+    not_the_person = "The values describe the model and not the person, so no finding is stated."
+    if failed:
+        names = ", ".join(
+            check.statistic.meaning[0].lower() + check.statistic.meaning[1:] for check in failed[:_MOST_NAMED]
+        )
+        text = f"With its parameters alone the model does not play like this player ({names}). {not_the_person}"
+    elif weight < _LEAST_READABLE_WEIGHT:
+        grade, text = "fair", f"A model without readable parameters predicts this player better. {not_the_person}"
+    elif grade == "good":
+        text = "With its parameters alone the model passes every check, so they can be read as this player's style."
+    else:
+        text = "These runs cannot show whether the parameters describe this player, so no finding is stated."
+    return Readability(grade=grade, text=text)
 
 
 def stored_checks(checks: Sequence[Check]) -> list[ModelCheck]:

@@ -9,11 +9,11 @@ from bclone.domains.domain import Player
 from bclone.domains.screening import PLAYER_CODE, Concern
 from bclone.fitting.check.checking import Checked
 from bclone.fitting.infer.inference import Inference
-from bclone.fitting.tell.grades import grade_of, stored_checks, tell_reading
+from bclone.fitting.tell.grades import stored_checks, tell_reading
 from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_findings, tell_unconverged
 from bclone.fitting.tell.verdict import tell_drift, tell_verdict
 from bclone.posterior import DRAWS, Component
-from bclone.profile import OtherModel, Profile, Provenance, Readability
+from bclone.profile import OtherModel, Profile, Provenance
 from bclone.traces.trace import SIMULATED, Trace
 
 
@@ -28,16 +28,16 @@ def tell(
     """`fitted` are those of the `given` recordings that the agent did not learn its memory from, prepared."""
     posterior, model, runs = inference.posterior, inference.readable, len(fitted)
     clone, domain, (stored, *others) = posterior.best, posterior.domain, map(_stored, posterior.components)
+    codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(given, fitted)
     by_trial, combinations = _findings_by_trial(clone, fitted), tell_combinations(model)
     left_open = {name: each.why for each in by_trial if isinstance(each, Inconclusive) for name in each.parameters}
     doubts = tell_doubts(model, inference.unused, left_open)
     doubtful, reading = any(concern.serious for concern in concerns), None
     if (checks := checked.of_parameters) is not None:
-        reading = Readability(grade=grade_of(checks, runs, doubtful), text=tell_reading(checks, runs, doubtful))
+        reading = tell_reading(checks, runs, doubtful, posterior.components[0].weight)
     # A parameter of a model that fails its checks is no fact about the person.
     readable = reading.grade == "good" if reading else not doubtful
-    findings = list(tell_findings(model, combinations, doubts)) if readable else []
-    codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(given, fitted)
+    findings = list(tell_findings(model, combinations, doubts, circumstances.experience)) if readable else []
     return Profile(
         domain=domain.name,
         rules=domain.rules,
