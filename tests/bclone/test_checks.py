@@ -1,0 +1,136 @@
+"""Clones of players who are not the model, and a grade that can fail."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bclone
+from bclone.domains.domain import prepare
+from bclone.domains.registry import get_domain
+from bclone.experiments.bench.damage import DAMAGES, damaged
+from bclone.experiments.bench.players import draw_player
+from bclone.experiments.people import VISIT
+from bclone.fitting.infer.calibration import calibrate
+from bclone.fitting.infer.stacking import stacking_weights
+from bclone.fitting.tell.parameters import tell_unconverged
+from bclone.level_design.win_rates import win_interval
+from bclone.posterior import Component
+from bclone.replication import Replication
+from bclone.workers import Crew
+
+STRANGER = draw_player("optimal", 100, 0)
+
+
+def visit(agent="human", **params):
+    return [bclone.simulate(level, agent, params, seed=seed)[0] for seed, level in enumerate(VISIT)]
+
+
+def failed(result):
+    return {check.name for check in result.model_checks if not check.passed}
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return STRANGER.visit(VISIT, 1)
+
+
+@pytest.fixture(scope="module")
+def clone(runs):
+    return bclone.fit(runs, settings=bclone.Settings(budget=300))
+
+
+def test_the_default_clone_of_a_stranger_leans_on_the_flexible_model(clone, runs):
+    assert clone.models["flexible"] > 0.6
+    assert sum(clone.models.values()) == pytest.approx(1)
+    assert (clone.agent, clone.verdict.grade, clone.findings, clone.weaker_sides) == ("human", "good", [], [])
+    assert "not the person" in clone.reading.text
+    low, high = bclone.preview(clone, "maze-9").win_interval
+    assert low < STRANGER.win_rate("maze-9", 400, 0) < high
+    assert {run.meta["teacher_agent"] for run in bclone.simulate("maze-1", clone, runs=40)} == {"human", "flexible"}
+    page = bclone.report(clone, runs)
+    assert all(words in page for words in ("Does the clone play like the player?", "Time at a wall", "not the person"))
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_clone_is_not_graded_good(clone, runs, damage):
+    assert bclone.check(damaged(clone, DAMAGES[damage]), runs).grade in ("fair", "poor")
+
+
+def test_a_saved_mixture_plays_the_same_and_set_values_play_alone(clone, tmp_path):
+    clone.save(tmp_path / "p.json")
+    assert bclone.preview(tmp_path / "p.json", "maze-9").win_rate == bclone.preview(clone, "maze-9").win_rate
+    with pytest.warns(bclone.InputWarning, match="plays alone"):
+        played = bclone.simulate("maze-1", clone, {"speed": 0.2}, runs=10)
+    assert {run.meta["teacher_agent"] for run in played} == {"human"}
+
+
+def test_the_grade_says_how_an_agent_differs_by_the_numbers_that_decided(cli):
+    bclone.save(visit(), "runs")
+    true, fast = (cli("check", "human", "runs", "--set", f"speed={speed}", "--json").json for speed in (0.35, 0.6))
+    pace = next(check for check in fast["model_checks"] if check["name"] == "pace")
+    assert (true["grade"], fast["grade"], pace["passed"]) == ("good", "poor", False)
+    assert pace["observed"] < pace["low"] < pace["high"]
+    assert f"is faster ({pace['replicated']:.3g} against {pace['observed']:.3g} m/s)" in fast["text"]
+    assert "DIFFERS" in cli("check", "tremor", "runs").out
+
+
+def test_too_little_data_cannot_tell():
+    result = bclone.check("human", visit()[:1])
+    assert (result.grade, failed(result)) == ("unchecked", set())
+    assert "cannot tell" in result.text
+
+
+def test_a_coarse_recording_without_tilt_is_checked_on_what_it_shows():
+    coarse = [bclone.Trace(run.t[::10], {axis: run[axis][::10] for axis in "xy"}, meta=run.meta) for run in visit()]
+    result = bclone.check("human", coarse)
+    assert result.grade == "good"
+    assert not any(check.name.startswith("tilt") for check in result.model_checks)
+    with pytest.raises(bclone.InputError, match="estimated from the tilt"):
+        bclone.fit(coarse, agent="flexible")
+
+
+def test_the_flexible_model_recovers_its_own_weights():
+    truth = {"tilt_0": 0.5, "velocity_2": -0.4, "ahead_2": 0.3, "jitter": 0.05, "care": 0}
+    found = bclone.fit(visit("flexible", **truth), agent="flexible", settings=bclone.Settings(certainty=False)).params
+    assert found["tilt_0"] == pytest.approx(0.5, abs=0.07)
+    assert found["jitter"] == pytest.approx(0.05, abs=0.01)
+
+
+def test_calibration_moves_a_wrong_value_to_the_truth():
+    game = get_domain()
+    agent, recordings = game.agents["human"], prepare(game, visit(speed=0.45), None)
+    with Crew(1) as crew:
+        replication = Replication(game, recordings, np.ones(len(recordings)), crew)
+        found = calibrate(Component.certain(agent, agent.space.defaults), {"speed": (0.1, 0)}, replication, 0)
+    assert found.component.draws[:, list(agent.space).index("speed")].mean() == pytest.approx(0.45, abs=0.04)
+
+
+def test_stacking_follows_the_evidence_and_rules_nothing_out():
+    assert stacking_weights(np.array([[0.0] * 6, [-20.0] * 6])) == pytest.approx([6.5 / 7, 0.5 / 7])
+    assert stacking_weights(np.array([[0.0, -20.0] * 3, [-20.0, 0.0] * 3])) == pytest.approx([0.5, 0.5])
+
+
+def test_no_number_of_runs_removes_the_doubt_about_the_model():
+    wins = np.arange(100_000) % 2 == 0
+    assert np.ptp(win_interval(wins, 1)) < 0.01
+    assert 0.2 < np.ptp(win_interval(wins, 1, 0.07)) < np.ptp(win_interval(wins, 1, 0.11))
+
+
+def test_a_warning_stays_in_the_profile_and_the_report_and_bars_findings(cli):
+    weak = visit("weak-left")
+    bclone.save([run.with_meta({**run.meta, "player": f"p0{7 + n % 2}"}) for n, run in enumerate(weak)], "runs")
+    fitted = cli("fit", "runs", "--agent", "weak-left", "--free", "reach_left", "--out", "p.json", "--json").json
+    assert "p07 and p08" in fitted["warnings"][0]
+    assert (fitted["verdict"]["grade"], fitted["findings"], fitted["weaker_sides"]) == ("fair", [], [])
+    cli("report", "p.json", "--out", "r.html")
+    assert "p07 and p08" in Path("r.html").read_text(encoding="utf-8")
+
+
+def test_a_value_on_the_end_of_its_interval_is_called_unconverged():
+    agent = get_domain().agents["human"]
+    model = Component.certain(agent, agent.space.defaults)
+    astray, settled = (replace(model, intervals={"speed": (low, 0.4)}) for low in (0.35, 0.3))
+    assert "has not converged" in next(tell_unconverged(astray, ()))
+    assert not list(tell_unconverged(settled, ()))
