@@ -14,8 +14,10 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain
+from bclone.domains.gym import statistics
 from bclone.domains.gym.episodes import Episode, Restore, Runner, has_plain_state, restore_plain_state
 from bclone.domains.gym.scoring import STEP_SECONDS, piecewise_objective
+from bclone.domains.statistic import Statistic
 from bclone.traces.errors import InputError, optional_module
 from bclone.traces.trace import Floats, Trace
 
@@ -38,6 +40,7 @@ class GymDomain(Domain):
     """
 
     runs_policies = True
+    replicates = 12
 
     def __init__(self, name: str, env: Any, *agents: Agent, restore: Restore | None = None) -> None:
         if not agents or not all(agent.policy for agent in agents):
@@ -106,6 +109,24 @@ class GymDomain(Domain):
         signals = dict.fromkeys(("observation", *fitness.signals))
         arrays = [{signal: self.sample(recording, signal) for signal in signals} for recording in recordings]
         return piecewise_objective(self._runner, agent, arrays, fitness, seed)
+
+    def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
+        observations = np.vstack([self.sample(run, "observation") for run in recordings])
+        actions = [rows for rows in map(self._actions, recordings) if rows is not None]
+        returns = [float(run["reward"].sum()) for run in recordings if "reward" in run.columns]
+        return statistics.statistics_for(
+            observations, np.vstack(actions) if actions else None, returns, self._runner().discrete
+        )
+
+    def measure_run(self, trace: Trace) -> Floats:
+        total_reward = float(trace["reward"].sum()) if "reward" in trace.columns else np.nan
+        return statistics.measure(
+            self.sample(trace, "observation"), self._actions(trace), total_reward, self._runner().discrete
+        )
+
+    def _actions(self, trace: Trace) -> Floats | None:
+        """Without the last row, which only repeats the one before."""
+        return self.sample(trace, "action")[:-1] if self.signals["action"][0] in trace.columns else None
 
     def _runner(self) -> Runner:
         if not hasattr(self._local, "runner"):

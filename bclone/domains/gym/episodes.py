@@ -37,7 +37,7 @@ class Runner:
             "observation": self._spaces.flatdim(self.observation_space),
             "action": self._spaces.flatdim(self.action_space),
         }
-        self._discrete = isinstance(self.action_space, self._spaces.Discrete)
+        self.discrete = isinstance(self.action_space, self._spaces.Discrete)
 
     def flat(self, space: Any, value: Any) -> Floats:
         if isinstance(space, self._spaces.Discrete):
@@ -52,11 +52,11 @@ class Runner:
     def act(self, agent: Agent, params: Params, observation: Any, rng: np.random.Generator) -> Any:
         """Within the action space."""
         action, space = agent.act(params, observation, rng), self.action_space
-        if self._discrete and (choice := _choice(space, action)) is not None:
+        if self.discrete and (choice := _choice(space, action)) is not None:
             return choice
-        if not self._discrete and np.size(action) == space.low.size:
+        if not self.discrete and np.size(action) == space.low.size:
             return np.minimum(np.maximum(np.reshape(action, space.shape), space.low), space.high).astype(space.dtype)
-        wanted = _described(space) if self._discrete else space
+        wanted = _described(space) if self.discrete else space
         raise InputError(f"the policy of '{agent.name}' returned {action!r}, which does not fit {wanted}.")
 
     def play(

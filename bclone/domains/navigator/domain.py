@@ -11,9 +11,10 @@ from bclone.controllers.fitness import Plan, Stage
 from bclone.controllers.navigator.space import ADAPTIVE, GOAL
 from bclone.controllers.parameters import Params
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.navigator import forecasts, measures
+from bclone.domains.navigator import forecasts, measures, statistics
 from bclone.domains.navigator.flight import Flight, Pilots
 from bclone.domains.navigator.recordings import flight_of, trace_of
+from bclone.domains.statistic import Statistic
 from bclone.physics.navigator.rules import RULES
 from bclone.physics.navigator.scenario import BUILT_IN, Scenario, load_scenario
 from bclone.traces.trace import Floats, Trace
@@ -28,6 +29,7 @@ class Navigator(EventDomain[Flight]):
     signals = MappingProxyType(dict.fromkeys((PLAY, CHOICES, "paths", "dodges"), ()))
     levels = tuple(BUILT_IN)
     performance_name = "the score"
+    replicates = 8
     free_samples = 2
     forced_samples = 8
     bears_on = MappingProxyType(
@@ -57,6 +59,12 @@ class Navigator(EventDomain[Flight]):
 
     def summary(self, game: Flight) -> Floats:
         return measures.summary(game)
+
+    def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
+        return statistics.STATISTICS
+
+    def measure_run(self, trace: Trace) -> Floats:
+        return statistics.measure(self.game_of(trace))
 
     def forecast(self, agent: Agent, game: Flight, signal: str, samples: int, seed: int) -> Forecast:
         if signal == CHOICES:

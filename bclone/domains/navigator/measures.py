@@ -32,12 +32,12 @@ def summary(flight: Flight) -> Floats:
 
     sent, outcomes = log[(log["what"] == ASSIGN) & (log["other"] != NOTHING)], log[log["what"] == OUTCOME]
     counts = [total(rows[rows["detail"] == outcome]) for rows in (sent, outcomes) for outcome in range(len(OUTCOMES))]
-    lines, detours, clearances = _lines(flight)
+    lines, detours, clearances = drawn_lines(flight)
     means = mean(sent, sent["waited"] / RATE), 1 + mean(lines, detours - 1), mean(lines, clearances)
     return np.column_stack([*counts, total(log[log["what"] == EXIT]), *means])
 
 
-def _lines(flight: Flight) -> tuple[Any, Floats, Floats]:
+def drawn_lines(flight: Flight) -> tuple[Any, Floats, Floats]:
     """Each line's row, its length over that of a straight one, and how near it comes to a planet on its way."""
     log, radius = flight.log, flight.sky.field.planet_radius
     rows = np.flatnonzero((log["what"] == PATH) & (log["detail"] == ROUTE))

@@ -14,11 +14,12 @@ from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
 from bclone.controllers.playground.space import CHILD, EXTENDED, GOALS
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.playground import forecasts, measures
+from bclone.domains.playground import forecasts, measures, statistics
 from bclone.domains.playground.casts import LEVELS, Cast, load_cast, recast
 from bclone.domains.playground.findings import describe_goals
 from bclone.domains.playground.recess import Recess
 from bclone.domains.playground.recordings import recess_of, trace_of
+from bclone.domains.statistic import Statistic
 from bclone.physics.playground.plans import RULES
 from bclone.seeds import world_seed
 from bclone.traces.errors import InputError, InputWarning
@@ -48,6 +49,7 @@ class Playground(EventDomain[Recess]):
     optimizer = "coordinates"
     evaluations_a_parameter = 150
     least_spread = 1.0
+    replicates = 8
     free_samples = 5
     bears_on = MappingProxyType(
         {CHOICES: (*_LEARNING, "choosing"), "leanings": _LEARNING, "habits": _LEARNING, "friendships": ("attraction",)}
@@ -91,6 +93,12 @@ class Playground(EventDomain[Recess]):
 
     def summary(self, game: Recess) -> Floats:
         return measures.summary(game)
+
+    def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
+        return statistics.STATISTICS
+
+    def measure_run(self, trace: Trace) -> Floats:
+        return statistics.measure(self.game_of(trace))
 
     def forecast(self, agent: Agent, game: Recess, signal: str, samples: int, seed: int) -> Forecast:
         if not game.focus:

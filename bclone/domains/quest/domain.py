@@ -11,12 +11,13 @@ from bclone.controllers.parameters import Params
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.scripted import SCRIPTED
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
-from bclone.domains.quest import measures
+from bclone.domains.quest import measures, statistics
 from bclone.domains.quest.forecasts import next_goals
 from bclone.domains.quest.levels import LEVELS, dealt, load_map
 from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import Party
 from bclone.domains.quest.recordings import episode_of, trace_of
+from bclone.domains.statistic import Statistic
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import RULES
 from bclone.traces.trace import Floats, Trace
@@ -37,6 +38,7 @@ class Quest(EventDomain[Episode]):
     rival_agents = (SCRIPTED.name,)
     evaluations_a_parameter = 220
     unit = "turns"
+    replicates = 12
     compiled = False
     scales_by_recordings = False
 
@@ -61,6 +63,12 @@ class Quest(EventDomain[Episode]):
     def standardiser(self, training: Sequence[Floats], centred: bool) -> Callable[[Floats], Floats]:
         """Its blocks are scaled already, and an entity's place in the vector means nothing on another map."""
         return lambda vectors: vectors - centred * vectors.mean()
+
+    def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
+        return statistics.STATISTICS
+
+    def measure_run(self, trace: Trace) -> Floats:
+        return statistics.measure(self.game_of(trace))
 
     def forecast(self, agent: Agent, game: Episode, signal: str, samples: int, seed: int) -> Forecast:
         return next_goals(agent, game)

@@ -14,6 +14,8 @@ from bclone.controllers.pilots import LIVE, pilot_of
 from bclone.controllers.tracking.view import TRACKING
 from bclone.domains.domain import Domain
 from bclone.domains.registry import installed_agents
+from bclone.domains.statistic import Statistic
+from bclone.domains.tracking import statistics
 from bclone.domains.tracking.scoring import STRIDE, Measure, score_trial
 from bclone.domains.tracking.trials import Trial, blank_trial, play_trial, trace_of, trial_of
 from bclone.physics.tracking.course import BUILT_IN, RULES, Course, built_in_course
@@ -31,6 +33,7 @@ class Tracking(Domain):
     signals = MappingProxyType({"position": ("position",), "input": ("input",)})
     levels = tuple(BUILT_IN)
     performance_name = "the mean distance from the line"
+    replicates = 40
 
     def __init__(self) -> None:
         self.agents = installed_agents(self.name, "tracker")
@@ -82,6 +85,12 @@ class Tracking(Domain):
             return np.hstack([pilot.call(score_trial, *shared, *arguments) for arguments in calls])
 
         return Objective(score, np.array(runs))
+
+    def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
+        return statistics.STATISTICS
+
+    def measure_run(self, trace: Trace) -> Floats:
+        return statistics.measure(trial_of(trace))
 
     def task(self, recording: Trace) -> bytes:
         # Adding 0 turns -0.0 into 0.0. Trials of one course may differ by a row or two at the end.
