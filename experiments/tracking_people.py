@@ -29,6 +29,7 @@ def run(setup: Setup) -> Result:
         "personal fit beats the pooled one": sum(row["score"] < row["pooled fit's score"] for row in rows),
         "trials matched to their person": sum(row["matched"] for row in rows),
         "trials": 4 * len(rows),
+        "people who pass every check": sum(not row["failed checks"] for row in rows),
     }
     return Result(rows, summary)
 
@@ -43,8 +44,18 @@ def _judge(person: str, trials: list[bclone.Trace], clones: dict[str, bclone.Pro
         for index, trial in enumerate(trials)
     ]
     repeats = [(a, b) for a, b in combinations(trials, 2) if game.task(a) == game.task(b)]
+    checked = bclone.check(clones[person], trials, seed=seed)
+    stillness = next(check for check in checked.model_checks if check.name == "stillness")
     return {
         "person": person,
+        "grade": checked.grade,
+        "failed checks": "; ".join(
+            f"{check.name} {check.observed:.3g} (clone {check.low:.3g} to {check.high:.3g})"
+            for check in checked.model_checks
+            if not check.passed
+        ),
+        "hand still": stillness.observed,
+        "clone's hand still": stillness.replicated,
         "clone to person": mean(
             bclone.compare(t, play) for t, each in zip(trials, plays, strict=True) for play in each
         ),

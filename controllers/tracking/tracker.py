@@ -8,14 +8,18 @@ import math
 from bclone.controllers.agent import Agent, Derived
 from bclone.controllers.controller import Controller
 from bclone.controllers.parameters import Space, real
+from bclone.controllers.tracking.plan import plan
 from bclone.controllers.tracking.view import View
 from bclone.physics.compiled import Record, inlined
+from bclone.physics.dice import branch, uniform
 from bclone.physics.tracking.course import DT, RATE
 from bclone.traces.trace import Floats
 
 # A hand slower than this, in input a second, counts as half at rest. Noise stops growing at the other.
 _RESTING_SPEED, _FAST_SPEED = 1.0, 4.0
 _SLOPE_STEPS = 6
+# The grip lets go of a hand that is faster than this, and its firmness is drawn anew every so many steps.
+_SLIPPING_SPEED, _GRIP_STEPS, _GRIP_DICE = 0.6, 12, -2
 
 
 @inlined
@@ -43,7 +47,10 @@ def step(params: Record, memory: Record, view: View) -> float:
         params.noise + params.noise_speed * effort * _FAST_SPEED / (_FAST_SPEED + effort) + params.noise_urge * abs(gap)
     )
     hand_speed += (pull - params.friction * hand_speed) * DT + spread * math.sqrt(DT) * view.noise
-    return slider[now] + hand_speed * DT
+    # Dry friction that comes and goes holds a slow hand quite still. A pause by chance would make the score jump.
+    firmness = uniform(branch(view.seed, _GRIP_DICE), now // _GRIP_STEPS) ** 2
+    held = params.grip * firmness * DT / (1 + (effort / _SLIPPING_SPEED) ** 4)
+    return slider[now] + (hand_speed - min(max(hand_speed, -held), held)) * DT
 
 
 @inlined
@@ -74,6 +81,7 @@ AGENT = Agent(
         real(
             "noise_urge", 0, 10, 1, "1/s^1.5", "How it grows with the distance that the hand should go", "unsteadiness"
         ),
+        real("grip", 0, 200, 0, "input/s²", "The most push that a resting hand withstands", "body"),
     ),
     random=True,
     derived=(
@@ -87,4 +95,5 @@ AGENT = Agent(
     ),
     advice={"reference": "record more trials with a moving line", "reach": "record trials that need large movements"},
     controller=Controller(step),
+    plan=plan,
 )

@@ -13,6 +13,7 @@ from bclone.controllers.parameters import Params
 from bclone.controllers.pilots import LIVE, pilot_of
 from bclone.controllers.tracking.view import TRACKING
 from bclone.domains.domain import Domain
+from bclone.domains.parts.checking import Replicator
 from bclone.domains.registry import installed_agents
 from bclone.domains.statistic import Statistic
 from bclone.domains.tracking import statistics
@@ -50,7 +51,7 @@ class Tracking(Domain):
         return built_in_course(str(level or self.levels[0]))
 
     def play(self, agent: Agent, params: Params, level: Course, seed: int, engine: str) -> Trace:
-        return _play(agent, params, blank_trial(level), seed)
+        return trace_of(_played(agent, agent.space.numbers(params), blank_trial(level), seed))
 
     def prepare(self, trace: Trace, level: Course | None) -> Trace:
         if level is not None:
@@ -59,7 +60,7 @@ class Tracking(Domain):
         return trace
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
-        return _play(agent, params, trial_of(recording), seed)
+        return trace_of(_played(agent, agent.space.numbers(params), trial_of(recording), seed))
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
         return [Stage(Fitness(_SIGNALS, "energy", window=0.6, samples=4), 1.0)]
@@ -92,6 +93,16 @@ class Tracking(Domain):
     def measure_run(self, trace: Trace) -> Floats:
         return statistics.measure(trial_of(trace))
 
+    def replicator(self, agent: Agent, recordings: Sequence[Trace]) -> Replicator:
+        """Calibration asks for thousands of plays, so they are measured without becoming traces."""
+        trials = [trial_of(recording) for recording in recordings]
+
+        def measure(numbers: Floats, seed: int) -> list[Floats]:
+            plays = (_played(agent, numbers, trial, derive(seed, "run", n)) for n, trial in enumerate(trials))
+            return [statistics.measure(play) for play in plays]
+
+        return lambda batch, seeds: np.array([measure(*pair) for pair in zip(batch, seeds, strict=True)])
+
     def task(self, recording: Trace) -> bytes:
         # Adding 0 turns -0.0 into 0.0. Trials of one course may differ by a row or two at the end.
         return (np.array(trial_of(recording).course)[:, :1200:60].round(2) + 0).tobytes()
@@ -100,7 +111,9 @@ class Tracking(Domain):
         return float(np.abs(trace["reference"] - trace["position"]).mean())
 
 
-def _play(agent: Agent, params: Params, trial: Trial, seed: int) -> Trace:
+def _played(agent: Agent, numbers: Floats, like: Trial, seed: int) -> Trial:
+    """On the same course, from the same first row."""
     pilot = pilot_of(agent, TRACKING)
-    pilot.call(play_trial, pilot.params(agent.space.numbers(params))[0], pilot.memories()[LIVE], trial, seed)
-    return trace_of(trial)
+    trial = Trial(like.course, like.input.copy(), like.position.copy(), like.velocity.copy())
+    pilot.call(play_trial, pilot.params(numbers)[0], pilot.memories()[LIVE], trial, seed)
+    return trial
