@@ -31,14 +31,15 @@ def measure(flight: Flight) -> Floats:
     """In the order of `STATISTICS`."""
     log, minutes = flight.log, flight.tick / RATE / 60
     sent, outcomes = log[(log["what"] == ASSIGN) & (log["other"] != NOTHING)], log[log["what"] == OUTCOME]
-    planned = outcomes["planned"] == 1
+    # The second ship of a pair only answers, so its wait says nothing.
+    planned, waits = outcomes["planned"] == 1, sent["waited"][sent["planned"] == 1]
     return np.array(
         [
             flight.score / minutes,
             len(sent) / minutes,
             _mean(sent["detail"] == LAND),
             _mean(outcomes["points"][planned] < 0),
-            np.percentile(sent["waited"], _QUICK_PERCENTILE) / RATE if len(sent) else np.nan,
+            np.percentile(waits, _QUICK_PERCENTILE) / RATE if len(waits) else np.nan,
             _mean(drawn_lines(flight)[1] - 1),
             np.sum((log["what"] == PATH) & (log["detail"] != ROUTE)) / minutes,
             np.sum(~planned & (outcomes["detail"] != LAND)) / minutes,
