@@ -46,7 +46,7 @@ def check(
     loaded = load(traces)
     clone = warned(find_clone(agent, domain, params, loaded))
     game = clone.posterior.domain
-    _, recordings, concerns = screen(game, loaded, level)
+    _, recordings, concerns = screen(game, loaded, level, repeats_expected=not clone.posterior.best.agent.random)
     with Crew(workers if workers or game.compiled else 1) as crew:
         checks = Replication(game, recordings, np.ones(len(recordings)), crew).check(clone.posterior.players, seed)
     evidence = checks, len(recordings), any(concern.serious for concern in concerns)

@@ -88,7 +88,10 @@ def open_profile(profile: Profile, domain: Domain, name: str) -> Clone:
         )
     # A file that a person wrote gives only the values that they care about.
     written_by_a_fit = profile.fit or "format" in profile.model_fields_set
-    if written_by_a_fit and (missing := [each for each in agent.space.main if each not in profile.params]):
+    # A parameter that the model gained after the fit has a default that plays as before.
+    at_the_fit = profile.fit.settings.get("start", agent.space) if profile.fit else agent.space
+    missing = [each for each in agent.space.main if each in at_the_fit and each not in profile.params]
+    if written_by_a_fit and missing:
         notes.append(f"The profile has no value for {', '.join(missing)}, so the default is used.")
     if edited := list(_edited(profile, agent, params)):
         notes.append(

@@ -10,7 +10,7 @@ from bclone.controllers.agent import Agent
 from bclone.domains.domain import Domain, Player
 from bclone.domains.parts.checking import Replicator
 from bclone.domains.statistic import Scale, Statistic, mean_over_runs
-from bclone.seeds import derive
+from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew
 
@@ -71,7 +71,9 @@ class Replication:
         for agent in dict.fromkeys(each.agent for each in taking_turns):
             batch = np.array([agent.space.numbers(each.params) for each in taking_turns if each.agent is agent])
             plays.append(self.play(agent, batch, derive(seed, f"check {agent.name}")))
-        return self._compare(np.concatenate(plays))
+        # A clone's draws take turns from run to run. One draw for a whole visit would hide a fault behind their spread.
+        by_run, rng = np.concatenate(plays).swapaxes(0, 1), stream(seed, "turns")
+        return self._compare(np.stack([rng.permutation(own) if len(players) > 1 else own for own in by_run], axis=1))
 
     def _compare(self, plays: Floats) -> list[Check]:
         observed, replicated = self.summarise(self.observed), np.ma.masked_invalid(self.summarise(plays))

@@ -18,12 +18,15 @@ __all__ = ["PLAYER_CODE", "Concern", "screen"]
 PLAYER_CODE = re.compile(r"[\w.-]{1,32}")
 
 
-def screen(domain: Domain, traces: Sequence[Trace], level: Any) -> tuple[list[Trace], list[Trace], list[Concern]]:
+def screen(
+    domain: Domain, traces: Sequence[Trace], level: Any, *, repeats_expected: bool = False
+) -> tuple[list[Trace], list[Trace], list[Concern]]:
     """The given traces that count, the same prepared and mended, and the concerns. Each is also warned of.
 
-    A concern numbers the runs from 1, in the order given.
+    A concern numbers the runs from 1, in the order given. Copies are kept if `repeats_expected`, as they are of an
+    agent with no randomness.
     """
-    firsts = originals(traces)
+    firsts = list(range(len(traces))) if repeats_expected else originals(traces)
     given = {index + 1: trace for index, trace in enumerate(traces) if firsts[index] == index}
     prepared = dict(zip(given, prepare(domain, list(given.values()), level), strict=True))
     examined = domain.examine(prepared)

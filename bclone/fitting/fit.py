@@ -68,7 +68,7 @@ def fit(
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
     player = _first_player(agent, earlier, domain, params, loaded, asked)
     settings = (settings or Settings()).for_domain(player.domain)
-    loaded, prepared, concerns = screen(player.domain, loaded, level)
+    loaded, prepared, concerns = screen(player.domain, loaded, level, repeats_expected=not player.agent.random)
     # Naming an agent or any of its parameters asks for that model alone.
     weighs_models = settings.certainty and agent is None and free is None and not (params or prior.mean or prior.spread)
     companions, rivals = _other_models(player, prepared, settings) if weighs_models else ([], [])
