@@ -59,7 +59,9 @@ class Replication:
             self._replicators[agent] = self.domain.replicator(agent, self.recordings)
         replicate, seeds = self._replicators[agent], [derive(seed, "replicate", n) for n in range(len(batch))]
         chunks = [slice(first, first + _CHUNK) for first in range(0, len(batch), _CHUNK)]
-        return np.concatenate(list(self._crew.map(lambda rows: replicate(batch[rows], seeds[rows]), chunks)))
+        return np.concatenate(
+            list(self._crew.map(replicate, [batch[rows] for rows in chunks], [seeds[rows] for rows in chunks]))
+        )
 
     def summarise(self, values: Floats) -> Floats:
         """The mean over the runs, in just noticeable differences."""
@@ -67,7 +69,7 @@ class Replication:
 
     def check(self, players: Sequence[Player], seed: int) -> list[Check]:
         count = _REPLICATES_IN_PYTHON if any(each.agent.in_python for each in players) else self.domain.replicates
-        taking_turns, plays = [players[n] for n in sorted(np.arange(count) % len(players))], []
+        taking_turns, plays = [players[n] for n in sorted(turn % len(players) for turn in range(count))], []
         for agent in dict.fromkeys(each.agent for each in taking_turns):
             batch = np.array([agent.space.numbers(each.params) for each in taking_turns if each.agent is agent])
             plays.append(self.play(agent, batch, derive(seed, f"check {agent.name}")))
@@ -87,4 +89,7 @@ class Replication:
         never_negative = ~(plays < 0).any(axis=(0, 1)) & ~(value < 0)
         low = np.where(never_negative, np.maximum(low, 0), low)
         columns = (value, typical, low, high, (observed - middle) / reach, luck > _VAGUE)
-        return [Check(self.statistics[n], *(column[n].item() for column in columns)) for n in np.flatnonzero(usable)]
+        return [
+            Check(self.statistics[n], *(column[n].item() for column in columns))
+            for n in np.flatnonzero(usable).tolist()
+        ]

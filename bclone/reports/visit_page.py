@@ -30,7 +30,7 @@ _SWAY = {
 
 def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
     """`runs` are those that count; none if they could not be found."""
-    clone, record, domain = visit.clone and find_clone(visit.clone), visit.record, Balance()
+    clone, record, domain = find_clone(visit.clone) if visit.clone else None, visit.record, Balance()
     recordings = prepare(domain, runs, None)
     tilted = [run for run in recordings if has_tilt(run)]
     with DRAWING:

@@ -1,12 +1,14 @@
 """Terrain on a grid that is finer than the level's, for models whose routes do not run from centre to centre."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.terrain import MOVES, Terrain, _possible_moves, terrain_of
+from bclone.controllers.balance.terrain import MOVES, Terrain, possible_moves, terrain_of
 from bclone.controllers.controller import Controller
 from bclone.physics.balance.level import Level
 from bclone.traces.trace import Floats
@@ -30,7 +32,7 @@ def fine_terrain_of(level: Level) -> Terrain:
     """Its gaps are still in the level's cells, so a route's style means the same on it."""
     coarse, fineness = terrain_of(level), _FINENESS if level.grid.size <= _MOST_CELLS_REFINED else 1
 
-    def refined(values: Floats) -> Floats:
+    def refined(values: NDArray[Any]) -> NDArray[Any]:
         return values.reshape(-1, coarse.width).repeat(fineness, axis=0).repeat(fineness, axis=1)
 
     def gap_to(gaps: Floats) -> Floats:
@@ -43,7 +45,7 @@ def fine_terrain_of(level: Level) -> Terrain:
     return Terrain(
         width=width,
         ball_radius=coarse.ball_radius * fineness,
-        moves=_possible_moves(refined(coarse.moves) > 0).ravel(),
+        moves=possible_moves(refined(coarse.moves) > 0).ravel(),
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=gap_to(coarse.wall_gap),
         hole_gap=gap_to(coarse.hole_gap),

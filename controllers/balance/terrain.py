@@ -44,7 +44,7 @@ def terrain_of(level: Level) -> Terrain:
     return Terrain(
         width=width,
         ball_radius=level.physics.ball_radius,
-        moves=_possible_moves(open_cells).ravel(),
+        moves=possible_moves(open_cells).ravel(),
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=_gap_to(cells == WALL),
         hole_gap=_gap_to((cells == HOLE) & ndimage.binary_dilation(open_cells)),
@@ -53,7 +53,7 @@ def terrain_of(level: Level) -> Terrain:
     )
 
 
-def _possible_moves(open_cells: NDArray[np.bool_]) -> NDArray[np.uint16]:
+def possible_moves(open_cells: NDArray[np.bool_]) -> NDArray[np.uint16]:
     """A move needs the whole rectangle between its ends open, so none jumps a cell or cuts a corner."""
     moves = np.zeros(open_cells.shape, np.uint16)
     for bit, (rows, columns) in enumerate(MOVES):

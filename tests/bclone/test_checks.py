@@ -23,8 +23,8 @@ from bclone.workers import Crew
 STRANGER = draw_player("optimal", 100, 0)
 
 
-def visit(agent="human", **params):
-    return [bclone.simulate(level, agent, params, seed=seed)[0] for seed, level in enumerate(VISIT)]
+def visit(agent="human", number=1, **params):
+    return [bclone.simulate(level, agent, params, seed=seed)[0] for seed, level in enumerate(VISIT, 6 * number)]
 
 
 def failed(result):
@@ -76,6 +76,11 @@ def test_the_grade_says_how_an_agent_differs_by_the_numbers_that_decided(cli):
     assert "DIFFERS" in cli("check", "tremor", "runs").out
 
 
+def test_the_true_agent_seldom_fails_a_check():
+    grades = [bclone.check("human", visit(number=number)).grade for number in range(10)]
+    assert grades.count("good") >= 9
+
+
 def test_too_little_data_cannot_tell():
     result = bclone.check("human", visit()[:1])
     assert (result.grade, failed(result)) == ("unchecked", set())
@@ -91,11 +96,12 @@ def test_a_coarse_recording_without_tilt_is_checked_on_what_it_shows():
         bclone.fit(coarse, agent="flexible")
 
 
-def test_the_flexible_model_recovers_its_own_weights():
-    truth = {"tilt_0": 0.5, "velocity_2": -0.4, "ahead_2": 0.3, "jitter": 0.05, "care": 0}
-    found = bclone.fit(visit("flexible", **truth), agent="flexible", settings=bclone.Settings(certainty=False)).params
-    assert found["tilt_0"] == pytest.approx(0.5, abs=0.07)
-    assert found["jitter"] == pytest.approx(0.05, abs=0.01)
+def test_the_flexible_model_alone_is_estimated_without_a_search():
+    truth = {"tilt_0": 0.5, "velocity_2": -0.4, "ahead_2": 0.45, "jitter": 0.06}
+    found = bclone.fit(visit("flexible", **truth), agent="flexible")
+    assert (found.models, found.evaluations) == ({"flexible": 1}, 0)
+    others = visit("flexible", 2, **truth)
+    assert (bclone.check(found, others).grade, bclone.check("flexible", others).grade) == ("good", "poor")
 
 
 def test_calibration_moves_a_wrong_value_to_the_truth():

@@ -38,7 +38,7 @@ class _Conditions(NamedTuple):
     row_interval: float
     interval: float
     position_noise: float
-    index: int
+    run: int
 
 
 def measure_recording(trace: Trace) -> Floats:
@@ -105,7 +105,7 @@ def _replicate(
     for candidate in range(len(batch)):
         if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
             routes = routes_for(settings[candidate], own_terrain)
-        seed = branch(seeds[candidate], given.index)
+        seed = branch(seeds[candidate], given.run)
         route = routes.other if wanders(settings[candidate], seed) else routes.usual
         ball = Ball(given.position, given.velocity, 0j, 0, seed)
         rows, outcome = roll(batch[candidate], memories, board, route, ball, given.tilt, out)

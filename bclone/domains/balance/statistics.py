@@ -57,11 +57,11 @@ _SPEED_LAG, _WEAVE_LAG, _SWING_LAG, _SHAKE_LAG = 0.2, 0.5, 0.44, 0.12
 
 
 class Sampled(NamedTuple):
-    """A run at even intervals, from the end of its idle start. Only the first `count` rows hold it."""
+    """A run at even intervals, from the end of its idle start. Only the first `rows` entries hold it."""
 
     positions: Vectors
     tilts: Vectors
-    count: int
+    rows: int
     interval: float
     #: 1 or 0, or NaN for a run that was broken off.
     lost: float
@@ -73,7 +73,7 @@ def measure(board: Board, terrain: Terrain, run: Sampled, out: Floats) -> None:
     pace, variation, stillness, diagonals = _movement(run)
     at_walls = wall_clearance = near_holes = 0.0
     hole_clearance = SIGHT
-    rows = range(run.count - 1, -1, -max(round(_CLEARANCE_INTERVAL / run.interval), 1))
+    rows = range(run.rows - 1, -1, -max(round(_CLEARANCE_INTERVAL / run.interval), 1))
     for row in rows:
         wall_gap = surroundings(board, terrain.wall_gap, run.positions[row])[0]
         hole_gap = surroundings(board, terrain.hole_gap, run.positions[row])[0]
@@ -104,7 +104,7 @@ def measure(board: Board, terrain: Terrain, run: Sampled, out: Floats) -> None:
 @outlined
 def _movement(run: Sampled) -> tuple[float, float, float, float]:
     lag = max(round(_SPEED_LAG / run.interval), 1)
-    moves = run.count - lag
+    moves = run.rows - lag
     total, squares, diagonal, still = 1e-12, 0.0, 0.0, 0.0
     for row in range(moves):
         move = run.positions[row + lag] - run.positions[row]
@@ -127,19 +127,19 @@ def _movement(run: Sampled) -> tuple[float, float, float, float]:
 def _weaving(run: Sampled) -> float:
     """The mean distance from the straight line between where the ball was and where it will be."""
     lag, total = max(round(_WEAVE_LAG / run.interval), 1), 0.0
-    for row in range(lag, run.count - lag):
+    for row in range(lag, run.rows - lag):
         chord = run.positions[row + lag] - run.positions[row - lag]
         total += abs(dot(run.positions[row] - run.positions[row - lag], chord * 1j)) / (norm(chord) + 1e-9)
-    return total / (run.count - 2 * lag) if run.count > 2 * lag else np.nan
+    return total / (run.rows - 2 * lag) if run.rows > 2 * lag else np.nan
 
 
 @outlined
 def _band(run: Sampled, seconds: float) -> float:
     """The tilt's root mean square. A second difference at this lag keeps the band around a period of twice the lag."""
     lag, total = round(seconds / run.interval), 0.0
-    if (seconds > 0 and seconds < 0.9 * run.interval) or run.count <= 2 * lag:
+    if (seconds > 0 and seconds < 0.9 * run.interval) or run.rows <= 2 * lag:
         return np.nan
-    for row in range(lag, run.count - lag):
+    for row in range(lag, run.rows - lag):
         value = (2 * run.tilts[row] - run.tilts[row - lag] - run.tilts[row + lag]) / 4 if lag else run.tilts[row]
         total += dot(value, value)
-    return math.sqrt(total / (run.count - 2 * lag))
+    return math.sqrt(total / (run.rows - 2 * lag))

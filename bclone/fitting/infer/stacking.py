@@ -30,7 +30,8 @@ def left_out_log_densities(plays: Floats, replication: Replication) -> Floats:
         covariance = predictors.T @ predictors
         slopes = np.linalg.solve(covariance + np.diag(_RIDGE * covariance.diagonal() + 1), predictors.T @ targets)
         spread = np.hypot((targets - predictors @ slopes).std(axis=0), _LEAST_SPREAD)
-        each = stats.t.logpdf(recorded, _DEGREES_OF_FREEDOM, mean + np.nan_to_num(seen - centre) @ slopes, spread)
+        expected = mean + np.nan_to_num(seen - centre) @ slopes
+        each = np.asarray(stats.t.logpdf(recorded, _DEGREES_OF_FREEDOM, expected, spread))
         densities.append(_INDEPENDENT_STATISTICS * np.mean(each[np.isfinite(each)]))
     return np.array(densities)
 

@@ -80,7 +80,7 @@ def _decisions(trace: Trace) -> _Decisions:
     """No smoothing, which would let the future leak into the inputs."""
     start = max(trace.t[0], idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) - 0.3)
     times = np.arange(start, trace.t[-1], DECISION_SECONDS)[:_MOST_DECISIONS]
-    positions = PchipInterpolator(trace.t, trace.stack(BALL))(times) @ [1, 1j]
+    positions = np.asarray(PchipInterpolator(trace.t, trace.stack(BALL))(times) @ [1, 1j], complex)
     return _Decisions(level_of(trace), positions, np.interp(times, trace.t, trace.stack(TILT) @ [1, 1j]))
 
 
@@ -153,7 +153,9 @@ def _regress(
     growth = float(np.clip(slope / max(level, 1e-9), 0, SPACE["jitter_gain"].high))
     jitter = float(np.sqrt(variance / np.mean((1 + growth * np.abs(predicted)) ** 2)))
     params: Params = {**style._asdict(), "gaze": gaze, "jitter": jitter, "jitter_gain": growth}
-    return _Regression(params, weights, np.linalg.cholesky(variance * covariance), float(np.log(variance)))
+    return _Regression(
+        params, weights, np.asarray(np.linalg.cholesky(variance * covariance), float), float(np.log(variance))
+    )
 
 
 def _limits(runs: Sequence[_Decisions]) -> Params:

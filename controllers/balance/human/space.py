@@ -37,8 +37,17 @@ SPACE = Space(
 PRESETS: dict[str, Params] = {
     "steady": {"noise": 0.02, "hold": 0.06, "delay": 0.15, "hesitation": 0, "wander": 0},
     "cautious": {"speed": 0.2, "corner_slowing": 0.6, "hole_radius": 1.6, "hole_value": 14, "hesitation": 7},
-    "hasty": {"speed": 0.75, "corner_slowing": 0.05, "look_ahead": 0.15, "hole_radius": 0, "hole_value": 1}
-    | dict.fromkeys(("reach_left", "reach_right", "reach_forward", "reach_back"), 1),
+    "hasty": {
+        "speed": 0.75,
+        "corner_slowing": 0.05,
+        "look_ahead": 0.15,
+        "hole_radius": 0,
+        "hole_value": 1,
+        "reach_left": 1,
+        "reach_right": 1,
+        "reach_forward": 1,
+        "reach_back": 1,
+    },
     "wall-hugger": {"use_walls": True, "leaning_angle": 28, "wall_factor": 2.5},
     "weak-left": {"reach_left": 0.3, "bias_x": 0.06},
     "tremor": {"tremor": 0.16, "noise": 0.1, "speed": 0.28},
