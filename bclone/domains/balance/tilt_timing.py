@@ -37,7 +37,7 @@ class _Evidence(NamedTuple):
 def tilt_offsets(runs: Mapping[int, Trace]) -> dict[int, float]:
     """How many seconds late the tilt is, for those of these prepared runs where that is clear."""
     evidence = {number: found for number, run in runs.items() if (found := _evidence(run))}
-    groups, offsets = _agreeing(evidence) if evidence else [], {}
+    groups, offsets = _agreeing(evidence) if evidence else [], dict[int, float]()
     for group in groups:
         misses = np.hstack([evidence[number].misses for number in group])
         best = _best(misses)
