@@ -4,7 +4,7 @@ from bclone.experiments.bench.players import DEVELOPMENT
 from bclone.experiments.bench.trust import LIKE_THE_MODEL, measure_trust
 from bclone.experiments.catalogue import Result, Setup
 
-_PLAYERS_A_FAMILY = 3
+_PLAYERS_A_FAMILY = 1
 
 
 def run(setup: Setup) -> Result:

@@ -15,8 +15,6 @@ from bclone.seeds import derive
 LIKE_THE_MODEL = "human"
 _RUNS, _TARGET = 1000, 0.7
 _ROLLS_ALONG_WALLS = 0.4
-# Designing takes as long as fitting.
-_DESIGNS_A_FAMILY = 2
 
 
 class _Prediction(NamedTuple):
@@ -68,7 +66,7 @@ def _clone(seed: int, player: tuple[str, int], quick: bool) -> _Cloned:
             found = bclone.preview(clone, level, runs=_RUNS, seed=seed)
             predictions.append(_Prediction(truth, found.win_rate, *found.win_interval))
     on_designed = None
-    if not quick and family != LIKE_THE_MODEL and index < _DESIGNS_A_FAMILY:
+    if not quick and family != LIKE_THE_MODEL:
         on_designed = true_rate(bclone.design(clone, win_rate=_TARGET, count=1, seed=seed + index, workers=1)[0].level)
     at_walls = next(check.observed for check in clone.model_checks if check.name == "time_at_walls")
     damages = DAMAGES | ({"another route": OFF_THE_WALLS} if at_walls > _ROLLS_ALONG_WALLS else {})

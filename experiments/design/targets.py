@@ -6,11 +6,11 @@ from typing import Any
 
 import bclone
 from bclone.experiments.catalogue import Result, Setup
-from bclone.experiments.design.hidden_players import hidden_person, hidden_stranger
+from bclone.experiments.design.hidden_players import hidden_person
 from bclone.experiments.people import WIN_RATE_RUNS, win_rate
 
 _TARGET = 0.7
-_KINDS = {"human": hidden_person, "built differently": hidden_stranger}
+_KINDS = {"human": hidden_person}
 
 
 def run(setup: Setup) -> Result:

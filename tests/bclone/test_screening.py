@@ -13,7 +13,6 @@ from bclone.controllers.quest.episode import Episode
 from bclone.domains.playground.findings import describe_goals
 from bclone.domains.registry import get_domain
 from bclone.domains.screening import screen
-from bclone.experiments.strangers import through_sensor
 from bclone.reports.sentences import _outcome_sentences
 
 BOARD = get_domain("balance")
@@ -222,3 +221,12 @@ def test_goals_that_cannot_be_told_apart_are_undetermined():
     wishes, doubt = goals_told(miss)
     assert not isinstance(wishes, Inconclusive)
     assert doubt.parameters == ("make_friends", "make_friends_weight", "meet_everyone")
+
+
+def through_sensor(trace, rng):
+    """An uneven 30 Hz, with noise of 2 mm on the ball and 0.01 on the tilt."""
+    times = np.concatenate([[0], np.cumsum(rng.uniform(0.7, 1.3, int(trace.seconds * 45)) / 30)])
+    times = times[times <= trace.seconds]
+    noise = {"x": 0.002, "y": 0.002, "tilt_x": 0.01, "tilt_y": 0.01}
+    columns = {name: np.interp(times, trace.t, trace[name]) + rng.normal(0, noise[name], len(times)) for name in noise}
+    return bclone.Trace(times, columns, meta={**trace.meta, "player": "simulated"})
