@@ -1,8 +1,8 @@
 """Do clones hold for simulated players who are built unlike every model, and does the grade notice when not?"""
 
 from bclone.experiments.bench.players import DEVELOPMENT
-from bclone.experiments.bench.trust import LIKE_THE_MODEL, measure_trust
 from bclone.experiments.catalogue import Result, Setup
+from bclone.experiments.trust import LIKE_THE_MODEL, measure_trust
 
 _PLAYERS_A_FAMILY = 1
 

@@ -9,8 +9,8 @@ import pytest
 import bclone
 from bclone.domains.domain import prepare
 from bclone.domains.registry import get_domain
-from bclone.experiments.bench.damage import DAMAGES, damaged
 from bclone.experiments.bench.players import draw_player
+from bclone.experiments.damage import DAMAGES, damaged
 from bclone.experiments.people import VISIT
 from bclone.fitting.infer.calibration import calibrate
 from bclone.fitting.infer.stacking import stacking_weights

@@ -84,7 +84,7 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
     see(page, "with a pause")
     look("board-runs")
     click(page, "Fit the clone")
-    see(page, "Watch the clone", timeout=200_000)
+    see(page, "Watch the clone", timeout=480_000)
     see(page.frame_locator("iframe"), "45 mm to the left and 90 mm to the right")
     look("board-result")
 

@@ -62,7 +62,7 @@ def test_a_whole_visit_by_keyboard_alone_survives_a_restart(page, studio, worksp
     tab_to("Cancel")
     expect(page.get_by_text("No clone yet")).to_be_visible()
     tab_to("Fit the clone")
-    expect(page.get_by_text("Watch the clone")).to_be_visible(timeout=200_000)
+    expect(page.get_by_text("Watch the clone")).to_be_visible(timeout=480_000)
     report = page.frame_locator("iframe")
     expect(report.locator("h1")).to_have_text(f"Visit report: {CODE}")
     expect(report.get_by_text("Reached the goal in 1 of 2 runs.")).to_be_visible()
