@@ -6,7 +6,7 @@ from scipy import special
 
 # Fewer runs of each draw could not tell the fit's doubt from luck.
 _LEAST_RUNS_A_DRAW = 4
-#: Set on the development families of the bench, for a level like the recorded ones and for one that asks for more.
+#: A judgement and not a measurement: for a level like the recorded ones, and for one that asks for more.
 MODEL_ERROR, MODEL_ERROR_BEYOND = 0.07, 0.11
 
 
