@@ -4,9 +4,9 @@ from bclone.experiments.bench.players import DEVELOPMENT
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.trust import LIKE_THE_MODEL, measure_trust
 
-_PLAYERS_A_FAMILY = 1
+_PLAYERS_A_FAMILY, _PLAYERS_LIKE_THE_MODEL = 4, 10
 
 
 def run(setup: Setup) -> Result:
-    families = (*DEVELOPMENT, LIKE_THE_MODEL)
-    return measure_trust(setup, [(family, index) for index in range(_PLAYERS_A_FAMILY) for family in families])
+    unlike = [(family, index) for index in range(_PLAYERS_A_FAMILY) for family in DEVELOPMENT]
+    return measure_trust(setup, unlike + [(LIKE_THE_MODEL, index) for index in range(_PLAYERS_LIKE_THE_MODEL)])

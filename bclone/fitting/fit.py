@@ -15,6 +15,7 @@ from bclone.fitting.check.checking import check_fit
 from bclone.fitting.infer.choice import choose_model
 from bclone.fitting.infer.inference import infer
 from bclone.fitting.infer.journal import Journal
+from bclone.fitting.infer.variation import varying, with_variation
 from bclone.fitting.plan.fit_plan import FitPlan, make_plan
 from bclone.fitting.plan.settings import Settings
 from bclone.fitting.tell.telling import tell
@@ -81,7 +82,9 @@ def fit(
         starts = {name: expected[name] for name in names if name in expected and name not in (params or {})}
         player = player._replace(params=player.params | starts)
     learner, recordings = player.domain.study(player.agent, prepared)
-    plan = make_plan(player._replace(agent=learner), recordings, names, settings, warm=earlier is not None)
+    varied = varying(space, names)
+    searched = [name for name in names if name not in varied]
+    plan = make_plan(player._replace(agent=learner), recordings, searched, settings, warm=earlier is not None)
     plan = replace(plan, companions=companions)
 
     versions = {name: version(name) for name in LIBRARIES}
@@ -92,6 +95,7 @@ def fit(
     in_python = not player.domain.compiled or learner.in_python or callable(settings.distance)
     with Crew(1 if in_python and workers is None else workers) as crew:
         inference = infer(plan, prior, seed, crew, journal, on_progress or (lambda doing, done: None))
+        inference = with_variation(inference, varied, plan, prior, seed, crew)
         checked = check_fit(plan, inference, seed, crew)
 
     provenance = Provenance(

@@ -13,7 +13,7 @@ from bclone.experiments.bench.players import draw_player
 from bclone.experiments.damage import DAMAGES, damaged
 from bclone.experiments.people import VISIT
 from bclone.fitting.infer.calibration import calibrate
-from bclone.fitting.infer.stacking import stacking_weights
+from bclone.fitting.infer.weighing import model_weights
 from bclone.fitting.tell.parameters import tell_unconverged
 from bclone.level_design.win_rates import win_interval
 from bclone.posterior import Component
@@ -113,9 +113,14 @@ def test_calibration_moves_a_wrong_value_to_the_truth():
     assert found.component.draws[:, list(agent.space).index("speed")].mean() == pytest.approx(0.45, abs=0.04)
 
 
-def test_stacking_follows_the_evidence_and_rules_nothing_out():
-    assert stacking_weights(np.array([[0.0] * 6, [-20.0] * 6])) == pytest.approx([6.5 / 7, 0.5 / 7])
-    assert stacking_weights(np.array([[0.0, -20.0] * 3, [-20.0, 0.0] * 3])) == pytest.approx([0.5, 0.5])
+@pytest.mark.parametrize(
+    ("advantages", "low", "high"),
+    [([3] * 6, 0.99, 1), ([-3, -2, -3, -2, -3, 1], 0, 0.05), ([4, -4] * 3, 0.4, 0.6), ([0.1] * 6, 0.6, 0.7)],
+)
+def test_a_models_weight_follows_the_evidence_of_all_runs_together(advantages, low, high):
+    weights = model_weights(np.array([advantages, [0.0] * 6]), np.random.default_rng(0))
+    assert low <= weights[0] <= high
+    assert weights.sum() == pytest.approx(1)
 
 
 def test_no_number_of_runs_removes_the_doubt_about_the_model():

@@ -11,9 +11,9 @@ from bclone.fitting.infer.calibration import ENSEMBLE, calibrate
 from bclone.fitting.infer.journal import Journal
 from bclone.fitting.infer.problem import Problem
 from bclone.fitting.infer.search import Search
-from bclone.fitting.infer.stacking import left_out_log_densities, stacking_weights
 from bclone.fitting.infer.stretches import worthwhile_factors
 from bclone.fitting.infer.uncertainty import Uncertainty, find_uncertainty, refine
+from bclone.fitting.infer.weighing import left_out_log_densities, model_weights
 from bclone.fitting.plan.fit_plan import FitPlan
 from bclone.posterior import Component, Posterior, Prior
 from bclone.profile import CurvePoint
@@ -64,7 +64,8 @@ def _calibrated(plan: FitPlan, first: Component, seed: int, crew: Crew) -> Poste
     replication = Replication(plan.player.domain, plan.recordings, plan.weights, crew)
     models = [(first, plan.leeway), *((_estimated(each, seed), each.leeway) for each in plan.companions)]
     results = [calibrate(model, leeway, replication, seed) for model, leeway in models]
-    weights = stacking_weights(np.array([left_out_log_densities(each.plays, replication) for each in results]))
+    densities = np.array([left_out_log_densities(each.plays, replication) for each in results])
+    weights = model_weights(densities, stream(seed, "weights"))
     parts = (
         replace(each.component, weight=round(weight, 3)) for each, weight in zip(results, weights.tolist(), strict=True)
     )

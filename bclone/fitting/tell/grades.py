@@ -9,7 +9,7 @@ LEAST_RUNS = 3
 # A clone is poor with this many failed checks, or with one that it misses by this multiple of its range.
 _MANY_FAILURES, _GROSS = 3, 2.0
 _MOST_NAMED = 4
-_LEAST_READABLE_WEIGHT = 0.5
+_LEAST_READABLE_WEIGHT = 0.8
 
 
 def grade_of(checks: Sequence[Check], runs: int, doubtful: bool = False) -> Grade:
@@ -56,7 +56,10 @@ def tell_reading(checks: Sequence[Check], runs: int, doubtful: bool, weight: flo
         )
         text = f"With its parameters alone the model does not play like this player ({names}). {not_the_person}"
     elif weight < _LEAST_READABLE_WEIGHT:
-        grade, text = "fair", f"A model without readable parameters predicts this player better. {not_the_person}"
+        grade, text = (
+            "fair",
+            f"This model does not clearly predict the player best. {not_the_person}",
+        )
     elif grade == "good":
         text = "With its parameters alone the model passes every check, so they can be read as this player's style."
     else:

@@ -13,6 +13,7 @@ from bclone.controllers.balance.flexible.senses import (
     SENSES,
     STEPS_A_DECISION,
     fine_cell_at,
+    hole_push,
     input_of,
     sense,
 )
@@ -29,11 +30,11 @@ _MEMORY = {
     "leak": 0.0,
     "paused": False,
 }
-_IS_TILT, _IS_VELOCITY, _IS_ROUTE, _IS_HOLE, _IS_WALL = (
+_IS_TILT, _IS_VELOCITY, _IS_ROUTE, _IS_WALL = (
     np.array([name in names for name, _, _ in INPUTS], float)
-    for names in (("tilt",), ("velocity",), ("way", "ahead", "way_by_hole"), ("hole",), ("wall",))
+    for names in (("tilt",), ("velocity",), ("way", "ahead"), ("wall",))
 )
-_HOLE_INPUTS, _WALL_INPUTS = _IS_HOLE.sum(), _IS_WALL.sum()
+_WALL_INPUTS = _IS_WALL.sum()
 _SWAY_KEPT = math.exp(-DECISION_SECONDS / 1.0)
 _SWAY_DICE = -6
 # Part of the regression's residual is steering that the model lacks, and by a hole that steering keeps a player safe.
@@ -57,9 +58,7 @@ def begin(params: Record, memory: Record, view: View) -> None:
     memory.leak = max(leak, 0.03)
     for index in range(len(WEIGHTS)):
         factor = 1 + _IS_VELOCITY[index] * (params.braking - 1) + _IS_ROUTE[index] * (params.drive - 1)
-        shyness = (
-            _IS_HOLE[index] * params.hole_shyness / _HOLE_INPUTS + _IS_WALL[index] * params.wall_shyness / _WALL_INPUTS
-        )
+        shyness = _IS_WALL[index] * params.wall_shyness / _WALL_INPUTS
         memory.weights[index] = factor * memory.weights[index] + memory.leak * shyness
     memory.position = view.position - scale(view.velocity, DECISION_SECONDS)
     memory.next_tilt = view.tilt
@@ -91,6 +90,7 @@ def _decide(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     if view.chance < DECISION_SECONDS * (1.0 if memory.paused else params.pauses / 60):
         memory.paused = not memory.paused
     total = complex(params.offset_x, params.offset_y)
+    total += scale(hole_push(memory.past, now), params.hole_shyness * memory.leak)
     for index in range(len(WEIGHTS)):
         if not (memory.paused and _IS_ROUTE[index]):
             total += scale(input_of(memory.past, now, index), memory.weights[index])

@@ -34,7 +34,7 @@ _LEEWAY = {
     "jitter": (0.0, 0.12),
     "care": (0.07, 0.0),
     "sway": (0.01, 0.0),
-    "shake": (0.01, 0.0),
+    "shake": (0.02, 0.0),
     "pauses": (1.5, 0.0),
     "gaze": (0.08, 0.0),
 }
@@ -44,8 +44,7 @@ _HOLES = ((1.5, 2.5), (3.0, 1.5), (8.0, 2.5), (10.0, 1.2))
 _GAZES = (0.8, 1.3, 1.9)
 _LEAST_DECISIONS, _MOST_DECISIONS = 100, 20_000
 # The size of a usual weight, in residuals of a usual player.
-# A visit passes too few holes to weigh them, so that is left to calibration.
-_RIDGE = np.array([3.0 if "hole" in name else 0.1 for name in (*WEIGHTS, "x", "y")])
+_RIDGE = 0.1
 # Neighbouring decisions are far from independent, so a style's likelihood counts as that of this many.
 _INDEPENDENT_DECISIONS = 150
 _DETOUR_DECISIONS = 25
@@ -144,7 +143,7 @@ def _regress(
         np.hstack([np.vstack([inputs.real, inputs.imag]), axes]),
         np.concatenate([targets.real, targets.imag]),
     )
-    covariance = np.linalg.inv(design.T @ design + np.diag(_RIDGE**2))
+    covariance = np.linalg.inv(design.T @ design + _RIDGE**2 * np.eye(design.shape[1]))
     weights = covariance @ (design.T @ tilts)
     predicted = design @ weights
     variance = float(np.mean((tilts - predicted) ** 2)) + 1e-12

@@ -23,19 +23,19 @@ SENSES = {
     "ahead": "the route's direction where the ball is heading",
     "hole": "the push from holes where the ball is heading",
     "wall": "the push from walls",
-    "way_by_hole": "the route's direction beside a hole",
 }
-#: Each input is one sense, as a mean from one age to another, in decisions.
+#: Each input is one sense, as a mean from one age to another, in decisions. Holes are not among them: a visit passes
+#: too few to weigh them, and such weights carry over badly to other levels.
 INPUTS = (
     *(("tilt", age, age) for age in range(4)),
+    ("tilt", 4, 7),
     *(("velocity", age, age) for age in range(6)),
     *((name, *ages) for name in ("way", "ahead") for ages in ((0, 1), (2, 3), (4, 6))),
-    ("hole", 0, 2),
     ("wall", 0, 2),
     ("wall", 3, 6),
-    ("way_by_hole", 0, 4),
 )
 _TABLE = np.array([(list(SENSES).index(name), first, last) for name, first, last in INPUTS])
+_HOLE = list(SENSES).index("hole")
 _SECONDS_AHEAD = 0.3
 _SIGHT = 1.5
 _MOST_MOVES = 12
@@ -57,7 +57,6 @@ def sense(
         _direction(board, route, ahead, gaze) if terrain.moves[there] else way,
         _push(terrain, terrain.hole_gap, there if terrain.moves[there] else here),
         _push(terrain, terrain.wall_gap, here),
-        scale(way, _nearness(terrain.hole_gap[here])),
     )
     for index in range(len(values)):
         past[now & (PAST - 1), index] = values[index]
@@ -73,6 +72,11 @@ def input_of(past: Any, now: int, index: int) -> Vector:
     for age in range(first, last + 1):
         total += past[(now - age) & (PAST - 1), column]
     return scale(total, 1 / (last - first + 1))
+
+
+@inlined
+def hole_push(past: Any, now: int) -> Vector:
+    return complex(past[(now - 1) & (PAST - 1), _HOLE])
 
 
 @inlined

@@ -30,7 +30,7 @@ SPACE = Space(
     *(real(f"limit_{side}", 0.05, 1, 1, "tilt", f"The furthest lean {side}", "body") for side in SIDES),
     real("jitter", 0, 0.6, 0.03, "tilt", "Fresh noise at each decision", "unsteadiness"),
     real("jitter_gain", 0, 8, 0, "per tilt", "How much that noise grows with the lean", "unsteadiness"),
-    real("care", -0.5, 0.8, 0.33, "share", "How much of that noise is given up near a hole", "unsteadiness"),
+    real("care", -0.5, 0.8, 0.22, "share", "How much of that noise is given up near a hole", "unsteadiness"),
     real("sway", 0, 0.5, 0, "tilt", "Noise that lasts for about a second", "unsteadiness"),
     real("shake", 0, 0.3, 0, "tilt", "The size of a shake at about 4 Hz", "unsteadiness"),
     real("pauses", 0, 30, 0, "per minute", "Pauses of about a second", "unsteadiness"),

@@ -1,7 +1,7 @@
-"""Weights for several models, by how well their mixture predicts left-out runs (Yao et al. 2018)."""
+"""Weights for several models, by how well each predicts left-out runs."""
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from bclone.domains.statistic import mean_over_runs
 from bclone.replication import Replication
@@ -12,9 +12,7 @@ _INDEPENDENT_STATISTICS = 5
 _DEGREES_OF_FREEDOM = 4
 _LEAST_SPREAD = 0.5
 _RIDGE = 0.1
-#: A few runs cannot rule a model out, so each is credited with this many runs beforehand.
-_PRIOR_RUNS = 0.5
-_ITERATIONS = 100
+_RESAMPLES = 1000
 
 
 def left_out_log_densities(plays: Floats, replication: Replication) -> Floats:
@@ -36,13 +34,14 @@ def left_out_log_densities(plays: Floats, replication: Replication) -> Floats:
     return np.array(densities)
 
 
-def stacking_weights(log_densities: Floats) -> Floats:
-    """From shape (models, runs), by expectation maximisation."""
-    densities, weights = np.exp(log_densities - log_densities.max(axis=0)), np.ones(len(log_densities))
-    for _ in range(_ITERATIONS):
-        shares = weights[:, None] * densities
-        weights = (shares / shares.sum(axis=0)).sum(axis=1) + _PRIOR_RUNS
-    return weights / weights.sum()
+def model_weights(log_densities: Floats, rng: np.random.Generator) -> Floats:
+    """From shape (models, runs). This is pseudo-Bayesian model averaging with a Bayesian bootstrap (Yao et al. 2018).
+
+    Stacking would keep a share of a model that is worse on five runs of six, and its falls would spoil the mixture.
+    """
+    runs = log_densities.shape[1]
+    counts = runs * rng.dirichlet(np.ones(runs), _RESAMPLES)
+    return np.asarray(special.softmax(counts @ log_densities.T, axis=1).mean(axis=0))
 
 
 def _centred(values: Floats) -> tuple[Floats, Floats]:
