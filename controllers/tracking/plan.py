@@ -7,7 +7,7 @@ from bclone.traces.trace import Trace
 
 # Short windows say little about how long the hand rests, and book every habit that the model lacks as noise.
 _LEEWAY = {
-    "grip": (10.0, 0.3),
+    "grip": (20.0, 0.3),
     "stickiness": (0.1, 0.0),
     "anticipation": (0.1, 0.0),
     "reach": (0.0, 0.1),

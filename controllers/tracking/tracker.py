@@ -1,6 +1,6 @@
 """A person at the slider: a delayed control law that looks ahead, and a hand that moves in strokes.
 
-The agent has no memory beyond what it has seen and where its hand was, so a recording holds its whole state.
+A recording holds the agent's whole state, except for its form in that trial, which is drawn by chance.
 """
 
 import math
@@ -11,7 +11,7 @@ from bclone.controllers.parameters import Space, real
 from bclone.controllers.tracking.plan import plan
 from bclone.controllers.tracking.view import View
 from bclone.physics.compiled import Record, inlined
-from bclone.physics.dice import branch, uniform
+from bclone.physics.dice import branch, jitter, uniform
 from bclone.physics.tracking.course import DT, RATE
 from bclone.traces.trace import Floats
 
@@ -20,6 +20,17 @@ _RESTING_SPEED, _FAST_SPEED = 1.0, 4.0
 _SLOPE_STEPS = 6
 # The grip lets go of a hand that is faster than this, and its firmness is drawn anew every so many steps.
 _SLIPPING_SPEED, _GRIP_STEPS, _GRIP_DICE = 0.6, 12, -2
+_FORM_DICE = -3
+
+
+@inlined
+def draw_form(params: Record, memory: Record, view: View) -> None:
+    """Factors that hold for a whole trial. Each scored window draws its own, so that a few draws do not sway a fit."""
+    dice = branch(branch(view.seed, _FORM_DICE), view.step)
+    first, second = params.wavering * jitter(dice, 0), params.wavering * jitter(dice, 1)
+    # The urge varies half as much, because the closed loop answers to it most.
+    memory.force, memory.haste = math.exp(first.real / 2), math.exp(first.imag)
+    memory.unsteadiness, memory.hold = math.exp(second.real), math.exp(second.imag)
 
 
 @inlined
@@ -39,17 +50,18 @@ def step(params: Record, memory: Record, view: View) -> float:
     line_speed = (line - _at(reference, ahead - _SLOPE_STEPS)) * (RATE / _SLOPE_STEPS)
     urge = params.gain * (params.following * line - _at(position, seen)) + params.leading * line_speed
     urge -= params.damping * speed + params.anticipation * acceleration
+    urge *= memory.force
     gap = params.bias + urge / math.sqrt(1 + (urge / params.reach) ** 2) - slider[now]
     hand_speed = (slider[now] - slider[max(now - 1, 0)]) * RATE
     effort = abs(hand_speed)
-    pull = params.stiffness * gap * (1 - params.stickiness * _RESTING_SPEED / (_RESTING_SPEED + effort))
-    spread = (
+    pull = memory.haste * params.stiffness * gap * (1 - params.stickiness * _RESTING_SPEED / (_RESTING_SPEED + effort))
+    spread = memory.unsteadiness * (
         params.noise + params.noise_speed * effort * _FAST_SPEED / (_FAST_SPEED + effort) + params.noise_urge * abs(gap)
     )
     hand_speed += (pull - params.friction * hand_speed) * DT + spread * math.sqrt(DT) * view.noise
     # Dry friction that comes and goes holds a slow hand quite still. A pause by chance would make the score jump.
     firmness = uniform(branch(view.seed, _GRIP_DICE), now // _GRIP_STEPS) ** 2
-    held = params.grip * firmness * DT / (1 + (effort / _SLIPPING_SPEED) ** 4)
+    held = memory.hold * params.grip * firmness * DT / (1 + (effort / _SLIPPING_SPEED) ** 4)
     return slider[now] + (hand_speed - min(max(hand_speed, -held), held)) * DT
 
 
@@ -82,6 +94,7 @@ AGENT = Agent(
             "noise_urge", 0, 10, 1, "1/s^1.5", "How it grows with the distance that the hand should go", "unsteadiness"
         ),
         real("grip", 0, 200, 0, "input/s²", "The most push that a resting hand withstands", "body"),
+        real("wavering", 0, 0.4, 0, "share", "How much the player's form varies from trial to trial", "variation"),
     ),
     random=True,
     derived=(
@@ -93,7 +106,13 @@ AGENT = Agent(
             lambda delay, friction, stiffness: delay + friction / stiffness,
         ),
     ),
-    advice={"reference": "record more trials with a moving line", "reach": "record trials that need large movements"},
-    controller=Controller(step),
+    advice={
+        "reference": "record more trials with a moving line",
+        "reach": "record trials that need large movements",
+        "variation": "record more trials",
+    },
+    controller=Controller(
+        step, dict.fromkeys(("force", "haste", "unsteadiness", "hold"), 1.0), begin=draw_form, fork=draw_form
+    ),
     plan=plan,
 )
