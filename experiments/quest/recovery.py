@@ -10,11 +10,11 @@ import numpy as np
 import bclone
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.learning import learn
-from bclone.controllers.quest.scripted import SCRIPTED
 from bclone.domains.quest.domain import Quest
 from bclone.domains.quest.forecasts import next_goals
 from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import Party, demonstrate
+from bclone.domains.quest.scripted import SCRIPTED
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import numbers, style_for, wins
 from bclone.experiments.recovering import Recovery

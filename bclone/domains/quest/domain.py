@@ -9,7 +9,6 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Fitness
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.episode import Episode
-from bclone.controllers.quest.scripted import SCRIPTED
 from bclone.domains.event_domain import CHOICES, PLAY, EventDomain, Forecast
 from bclone.domains.quest import measures, statistics
 from bclone.domains.quest.forecasts import next_goals
@@ -17,6 +16,7 @@ from bclone.domains.quest.levels import LEVELS, dealt, load_map
 from bclone.domains.quest.planner import PLANNER
 from bclone.domains.quest.playing import Party
 from bclone.domains.quest.recordings import episode_of, trace_of
+from bclone.domains.quest.scripted import SCRIPTED
 from bclone.domains.statistic import Statistic
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import RULES

@@ -5,6 +5,7 @@ import numpy as np
 from bclone.controllers.agent import Agent
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.goals import LEAVES, Goal
+from bclone.controllers.quest.scripted import Option, options
 from bclone.controllers.quest.strategy import Odds
 from bclone.domains.event_domain import Forecast
 from bclone.physics.quest.world import State
@@ -21,6 +22,16 @@ def boundaries(episode: Episode) -> tuple[list[State], Odds]:
     )
     gave_up = episode.outcome == "gave up"
     return states + [episode.state] * gave_up, taken + [dict[Goal, float]()] * gave_up
+
+
+def choices(episode: Episode) -> list[tuple[list[Option], Goal]]:
+    """Wherever the player took one of several goals within reach: those, and the one taken."""
+    made = (
+        (options(episode.level, episode.states[leaf.first], 0), leaf.goal)
+        for leaf in episode.leaves
+        if leaf.goal.type != "EQUIP"
+    )
+    return [(found, goal) for found, goal in made if len(found) > 1 and any(each.first == goal for each in found)]
 
 
 def next_goals(agent: Agent, episode: Episode) -> Forecast:

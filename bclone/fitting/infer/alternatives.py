@@ -28,7 +28,8 @@ def best_alternative(score: Scorer, blocks: Blocks, best: Floats, default: Float
     best_shares = blocks.shares(score(best[None]))[0]
     for axis in range(len(best)):
         plainer = np.where(np.arange(len(best)) == axis, default, best)
-        if blocks.chance_of_winning(blocks.shares(score(plainer[None])), best_shares)[0] >= _DEFAULT_CHANCE:
+        theirs = blocks.shares(score(plainer[None]))
+        if _near(theirs, best_shares)[0] and blocks.chance_of_winning(theirs, best_shares)[0] >= _DEFAULT_CHANCE:
             best = plainer
     return best
 
@@ -41,8 +42,7 @@ def plausible_alternatives(
 
     def survivors(points: Floats) -> Floats:
         theirs = blocks.shares(score(points))
-        near = theirs.sum(axis=1) <= best_shares.sum() + _MOST_WORSE * abs(best_shares.sum()) + 1e-12
-        return points[near & (blocks.chance_of_winning(theirs, best_shares) >= _LEAST_CHANCE)]
+        return points[_near(theirs, best_shares) & (blocks.chance_of_winning(theirs, best_shares) >= _LEAST_CHANCE)]
 
     singles = [
         np.where(np.arange(len(best)) == axis, value, best)
@@ -52,6 +52,10 @@ def plausible_alternatives(
     found = np.vstack([best, survivors(np.array(singles))])
     # Then several at once, since one parameter may make up for another.
     return np.vstack([found, survivors(_mixes(found, rng))])
+
+
+def _near(shares: Floats, best_shares: Floats) -> NDArray[np.bool_]:
+    return np.asarray(shares.sum(axis=1) <= best_shares.sum() + _MOST_WORSE * abs(best_shares.sum()) + 1e-12)
 
 
 def _mixes(parents: Floats, rng: np.random.Generator) -> Floats:
