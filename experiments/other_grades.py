@@ -19,7 +19,7 @@ from bclone.physics.navigator.scenario import one_change
 from bclone.search.box import random_params
 from bclone.seeds import derive, stream
 
-_PLAYERS, _QUICK_PLAYERS, _QUICK_BUDGET, _QUICK_RUNS = 5, 2, 10, 1
+_QUICK_PLAYERS, _QUICK_BUDGET, _QUICK_RUNS = 2, 10, 1
 _TRUE, _SWAPPED = "none", "another player's clone"
 
 #: From a clone's values to those that replace them. They are then kept within bounds.
@@ -36,12 +36,13 @@ class Game(NamedTuple):
     ranges: Mapping[str, tuple[float, float]]
     anything: tuple[str, ...]
     damages: Mapping[str, Damage]
+    players: int = 10
 
 
 def run(setup: Setup) -> Result:
     rows, summary = [], dict[str, Any]({"players": "simulated, and built like the model"})
     for game in setup.each(list(games(setup.quick)), "grading true and damaged clones"):
-        own = list(grades(game, _QUICK_PLAYERS if setup.quick else _PLAYERS, setup))
+        own = list(grades(game, _QUICK_PLAYERS if setup.quick else game.players, setup))
         rows += own
         for kind, true in (("damaged", False), ("true", True)):
             failed = [row["grade"] != "good" for row in own if (row["damage"] == _TRUE) == true]
@@ -131,7 +132,17 @@ def _navigator(quick: bool) -> Game:
         "other lines": _switched("routing", "a-star", "straight"),
         "other dodging": _switched("avoidance", "none", "step-back"),
     }
-    return Game(get_domain("navigator"), "goal", level, 3, 450, ranges, ("routing", "avoidance", "look_ahead"), damages)
+    return Game(
+        get_domain("navigator"),
+        "goal",
+        level,
+        3,
+        450,
+        ranges,
+        ("routing", "avoidance", "look_ahead"),
+        damages,
+        players=5,
+    )
 
 
 def _playground(quick: bool) -> Game:
@@ -147,7 +158,7 @@ def _playground(quick: bool) -> Game:
         },
     }
     goals = ("make_friends", "insult_everyone", "insult_enemies", "be_insulted", "close_to_friends")
-    return Game(domain, "child", level, 3, 500, {"tau": (0.15, 0.5)}, goals, damages)
+    return Game(domain, "child", level, 3, 500, {"tau": (0.15, 0.5)}, goals, damages, players=5)
 
 
 def _quest() -> Game:
