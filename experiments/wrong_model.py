@@ -4,7 +4,7 @@ from bclone.experiments.bench.players import DEVELOPMENT
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.trust import LIKE_THE_MODEL, measure_trust
 
-_PLAYERS_A_FAMILY, _PLAYERS_LIKE_THE_MODEL = 4, 10
+_PLAYERS_A_FAMILY, _PLAYERS_LIKE_THE_MODEL = 3, 10
 
 
 def run(setup: Setup) -> Result:

@@ -51,7 +51,8 @@ class BoardClone(Clone):
 
     def win_interval(self, trials: Trials, beyond_recordings: bool) -> tuple[float, float]:
         error = MODEL_ERROR_BEYOND if beyond_recordings else MODEL_ERROR
-        return win_interval(trials.wins, self._draws_for(len(trials.wins)), error if self.fitted else 0.0)
+        draws = self._draws_for(len(trials.wins))
+        return win_interval(trials.wins, draws, error if self.fitted else 0.0, self.posterior.calibrated)
 
     def _draws_for(self, runs: int) -> int:
         return draws_for(runs, len(self.posterior.draws))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from bclone.domains.balance.experience import DIRECTIONS
 from bclone.level_design.board_clone import BoardClone
@@ -18,6 +19,7 @@ _OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forwa
 _WIN_TOLERANCE, _TIME_TOLERANCE, _MOST_TIMEOUTS = 0.05, 0.2, 0.05
 # The search aims well above the ratio that is promised, because the player is not quite the clone.
 _LEAST_RATIO, _AIMED_RATIO, _AIMED_SHARE = 1.5, 2.2, 0.33
+_USUAL_SHARE_LOST_TOGETHER, _ONE_PLACE_CELLS, _MOST_LOSSES_COMPARED = 0.3, 2, 200
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,9 @@ class Brief:
             # The refits scatter into worse play than the best fit has, and the player tends to lie between the two.
             best = clone.at_its_best.play(level, runs // 3, seed)
             miss += 0.5 * (best.wins.mean() - self.win_rate) ** 2
+        if clone.fitted:
+            # A level that is lost in one place rests on a detail of the route, which a model gets wrong most easily.
+            miss += 0.15 * max(_share_lost_together(trials, level) - _USUAL_SHARE_LOST_TOGETHER, 0) ** 2
         miss += 0.2 * np.mean(trials.outcomes == TIMED_OUT)
         if self.seconds and trials.wins.any():
             miss += 0.15 * math.log(np.median(trials.seconds[trials.wins]) / self.seconds) ** 2
@@ -73,3 +78,10 @@ class Brief:
     def _ratio(self, trials: Trials) -> float:
         lean = dict(zip(DIRECTIONS, trials.demand + 1e-9, strict=True))
         return float(lean[str(self.train)] / lean[_OPPOSITE[str(self.train)]])
+
+
+def _share_lost_together(trials: Trials, level: Level) -> float:
+    """The chance that two lost runs end in the same place."""
+    ends = trials.ends[~trials.wins][:_MOST_LOSSES_COMPARED]
+    apart = pdist(np.column_stack([ends.real, ends.imag]))
+    return float(np.mean(apart < _ONE_PLACE_CELLS * level.cell)) if len(apart) else 0.0

@@ -37,7 +37,7 @@ class _Effort(NamedTuple):
     check_runs: int
 
 
-_FULL_EFFORT, _EFFORT_IN_PYTHON = _Effort(60, 14, 40, 640, 3200, 2000), _Effort(20, 4, 6, 24, 60, 200)
+_FULL_EFFORT, _EFFORT_IN_PYTHON = _Effort(60, 14, 40, 320, 2000, 2000), _Effort(20, 4, 6, 24, 60, 200)
 _PARENTS, _CHILDREN, _PYMUNK_RUNS = 5, 16, 40
 _GLANCE_MARGIN, _TIDINESS, _MOST_LIKENESS = 0.025, 0.002, 0.5
 _LARGEST_VARIED = 64

@@ -6,8 +6,10 @@ from scipy import special
 
 # Fewer runs of each draw could not tell the fit's doubt from luck.
 _LEAST_RUNS_A_DRAW = 4
-#: A judgement and not a measurement: for a level like the recorded ones, and for one that asks for more.
-MODEL_ERROR, MODEL_ERROR_BEYOND = 0.07, 0.11
+#: For a level like the recorded ones, and for one that asks for more. Set on the bench's development families.
+MODEL_ERROR, MODEL_ERROR_BEYOND = 0.09, 0.11
+# Calibration spreads the draws on purpose, so most of their variance is doubt about the model, counted above.
+_SHARE_OF_CALIBRATED_VARIANCE = 1 / 3
 
 
 def draws_for(runs: int, available: int) -> int:
@@ -23,7 +25,9 @@ def variance_between_draws(wins: NDArray[np.bool_], draws: int) -> float:
     return max(float(table.mean(axis=0).var(ddof=1) - luck), 0.0)
 
 
-def win_interval(wins: NDArray[np.bool_], draws: int, model_error: float = 0.0) -> tuple[float, float]:
+def win_interval(
+    wins: NDArray[np.bool_], draws: int, model_error: float = 0.0, calibrated: bool = False
+) -> tuple[float, float]:
     """The middle 90% of a beta distribution with the variance of the dice, the fit and the model together.
 
     `model_error` is the standard deviation that a wrong model adds at a win rate of a half. More runs never remove it.
@@ -33,7 +37,8 @@ def win_interval(wins: NDArray[np.bool_], draws: int, model_error: float = 0.0) 
     if model_error:
         # A clone that never loses does not show that the player never does.
         mean += (0.5 - mean) * model_error
-    variance = mean * (1 - mean) * (1 / (runs + 2) + 4 * model_error**2) + variance_between_draws(wins, draws)
+    between = variance_between_draws(wins, draws) * (_SHARE_OF_CALIBRATED_VARIANCE if calibrated else 1.0)
+    variance = mean * (1 - mean) * (1 / (runs + 2) + 4 * model_error**2) + between
     weight = max(mean * (1 - mean) / variance - 1, 0.1)
     low, high = special.betaincinv(mean * weight, (1 - mean) * weight, (0.05, 0.95)).tolist()
     return min(low, rate), max(high, rate)
