@@ -54,7 +54,7 @@ def _weigh(model: Component, name: str, replication: Replication, prior: Prior, 
     for value in tried.tolist():
         batch = model.fixing({name: value}).draws[np.arange(_VISITS) % len(model.draws)]
         plays = np.ma.masked_invalid(scale.apply(replication.play(model.agent, batch, seed)))
-        typical = np.ma.median(plays, axis=0)
+        typical = np.ma.median(plays, axis=0)  # type: ignore[no-untyped-call]
         own = _scatter(plays - typical)
         found.append((_scatter(scale.apply(replication.observed) - typical) - own.mean(), own.std(ddof=1)))
     excess, luck = (np.interp(values, tried, column) for column in np.transpose(found))
@@ -69,7 +69,7 @@ def _weigh(model: Component, name: str, replication: Replication, prior: Prior, 
 def _scatter(misses: Floats) -> Floats:
     """From shape (..., runs, statistics), as a logarithm. What all runs share does not count, nor much one odd run."""
     misses = np.ma.masked_invalid(misses)
-    sizes = abs(misses - np.ma.median(misses, axis=-2, keepdims=True))
+    sizes = abs(misses - np.ma.median(misses, axis=-2, keepdims=True))  # type: ignore[no-untyped-call]
     return np.log(np.ma.filled(sizes.mean(axis=(-2, -1)), 0) + 1e-9)
 
 
