@@ -48,9 +48,9 @@ class Clone:
 
     @property
     def readable(self) -> bool:
-        """Whether its parameters may be shown as the person's, because no check speaks against them."""
+        """Whether its parameters may be shown as the person's, because they pass the checks."""
         if self.profile and self.profile.reading:
-            return self.profile.reading.grade in ("good", "unchecked")
+            return self.profile.reading.grade == "good"
         return self.grade != "poor"
 
     @cached_property

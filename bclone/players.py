@@ -54,7 +54,11 @@ def find_clone(
         return clone
     posterior, notes = clone.posterior, clone.notes
     if len(posterior.components) > 1 and fitting is None:
-        notes += (f"The values that were set belong to '{posterior.best.agent.name}', so that model plays alone.",)
+        first = posterior.components[0]
+        notes += (
+            f"The values that were set belong to '{first.agent.name}', so that model plays alone. It is "
+            f"{first.weight:.0%} of the clone, so compare this only with other set values, not with the whole.",
+        )
         posterior = replace(posterior, components=(replace(posterior.components[0], weight=1.0),))
     return replace(clone, posterior=posterior.fixing(fixed), notes=notes)
 

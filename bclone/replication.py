@@ -17,6 +17,7 @@ from bclone.workers import Crew
 #: The chance that a perfect clone fails any check at all. Each check gets an equal part (Bonferroni).
 _FALSE_ALARMS = 0.05
 _REPLICATES_IN_PYTHON = 12
+_RARE = 0.99
 _CHUNK = 25
 #: In just noticeable differences.
 _VAGUE = 5.0
@@ -84,6 +85,8 @@ class Replication:
         middle, spread = replicated.mean(axis=0).filled(0), replicated.std(axis=0, ddof=1).filled(0)
         quantile = special.stdtrit(np.maximum(counts - 1, 1), 1 - _FALSE_ALARMS / 2 / max(usable.sum(), 1))
         luck = quantile * spread * np.sqrt(1 + 1 / np.maximum(counts, 1))
+        # A rare event, such as one fall, lies further out than a bell curve allows.
+        luck = np.maximum(luck, np.quantile(abs(replicated - middle).filled(0), _RARE, axis=0))
         reach = np.hypot(luck, 1)
         value, typical, low, high = map(self.scale.undo, (observed, middle, middle - reach, middle + reach))
         never_negative = ~(plays < 0).any(axis=(0, 1)) & ~(value < 0)

@@ -37,6 +37,8 @@ class Game(NamedTuple):
     anything: tuple[str, ...]
     damages: Mapping[str, Damage]
     players: int = 10
+    #: Whether the search ends with the refit of a default fit, which takes too long in the games of events.
+    refitted: bool = False
 
 
 def run(setup: Setup) -> Result:
@@ -90,7 +92,7 @@ def _cloned(game: Game, index: int, setup: Setup) -> tuple[list[bclone.Trace], P
     player |= {name: float(rng.uniform(*ends)) for name, ends in game.ranges.items()}
     seed, shared = derive(setup.seed, "their runs", index), dict[str, Any](domain=game.domain, workers=setup.workers)
     runs = bclone.simulate(game.level, game.agent, player, runs=game.runs, seed=seed, **shared)
-    settings = bclone.Settings(budget=game.budget, certainty=False)
+    settings = bclone.Settings(budget=game.budget, certainty=game.refitted)
     clone = bclone.fit(runs, agent=game.agent, free=list(player), settings=settings, seed=setup.seed, **shared)
     return runs, clone.params
 
@@ -120,7 +122,7 @@ def _tracking() -> Game:
         "40% stronger": _scaled(1.4, "gain", "damping", "leading"),
         "other pauses": _to_the_far_end(0, 100, "grip"),
     }
-    return Game(get_domain("tracking"), "tracker", "both", 4, 1000, ranges, (), damages)
+    return Game(get_domain("tracking"), "tracker", "both", 4, 1000, ranges, (), damages, refitted=True)
 
 
 def _navigator(quick: bool) -> Game:
@@ -198,4 +200,4 @@ def _cart_pole(quick: bool) -> Iterator[Game]:
         "leans to one side": _raised("bias", 0.05),
         "a third of the foresight": _scaled(1 / 3, "spin"),
     }
-    yield Game(domain, agent.name, None, 8, 40, {"spin": (0.1, 0.6), "noise": (0.02, 0.2)}, (), damages)
+    yield Game(domain, agent.name, None, 8, 120, {"spin": (0.1, 0.6), "noise": (0.02, 0.2)}, (), damages)

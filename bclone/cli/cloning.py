@@ -148,7 +148,7 @@ def fit(
         else:
             file, _, _ = (agent or "").rpartition(":")
             supplied_code.extend([file] if file.endswith(".py") and file not in supplied_code else [])
-            next_step("judge the clone on runs that it has not seen", "evaluate", out, "OTHER_RUNS")
+            next_step("judge the clone on runs that it has not seen", "check", out, "OTHER_RUNS")
     if interrupted:
         raise Exit(_INTERRUPTED_EXIT)
 

@@ -94,9 +94,8 @@ def simulate(
     if not out:
         return say("\nNext, add --out FOLDER to keep the runs.")
     say(f"Wrote {files[0]}" + (f" to {files[-1].name}." if runs > 1 else "."))
-    return next_step(
-        "clone the player", "fit", out, "--agent", _as_typed(agent, player.agent.name), "--out", "clone.json"
-    )
+    one_model = ("--agent", _as_typed(agent, player.agent.name)) if models == player.agent.name else ()
+    return next_step("clone the player", "fit", out, *one_model, "--out", "clone.json")
 
 
 def _as_typed(agent: str | None, name: str) -> str:

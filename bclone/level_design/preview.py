@@ -144,6 +144,8 @@ def _about_the_clone(clone: BoardClone, unseen: list[str]) -> Iterator[str]:
     yield from (*clone.notes, *profile.warnings)
     if profile.verdict and profile.verdict.grade in ("poor", "unchecked"):
         yield f"The clone is {profile.verdict.grade}, so do not rely on this prediction."
+    if clone.grade == "fair":
+        yield "The clone is only fair, so this prediction may be further off than its interval says."
     if len(clone.posterior.draws) == 1:
         yield "The profile holds no refits, so the interval covers only the luck of the runs."
     if unseen:

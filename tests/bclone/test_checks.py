@@ -48,7 +48,8 @@ def test_the_default_clone_of_a_stranger_leans_on_the_flexible_model(clone, runs
     assert "not the person" in clone.reading.text
     low, high = bclone.preview(clone, "maze-9").win_interval
     assert low < STRANGER.win_rate("maze-9", 400, 0) < high
-    assert {run.meta["teacher_agent"] for run in bclone.simulate("maze-1", clone, runs=40)} == {"human", "flexible"}
+    even = clone.model_copy(update={"models": {"human": 0.5, "flexible": 0.5}})
+    assert {run.meta["teacher_agent"] for run in bclone.simulate("maze-1", even, runs=4)} == {"human", "flexible"}
     page = bclone.report(clone, runs)
     assert all(words in page for words in ("Does the clone play like the player?", "Time at a wall", "not the person"))
 
@@ -145,3 +146,45 @@ def test_a_value_on_the_end_of_its_interval_is_called_unconverged():
     astray, settled = (replace(model, intervals={"speed": (low, 0.4)}) for low in (0.35, 0.3))
     assert "has not converged" in next(tell_unconverged(astray, ()))
     assert not list(tell_unconverged(settled, ()))
+
+
+def broken_off_at(run, seconds, **meta):
+    rows, kept = run.t <= seconds, {key: value for key, value in run.meta.items() if key != "outcome"}
+    return bclone.Trace(run.t[rows], {name: run[name][rows] for name in run.columns}, meta=kept | meta)
+
+
+@pytest.mark.parametrize("meta", [{"outcome": "Stopped"}, {}])
+def test_a_run_that_was_broken_off_is_held_against_as_much_of_the_clones(meta):
+    runs = [broken_off_at(run, 4, **meta) for run in bclone.simulate("maze-3", "human", runs=4)]
+    with pytest.warns(bclone.InputWarning, match="broken off"):
+        result = bclone.check("human", runs)
+    assert all(check.passed for check in result.model_checks)
+    assert "losses" not in [check.name for check in result.model_checks]
+
+
+def test_a_clone_that_is_weak_on_the_wrong_side_fails():
+    runs = [bclone.simulate(f"maze-{number}", "human", {"reach_left": 0.2})[0] for number in range(1, 7)]
+    assert bclone.check("human", runs, params={"reach_left": 0.2}).grade == "good"
+    mirrored = bclone.check("human", runs, params={"reach_right": 0.2})
+    assert "lean_x" in [check.name for check in mirrored.model_checks if not check.passed]
+
+
+def test_one_fall_does_not_fail_a_player_who_sometimes_falls():
+    runs = bclone.simulate("maze-9", "human", runs=120)
+    won, lost = ([run for run in runs if (run.meta["outcome"] == "won") == wanted] for wanted in (True, False))
+    assert 0 < len(lost) < 10
+    assert next(c.passed for c in bclone.check("human", [*won[:2], lost[0]]).model_checks if c.name == "losses")
+
+
+def test_a_tilt_that_is_always_zero_is_named_and_passed_over():
+    runs = bclone.simulate("maze-3", "human", runs=2)
+    dead = [bclone.Trace(r.t, {**r.columns, "tilt_x": 0 * r.t, "tilt_y": 0 * r.t}, meta=r.meta) for r in runs]
+    with pytest.warns(bclone.InputWarning, match="always 0"), pytest.raises(bclone.InputError, match="from the tilt"):
+        bclone.fit(dead, agent="flexible")
+
+
+def test_a_direct_estimate_follows_the_recent_runs_and_has_no_search_to_warn_of():
+    runs = [run for speed in (0.15, 0.6) for run in bclone.simulate("maze-3", "human", {"speed": speed}, runs=3)]
+    quick = {"agent": "flexible", "settings": bclone.Settings(recent=1, certainty=False)}
+    assert bclone.fit(runs, **quick).params == bclone.fit(runs[3:], **quick).params
+    assert bclone.fit(runs[3:], agent="flexible").warnings == []

@@ -17,6 +17,7 @@ from bclone.domains.balance.rollouts import empty_run, roll
 from bclone.domains.balance.statistics import STATISTICS, Sampled, measure
 from bclone.domains.balance.whole_runs import between_rows, idle_steps, opening
 from bclone.domains.parts.checking import Replicator
+from bclone.domains.parts.statistics import broken_off
 from bclone.physics.balance.board import DT, RATE, WON, Ball, Board, Run, board_of
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt, level_of, won
 from bclone.physics.compiled import inlined, kernel, outlined
@@ -38,6 +39,8 @@ class _Conditions(NamedTuple):
     row_interval: float
     interval: float
     position_noise: float
+    #: After the idle start. A play ends where its recording was broken off.
+    most_seconds: float
     run: int
 
 
@@ -47,7 +50,7 @@ def measure_recording(trace: Trace) -> Floats:
     times = trace.t[-1] - (times - times[0])[::-1]
     positions = np.interp(times, trace.t, trace.stack(BALL) @ [1, 1j])
     tilts = np.interp(times, trace.t, trace.stack(TILT) @ [1, 1j]) if has_tilt(trace) else positions * np.nan
-    lost = np.nan if trace.meta.get("outcome") == "stopped" else float(not won(trace))
+    lost = np.nan if broken_off(trace) else float(not won(trace))
     values = np.empty(_COUNT)
     measure(board_of(level), terrain_of(level), Sampled(positions, tilts, len(times), interval, lost), values)
     return values
@@ -58,12 +61,13 @@ def build_replicator(agent: Agent, recordings: Sequence[Trace]) -> Replicator:
     for index, trace in enumerate(recordings):
         board, terrain = board_of(level_of(trace)), terrain_of(level_of(trace))
         rows = trace.seconds / (len(trace) - 1)
+        most = trace.t[-1] - idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) if broken_off(trace) else np.inf
         calls.append(
             (
                 board,
                 terrain,
                 terrain_for(agent, level_of(trace)),
-                _Conditions(*opening(trace, board), rows, _interval(trace), _position_noise(trace), index),
+                _Conditions(*opening(trace, board), rows, _interval(trace), _position_noise(trace), most, index),
             )
         )
 
@@ -119,7 +123,9 @@ def _replicate(
 @outlined
 def _record(run: Run, rows: int, given: _Conditions, seed: int, positions: Vectors, tilts: Vectors) -> int:
     """Samples that end on the last step, so that a fall is among them. Returns their number."""
-    count = int((rows - 1 - idle_steps(run.positions, rows)) * DT / given.interval) + 1
+    idle = idle_steps(run.positions, rows)
+    rows = int(min(rows, idle + given.most_seconds * RATE + 2))
+    count = int((rows - 1 - idle) * DT / given.interval) + 1
     for index in range(count):
         rows_before_end = (count - 1 - index) * given.interval / given.row_interval
         positions[index] = _sensed(run.positions, rows, rows_before_end, given.row_interval, given.position_noise, seed)

@@ -10,7 +10,7 @@ from bclone.controllers.balance.terrain import Terrain
 from bclone.domains.statistic import Statistic
 from bclone.physics.balance.board import Board
 from bclone.physics.compiled import outlined
-from bclone.physics.vectors import Vectors, dot, norm
+from bclone.physics.vectors import Vector, Vectors, dot, norm
 from bclone.traces.trace import Floats
 
 STATISTICS = (
@@ -47,6 +47,10 @@ STATISTICS = (
     Statistic("tilt_size", "Size of the tilt", "tilt", "leans less", "leans further", 0.01, 0.1),
     Statistic("tilt_swing", "Tilt at about 1 Hz", "tilt", "corrects more calmly", "corrects more wildly", 0.004, 0.15),
     Statistic("tilt_shake", "Tilt at about 4 Hz", "tilt", "shakes less", "shakes more", 0.003, 0.2),
+    Statistic(
+        "lean_x", "Lean right, less lean left", "tilt", "leans more to the left", "leans more to the right", 0.04
+    ),
+    Statistic("lean_y", "Lean forward, less lean back", "tilt", "leans more back", "leans more forward", 0.04),
 )
 
 _STILL_SHARE_OF_PACE = 0.3
@@ -96,6 +100,8 @@ def measure(board: Board, terrain: Terrain, run: Sampled, out: Floats) -> None:
         _band(run, 0.0),
         _band(run, _SWING_LAG),
         _band(run, _SHAKE_LAG),
+        _peak_lean(run, 1 + 0j) - _peak_lean(run, -1 + 0j),
+        _peak_lean(run, 1j) - _peak_lean(run, -1j),
     )
     for index in range(len(values)):
         out[index] = values[index]
@@ -143,3 +149,13 @@ def _band(run: Sampled, seconds: float) -> float:
         value = (2 * run.tilts[row] - run.tilts[row - lag] - run.tilts[row + lag]) / 4 if lag else run.tilts[row]
         total += dot(value, value)
     return math.sqrt(total / (run.rows - 2 * lag))
+
+
+@outlined
+def _peak_lean(run: Sampled, direction: Vector) -> float:
+    """A mean of fourth powers, so that the furthest leans count most."""
+    total = 0.0
+    for row in range(run.rows):
+        lean = dot(run.tilts[row], direction)
+        total += ((lean + abs(lean)) / 2) ** 4
+    return math.sqrt(math.sqrt(total / run.rows))

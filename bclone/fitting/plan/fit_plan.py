@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import Floats, Trace
 
 # The search without the left-out runs only has to judge the method, so it gets a part of the budget.
+_LEAST_ESTIMATED_WEIGHT = 0.25
 _VALIDATION_BUDGET = 0.5
 
 
@@ -52,6 +54,9 @@ def make_plan(
     def on_runs(places: list[int]) -> FitPlan:
         runs = [recordings[place] for place in places]
         plan = plan_for(player.domain, player.agent, runs, slow_distance=callable(settings.distance))
+        if plan.estimate and not (recent := weights[places] >= _LEAST_ESTIMATED_WEIGHT * weights[places].max()).all():
+            # A direct estimate takes no weights, so it leaves out the runs that hardly count.
+            plan = plan_for(player.domain, player.agent, list(compress(runs, recent)))
         budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
         own = settings.warmed(budget) if warm else settings
         stages = own.stages(player, runs, plan.stages)

@@ -38,6 +38,7 @@ def tell(
     # A parameter of a model that fails its checks is no fact about the person.
     readable = reading.grade == "good" if reading else not doubtful
     findings = list(tell_findings(model, combinations, doubts, circumstances.experience)) if readable else []
+    unconverged = list(tell_unconverged(model, doubts)) if inference.evaluations else []
     return Profile(
         domain=domain.name,
         rules=domain.rules,
@@ -57,7 +58,7 @@ def tell(
         combinations=combinations,
         findings=[sentence for sentence, _ in findings] + (list(map(str, by_trial)) if readable else []),
         weaker_sides=[side for _, side in findings if side],
-        warnings=[*(concern.text for concern in concerns), *tell_unconverged(model, doubts)],
+        warnings=[*(concern.text for concern in concerns), *unconverged],
         model_checks=stored_checks(checked.of_clone or ()),
         reading=reading,
         calibrated=posterior.calibrated,

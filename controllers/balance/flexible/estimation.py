@@ -66,13 +66,17 @@ class _Regression(NamedTuple):
 
 
 def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
-    runs = [run for run in map(_decisions, filter(has_tilt, recordings)) if len(run.tilts) > PAST]
+    runs = [run for run in map(_decisions, filter(has_tilt, recordings)) if _usable(run)]
     if sum(len(run.tilts) for run in runs) < _LEAST_DECISIONS:
         seconds = _LEAST_DECISIONS * DECISION_SECONDS
         raise InputError(
             f"this model is estimated from the tilt, and needs at least {seconds:g} s of runs that hold it."
         )
     return usual._replace(estimate=partial(_estimate, runs), leeway=_LEEWAY)
+
+
+def _usable(run: _Decisions) -> bool:
+    return len(run.tilts) > PAST and bool((run.tilts != run.tilts[0]).any())
 
 
 def _decisions(trace: Trace) -> _Decisions:
