@@ -19,7 +19,7 @@ _OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forwa
 _WIN_TOLERANCE, _TIME_TOLERANCE, _MOST_TIMEOUTS = 0.05, 0.2, 0.05
 # The search aims well above the ratio that is promised, because the player is not quite the clone.
 _LEAST_RATIO, _AIMED_RATIO, _AIMED_SHARE = 1.5, 2.2, 0.33
-_USUAL_SHARE_LOST_TOGETHER, _ONE_PLACE_CELLS, _MOST_LOSSES_COMPARED = 0.3, 2, 200
+_AIMED_SHARE_LOST_TOGETHER, _ONE_PLACE_CELLS, _MOST_LOSSES_COMPARED = 0.42, 2, 200
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class Brief:
             best = clone.at_its_best.play(level, runs // 3, seed)
             miss += 0.5 * (best.wins.mean() - self.win_rate) ** 2
         if clone.fitted:
-            # A level that is lost in one place rests on a detail of the route, which a model gets wrong most easily.
-            miss += 0.15 * max(_share_lost_together(trials, level) - _USUAL_SHARE_LOST_TOGETHER, 0) ** 2
+            # Losses in one place rest on a detail of the route, and losses all over on the exact size of the noise.
+            miss += 0.15 * (_share_lost_together(trials, level) - _AIMED_SHARE_LOST_TOGETHER) ** 2
         miss += 0.2 * np.mean(trials.outcomes == TIMED_OUT)
         if self.seconds and trials.wins.any():
             miss += 0.15 * math.log(np.median(trials.seconds[trials.wins]) / self.seconds) ** 2
@@ -84,4 +84,4 @@ def _share_lost_together(trials: Trials, level: Level) -> float:
     """The chance that two lost runs end in the same place."""
     ends = trials.ends[~trials.wins][:_MOST_LOSSES_COMPARED]
     apart = pdist(np.column_stack([ends.real, ends.imag]))
-    return float(np.mean(apart < _ONE_PLACE_CELLS * level.cell)) if len(apart) else 0.0
+    return float(np.mean(apart < _ONE_PLACE_CELLS * level.cell)) if len(apart) else _AIMED_SHARE_LOST_TOGETHER
