@@ -11,7 +11,7 @@ from bclone.controllers.balance.cascade import AGENT
 from bclone.domains.balance.domain import Balance
 from bclone.domains.domain import Domain
 from bclone.experiments.catalogue import Result, Setup
-from bclone.physics.balance.level_files import BUILT_IN
+from bclone.physics.balance.level_files import MAZES
 from bclone.seeds import stream
 from bclone.teachers import PUBLISHED_GROUPS, winning_teacher
 
@@ -45,7 +45,7 @@ def run(setup: Setup) -> Result:
     rows: list[dict[str, Any]] = []
     for index in setup.each(range(2 if setup.quick else 20), "cloning teachers"):
         rng = stream(setup.seed, "teacher", index)
-        levels = [str(name) for name in rng.choice(BUILT_IN, 4, replace=False)]
+        levels = [str(name) for name in rng.choice(MAZES, 4, replace=False)]
         hidden = winning_teacher(AGENT, free, levels, rng)
         *seen, unseen = (bclone.simulate(level, AGENT.name, hidden, engine="pymunk")[0] for level in levels)
         profile = bclone.fit(seen, **task)

@@ -7,7 +7,7 @@ from bclone.domains.balance.domain import Balance
 from bclone.experiments.catalogue import Result, Setup
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import board_of
-from bclone.physics.balance.level_files import BUILT_IN
+from bclone.physics.balance.level_files import MAZES
 from bclone.physics.balance.recordings import level_of
 from bclone.search.box import random_params
 from bclone.seeds import stream
@@ -19,7 +19,7 @@ def run(setup: Setup) -> Result:
         distances, touching = [], 0
         for index in setup.each(range(10 if setup.quick else 100), agent.name):
             params = random_params(agent.space, agent.space.main, stream(setup.seed, "engines", index))
-            level = BUILT_IN[index % len(BUILT_IN)]
+            level = MAZES[index % len(MAZES)]
             runs = [bclone.simulate(level, agent.name, params, engine=e, seed=index)[0] for e in ("pymunk", "fast")]
             distances.append(bclone.compare(*runs))
             touching += _touches_a_wall(runs[0])

@@ -19,7 +19,9 @@ from bclone.traces.errors import InputError, check_version, unknown
 from bclone.traces.files import read_text
 
 FORMAT = 1
-BUILT_IN = tuple(f"maze-{number}" for number in range(1, 11))
+MAZES = tuple(f"maze-{number}" for number in range(1, 11))
+MEASURING_LEVELS = ("reach-1", "reach-2")
+BUILT_IN = (*MAZES, *MEASURING_LEVELS)
 
 _MAX_BYTES = 16_000_000
 _KEYS = ("format", "name", "time_limit", "rim", "grid", "locked", "physics")

@@ -4,14 +4,14 @@ import pytest
 import bclone
 from bclone.controllers.balance.cascade import AGENT
 from bclone.physics.balance.level import Level, Physics
-from bclone.physics.balance.level_files import BUILT_IN
+from bclone.physics.balance.level_files import MAZES
 
 
 def play(level="maze-1", agent="cascade", **params):
     return bclone.simulate(level, agent, params)[0]
 
 
-@pytest.mark.parametrize("level", BUILT_IN)
+@pytest.mark.parametrize("level", MAZES)
 def test_the_reference_wins_smoothly(level):
     run = play(level)
     assert run.meta["outcome"] == "won"

@@ -4,10 +4,10 @@ import pytest
 
 from bclone import InputError
 from bclone.physics.balance.level import Level, Physics
-from bclone.physics.balance.level_files import BUILT_IN, format_level, load_level, parse_level
+from bclone.physics.balance.level_files import MAZES, format_level, load_level, parse_level
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", MAZES)
 def test_a_level_survives_its_file(name):
     assert parse_level(format_level(load_level(name)), "other") == load_level(name)
 
@@ -19,7 +19,7 @@ def test_odd_names_and_physics_survive_too():
 
 def test_released_levels_never_change():
     """Recordings name them, so a changed level must get a new name."""
-    text = "".join(format_level(load_level(name)) for name in BUILT_IN)
+    text = "".join(format_level(load_level(name)) for name in MAZES)
     assert hashlib.sha256(text.encode()).hexdigest()[:12] == "496987815be4"
 
 
