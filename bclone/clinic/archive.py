@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from bclone.clinic.damage import ASIDE
 from bclone.clinic.names import SAFE_NAME
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.visit_folder import STATUSES, glance
@@ -21,7 +22,9 @@ _MOST_FILES, _MOST_UNPACKED_BYTES = 20_000, 1_000_000_000
 _NAME = rf"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\b(?!-)){SAFE_NAME}"
 _FOLDERS = "|".join((*STATUSES, "board"))
 # Only these are packed or unpacked, so no name in an archive can lead out of the player's folder.
-_MEMBER = re.compile(rf"player\.json|{_NAME}/(?:visit\.json|clone\.json|(?:{_FOLDERS})/{_NAME}\.csv)")
+_MEMBER = re.compile(
+    rf"player\.json|{_NAME}/(?:(?:visit|clone|training)\.json|(?:{_FOLDERS})/{_NAME}\.csv|{ASIDE}/{_NAME}\.(?:csv|json))"
+)
 
 
 def export_player(player: PlayerFolder) -> bytes:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +11,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from bclone.clinic.conditions import AffectedSide, Conditions
+from bclone.clinic.damage import damage_in
 from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
 from bclone.clinic.predictions import Comparison, Queued, compare_with_predictions
 from bclone.clinic.visit import Notes, Visit, VisitRecord
@@ -62,10 +65,30 @@ class PlayerFolder:
 
     @property
     def record(self) -> PlayerRecord:
-        return read_record(PlayerRecord, self.path / "player.json")
+        """The side that was last typed in a visit holds. It stays in that visit, so that it leaves with it."""
+        stored = read_record(PlayerRecord, self.path / "player.json")
+        typed = (record.conditions.affected_side for _, record in self._latest_first() if record.side_typed)
+        return stored.model_copy(update={"affected_side": next(typed, stored.affected_side)})
 
     def save(self, record: PlayerRecord) -> None:
         write_record(record, self.path / "player.json")
+
+    def update(self, **changes: object) -> None:
+        stored = read_record(PlayerRecord, self.path / "player.json")
+        if (changed := stored.model_copy(update=changes)) != stored:
+            self.save(changed)
+
+    def correct_side(self, side: AffectedSide) -> None:
+        """In every visit too. The runs' files stay as they were played, so no clone goes out of date."""
+        self.update(affected_side=side)
+        for visit, record in self._latest_first():
+            if record.side_typed or record.conditions.affected_side != side:
+                visit.save(record.with_conditions(affected_side=side).model_copy(update={"side_typed": False}))
+
+    def _latest_first(self) -> Iterator[tuple[VisitFolder, VisitRecord]]:
+        for visit in reversed(self.visits()):
+            with suppress(InputError):  # The history names it.
+                yield visit, visit.record
 
     def visits(self) -> list[VisitFolder]:
         folders = sorted(file.parent for file in self.path.glob("*/visit.json"))
@@ -80,11 +103,18 @@ class PlayerFolder:
     def history(self) -> History:
         history = History({}, [])
         for folder in self.visits():
+            name, failure = folder.path.name, None
             try:
-                history.visits[folder.path.name] = Visit(folder.record, None)
-                history.visits[folder.path.name] = folder.load()
+                history.visits[name] = Visit(folder.record, None)
+                history.visits[name] = folder.load()
             except InputError as error:
-                history.problems.append(str(error))
+                failure = f"A file of the visit of {name[:10]} cannot be read: {error.problem}"
+            # Reading every run of every player would be slow, and a current clone vouches for those that count.
+            vouched = name in history.visits and history.visits[name].clone
+            doubtful = [] if vouched else folder.files("runs")
+            suspects = [file for file in folder.files() if file in doubtful or not file.stat().st_size]
+            if failure or any(glance(file).problem for file in suspects):
+                history.problems.extend([each.text for each in damage_in(folder, suspects)] or [str(failure)])
         return history
 
     def clone_of(self, visit: VisitFolder) -> Profile | None:
@@ -110,7 +140,7 @@ class PlayerFolder:
             raise InputError("this level is already queued for that player.")
         if len(waiting) >= _LONGEST_QUEUE:
             raise InputError(f"{_LONGEST_QUEUE} levels are queued already. Remove one on the player's page.")
-        self.save(self.record.model_copy(update={"queue": [*waiting, entry]}))
+        self.update(queue=[*waiting, entry])
 
     def comparisons(self) -> list[Comparison]:
         runs = (glance(file) for visit in self.visits() for file in visit.files("runs"))
@@ -140,9 +170,9 @@ class PlayerFolder:
         own = Conditions.from_meta(trace.meta).model_dump(include={"tilt_scale_mm", "centre_mm"})
         played = source.record.conditions.but(**own, affected_side=self.record.affected_side)
         names = [name for name, visit in self.history().visits.items() if visit.record.conditions.date == played.date]
-        # The visit of the same name comes first, so that undoing a move puts the run back where it was.
+        # The visit of the same name comes first, so that a run that is moved back lands where it was.
         same_day = map(self.visit, sorted(names, key=lambda name: name != source.path.name))
-        home = next((visit for visit in same_day if visit.takes(trace) or file.parent.name == "left-out"), None)
+        home = next((visit for visit in same_day if visit.takes(trace) or file.parent.name != "runs"), None)
         home = home or self.start_visit(VisitRecord(conditions=played), source.path.name)
         target = home.place_for(run, file.parent.name)
         target.parent.mkdir(exist_ok=True)
@@ -152,16 +182,15 @@ class PlayerFolder:
 
     def take_visit(self, source: VisitFolder) -> VisitFolder:
         self._check_may_take_from(source)
-        (record, clone), before, side = source.load(), source.hashes(), self.record.affected_side
+        clone, before = source.load().clone, source.hashes()
         moved = VisitFolder(source.path.rename(self._place_for(source.path.name)))
-        moved.save(record.with_conditions(affected_side=side))
         for file in moved.files():
             self._relabel(file)
         if clone and clone.fit:
             after = dict(zip(before, moved.hashes(), strict=True))
             notes = [note.model_copy(update={"sha256": after[note.sha256]}) for note in clone.fit.traces]
-            changes = {"player": self.record.code, "conditions": clone.conditions | {"affected_side": side}}
-            moved.save_clone(clone.model_copy(update=changes | {"fit": clone.fit.model_copy(update={"traces": notes})}))
+            fit = clone.fit.model_copy(update={"traces": notes})
+            moved.save_clone(clone.model_copy(update={"player": self.record.code, "fit": fit}))
         else:
             (moved.path / "clone.json").unlink(missing_ok=True)  # It is out of date, and names the wrong player.
         return moved
@@ -172,8 +201,7 @@ class PlayerFolder:
     def _relabel(self, file: Path) -> None:
         """After the move and not before it, so that a crash can neither lose a run nor double it."""
         if not glance(file).problem and len(runs := load(file)) == 1:
-            labels = {"player": self.record.label, "affected_side": self.record.affected_side}
-            write_trace(runs[0].with_meta({**runs[0].meta, **labels}), file)
+            write_trace(runs[0].with_meta({**runs[0].meta, "player": self.record.label}), file)
 
     def _check_may_take_from(self, source: VisitFolder) -> None:
         if source.path.parent == self.path:

@@ -28,6 +28,8 @@ class VisitRecord(BaseModel):
 
     conditions: Conditions
     notes: Notes = ""
+    #: Whether the affected side was typed in this visit, and not just taken over. It is then the player's too.
+    side_typed: bool = False
     #: The sway measures of standing still.
     standing: dict[str, float | None] = {}
     #: For each side and each try, the furthest held lean from where the player stood at rest.

@@ -86,7 +86,7 @@ class VisitFolder:
 
     @property
     def is_empty(self) -> bool:
-        return not any(self.path.glob("*/*.csv"))
+        return not any(self.path.glob("*/*.csv")) and not any(self.path.glob("*/*.json"))
 
     def files(self, *statuses: Status) -> list[Path]:
         found = (file for status in statuses or STATUSES for file in (self.path / status).glob("*.csv"))
@@ -109,12 +109,15 @@ class VisitFolder:
         return Conditions.from_meta(run.meta).plays_like(self.record.conditions)
 
     def add_run(self, run: Trace, status: Status, name: str | None = None) -> Path:
-        file = self.place_for(name or stamp(), status if self.takes(run) else "left-out")
+        """A run with another tilt scale cannot count, but may be practice."""
+        file = self.place_for(name or stamp(), "left-out" if status == "runs" and not self.takes(run) else status)
         write_trace(run, file)
         return file
 
     def mark(self, run: str, status: Status) -> None:
         file = self.file(run)
+        if status == "runs" and glance(file).problem:
+            raise InputError("this run's file cannot be read, so it cannot count.")
         if status == "runs" and not self.takes(self.run(run)):
             raise InputError("this run was played with another tilt scale, so it cannot count in this visit.")
         (self.path / status).mkdir(exist_ok=True)

@@ -12,7 +12,18 @@ from pydantic import ValidationError
 from starlette.types import ASGIApp
 
 from bclone.clinic.names import MissingError
-from bclone.studio.api import games, levels, live, navigator_study, players, quest_maps, runs, server, visits
+from bclone.studio.api import (
+    corrections,
+    games,
+    levels,
+    live,
+    navigator_study,
+    players,
+    quest_maps,
+    runs,
+    server,
+    visits,
+)
 from bclone.studio.guard import Guard
 from bclone.studio.jobs import sentence
 from bclone.studio.state import Studio, one_change_at_a_time
@@ -23,7 +34,7 @@ from bclone.traces.records import first_problem
 def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.studio = studio
-    for module in (server, players, visits, runs, levels, live, navigator_study, quest_maps, games):
+    for module in (server, players, visits, runs, corrections, levels, live, navigator_study, quest_maps, games):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
     app.include_router(levels.reading, prefix="/api")
     for kind in (InputError, OSError, ValidationError, RequestValidationError):

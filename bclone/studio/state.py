@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
+from bclone.clinic.corrections import Corrections
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.visit_folder import Status, VisitFolder
 from bclone.clinic.workspace import Workspace
@@ -38,6 +39,7 @@ class Studio:
     playing: str | None = None
     #: Runs that the disk had no room for.
     unsaved: list[UnsavedRun] = field(default_factory=list)
+    corrections: Corrections = field(default_factory=Corrections)
 
     def __post_init__(self) -> None:
         self.jobs = Jobs(self.changing)
@@ -85,6 +87,17 @@ def _visit(owner: ThePlayer, visit: str) -> VisitFolder:
 
 
 TheVisit = Annotated[VisitFolder, Depends(_visit)]
+
+
+def _open_visit(owner: ThePlayer, folder: TheVisit) -> VisitFolder:
+    owner.check_open(folder)
+    return folder
+
+
+#: For a route that records something new: today's visit of a real player.
+TheOpenVisit = Annotated[VisitFolder, Depends(_open_visit)]
+#: The answer to a correction: `undo` names it, or is None if nothing changed.
+Undoable = dict[str, str | None]
 
 
 async def one_change_at_a_time(connection: HTTPConnection, studio: TheStudio) -> AsyncIterator[None]:

@@ -82,7 +82,7 @@ def test_marking_and_moving_outdate_the_clone_until_undone(workspace):
     assert (contents(player.path), home.is_empty) == (before, True)
     workspace.delete(home.path)
     record, moved_clone = (moved := other.take_visit(visit)).load()
-    assert (record.conditions.affected_side, moved_clone.player) == ("not noted", "P-02")
+    assert (record.conditions.affected_side, moved_clone.player) == ("left", "P-02")
     player.take_visit(moved)
     assert contents(player.path) == before
 

@@ -23,7 +23,7 @@ from bclone.physics.balance.level_files import BUILT_IN, parse_level
 from bclone.reports.level_charts import heat_shades
 from bclone.studio.drafts import Draft, check_editable
 from bclone.studio.jobs import Job
-from bclone.studio.state import Studio, ThePlayer, TheStudio
+from bclone.studio.state import Studio, ThePlayer, TheStudio, Undoable
 from bclone.studio.views import download, level_view
 from bclone.traces.errors import InputError
 from bclone.traces.files import decode
@@ -105,6 +105,8 @@ def clones(studio: TheStudio) -> list[dict[str, Any]]:
             )
         except InputError:
             continue  # The caseload names the damaged file.
+    # Pages choose the first, which should not be the example.
+    found.sort(key=lambda clone: bool(clone["simulated"]))
     return found + [{"id": _PRESET + name, "code": name, "simulated": True} for name in AGENT.presets]
 
 
@@ -138,13 +140,17 @@ def start_design(studio: TheStudio, order: Order) -> Job:
 
 @router.post("/players/{player}/queue")
 def enqueue(studio: TheStudio, owner: ThePlayer, level: Annotated[str, Body(embed=True)]) -> None:
+    if owner.record.simulated:
+        raise InputError("the example is simulated and has no next visit, so no level is queued for it.")
     clone, chosen = _clone(studio, owner.path.name), check_editable(studio.workspace.shelf.load(level))
     owner.enqueue(Queued.of(predict(clone, chosen, _QUEUE_RUNS, studio.seed)))
 
 
 @router.delete("/players/{player}/queue/{entry}")
-def dequeue(owner: ThePlayer, entry: str) -> None:
-    owner.save(owner.record.model_copy(update={"queue": [each for each in owner.record.queue if each.id != entry]}))
+def dequeue(studio: TheStudio, owner: ThePlayer, entry: str) -> Undoable:
+    with studio.corrections.noting(owner.path / "player.json") as correction:
+        owner.update(queue=[each for each in owner.record.queue if each.id != entry])
+    return {"undo": correction.id}
 
 
 def _clone(studio: Studio, name: str) -> BoardClone:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from bclone.clinic.archive import export_player, restore_player
 from bclone.clinic.caseload import caseload_csv, overview
 from bclone.clinic.conditions import AffectedSide
+from bclone.clinic.damage import damage_in
 from bclone.clinic.example import EXAMPLE, make_example
 from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.visit import Notes
@@ -18,7 +19,7 @@ from bclone.reports.pages import Subject
 from bclone.reports.progress_page import progress_page
 from bclone.simulation import simulate
 from bclone.studio.jobs import Job
-from bclone.studio.state import ThePlayer, TheStudio
+from bclone.studio.state import ThePlayer, TheStudio, Undoable
 from bclone.studio.views import download, path_view, queued_view
 from bclone.traces.errors import InputError
 
@@ -28,6 +29,11 @@ router = APIRouter()
 class Details(BaseModel):
     affected_side: AffectedSide = "not noted"
     notes: Notes = ""
+
+
+class CorrectedDetails(Details):
+    #: Give the side to every visit, even if it is the player's already.
+    every_visit: bool = False
 
 
 class NewPlayer(Details):
@@ -78,19 +84,26 @@ def show(owner: ThePlayer) -> dict[str, Any]:
     return about | {
         "history": visits,
         "compared": compared,
+        "damaged": [each._asdict() for visit in owner.visits() for each in damage_in(visit)],
         "queue": [] if damaged else list(map(queued_view, owner.queued())),
     }
 
 
 @router.put("/players/{player}")
-def edit(owner: ThePlayer, details: Details) -> None:
-    owner.save(owner.record.model_copy(update=details.model_dump()))
+def edit(studio: TheStudio, owner: ThePlayer, details: CorrectedDetails) -> Undoable:
+    records = (visit.path / "visit.json" for visit in owner.visits())
+    with studio.corrections.noting(owner.path / "player.json", *records) as correction:
+        if details.every_visit or details.affected_side != owner.record.affected_side:
+            owner.correct_side(details.affected_side)
+        owner.update(notes=details.notes)
+    return {"undo": correction.id}
 
 
 @router.delete("/players/{player}")
 def delete(studio: TheStudio, owner: ThePlayer) -> None:
     studio.release(owner.path)
     studio.workspace.delete(owner.path)
+    studio.corrections.forget(owner.path)
 
 
 @router.get("/players/{player}/export")
@@ -106,8 +119,9 @@ def progress(owner: ThePlayer) -> HTMLResponse:
 
 
 @router.get("/players/{player}/ghost")
-def ghost(studio: TheStudio, owner: ThePlayer, level: str, seed: int = 0) -> dict[str, Any]:
-    """One run of the player's latest clone, to race against."""
-    if (clone := owner.latest_clone()) is None:
+def ghost(studio: TheStudio, owner: ThePlayer, level: str, seed: int = 0, visit: str = "") -> dict[str, Any]:
+    """One run to race against: of that visit's clone if it has one, or else of the player's latest."""
+    own = owner.clone_of(owner.visit(visit)) if visit else None
+    if (clone := own or owner.latest_clone()) is None:
         raise InputError("this player has no clone yet. Fit a visit first.")
     return path_view(simulate(studio.level(level, owner)[0], clone, seed=seed)[0])

@@ -9,7 +9,7 @@ from bclone.clinic.visit_folder import Status, glance
 from bclone.physics.balance.recordings import level_of
 from bclone.players import find_clone
 from bclone.simulation import replay_all
-from bclone.studio.state import ThePlayer, TheStudio, TheVisit
+from bclone.studio.state import ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view, path_view
 
 router = APIRouter(prefix="/players/{player}/visits/{visit}/runs/{run}")
@@ -23,22 +23,25 @@ def run_view(file: Path) -> dict[str, Any]:
 
 
 @router.put("")
-def mark(folder: TheVisit, run: str, status: Annotated[Status, Body(embed=True)]) -> None:
-    folder.mark(run, status)
+def mark(studio: TheStudio, folder: TheVisit, run: str, status: Annotated[Status, Body(embed=True)]) -> Undoable:
+    with studio.corrections.noting(folder.path) as correction:
+        folder.mark(run, status)
+    return {"undo": correction.id}
 
 
 @router.post("/move")
 def move(studio: TheStudio, folder: TheVisit, run: str, to: Annotated[str, Body(embed=True)]) -> dict[str, Any]:
     taker = studio.workspace.player(to)
     before = taker.visits()
-    home, name = taker.take_run(folder, run)
-    return {"player": to, "visit": home.path.name, "run": name, "created": home not in before}
+    with studio.corrections.noting(folder.path, taker.path) as correction:
+        home, name = taker.take_run(folder, run)
+    return {"player": to, "visit": home.path.name, "run": name, "created": home not in before, "undo": correction.id}
 
 
 @router.get("")
 def replay(owner: ThePlayer, folder: TheVisit, run: str, seed: int = 0) -> dict[str, Any]:
-    """With a run of this visit's clone from the same start, or else of the player's latest."""
-    recording, clone = folder.run(run), owner.clone_of(folder) or owner.latest_clone()
+    """With a run of this visit's clone from the same start. Another visit's is of the player on another day."""
+    recording, clone = folder.run(run), owner.clone_of(folder)
     ghost = (
         path_view(replay_all(find_clone(clone).posterior.players, [recording], seed, "pymunk")[0]) if clone else None
     )

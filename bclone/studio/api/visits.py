@@ -11,8 +11,10 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
+from bclone.clinic.damage import damage_in, set_aside
 from bclone.clinic.stance import SIDES, board_log, scale_for, tare_meta
-from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
+from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, Visit, VisitRecord
+from bclone.clinic.visit_folder import VisitFolder, glance
 from bclone.fitting.fit import fit
 from bclone.physics.balance.level_files import load_level
 from bclone.profile import Profile
@@ -21,7 +23,7 @@ from bclone.reports.visit_page import visit_page
 from bclone.studio.api.runs import run_view
 from bclone.studio.game import Loads
 from bclone.studio.jobs import Job
-from bclone.studio.state import ThePlayer, TheStudio, TheVisit
+from bclone.studio.state import TheOpenVisit, ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view, queued_view
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load
@@ -66,20 +68,25 @@ def start(owner: ThePlayer, setup: Setup) -> dict[str, str]:
     if owner.record.simulated:
         raise InputError("the example is simulated, so no real visit is added to it.")
     conditions = Conditions(date=datetime.date.today(), **setup.model_dump(exclude={"notes"}))
-    visit = owner.start_visit(VisitRecord(conditions=conditions, notes=setup.notes))
-    owner.save(owner.record.model_copy(update={"affected_side": setup.affected_side}))
+    typed = setup.affected_side != owner.record.affected_side
+    visit = owner.start_visit(VisitRecord(conditions=conditions, notes=setup.notes, side_typed=typed))
     return {"id": visit.path.name}
 
 
 @router.get("/{visit}")
 def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
+    damaged, visits = damage_in(folder), owner.history().visits
+    if any(each.file == "visit.json" for each in damaged):
+        raise InputError("this visit's set-up cannot be read. The player's page has a button that rebuilds it.")
     record, reach = folder.record, folder.record.reach_mm
+    cloned = [visit.record.conditions.date for visit in visits.values() if visit.clone]
     return {
         "id": folder.path.name,
         "player": {
             "id": owner.path.name,
             **owner.record.model_dump(exclude={"queue"}),
-            "cloned": bool(owner.latest_clone()),
+            "cloned": bool(cloned),
+            "cloned_on": cloned[-1] if cloned else None,
         },
         **record.conditions.model_dump(),
         **record.model_dump(include={"notes", "standing"}),
@@ -90,7 +97,8 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
             *(level_view(load_level(name)) for name in SUGGESTED_LEVELS),
             *map(queued_view, owner.queued(folder)),
         ],
-        "fitted": owner.clone_of(folder) is not None,
+        "fitted": visits[folder.path.name].clone is not None,
+        "damaged": [each._asdict() for each in damaged],
         "was_fitted": folder.was_fitted,
         "empty": folder.is_empty,
         "open": record.conditions.is_today and not owner.record.simulated,
@@ -98,53 +106,73 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
 
 
 @router.put("/{visit}")
-def edit(folder: TheVisit, setup: Setup) -> None:
-    record = folder.record.model_copy(update={"notes": setup.notes})
-    if setup.device != record.conditions.device:
+def edit(studio: TheStudio, folder: TheVisit, setup: Setup) -> Undoable:
+    before = folder.record
+    if setup.device != before.conditions.device:
         raise InputError("a visit keeps its device, so that its runs compare. Start a new visit for another.")
-    folder.save(record.with_conditions(**setup.model_dump(exclude={"notes"})))
+    typed = before.side_typed or setup.affected_side != before.conditions.affected_side
+    record = before.with_conditions(**setup.model_dump(exclude={"notes"}))
+    record = record.model_copy(update={"notes": setup.notes, "side_typed": typed})
+    return {"undo": None} if record == before else _correct(studio, folder, record)
 
 
 @router.delete("/{visit}")
-def discard(studio: TheStudio, folder: TheVisit) -> None:
+def discard(studio: TheStudio, folder: TheVisit) -> Undoable:
     if not folder.is_empty:
         raise InputError("this visit holds recordings, so it is kept.")
     studio.release(folder.path)
-    studio.workspace.delete(folder.path)
+    with studio.corrections.noting(folder.path) as correction:
+        studio.workspace.delete(folder.path)
+    return {"undo": correction.id}
 
 
 @router.post("/{visit}/move")
-def move(studio: TheStudio, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> dict[str, str]:
+def move(studio: TheStudio, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> Undoable:
+    taker = studio.workspace.player(to)
     studio.release(folder.path)
-    return {"player": to, "visit": studio.workspace.player(to).take_visit(folder).path.name}
+    with studio.corrections.noting(folder.path, taker.path) as correction:
+        moved = taker.take_visit(folder)
+    return {"player": to, "visit": moved.path.name, "undo": correction.id}
+
+
+@router.post("/{visit}/set-aside")
+def put_aside(
+    studio: TheStudio, owner: ThePlayer, folder: TheVisit, file: Annotated[str, Body(embed=True)]
+) -> Undoable:
+    with studio.corrections.noting(folder.path) as correction:
+        set_aside(folder, file, owner.record.affected_side)
+    return {"undo": correction.id}
 
 
 @router.post("/{visit}/stand")
-def stand(owner: ThePlayer, folder: TheVisit, measurement: Measurement) -> None:
+def stand(studio: TheStudio, folder: TheOpenVisit, measurement: Measurement) -> Undoable:
     log = measurement.log()
-    record = _on_a_board(owner, folder).after_standing(log)
-    folder.keep_log(log, "stand")
-    folder.save(record)
+    return _correct(studio, folder, _on_a_board(folder).after_standing(log), ("stand", log))
 
 
 @router.post("/{visit}/reach")
-def reach(owner: ThePlayer, folder: TheVisit, leans: list[Lean]) -> None:
+def reach(studio: TheStudio, folder: TheOpenVisit, leans: list[Lean]) -> Undoable:
     logs: list[tuple[str, Trace]] = [(lean.side, lean.log()) for lean in leans]
-    record = _on_a_board(owner, folder).after_leaning(logs)
+    record = _on_a_board(folder).after_leaning(logs)
     if not record.conditions.tilt_scale_mm and len(record.reach_mm) == len(SIDES):
         record = record.with_conditions(tilt_scale_mm=scale_for(record.reach_mm))
-    for side, log in logs:
-        folder.keep_log(log, f"reach-{side}")
-    folder.save(record)
+    return _correct(studio, folder, record, *((f"reach-{side}", log) for side, log in logs))
 
 
 @router.put("/{visit}/scale")
-def rescale(owner: ThePlayer, folder: TheVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> None:
-    folder.save(_on_a_board(owner, folder).with_conditions(tilt_scale_mm=mm))
+def rescale(studio: TheStudio, folder: TheOpenVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> Undoable:
+    return _correct(studio, folder, _on_a_board(folder).with_conditions(tilt_scale_mm=mm))
 
 
-def _on_a_board(owner: ThePlayer, folder: TheVisit) -> VisitRecord:
-    owner.check_open(folder)
+def _correct(studio: TheStudio, folder: VisitFolder, record: VisitRecord, *logs: tuple[str, Trace]) -> Undoable:
+    with studio.corrections.noting(folder.path) as correction:
+        for name, log in logs:
+            folder.keep_log(log, name)
+        folder.save(record)
+    return {"undo": correction.id}
+
+
+def _on_a_board(folder: VisitFolder) -> VisitRecord:
     if folder.record.conditions.device != "board":
         raise InputError("only a visit on the balance board has this step.")
     return folder.record
@@ -154,6 +182,8 @@ def _on_a_board(owner: ThePlayer, folder: TheVisit) -> VisitRecord:
 def start_fit(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Job:
     if not (files := folder.files("runs")):
         raise InputError("no run counts yet. Play a level first.")
+    if any(glance(file).problem for file in files):
+        raise InputError("a run that counts cannot be read. Set it aside first.")
     job = Job(f"Fitting {owner.record.code}", f"{owner.path.name}/{folder.path.name}")
     return studio.jobs.start(job, partial(_fit, files, studio.seed), folder.save_clone)
 
@@ -165,5 +195,7 @@ def _fit(files: list[Path], seed: int, on_progress: OnProgress) -> Profile:
 
 @router.get("/{visit}/report")
 def report(owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
-    runs = load(files) if (files := folder.files("runs")) else []
-    return HTMLResponse(visit_page(Subject(owner.record.code, owner.record.simulated), folder.load(), runs))
+    """Without what is damaged, which the page around it names."""
+    files = [file for file in folder.files("runs") if not glance(file).problem]
+    visit, runs = Visit(folder.record, owner.clone_of(folder)), load(files) if files else []
+    return HTMLResponse(visit_page(Subject(owner.record.code, owner.record.simulated), visit, runs))

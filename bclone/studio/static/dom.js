@@ -59,8 +59,10 @@ export function choices(legend, name, options, chosen, disabled = false) {
 
 export function table(headings, rows) {
   const head = h("tr", headings.map((text) => (text ? h("th", { scope: "col" }, text) : h("td"))));
-  const body = rows.map(([first, ...cells]) => h("tr", h("th", { scope: "row" }, first), cells.map((c) => h("td", c))));
-  return h(".scroll", h("table", h("thead", head), h("tbody", body)));
+  const cell = (content, index) => h("td", { "data-label": headings[index + 1] || undefined }, content);
+  const body = rows.map(([first, ...cells]) => h("tr", h("th", { scope: "row" }, first), cells.map(cell)));
+  // On a phone, each row of a wide table becomes a block.
+  return h(".scroll", h(headings.length > 2 ? "table.stacking" : "table", h("thead", head), h("tbody", body)));
 }
 
 /** `submit` takes the fields by name. What it throws appears in the form, which keeps what was typed. */
@@ -110,7 +112,7 @@ export function toast(text, undo) {
     await undo();
     toast("Undone.");
   });
-  const note = h("", text, undoing, button("", "Close", () => note.remove()));
+  const note = h("", h("span", text), undoing, button("", "Close", () => note.remove()));
   fill(box, note);
   if (!undo) setTimeout(() => note.remove(), 5000);
 }

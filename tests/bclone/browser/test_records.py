@@ -43,3 +43,47 @@ def test_a_run_is_moved_and_a_player_is_exported_deleted_and_restored(page, stud
     press("Restore")
     expect(page.get_by_role("heading", name="P-01", exact=True)).to_be_visible()
     assert [each.read_bytes() for each in workspace.glob("players/*/*/runs/*.csv")] == [recorded]
+
+
+def test_on_a_phone_with_a_long_code_reach_waits_and_damage_is_set_aside(page, studio, workspace, look):
+    def fits(name):
+        look(name)
+        hidden = "all => all.filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)"
+        assert page.locator("a, button, select, input, td").evaluate_all(hidden) == []
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    board, place = studio.start_visit("P-02", "board"), studio.start_visit("W" * 40)
+    with studio.game(**place, level="maze-6") as socket:
+        list(play_out(socket, (1, 1)))
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(studio.links["url"])
+    expect(page.get_by_role("link", name="P-02")).to_be_visible()
+    fits("phone-players")
+    page.goto(f"{studio.origin}/#/players/{board['player']}/visits/{board['visit']}/reach")
+    expect(page.get_by_role("link", name="Go to Stand still")).to_be_visible()
+    expect(page.get_by_role("button", name="Start measuring")).to_have_count(0)
+
+    page.goto(f"{studio.origin}/#/players/{place['player']}/visits/{place['visit']}/play")
+    page.get_by_label("Use of run 1").select_option("practice")
+    expect(page.locator("#toast")).to_contain_text("practice")
+    fits("phone-play")
+    press("Undo")
+    expect(page.get_by_label("Use of run 1")).to_have_value("runs")
+
+    (run,) = workspace.glob("players/*/*/runs/*.csv")
+    run.write_bytes(b"")
+    page.get_by_role("link", name="W" * 40).click()
+    press("Edit details")
+    page.get_by_label("Right").check()
+    press("Save")
+    expect(page.get_by_text("Affected side: right")).to_be_visible()
+    press("Undo")
+    expect(page.get_by_text("Affected side: none")).to_be_visible()
+    expect(page.get_by_text("Run 1 of the visit")).to_be_visible()
+    fits("phone-player")
+    press("Set it aside")
+    expect(page.get_by_text("Run 1 of the visit")).to_have_count(0)
+    press("Delete this player")
+    fits("phone-delete")

@@ -15,7 +15,7 @@ export async function designPage(original) {
   const top = heading([["Levels", "levels"]], level ? `Variations of ${level.name}` : "Design for a player");
   if (job.state === "running") return [top, jobPanel(job, refresh)];
   const result = job.state === "done" && job.result.order.original === (original ?? null) ? job.result : null;
-  return [top, job.state === "failed" && h("p.problem", job.result), result && designs(result), orderForm(clones, original, result?.order)];
+  return [top, job.state === "failed" && h("p.problem", job.result), result && designs(result, clones), orderForm(clones, original, result?.order)];
 }
 
 function orderForm(clones, original, last) {
@@ -36,7 +36,8 @@ function orderForm(clones, original, last) {
   }));
 }
 
-function designs({ order, code, designs: found }) {
+function designs({ order, code, designs: found }, clones) {
+  const hasVisits = clones.some((clone) => clone.id === order.clone && !clone.simulated);
   function card({ level, preview, shortfall }) {
     const canvas = h("canvas", { role: "img", "aria-label": `${level.name}, with the predicted play` });
     const scene = new Scene(canvas, level);
@@ -45,7 +46,7 @@ function designs({ order, code, designs: found }) {
       drawPrediction(scene, preview);
     }).observe(canvas);
     return h("section.card", canvas, predictionText(level.name, preview), shortfall && h("p.problem", shortfall),
-      h(".actions", link(".button", "Edit or play", `editor/${level.id}`), !order.clone.includes(":") && button("", "Queue", () => queueLevel(level.id, order.clone))));
+      h(".actions", link(".button", "Edit or play", `editor/${level.id}`), hasVisits && button("", "Queue", () => queueLevel(level.id, order.clone))));
   }
   const fewer = found.length < order.count && ` Only ${found.length} that really differ could be found.`;
   return [h("p", `Designed for ${code}, and saved with your levels.`, fewer), h(".designs", found.map(card))];

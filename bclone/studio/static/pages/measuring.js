@@ -1,10 +1,11 @@
 // The two measurements on the board: standing still, and reach with the tilt scale that follows from it.
 
 import { get, post, put } from "../api.js";
-import { button, field, fill, form, h, link, table, toast } from "../dom.js";
+import { button, field, fill, form, h, link, table } from "../dom.js";
 import { board } from "../inputs/board.js";
 import { refresh } from "../router.js";
 import { boardPanel, leanPicture } from "./board_panel.js";
+import { corrected } from "./correcting.js";
 
 const LEANS = { left: "← Lean left", right: "Lean right →", forward: "↑ Lean forward", back: "↓ Lean back" };
 const REST_SECONDS = 2;
@@ -21,11 +22,15 @@ export async function standStep(visit, next) {
   const about = `Stand comfortably for ${protocol.stand} seconds. This place will be level in the game, so measure again if the feet move.`;
   return measuring(visit, next, about, result, async (phase) => {
     await phase("Get ready…", REST_SECONDS);
-    await post(`${visit.path}/stand`, { samples: await phase("Stand still, and look ahead", protocol.stand), tare_kg: board.tare });
+    return post(`${visit.path}/stand`, { samples: await phase("Stand still, and look ahead", protocol.stand), tare_kg: board.tare });
   });
 }
 
 export async function reachStep(visit, next) {
+  if (visit.open && !visit.centre_mm) {
+    return h("section.card", h("p", "Reach counts from where the player stands at rest, so that is measured first."),
+      h(".actions", link(".button.primary", "Go to Stand still", `${visit.path}/stand`)));
+  }
   const { protocol } = await get("studio");
   const sides = Object.keys(LEANS);
   const result = visit.suggested_scale_mm && table(["Reach", ""], sides.map((side) => [side[0].toUpperCase() + side.slice(1), mm(visit.reach_mm[side])]));
@@ -38,12 +43,12 @@ export async function reachStep(visit, next) {
       await phase(`Back to the middle (${leans.length + 1} of ${protocol.rounds * sides.length})`, REST_SECONDS);
       leans.push({ side, samples: await phase(`${LEANS[side]}, and hold`, protocol.lean), tare_kg: board.tare });
     }
-    await post(`${visit.path}/reach`, leans.splice(0));
+    return post(`${visit.path}/reach`, leans.splice(0));
   });
   return [step, visit.open && scalePanel(visit)];
 }
 
-/** `measure` gets a function that shows an instruction, and records for some seconds. */
+/** `measure` gets a function that shows an instruction, and records for some seconds. It gives the server's answer. */
 function measuring(visit, next, about, result, measure) {
   const onward = link(result ? ".button.primary" : ".button", result ? "Next" : "Skip", `${visit.path}/${next}`);
   if (!visit.open) return h("section.card", result || h("p", "This was not measured."), h(".actions", onward));
@@ -63,8 +68,9 @@ function measuring(visit, next, about, result, measure) {
     [stopped, idle.hidden, active.hidden] = [false, true, false];
     stop.focus();
     try {
-      await measure(phase);
+      const answer = await measure(phase);
       await refresh();
+      if (result) corrected("Measured again. The runs so far keep their values.", answer);
       document.querySelector("#onward")?.focus();
     } catch (error) {
       [idle.hidden, active.hidden] = [false, true];
@@ -83,15 +89,10 @@ function scalePanel(visit) {
   const { tilt_scale_mm: scale, suggested_scale_mm: suggested } = visit;
   const inputs = ["x", "y"].map((name, axis) => h("input", { type: "number", name, min: 10, max: 300, step: "any", required: true, value: scale?.[axis] ?? "" }));
   const counted = visit.runs.filter((run) => run.status === "runs");
-  async function undo() {
-    await put(`${visit.path}/scale`, { mm: scale });
-    for (const run of counted) await put(`${visit.path}/runs/${run.id}`, { status: "runs" });
-    await refresh();
-  }
   async function save(values) {
-    await put(`${visit.path}/scale`, { mm: values });
+    const answer = await put(`${visit.path}/scale`, { mm: values });
     await refresh();
-    toast(`A full tilt is now ${values.join(" by ")} mm.`, scale && undo);
+    corrected(`A full tilt is now ${values.join(" by ")} mm.`, answer);
   }
   const follow = suggested && String(suggested) !== String(scale) && button("", `Use today's reach (${suggested.join(" by ")} mm)`, () => save(suggested));
   return h("section.card", h("h2", "Tilt scale"),

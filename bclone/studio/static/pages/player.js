@@ -2,6 +2,7 @@ import { get, put, remove } from "../api.js";
 import { ask, button, choices, downloadLink, field, h, heading, link, table, toast } from "../dom.js";
 import { go, refresh } from "../router.js";
 import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS, winRate } from "../words.js";
+import { corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 
 const GRADES = { good: "Good likeness", fair: "Rough likeness", poor: "⚠ Poor likeness", unchecked: "Unchecked" };
@@ -18,7 +19,8 @@ export async function playerPage(id) {
   ]);
   return [
     heading([["Players", ""]], [player.code, simulatedBadge(player)], !player.simulated && link(".button.primary", "Start a visit", `${path}/new`)),
-    player.problems.map((problem) => h("p.problem", problem)),
+    player.problems.filter((problem) => !player.damaged.some((each) => each.text === problem)).map((problem) => h("p.problem", problem)),
+    damagedFiles(id, player.damaged),
     h("section.card",
       h(".spread", h("h2", "Visits"), h(".row", h("span.aside", `Affected side: ${player.affected_side ?? "not noted"}`), button(".quiet", "Edit details", () => edit(path, player), { id: "edit" }))),
       player.notes && h("p.notes", player.notes),
@@ -31,11 +33,14 @@ export async function playerPage(id) {
   ];
 }
 
-function designedLevels(path, { queue, compared }) {
+function designedLevels(path, { queue, compared, simulated }) {
   const predicted = (each) => `wins ${winRate(each.win_rate, [each.low, each.high])}, in ${Math.round(each.seconds)} s`;
-  const unqueue = (level) => button(".quiet", "Remove", () => remove(`${path}/queue/${level.id}`).then(refresh), { "aria-label": `Remove ${level.name}` });
+  const unqueue = (level) => button(".quiet", "Remove", async () => {
+    corrected(`${level.name} is no longer queued.`, await remove(`${path}/queue/${level.id}`));
+    await refresh();
+  }, { "aria-label": `Remove ${level.name}` });
   const rows = [
-    ...queue.map((level) => [level.name, predicted(level.prediction), "★ queued for the next visit", unqueue(level)]),
+    ...queue.map((level) => [level.name, predicted(level.prediction), simulated ? "The example has no next visit" : "★ queued for the next visit", unqueue(level)]),
     ...compared.map((each) => [each.level, predicted(each.prediction), `won ${each.wins} of ${each.runs}${each.seconds ? `, in ${Math.round(each.seconds)} s` : ""}`, each.finding]),
   ];
   return rows.length > 0 && h("section.card", h("h2", "Designed levels"), table(["Level", "Predicted", "Actual", ""], rows));
@@ -43,8 +48,11 @@ function designedLevels(path, { queue, compared }) {
 
 function edit(path, player) {
   const notes = field("Notes", h("textarea", { name: "notes", rows: 3, maxLength: 5000, value: player.notes }));
-  ask("Edit details", [choices("Affected side", "affected_side", SIDES, player.affected_side), notes], "Save", async (fields) => {
-    await put(path, fields);
+  const differ = player.history.some((visit) => visit.affected_side !== player.affected_side);
+  const reach = differ ? h("label.choice", h("input", { type: "checkbox", name: "every_visit" }), "Some visits note another side. Correct those too")
+    : h("p.aside", "A corrected side shows in every visit.");
+  ask("Edit details", [choices("Affected side", "affected_side", SIDES, player.affected_side), reach, notes], "Save", async (fields) => {
+    corrected("The details are changed.", await put(path, { ...fields, every_visit: "every_visit" in fields }));
     refresh();
   });
 }

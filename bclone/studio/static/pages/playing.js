@@ -1,14 +1,15 @@
 // The step in which levels are played, with the list of this visit's runs.
 
 import { get, post, put } from "../api.js";
-import { button, choices, complain, h, link, select, table, toast } from "../dom.js";
+import { button, choices, complain, h, link, select, table } from "../dom.js";
 import { playRun } from "../play/game.js";
 import { thumbnail } from "../play/scene.js";
 import { chosenTheme, THEME_NAMES } from "../play/themes.js";
 import { go, refresh } from "../router.js";
 import { checkServer } from "../status.js";
-import { OUTCOMES } from "../words.js";
+import { day, OUTCOMES } from "../words.js";
 import { boardPanel } from "./board_panel.js";
+import { corrected } from "./correcting.js";
 import { moveTo } from "./moving.js";
 
 const STATUSES = { runs: "Counts", practice: "Practice", "left-out": "Left out" };
@@ -35,7 +36,7 @@ export async function playLevels(visit, level, { then = [], practice = false, ra
   for (let choice = "again"; choice !== "done"; ) {
     if (choice === "onward") level = then.shift();
     const seed = Math.floor(Math.random() * 1e6);
-    const ghost = racing && (await get(`players/${visit.player.id}/ghost?level=${encodeURIComponent(level.id)}&seed=${seed}`));
+    const ghost = racing && (await get(`players/${visit.player.id}/ghost?level=${encodeURIComponent(level.id)}&seed=${seed}&visit=${visit.id ?? ""}`));
     const opening = { ...recorded, level: level.id, practice: practice || racing };
     choice = await playRun({ opening, device: visit.device, ghost, onward: then.length > 0 && "Next level" });
   }
@@ -44,7 +45,7 @@ export async function playLevels(visit, level, { then = [], practice = false, ra
 
 async function levelsPanel(visit, counted) {
   const played = (level) => counted.filter((run) => (level.queued ? run.queued === level.id : run.level === level.name)).length;
-  const modes = { count: "For the clone", practice: "Practice", ...(visit.player.cloned && { race: "Race the clone" }) };
+  const modes = { count: "For the clone", practice: "Practice", ...(visit.player.cloned && { race: visit.fitted ? "Race the clone" : `Race the clone of ${day(visit.player.cloned_on)}` }) };
   const mode = choices("Play", "mode", modes, chosenModes.get(visit.path) in modes ? chosenModes.get(visit.path) : "count");
   mode.onchange = ({ target }) => chosenModes.set(visit.path, target.value);
   const theme = choices("Look", "theme", THEME_NAMES, chosenTheme());
@@ -71,14 +72,13 @@ async function levelsPanel(visit, counted) {
 
 function runRow(visit, run, name) {
   const path = `${visit.path}/runs/${run.id}`;
-  const mark = (status) => put(path, { status }).finally(refresh);
-  const onchange = ({ target: { value } }) =>
-    mark(value).then(() => toast(`Run ${name}: ${STATUSES[value].toLowerCase()}.`, () => mark(run.status)), (error) => complain(error.message));
+  const onchange = ({ target: { value: status } }) => put(path, { status }).finally(refresh)
+    .then((answer) => corrected(`Run ${name}: ${STATUSES[status].toLowerCase()}.`, answer), (error) => complain(error.message));
   const watch = !run.problem && link(".button.quiet", "Replay", path);
   const move = !run.problem && !visit.player.simulated && button(".quiet", "Move…", () => moveTo(visit, run), { "aria-label": `Move run ${name}` });
   return [
     h("span.whole", name),
-    run.problem ? `⚠ ${run.problem}` : OUTCOMES[run.outcome] ?? "–",
+    run.problem ? "⚠ The file is damaged" : OUTCOMES[run.outcome] ?? "–",
     run.seconds ? `${run.seconds.toFixed(1)} s${run.paused ? ", with a pause" : ""}` : "–",
     select(STATUSES, { value: run.status, onchange, id: `status-${run.id}`, "aria-label": `Use of run ${name}` }),
     h(".row", watch, move),

@@ -33,7 +33,7 @@ export async function replayPage(path, id) {
     slider.max = end;
     const told = (each) => `${(OUTCOMES[each.outcome] ?? "ended").replace("✓ ", "").toLowerCase()} after ${each.t.at(-1).toFixed(1)} s`;
     fill(legend, `● Ball and solid line: the ${player.simulated ? "simulated " : ""}player; ${told(run)}.`, h("br"),
-      ghost ? `◌ Ring and dashed line: the clone; ${told(ghost)}. It differs each time, as people do.` : "There is no clone yet. Fit the visit to see it here.");
+      ghost ? `◌ Ring and dashed line: the clone; ${told(ghost)}. It differs each time, as people do.` : `${visit.was_fitted ? "This visit's clone is out of date" : "This visit has no clone yet"}. Fit the visit to see it here.`);
     setPlaying(!matchMedia("(prefers-reduced-motion)").matches);
   }
 

@@ -5,15 +5,18 @@ import { button, choices, complain, field, form, h, heading, link } from "../dom
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS } from "../words.js";
+import { corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 import { reachStep, standStep } from "./measuring.js";
 import { moveTo } from "./moving.js";
 import { playStep } from "./playing.js";
 
+const onBoard = (visit) => visit.device === "board";
+// In order. `content(visit, next)` draws a step, `done(visit)` ticks it, and `when(visit)`, if given, says whether it is shown.
 const STEPS = {
   setup: { label: "Set up", content: setupStep, done: () => true },
-  stand: { label: "Stand still", content: standStep, done: (visit) => Boolean(visit.centre_mm), board: true },
-  reach: { label: "Reach", content: reachStep, done: (visit) => Boolean(visit.suggested_scale_mm), board: true },
+  stand: { label: "Stand still", content: standStep, done: (visit) => Boolean(visit.centre_mm), when: onBoard },
+  reach: { label: "Reach", content: reachStep, done: (visit) => Boolean(visit.suggested_scale_mm), when: onBoard },
   play: { label: "Play", content: playStep, done: (visit) => visit.runs.some((run) => run.status === "runs") },
   result: { label: "Result", content: resultStep, done: (visit) => visit.fitted },
 };
@@ -30,7 +33,7 @@ export async function newVisitPage(id) {
 
 export async function visitPage(path, asked) {
   const visit = { ...(await get(path)), path };
-  const names = Object.keys(STEPS).filter((name) => !STEPS[name].board || visit.device === "board");
+  const names = Object.keys(STEPS).filter((name) => STEPS[name].when?.(visit) ?? true);
   const due = visit.fitted ? "result" : visit.runs.length ? "play" : names.find((name) => !STEPS[name].done(visit));
   const current = names.includes(asked) ? asked : due;
   // So that finishing a step does not turn the page by itself.
@@ -42,6 +45,7 @@ export async function visitPage(path, asked) {
   return [
     heading(crumbs(visit.player), [`${visit.player.code}, ${day(visit.date)}`, simulatedBadge(visit.player)]),
     h("nav", { "aria-label": "Steps of the visit" }, h("ol.steps", steps)),
+    damagedFiles(visit.player.id, visit.damaged),
     await STEPS[current].content(visit, names[names.indexOf(current) + 1]),
   ];
 }
@@ -57,12 +61,12 @@ function setupFields(visit, started) {
 
 function setupStep(visit, next) {
   const discard = async () => {
-    await remove(visit.path);
+    corrected("The visit is discarded.", await remove(visit.path), `${visit.path}/setup`);
     go(`players/${visit.player.id}`);
   };
   const other = visit.empty ? button(".danger", "Discard this visit", discard) : !visit.player.simulated && button("", "Move this visit to another player", () => moveTo(visit));
   return h("section.card", form(setupFields(visit, true), [h("button.primary", "Save and go on"), other], async (setup) => {
-    await put(visit.path, { ...setup, device: visit.device });
+    corrected("The set-up is changed.", await put(visit.path, { ...setup, device: visit.device }));
     go(`${visit.path}/${next}`);
   }));
 }
@@ -79,9 +83,11 @@ async function resultStep(visit) {
   const watch = counted.length > 0 && link(".button.primary", "Watch the clone", `${visit.path}/runs/${counted[0].id}`);
   const report = embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, visit.fitted && watch);
   if (visit.fitted) return report;
+  const unreadable = counted.some((run) => run.problem);
   const why = !counted.length ? "No run counts yet. Play a level first."
+    : unreadable ? "A run that counts cannot be read. Set it aside, and then fit."
     : visit.was_fitted ? "The runs that count have changed since the last fit, so the clone is out of date."
     : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes about half a minute.`;
-  const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), { disabled: !counted.length });
+  const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), { disabled: !counted.length || unreadable });
   return [h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)), visit.centre_mm && report];
 }
