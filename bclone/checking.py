@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bclone.domains.domain import Domain
-from bclone.domains.screening import screen
+from bclone.domains.screening import ordinary, screen
 from bclone.fitting.tell.grades import grade_of, stored_checks, tell_grade
 from bclone.players import AgentLike, find_clone, warned
 from bclone.profile import Grade, ModelCheck
@@ -46,7 +46,8 @@ def check(
     loaded = load(traces)
     clone = warned(find_clone(agent, domain, params, loaded))
     game = clone.posterior.domain
-    _, recordings, concerns = screen(game, loaded, level, repeats_expected=not clone.posterior.best.agent.random)
+    _, prepared, concerns = screen(game, loaded, level, repeats_expected=not clone.posterior.best.agent.random)
+    recordings = ordinary(game, prepared)
     with Crew(workers if workers or game.compiled else 1) as crew:
         checks = Replication(game, recordings, np.ones(len(recordings)), crew).check(clone.posterior.players, seed)
     evidence = checks, len(recordings), any(concern.serious for concern in concerns)

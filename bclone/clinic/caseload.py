@@ -1,5 +1,6 @@
 """Every player at a glance, and every visit as a row for a spreadsheet."""
 
+import datetime
 from typing import Any
 
 from bclone.clinic.changes import progress_of
@@ -10,6 +11,9 @@ from bclone.clinic.workspace import Workspace
 from bclone.traces.errors import InputError
 from bclone.traces.spreadsheets import format_rows
 
+#: A player counts as away after this many days without a visit.
+AWAY_DAYS = 14
+
 
 def overview(player: PlayerFolder) -> dict[str, Any]:
     try:
@@ -19,10 +23,14 @@ def overview(player: PlayerFolder) -> dict[str, Any]:
     visits, problems = player.history()
     progress = progress_of(list(visits.values()))
     dates = [visit.record.conditions.date for visit in visits.values()]
+    last = max(filter(None, dates), default=None)
+    days = (datetime.date.today() - last).days if last else None
     return record | {
         "id": player.path.name,
         "visits": len(visits),
         "last_visit": dates[-1] if dates else None,
+        "days_since_visit": days,
+        "away": days is not None and days >= AWAY_DAYS,
         "progress": progress.summary,
         "changed": bool(progress.changes),
         "problems": problems,

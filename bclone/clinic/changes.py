@@ -8,12 +8,16 @@ from typing import Literal, NamedTuple
 from scipy import special
 
 from bclone.clinic.conditions import DEVICE_NAMES
-from bclone.clinic.measures import MEASURES, Family, Measure, Value, measures_of
+from bclone.clinic.measures import HELD, MEASURES, REACH_IN_PLAY, Family, Measure, Value, measures_of
 from bclone.clinic.visit import Visit
 
 LEAST_BASELINE, MOST_BASELINE = 3, 4
 
+# The chance of calling an unchanged player changed: in anything, and at most in one measure.
+_FALSE_ALARMS, _MOST_FOR_A_MEASURE = 0.05, 0.015
 _ERRORS_IN_AN_INTERVAL = 2 * 1.645
+# A test that gives 0 has measured something, and 0 has no logarithm.
+_LEAST_TESTED = 1.0
 # A few visits can agree closely by luck, and nobody repeats better than this: a share, and mm or % of tilt.
 _LEAST_RELATIVE_SPREAD, _LEAST_SPREAD = 0.02, 1.0
 
@@ -25,7 +29,9 @@ class Trend(NamedTuple):
     measure: Measure
     #: One entry for each compared visit.
     values: list[Value | None]
-    finding: Literal["higher", "lower", "no clear change", "too uncertain", "too few visits", "not measured"]
+    finding: Literal[
+        "higher", "lower", "no clear change", "too uncertain", "at full tilt", "too few visits", "not measured"
+    ]
     baseline: float | None = None
     #: A latest value within these is no change.
     band: tuple[float, float] | None = None
@@ -33,6 +39,16 @@ class Trend(NamedTuple):
     @property
     def changed(self) -> bool:
         return self.finding in ("higher", "lower")
+
+    @property
+    def latest(self) -> Value:
+        """The value that the finding is about."""
+        return next(value for value in reversed(self.values) if value)
+
+    @property
+    def carried_over(self) -> bool:
+        """The latest visit did not measure this, so the finding is that of the last visit that did."""
+        return self.values[-1] is None
 
 
 class Progress(NamedTuple):
@@ -50,10 +66,18 @@ class Progress(NamedTuple):
         return any(trend.changed or trend.finding == "no clear change" for trend in self.trends)
 
     @property
+    def unmeasured(self) -> list[str]:
+        """The measures with a finding that the latest visit left out. A whole family goes by its name."""
+        left_out = [each for each in self.trends if each.carried_over and each.finding != "not measured"]
+        present = {each.measure.family for each in self.trends if not each.carried_over}
+        measures = [each.measure for each in left_out]
+        return list(dict.fromkeys(m.label.lower() if m.family in present else m.family.name for m in measures))
+
+    @property
     def summary(self) -> str:
-        if self.changes:
-            return "; ".join(f"{trend.measure.label}: {trend.finding}" for trend in self.changes)
-        return "No clear change" if self.judged else "Too few visits to tell"
+        found = "; ".join(f"{trend.measure.label}: {trend.finding}" for trend in self.changes)
+        found = found or ("No clear change" if self.judged else "Too few visits to tell")
+        return f"{found}. Not measured at the latest visit: {'; '.join(self.unmeasured)}" if self.unmeasured else found
 
 
 class _Point(NamedTuple):
@@ -74,9 +98,12 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
     kept = list(days.values())
     series = {measure: [values.get(key) for _, values in kept] for key, measure in MEASURES.items()}
     series = {measure: values for measure, values in series.items() if any(values)}
+    if any(measure.family == HELD for measure in series):
+        series = {measure: values for measure, values in series.items() if measure.family != REACH_IN_PLAY}
+    earlier = {measure: [value for value in values if value][:-1][:MOST_BASELINE] for measure, values in series.items()}
     baselines = {
-        measure: [point for value in values[:-1] if (point := _point(value, measure.family))][:MOST_BASELINE]
-        for measure, values in series.items()
+        measure: [point for value in values if (point := _point(value, measure.family))]
+        for measure, values in earlier.items()
     }
     trends = [_trend(measure, values, baselines) for measure, values in series.items()]
     compared = [visit for visit, _ in kept]
@@ -95,8 +122,10 @@ def _kind(visit: Visit) -> tuple[str, bool]:
     return visit.record.conditions.device, bool(visit.record.conditions.tilt_scale_mm or visit.record.standing)
 
 
-def _point(value: Value | None, family: Family) -> _Point | None:
-    if value is None or (family.relative and value.value <= 0):
+def _point(value: Value, family: Family) -> _Point | None:
+    if family.relative and value.interval is None:
+        return _Point(math.log(max(value.value, _LEAST_TESTED)), 0.0)
+    if family.relative and value.value <= 0:
         return None
     low, high = value.interval or (0.0, 0.0)
     error = (high - low) / _ERRORS_IN_AN_INTERVAL
@@ -106,18 +135,22 @@ def _point(value: Value | None, family: Family) -> _Point | None:
 
 
 def _trend(measure: Measure, values: list[Value | None], baselines: dict[Measure, list[_Point]]) -> Trend:
-    family, baseline, latest = measure.family, baselines[measure], _point(values[-1], measure.family)
-    if latest is None:
-        return Trend(measure, values, "not measured")
-    if len(baseline) < LEAST_BASELINE:
-        return Trend(measure, values, "too few visits")
+    *earlier, last = (value for value in values if value)
+    family, baseline, latest = measure.family, baselines[measure], _point(last, measure.family)
+    if latest is None or len(baseline) < LEAST_BASELINE:
+        return Trend(measure, values, "too few visits" if latest and values[-1] else "not measured")
     daily, freedom = _daily_variance([b for m, b in baselines.items() if m.family == family and len(b) > 1], family)
-    false_alarms = family.false_alarms[MEASURES["reach_left"] not in baselines]
+    weights = sum(each.family.weight for each, points in baselines.items() if len(points) >= LEAST_BASELINE)
+    false_alarms = min(_FALSE_ALARMS * family.weight / weights, _MOST_FOR_A_MEASURE)
     centre, count = mean(point.level for point in baseline), len(baseline)
     doubt = daily + latest.error_variance + (daily + mean(point.error_variance for point in baseline)) / count
     margin = float(special.stdtrit(freedom, 1 - false_alarms / 2)) * math.sqrt(doubt)
     levels = (centre - margin, centre, centre + margin)
     low, middle, high = (math.exp(min(level, 50)) if family.relative else level for level in levels)
+    # A lower bound can show neither a fall to it nor a rise from it.
+    hides_a_rise = 2 * sum(value.at_least for value in earlier[:MOST_BASELINE]) >= count
+    if (last.at_least and latest.level <= centre + margin) or (hides_a_rise and latest.level >= centre - margin):
+        return Trend(measure, values, "at full tilt", middle)
     if abs(latest.level - centre) <= margin > (_WIDEST_RELATIVE_MARGIN if family.relative else _WIDEST_MARGIN):
         return Trend(measure, values, "too uncertain", middle)
     if abs(latest.level - centre) <= margin:

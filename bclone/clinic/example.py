@@ -8,6 +8,7 @@ from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.simulated import Patient
 from bclone.clinic.stance import scale_for
 from bclone.clinic.visit import SUGGESTED_LEVELS, VisitRecord
+from bclone.domains.balance.sides import MEASURING_LEVELS
 from bclone.fitting.fit import fit
 from bclone.seeds import stream
 from bclone.workers import OnProgress
@@ -20,6 +21,7 @@ EXAMPLE = PlayerRecord(
 )
 
 _VISITS = 5
+_LEVELS = tuple(dict.fromkeys((*MEASURING_LEVELS, *SUGGESTED_LEVELS)))
 _PATIENT = Patient(
     style={"speed": 0.45, "corner_slowing": 0.5, "hesitation": 2.0, "body_lag": 0.25},
     reach_mm={"left": 48.0, "right": 85.0, "forward": 62.0, "back": 50.0},
@@ -46,6 +48,6 @@ def make_example(folder: Path, on_progress: OnProgress) -> None:
         record = visit.record.after_standing(standing).after_leaning(leans)
         record = record.with_conditions(tilt_scale_mm=record.conditions.tilt_scale_mm or scale_for(record.reach_mm))
         visit.save(record)
-        for minute, run in enumerate(today.play(SUGGESTED_LEVELS, record.conditions, rng), 3):
+        for minute, run in enumerate(today.play(_LEVELS, record.conditions, rng), 3):
             visit.add_run(run, "runs", f"{date}-10{minute:02d}00")
     visit.save_clone(fit(visit.files("runs"), on_progress=lambda _, done: on_progress("Fitting", 0.15 + 0.85 * done)))

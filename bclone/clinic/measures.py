@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bclone.clinic.conditions import Conditions
 from bclone.clinic.stance import SIDES
 from bclone.clinic.visit import Visit
 
@@ -12,8 +13,8 @@ class Family(NamedTuple):
     name: str
     #: Whether they vary by a share of themselves.
     relative: bool
-    #: For each measure, the chance of calling it changed when it is not: beside a reach test, and without one.
-    false_alarms: tuple[float, float]
+    #: Each measure's claim on the false alarms that all share. A larger one finds smaller changes.
+    weight: float
 
 
 class Measure(NamedTuple):
@@ -23,18 +24,22 @@ class Measure(NamedTuple):
 
 
 class Value(NamedTuple):
-    """With the fit's 90% interval; a direct measurement has none."""
+    """With its 90% interval; standing and the reach test have none."""
 
     value: float
     unit: str
     interval: tuple[float, float] | None = None
+    #: The game asked for no more, so the player may be able to do more.
+    at_least: bool = False
 
 
-# Reach is what the game trains, so it gets most of a false-alarm rate of about 6% in all.
-_REACH = Family("reach", True, (0.015, 0.015))
-_REACH_IN_PLAY = Family("reach in play", True, (0.0005, 0.005))
-_OFFSET = Family("offset", False, (0.0005, 0.005))
-_PACE = Family("pace and sway", True, (0.0005, 0.005))
+# The held lean is what the game trains, so it gets most of the false alarms.
+HELD = Family("held lean", True, 12.0)
+REACH_IN_PLAY = Family("reach in play", True, 0.3)
+_REACH = Family("reach", True, 6.0)
+_DIFFICULTY = Family("difficulty", False, 4.0)
+_OFFSET = Family("offset", False, 0.3)
+_PACE = Family("pace and sway", True, 0.3)
 
 MEASURES = {
     measure.key: measure
@@ -47,7 +52,9 @@ MEASURES = {
         Measure("unsteadiness", "Unsteadiness in play", _PACE),
         Measure("bias_x", "Bias in play, to the right", _OFFSET),
         Measure("bias_y", "Bias in play, forward", _OFFSET),
-        *(Measure(f"play_reach_{side}", f"Reach {side} in play", _REACH_IN_PLAY) for side in SIDES),
+        *(Measure(f"play_reach_{side}", f"Reach {side} in play", REACH_IN_PLAY) for side in SIDES),
+        *(Measure(f"held_{side}", f"Held lean {side}", HELD) for side in SIDES),
+        Measure("difficulty", "Difficulty at which 70% are won", _DIFFICULTY),
     )
 }
 _STANDING = {"standing_x": "mean_x_mm", "standing_y": "mean_y_mm", "standing_sway": "mean_velocity_mm_s"}
@@ -59,24 +66,34 @@ def measures_of(visit: Visit) -> dict[str, Value]:
     for key, name in _STANDING.items():
         if (value := visit.record.standing.get(name)) is not None:
             found[key] = Value(value, "mm/s" if name.endswith("_s") else "mm")
+    if sides := visit.sides:
+        for side, (value, low, high) in sides.leans.items():
+            found[f"held_{side}"] = Value(value, sides.unit, (low, high), side in sides.at_full_tilt)
+    if difficulty := visit.difficulty:
+        found["difficulty"] = Value(difficulty.value, "of 100", (difficulty.low, difficulty.high))
     return found | _fitted(visit)
 
 
 def _fitted(visit: Visit) -> dict[str, Value]:
     conditions, clone = visit.record.conditions, visit.open_clone()
-    if clone is None or not clone.readable:
+    if visit.clone is None or clone is None or not clone.readable:
         return {}
     unit = "mm" if conditions.tilt_scale_mm else "% of full tilt"
-    scale, centre = conditions.tilt_scale_mm or (100.0, 100.0), conditions.centre_mm or (0.0, 0.0)
+    # The visit's centre may have been measured again since these runs were played.
+    own_centre = Conditions.from_meta(visit.clone.conditions).centre_mm if conditions.tilt_scale_mm else None
+    scale, centre = conditions.tilt_scale_mm or (100.0, 100.0), own_centre or (0.0, 0.0)
     # The model's measure, then its factor, offset and unit. The centre goes back in, or re-centring would hide a bias.
     sources = {
         "speed": ("speed", 1.0, 0.0, "m/s"),
         "unsteadiness": ("unsteadiness", conditions.mean_scale_mm or 100.0, 0.0, unit),
         "bias_x": ("bias_x", scale[0], centre[0], unit),
         "bias_y": ("bias_y", scale[1], centre[1], unit),
-        **{f"play_reach_{side}": (f"reach_{side}", scale[axis], 0.0, unit) for side, (axis, _) in SIDES.items()},
     }
-    if conditions.tilt_scale_mm and not conditions.centre_mm:
+    if not (visit.sides and visit.sides.leans):
+        sources |= {
+            f"play_reach_{side}": (f"reach_{side}", scale[axis], 0.0, unit) for side, (axis, _) in SIDES.items()
+        }
+    if conditions.tilt_scale_mm and not own_centre:
         del sources["bias_x"], sources["bias_y"]
     found, parameters = {}, clone.posterior.best.agent.measures
     for key, (measure, factor, offset, its_unit) in sources.items():

@@ -75,18 +75,21 @@ class Patient:
             runs.append(Trace(run.t, {**run.columns, **board_columns(loads)}, meta={**run.meta, **conditions.meta()}))
         return runs
 
+    def in_tilt(self, conditions: Conditions) -> dict[str, float]:
+        """The reaches and the bias, as shares of a full tilt."""
+        scale = np.array(conditions.tilt_scale_mm)
+        bias_x, bias_y = (np.add(self.stance_mm, self.bias_mm) - np.array(conditions.centre_mm)) / scale
+        reaches = {f"reach_{side}": float(self.reach_mm[side] / scale[axis]) for side, (axis, _) in SIDES.items()}
+        return reaches | {"bias_x": float(bias_x), "bias_y": float(bias_y)}
+
     def _params(self, conditions: Conditions) -> Params:
         """A body may reach further than a full tilt, so these can lie outside the agent's bounds."""
-        scale, mean_scale = np.array(conditions.tilt_scale_mm), conditions.mean_scale_mm or 1.0
-        params = AGENT.space.defaults | self.style
-        bias_x, bias_y = (np.add(self.stance_mm, self.bias_mm) - np.array(conditions.centre_mm)) / scale
+        params, mean_scale = AGENT.space.defaults | self.style, conditions.mean_scale_mm or 1.0
         return params | {
-            **{f"reach_{side}": self.reach_mm[side] / scale[axis] for side, (axis, _) in SIDES.items()},
+            **self.in_tilt(conditions),
             "noise": self.sway_mm / mean_scale,
             "noise_gain": float(params["noise_gain"]) * mean_scale / _FULL_EFFORT_MM,
             "tremor": self.tremor_mm / mean_scale,
-            "bias_x": bias_x,
-            "bias_y": bias_y,
         }
 
     def _hold(self, lean: Floats, seconds: float, rng: np.random.Generator) -> Trace:

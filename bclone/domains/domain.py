@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
 from bclone.domains.parts.checking import Checking
-from bclone.domains.parts.concerns import Examined
+from bclone.domains.parts.concerns import Examined, Measured
 from bclone.domains.parts.pictures import Pictures
 from bclone.domains.parts.searching import Searching
 from bclone.domains.parts.statistics import Circumstances, Statistics, shared_conditions
@@ -32,6 +32,14 @@ class Domain(Searching, Checking, Pictures, Statistics, Superseded):
     def examine(self, runs: Mapping[int, Trace]) -> Examined:
         """The game's own concerns about prepared recordings, which come under their numbers, and any that it mends."""
         return Examined({}, ())
+
+    def is_measuring(self, recording: Trace) -> bool:
+        """Whether this run is a test of the player, so unlike ordinary play that models should leave it out."""
+        return False
+
+    def measured(self, recordings: Sequence[Trace]) -> Measured:
+        """The findings that come straight from prepared recordings, with no model."""
+        return Measured()
 
 
 class Player(NamedTuple):

@@ -12,10 +12,12 @@ from bclone.domains.parts.statistics import CONDITION
 from bclone.traces.errors import InputWarning
 from bclone.traces.trace import SIMULATED, Trace
 
-__all__ = ["PLAYER_CODE", "Concern", "screen"]
+__all__ = ["PLAYER_CODE", "Concern", "ordinary", "screen"]
 
 #: Anything else in a trace's `player` line may be a name or a path, and stays out of a profile.
 PLAYER_CODE = re.compile(r"[\w.-]{1,32}")
+
+_LEAST_ORDINARY = 2
 
 
 def screen(
@@ -41,6 +43,12 @@ def screen(
         if concern not in examined.warned:
             warnings.warn(concern.text, InputWarning, stacklevel=2)
     return list(given.values()), [examined.mended.get(number, run) for number, run in prepared.items()], concerns
+
+
+def ordinary(domain: Domain, prepared: Sequence[Trace]) -> list[Trace]:
+    """The runs that a model answers for: all but the measuring ones, unless that leaves too few."""
+    others = [run for run in prepared if not domain.is_measuring(run)]
+    return others if len(others) >= _LEAST_ORDINARY else list(prepared)
 
 
 def _several_players(traces: Iterable[Trace]) -> Iterator[Concern]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain, Player
-from bclone.domains.screening import screen
+from bclone.domains.screening import ordinary, screen
 from bclone.fitting.check.checking import check_fit
 from bclone.fitting.infer.choice import choose_model
 from bclone.fitting.infer.inference import infer
@@ -70,6 +70,7 @@ def fit(
     player = _first_player(agent, earlier, domain, params, loaded, asked)
     settings = (settings or Settings()).for_domain(player.domain)
     loaded, prepared, concerns = screen(player.domain, loaded, level, repeats_expected=not player.agent.random)
+    measured, prepared = player.domain.measured(prepared), ordinary(player.domain, prepared)
     # Naming an agent or any of its parameters asks for that model alone.
     weighs_models = settings.certainty and agent is None and free is None and not (params or prior.mean or prior.spread)
     companions, rivals = _other_models(player, prepared, settings) if weighs_models else ([], [])
@@ -107,7 +108,7 @@ def fit(
         failures=inference.failures,
         params=space.shown(inference.posterior.best.params),
     )
-    profile = tell(inference, checked, loaded, recordings, concerns, provenance)
+    profile = tell(inference, checked, loaded, recordings, concerns, measured, provenance)
     if inference.stopped != "interrupted":
         journal.discard()
     return profile

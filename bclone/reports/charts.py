@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from bclone.clinic.changes import Trend
 from bclone.clinic.stance import SIDES
@@ -20,38 +18,30 @@ _MOST_POINTS = 6000
 
 
 def lean_figure(record: VisitRecord, runs: Sequence[Trace]) -> Figure:
-    """Where the lean went in play, inside the reach that was measured."""
-    scale, centre = record.conditions.tilt_scale_mm, record.conditions.centre_mm or (0.0, 0.0)
+    """Where the lean went in play, inside the reach that was measured. Each counts from its own place of rest."""
+    scale = record.conditions.tilt_scale_mm
     figure, (axes,) = panels(1, (5.2, 4.2), across=1)
     stride = 1 + sum(map(len, runs)) // _MOST_POINTS
     for index, run in enumerate(runs):
-        lean = run.stack(TILT)[::stride] * (scale or 100) + centre
+        lean = run.stack(TILT)[::stride] * (scale or 100)
         axes.plot(*lean.T, color=RECORDED, linewidth=0.6, alpha=0.7, label=None if index else "lean in play")
     if len(reach := record.reach_mm) == len(SIDES):
         order = ("left", "forward", "right", "back", "left")
-        tips = np.array([np.eye(2)[SIDES[side][0]] * SIDES[side][1] * reach[side] for side in order]) + centre
+        tips = np.array([np.eye(2)[SIDES[side][0]] * SIDES[side][1] * reach[side] for side in order])
         axes.plot(*tips.T, "D--", color=CLONE, markersize=5, label="reach test")
-    if record.standing:
-        axes.plot(*centre, "o", color="black", markerfacecolor="white", label="standing still")
     for line in (axes.axhline, axes.axvline):
         line(0, color="#888", linewidth=0.6, zorder=0)
-    unit = "mm from the board's middle" if scale or record.standing else "% of full tilt"
+    unit = "mm from rest" if scale or record.standing else "% of full tilt"
     axes.set(xlabel=f"left – right, {unit}", ylabel="back – forward")
     axes.set_aspect("equal", "datalim")
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
     return figure
 
 
-def progress_figure(trends: Sequence[Trend]) -> Figure:
-    figure, all_axes = panels(len(trends), (2.45, 2.0), across=4)
-    for axes, trend in zip(all_axes, trends, strict=True):
-        _draw_trend(axes, trend)
-    marks = {
-        "value, with the fit's 90% interval": Line2D([], [], color=RECORDED, marker="o"),
-        "no change within this band": Patch(color=_BAND),
-        "changed": Line2D([], [], color=CLONE, marker="*", markersize=13, linestyle=""),
-    }
-    figure.legend(marks.values(), marks, loc="outside lower center", ncols=3, frameon=False)
+def progress_figure(trend: Trend) -> Figure:
+    """One small figure for each measure, so that a page can set as many side by side as it has room for."""
+    figure, (axes,) = panels(1, (2.45, 1.6), across=1)
+    _draw_trend(axes, trend)
     return figure
 
 

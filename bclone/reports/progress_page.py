@@ -11,9 +11,10 @@ from bclone.reports.pages import DRAWING, Subject, picture, render
 
 def progress_page(subject: Subject, visits: Sequence[Visit]) -> str:
     progress = progress_of(visits)
+    progress.trends.sort(key=lambda trend: -trend.measure.family.weight)
     drawn = [trend for trend in progress.trends if sum(map(bool, trend.values)) > 1]
     with DRAWING:
-        chart = picture(progress_figure(drawn)) if drawn else None
+        charts = [(trend.measure.label, picture(progress_figure(trend))) for trend in drawn]
     return render(
-        "progress", subject=subject, progress=progress, chart=chart, needed=LEAST_BASELINE + 1, devices=DEVICE_NAMES
+        "progress", subject=subject, progress=progress, charts=charts, needed=LEAST_BASELINE + 1, devices=DEVICE_NAMES
     )

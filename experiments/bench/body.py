@@ -24,6 +24,14 @@ def wander_on(wander: Wander, dice: int) -> Wander:
 
 
 @inlined
+def within_reach(traits: Traits, command: Vector) -> Vector:
+    return complex(
+        min(max(command.real, -traits.reach_left), traits.reach_right),
+        min(max(command.imag, -traits.reach_back), traits.reach_forward),
+    )
+
+
+@inlined
 def with_noise(traits: Traits, command: Vector, wander: Wander, dice: int) -> Vector:
     """Noise grows with the command (Harris and Wolpert 1998). The colours are scaled to upset a ball about alike."""
     if traits.colour == WHITE:

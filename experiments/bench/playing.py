@@ -3,7 +3,7 @@
 import numpy as np
 
 from bclone.experiments.bench import kept_out, laws
-from bclone.experiments.bench.body import move, wander_on, with_noise
+from bclone.experiments.bench.body import move, wander_on, with_noise, within_reach
 from bclone.experiments.bench.mind import PROGRAMME_STEPS, Memory, Moment, Motion, Task, hold, steps
 from bclone.experiments.bench.traits import Traits
 from bclone.experiments.bench.ways import Ways, spot
@@ -54,9 +54,10 @@ def _roll(
         memory = _decide(traits, task, moment, memory)
         if step < thaw:
             hold(moment, 0j, 0, 1)
-        commands[step] = clip(commands[step], 1.0, 1.0)
+        commands[step] = within_reach(traits, clip(commands[step], 1.0, 1.0))
         wander = wander_on(wander, dice)
-        tilt, rate = move(traits, tilt, rate, with_noise(traits, commands[step], wander, dice))
+        drive = with_noise(traits, commands[step], wander, dice) + complex(traits.bias_x, traits.bias_y)
+        tilt, rate = move(traits, tilt, rate, drive)
         tilts[step] = tilt
         ball = twin.step(board, ball, tilt)
     positions[ball.step], tilts[ball.step] = ball.position, tilt

@@ -8,7 +8,7 @@ WHITE, SLOW, PINK = range(3)
 
 
 class Traits(NamedTuple):
-    """Times are in seconds, lengths in cells, and leans in shares of the full tilt. None depends on a side."""
+    """Times are in seconds, lengths in cells, and leans in shares of the full tilt."""
 
     law: int
     body: int
@@ -35,6 +35,13 @@ class Traits(NamedTuple):
     period: float = 0.0
     gain: float = 0.0
     threshold: float = 0.0
+    #: The furthest lean that the body makes to each side, and where it rests. No family draws these.
+    reach_left: float = 1.0
+    reach_right: float = 1.0
+    reach_forward: float = 1.0
+    reach_back: float = 1.0
+    bias_x: float = 0.0
+    bias_y: float = 0.0
 
 
 class Family(NamedTuple):

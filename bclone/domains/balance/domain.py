@@ -14,11 +14,12 @@ from bclone.domains.balance.experience import experience_of
 from bclone.domains.balance.replication import build_replicator, measure_recording
 from bclone.domains.balance.rollouts import ENGINES
 from bclone.domains.balance.scoring import build_objective
+from bclone.domains.balance.sides import is_measuring, measure_sides
 from bclone.domains.balance.statistics import STATISTICS
 from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
 from bclone.domains.parts.checking import Replicator
-from bclone.domains.parts.concerns import Examined
+from bclone.domains.parts.concerns import Examined, Measured
 from bclone.domains.parts.statistics import Circumstances, shared_conditions
 from bclone.domains.registry import installed_agents
 from bclone.domains.statistic import Statistic
@@ -68,6 +69,13 @@ class Balance(Domain):
 
     def examine(self, runs: Mapping[int, Trace]) -> Examined:
         return examine_runs(runs)
+
+    def is_measuring(self, recording: Trace) -> bool:
+        return is_measuring(recording)
+
+    def measured(self, recordings: Sequence[Trace]) -> Measured:
+        sides = measure_sides(recordings)
+        return Measured(sides.findings, sides.weaker)
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         level = level_of(recording)

@@ -15,7 +15,6 @@ from bclone.traces.trace import Floats, Trace
 DIRECTIONS = {"left": -1 + 0j, "right": 1 + 0j, "forward": 1j, "back": -1j}
 
 _NEAR_HOLE_CELLS, _CLEAR_LEAN, _LEAST_SECONDS = 1.5, 0.15, 1.5
-_PEAK_PERCENTILE = 98
 _PHYSICS = {"acceleration": "responds to tilt", "damping": "slows by itself", "disturbance": "is jostled"}
 
 
@@ -35,7 +34,6 @@ def experience_of(runs: Sequence[Trace]) -> dict[str, float]:
         found |= {key: np.percentile(passed, 5)} if len(passed) else {}
     for name, direction in DIRECTIONS.items() if len(lean) else ():
         found[f"seconds_{name}"] = ((lean / direction).real > _CLEAR_LEAN).sum() * SAMPLE_SECONDS
-        found[f"lean_{name}"] = np.percentile((lean / direction).real, _PEAK_PERCENTILE)
     for name in _PHYSICS:
         values = [getattr(level_of(run).physics, name) for run in runs]
         found |= {f"least_{name}": min(values), f"most_{name}": max(values)}

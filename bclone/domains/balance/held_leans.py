@@ -10,19 +10,18 @@ from scipy import special
 
 from bclone.controllers.agent import Estimate
 from bclone.domains.balance.legs import SIDES, Leg
+from bclone.domains.balance.resting import holding, rest_of
 from bclone.traces.trace import Floats
 
 _LEAST_BLOCKS = 3
-# A pause is far below the usual lean, both as a share of it and in the player's own unsteadiness.
-_PAUSE_SHARE, _PAUSE_SPREADS = 0.7, 2.5
 # Leans are stated for this moment of a run, so that a slow visit and a quick one compare.
 _STATED_AT_SECONDS = 10.0
 # Whole legs differ by a share of the lean. A few can agree by luck, so it is never taken to be 0.
-_LEG_SPREADS = (0.015, 0.03, 0.06, 0.12, 0.24)
-_CARRY_OVERS = (0.0, 0.3, 0.6)
+_LEG_SPREADS = (0.015, 0.06, 0.15)
+_CARRY_OVERS = (0.1, 0.4, 0.65)
 _MOSTLY_FULL = 0.25
 # Weak pulls that keep the regression solvable: on the log of a lean, on tiring within a run, and on each run.
-_LEAN_DOUBT, _TIRING_DOUBT, _RUN_DOUBT = 10.0, 1.0, 0.1
+_LEAN_DOUBT, _TIRING_DOUBT, _RUN_DOUBT = 10.0, 0.6, 0.1
 
 
 class HeldLeans(NamedTuple):
@@ -49,10 +48,10 @@ class HeldLeans(NamedTuple):
 
 def held_leans(runs: Sequence[Sequence[Leg]]) -> HeldLeans:
     legs = [leg for run in runs for leg in run]
-    rests = [_rest([leg for leg in legs if SIDES[leg.side][0] != axis]) for axis in (0, 1)]
     nothing = HeldLeans([], np.zeros(0), np.zeros((0, 0)), 0.0, [])
     if not legs:
         return nothing
+    rests = [rest_of(legs, axis) for axis in (0, 1)]
     counts = [len(leg.along) for leg in legs]
     leg_of = np.repeat(np.arange(len(legs)), counts)
     run_of = np.repeat([number for number, run in enumerate(runs) for _ in run], counts)
@@ -62,11 +61,12 @@ def held_leans(runs: Sequence[Sequence[Leg]]) -> HeldLeans:
     kept = np.zeros(len(lean), bool)
     for side, (axis, sign) in SIDES.items():
         own = side_of == side
-        if (rest := rests[axis]) and own.any():
-            lean[own] -= sign * rest[0]
-            rest_error[own, axis] = sign * rest[1]
-            holding = _holding(lean[own], leg_of[own])
-            kept[own] = holding & (holding.sum() >= _LEAST_BLOCKS and lean[own][holding].mean() > 0)
+        if own.any():
+            rest, error = rests[axis]
+            lean[own] -= sign * rest
+            rest_error[own, axis] = sign * error
+            held = np.concatenate([holding(leg.along) for leg in legs if leg.side == side])
+            kept[own] = held & (held.sum() >= _LEAST_BLOCKS and lean[own][held].mean() > 0)
     if not (sides := [side for side in SIDES if kept[side_of == side].any()]):
         return nothing
     in_run = run_of[:, None] == np.arange(len(runs))
@@ -81,31 +81,6 @@ def held_leans(runs: Sequence[Sequence[Leg]]) -> HeldLeans:
     return HeldLeans(sides, levels[: len(sides)], covariance[: len(sides), : len(sides)], errors, at_full_tilt)
 
 
-def _rest(legs: Sequence[Leg]) -> tuple[float, float] | None:
-    """Where the lean rests on one axis, and its standard error. A channel asks for no lean across it.
-
-    Each direction counts alike, because a player who presses on the outer wall does so both ways in turn.
-    """
-    if len(legs) < 2:
-        return None
-    means, weights = np.array([leg.across.mean() for leg in legs]), np.sqrt([len(leg.across) for leg in legs])
-    for side in {leg.side for leg in legs}:
-        own = np.array([leg.side == side for leg in legs])
-        weights[own] /= weights[own].sum()
-    weights /= weights.sum()
-    rest = float(weights @ means)
-    return rest, math.sqrt(weights @ (means - rest) ** 2 / (len(legs) - 1))
-
-
-def _holding(lean: Floats, leg_of: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """False in a pause, and in the half seconds on either side of it."""
-    usual = np.median(lean)
-    spread = 1.48 * np.median(abs(lean - usual))
-    paused = lean < min(_PAUSE_SHARE * usual, usual - _PAUSE_SPREADS * spread)
-    same_leg = leg_of[1:] == leg_of[:-1]
-    return np.asarray(~(paused | np.r_[False, paused[:-1] & same_leg] | np.r_[paused[1:] & same_leg, False]))
-
-
 def _regress(
     design: Floats, lean: Floats, leg_of: NDArray[np.intp], rest_error: Floats, start: Floats, doubts: Floats
 ) -> tuple[Floats, Floats]:
@@ -115,7 +90,7 @@ def _regress(
     steps = np.diff(lean)[leg_of[1:] == leg_of[:-1]]
     step_variance = max(np.mean(steps**2) if len(steps) else lean.var(), (0.01 * lean.mean()) ** 2)
     levels, pull = start, np.diag(doubts**-2)
-    for _ in range(3):
+    for _ in range(2):
         expected = np.exp(design @ levels)
         slopes = design * expected[:, None]
         target = lean - expected + slopes @ (levels - start)

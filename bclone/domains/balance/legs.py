@@ -17,7 +17,9 @@ SIDES = {"left": (0, -1), "right": (0, 1), "forward": (1, 1), "back": (1, -1)}
 _STEPS = {"left": (-1, 0), "right": (1, 0), "forward": (0, -1), "back": (0, 1)}
 _SAMPLE_SECONDS, _BLOCK = 0.02, 25
 # The lean is still building up after a turn, and is given up before the next.
-_CELLS_AFTER_A_TURN, _CELLS_BEFORE_A_TURN = 0.6, 0.8
+_CELLS_AFTER_A_TURN, _CELLS_BEFORE_A_TURN = 0.5, 0.6
+# Across the leg, a turn shows for longer.
+_CLEAR_AFTER_A_TURN, _CLEAR_BEFORE_A_TURN = 0.7, 1.1
 _FULL_TILT = 0.97
 
 
@@ -25,6 +27,8 @@ class Leg(NamedTuple):
     """One value for each half second in the middle of the leg. Leans count from the run's own centre."""
 
     side: str
+    #: 1 if the level's middle lies to the right of the leg or ahead of it, and otherwise -1.
+    inward: int
     seconds: Floats
     #: Towards `side`.
     along: Floats
@@ -32,6 +36,8 @@ class Leg(NamedTuple):
     across: Floats
     #: The share of the half second that was spent at full tilt.
     full: Floats
+    #: The share of it that was clear of both turns.
+    clear: Floats
 
 
 def scale_of(run: Trace) -> Floats | None:
@@ -56,8 +62,10 @@ def legs_of(run: Trace) -> Iterator[Leg]:
         rows = np.flatnonzero(inside)
         if blocks := len(rows) // _BLOCK:
             full = sign * tilt[:, axis] > _FULL_TILT
-            columns = times - times[0], sign * lean[:, axis], lean[:, 1 - axis], full
-            yield Leg(side, *(each[rows[-blocks * _BLOCK :]].reshape(blocks, -1).mean(axis=1) for each in columns))
+            clear = (gone > _CLEAR_AFTER_A_TURN) & (gone < cells - _CLEAR_BEFORE_A_TURN)
+            columns = times - times[0], sign * lean[:, axis], lean[:, 1 - axis], full, clear
+            means = (each[rows[-blocks * _BLOCK :]].reshape(blocks, -1).mean(axis=1) for each in columns)
+            yield Leg(side, 1 if (start.imag, start.real)[axis] < 0 else -1, *means)
 
 
 def _lean(run: Trace) -> Floats:

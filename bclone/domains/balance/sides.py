@@ -20,6 +20,8 @@ MOST_RUNS = 4
 _OPPOSITES = (("left", "right"), ("forward", "back"))
 # The whole interval of a ratio must lie below the first for a weaker side, and above the second for even sides.
 _WEAKER, _EVEN = 0.93, 0.85
+# Four sides are tested after each run, so an interval this many times as wide must still exclude even sides.
+_WIDER = 1.6
 # The regression's cost grows with the cube of the play that it is given.
 _LATEST_RUNS = 8
 _TOWARDS = {"left": "to the left", "right": "to the right", "forward": "forward", "back": "backward"}
@@ -82,7 +84,8 @@ def measure_sides(runs: Sequence[Trace]) -> Sides:
 def _weaker_of(held: HeldLeans, first: str, second: str) -> str | None:
     if first in held.sides and second in held.sides:
         for side, other in ((first, second), (second, first)):
-            if side not in held.at_full_tilt and held.ratio(side, other).high < _WEAKER:
+            value, _, high = held.ratio(side, other)
+            if side not in held.at_full_tilt and high < _WEAKER and value * (high / value) ** _WIDER < 1:
                 return side
     return None
 

@@ -10,7 +10,6 @@ from bclone.profile import Combination, Doubt
 
 # In shares of a parameter's range.
 _WIDE = 0.45
-_NOTABLY_LESS = 0.87
 
 
 def tell_doubts(model: Component, unused: Collection[str], left_open: Mapping[str, str]) -> dict[str, Doubt]:
@@ -36,22 +35,11 @@ def tell_combinations(model: Component) -> dict[str, Combination]:
     return combinations
 
 
-def tell_findings(
-    model: Component, combinations: Mapping[str, Combination], undetermined: Collection[str], shown: Mapping[str, float]
-) -> Iterator[tuple[str, str | None]]:
-    """Each sentence, with the weaker side if it names one. `shown` is what the recordings called for."""
+def tell_findings(model: Component, combinations: Mapping[str, Combination]) -> Iterator[str]:
     for derived in model.agent.derived:
         found = combinations.get(derived.name)
-        if not (found and derived.finding and (sentence := derived.finding(found.value, *found.interval))):
-            continue
-        if derived.sides is None:
-            yield sentence, None
-            continue
-        weaker, stronger = derived.sides if found.value < 1 else derived.sides[::-1]
-        # A weaker side needs both of its parameters determined, and must show in the recorded lean too.
-        borne_out = shown.get(f"lean_{weaker}", 0) < _NOTABLY_LESS * shown.get(f"lean_{stronger}", 0)
-        if borne_out and not any(name in undetermined for name in derived.inputs):
-            yield sentence, weaker
+        if found and derived.finding and (sentence := derived.finding(found.value, *found.interval)):
+            yield sentence
 
 
 def tell_unconverged(model: Component, undetermined: Collection[str]) -> Iterator[str]:

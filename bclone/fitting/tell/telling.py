@@ -6,6 +6,7 @@ import numpy as np
 
 from bclone.controllers.findings import Inconclusive
 from bclone.domains.domain import Player
+from bclone.domains.parts.concerns import Measured
 from bclone.domains.screening import PLAYER_CODE, Concern
 from bclone.fitting.check.checking import Checked
 from bclone.fitting.infer.inference import Inference
@@ -23,9 +24,10 @@ def tell(
     given: Sequence[Trace],
     fitted: Sequence[Trace],
     concerns: Sequence[Concern],
+    measured: Measured,
     provenance: Provenance,
 ) -> Profile:
-    """`fitted` are those of the `given` recordings that the agent did not learn its memory from, prepared."""
+    """`fitted` are those of the `given` recordings that the model was fitted to, prepared."""
     posterior, model, runs = inference.posterior, inference.readable, len(fitted)
     clone, domain, (stored, *others) = posterior.best, posterior.domain, map(_stored, posterior.components)
     codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(given, fitted)
@@ -37,7 +39,8 @@ def tell(
         reading = tell_reading(checks, runs, doubtful, posterior.components[0].weight)
     # A parameter of a model that fails its checks is no fact about the person.
     readable = reading.grade == "good" if reading else not doubtful
-    findings = list(tell_findings(model, combinations, doubts, circumstances.experience)) if readable else []
+    findings = [*tell_findings(model, combinations), *map(str, by_trial)] if readable else []
+    measured = Measured() if doubtful else measured
     unconverged = list(tell_unconverged(model, doubts)) if inference.evaluations else []
     return Profile(
         domain=domain.name,
@@ -56,8 +59,8 @@ def tell(
         undetermined=list(doubts),
         doubts=doubts,
         combinations=combinations,
-        findings=[sentence for sentence, _ in findings] + (list(map(str, by_trial)) if readable else []),
-        weaker_sides=[side for _, side in findings if side],
+        findings=[*measured.findings, *findings],
+        weaker_sides=list(measured.weaker_sides),
         warnings=[*(concern.text for concern in concerns), *unconverged],
         model_checks=stored_checks(checked.of_clone or ()),
         reading=reading,

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 
 from bclone.controllers.agent import Derived, Estimate
 
-# Smaller differences than this are not worth a sentence, however sure.
-_NOTABLE_RATIO = 0.87
 _NOTABLE_TREMOR = 0.03
 _OPPOSITES = (("left", "right"), ("forward", "back"))
 #: The parameter, a range that its whole interval must lie in, and what that means.
@@ -36,20 +34,10 @@ ADVICE = {
 
 
 def _reach_ratio(first: str, second: str) -> Derived:
-    def finding(value: float, low: float, high: float) -> str | None:
-        if high < 1 and value < _NOTABLE_RATIO:
-            return f"Reach {first} is about {1 - value:.0%} smaller than reach {second}."
-        if low > 1 and 1 / value < _NOTABLE_RATIO:
-            return f"Reach {second} is about {1 - 1 / value:.0%} smaller than reach {first}."
-        return None
-
     a, b = f"reach_{first}", f"reach_{second}"
-    return Derived(
-        f"{first}_over_{second}", "ratio", f"{a} over {b}", (a, b), lambda x, y: x / y, finding, (first, second)
-    )
+    return Derived(f"{first}_over_{second}", "ratio", f"{a} over {b}", (a, b), lambda x, y: x / y)
 
 
-_REACH_RATIOS = tuple(_reach_ratio(*pair) for pair in _OPPOSITES)
 DERIVED = (
     Derived(
         "total_lag",
@@ -58,7 +46,7 @@ DERIVED = (
         ("delay", "hold", "body_lag", "damping"),
         lambda delay, hold, body_lag, damping: delay + hold + body_lag - damping,
     ),
-    *_REACH_RATIOS,
+    *(_reach_ratio(*pair) for pair in _OPPOSITES),
 )
 
 
@@ -69,10 +57,3 @@ def habits(known: Mapping[str, Estimate]) -> Iterator[str]:
     if {"tremor", "tremor_hz"} <= known.keys() and known["tremor"].low > _NOTABLE_TREMOR:
         rate = (known["tremor_hz"].low + known["tremor_hz"].high) / 2
         yield f"The lean has a rhythmic shake, at about {rate:.1f} a second."
-    for ratio in _REACH_RATIOS:
-        if (
-            {ratio.name, *ratio.inputs} <= known.keys()
-            and ratio.finding
-            and (text := ratio.finding(*known[ratio.name]))
-        ):
-            yield f"In play, r{text[1:]}"

@@ -27,8 +27,18 @@ export async function caseloadPage() {
   return [
     heading([], "Players", add),
     making,
-    h("section.card", players.length > MANY && finder(list, players), list),
+    h("section.card", news(players), players.length > MANY && finder(list, players), list),
     h(".row", downloadLink("Export all as CSV", "caseload.csv"), restore, example),
+  ];
+}
+
+function news(players) {
+  const line = (label, chosen) => chosen.length > 0 && h("p", h("strong", label), " ",
+    chosen.map((player, index) => [index > 0 && ", ", link("", player.code, `players/${player.id}`)]));
+  // Only when the table is too long to take in at a glance.
+  return players.length > MANY && [
+    line("Changed:", players.filter((player) => player.changed)),
+    line("Not played lately:", players.filter((player) => player.away)),
   ];
 }
 
@@ -38,7 +48,7 @@ function row(player) {
     [link("", player.code, `players/${player.id}`), simulatedBadge(player)],
     SIDES[player.affected_side],
     player.visits,
-    day(player.last_visit),
+    [day(player.last_visit), player.away && [" ", h("span.badge", `Not played for ${player.days_since_visit} days`)]],
     [progress, player.problems.length > 0 && [" ", h("span.badge", "⚠ A file is damaged")]],
   ];
 }
