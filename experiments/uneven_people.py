@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,8 @@ class Person:
     def _play(self, level: str, number: int, conditions: Conditions, rng: np.random.Generator) -> Trace:
         if self.outsider is None:
             return self.body.play([level], conditions, rng)[0]
-        traits = self.outsider.traits._replace(**self.body.in_tilt(conditions))
+        limits: dict[str, Any] = self.body.in_tilt(conditions)
+        traits = self.outsider.traits._replace(**limits)
         # A bench player learns and tires along a visit, so this run is the one at its place in a visit of four.
         visit = replace(self.outsider, traits=traits).visit(
             [level] * 2 * len(MEASURING_LEVELS), int(rng.integers(2**31))

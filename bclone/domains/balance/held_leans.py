@@ -106,4 +106,4 @@ def _regress(
                 tried.append((size + target @ solved[:, -1] - pulled @ shift, shift, precision))
         _, shift, precision = min(tried, key=lambda each: each[0])
         levels = start + shift.clip(-3, 3)
-    return levels, np.linalg.inv(precision)
+    return levels, np.asarray(np.linalg.inv(precision), float)
