@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bclone.checking import CheckResult as CheckResult
     from bclone.checking import check as check
+    from bclone.coaching.coach import Coaching as Coaching
+    from bclone.coaching.coach import coach as coach
     from bclone.controllers.agent import Agent as Agent
     from bclone.controllers.agent import Derived as Derived
     from bclone.controllers.balance.route import route_parameters as route_parameters
@@ -73,6 +75,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "checking": ["CheckResult", "check"],
+    "coaching.coach": ["Coaching", "coach"],
     "domains.statistic": ["Statistic"],
     "controllers.agent": ["Agent", "Derived"],
     "controllers.controller": ["Controller"],

@@ -28,6 +28,7 @@ INNER_LAYERS = [
     "fitting.tell",
     "fitting.fit fitting.outputs checking",
     "level_design research",
+    "coaching",
     "clinic",
     "reports",
     "studio demo",

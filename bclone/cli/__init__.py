@@ -47,6 +47,7 @@ for command in (
     cloning.evaluate,
     cloning.check,
     clinic.report,
+    clinic.coach,
     previewing.preview,
     designing.design,
     designing.maze,

@@ -55,3 +55,27 @@ def report(
     return (
         print_json({"file": out}) if as_json else say(f"Wrote {out}.\n\nNext, open it in a browser to read or print.")
     )
+
+
+def coach(
+    profile: Annotated[str, Argument(help="A profile file, an agent or a preset; or none, to begin without a clone.")],
+    out: Annotated[Path, Option(metavar="LEVEL", help="The level to write: .toml, .json, or .tmx or .tmj.")],
+    traces: Annotated[list[Path] | None, Argument(metavar="[TRACE...]", help="Today's runs, oldest first.")] = None,
+    win_rate: Annotated[float, Option(help="The share of runs that the player should win.")] = 0.7,
+    train: Annotated[str | None, Option(metavar="DIRECTION", help="Exercise left, right, forward or back.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Write the next training level, given today's runs so far."""
+    import bclone
+
+    found = bclone.coach(
+        None if profile == "none" else profile, traces or (), win_rate=win_rate, train=train, seed=seed
+    )
+    file = bclone.export_level(found.level, out)
+    if as_json:
+        return print_json({"file": file} | {key: value for key, value in vars(found).items() if key != "level"})
+    say(f"Wrote {file}: difficulty {found.difficulty} of 100, with an expected win rate of {found.win_rate:.0%}.")
+    for note in filter(None, (found.shortfall, found.rest and f"{found.rest} Offer a rest.")):
+        say(note)
+    return say("\nNext, have it played, and run this again with all of today's runs. Give each level a new file name.")

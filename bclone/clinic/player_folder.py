@@ -105,7 +105,7 @@ class PlayerFolder:
         for folder in self.visits():
             name, failure = folder.path.name, None
             try:
-                history.visits[name] = Visit(folder.record, None)
+                history.visits[name] = folder.measured()
                 history.visits[name] = folder.load()
             except InputError as error:
                 failure = f"A file of the visit of {name[:10]} cannot be read: {error.problem}"
@@ -116,6 +116,10 @@ class PlayerFolder:
             if failure or any(glance(file).problem for file in suspects):
                 history.problems.extend([each.text for each in damage_in(folder, suspects)] or [str(failure)])
         return history
+
+    def opened(self, visit: VisitFolder) -> Visit:
+        """Without its clone, if that is damaged."""
+        return self.history().visits.get(visit.path.name) or visit.measured()
 
     def clone_of(self, visit: VisitFolder) -> Profile | None:
         """None also if a file of it is damaged."""

@@ -9,13 +9,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.stance import SIDES, furthest_held
 from bclone.clones import Clone
+from bclone.controllers.agent import Estimate
+from bclone.domains.balance.sides import Sides
 from bclone.players import find_clone
 from bclone.profile import Profile
 from bclone.traces.errors import InputError
 from bclone.traces.sway import sway
 from bclone.traces.trace import Trace
 
-#: The same at every visit, so that visits compare. Together they ask for lean in every direction, and have holes.
+#: After the measuring levels. They are the same at every visit, so that visits compare, and they have holes.
 SUGGESTED_LEVELS = ("maze-2", "maze-3", "maze-5", "maze-6")
 
 Notes = Annotated[str, Field(max_length=5000)]
@@ -61,6 +63,9 @@ class Visit(NamedTuple):
     record: VisitRecord
     #: None until the runs that count have been fitted.
     clone: Profile | None
+    #: From the measuring levels, and from training.
+    sides: Sides | None = None
+    difficulty: Estimate | None = None
 
     def open_clone(self) -> Clone | None:
         """None also if its model is missing, so that the visit's measurements still show."""

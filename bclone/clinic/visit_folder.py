@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, get_args
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
+from bclone.clinic.play_measures import measure_files
 from bclone.clinic.visit import Visit, VisitRecord
 from bclone.profile import Profile, load_profile
 from bclone.traces.errors import InputError
@@ -20,6 +21,7 @@ from bclone.traces.trace import Trace
 
 Status = Literal["runs", "practice", "left-out"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+_HEAD_BYTES = 2048
 
 
 class Glance(NamedTuple):
@@ -43,6 +45,12 @@ def _glance(file: Path, *_version: int) -> Glance:
     return Glance(run.meta, run.seconds)
 
 
+def _is_on(run: Path, level_prefix: str) -> bool:
+    """From the file's head alone, since a caseload holds thousands of runs."""
+    with run.open("rb") as file:
+        return f"# level: {level_prefix}".encode() in file.read(_HEAD_BYTES)
+
+
 @dataclass(frozen=True)
 class VisitFolder:
     path: Path
@@ -59,7 +67,15 @@ class VisitFolder:
         write_record(record, self.path / "visit.json")
 
     def load(self) -> Visit:
-        return Visit(self.record, self.clone)
+        return self.measured()._replace(clone=self.clone)
+
+    def measured(self) -> Visit:
+        """Without its clone."""
+        counted = [file for file in self.files("runs") if _is_on(file, "reach-")]
+        trained = [file for file in self.files("runs", "practice") if _is_on(file, "training-")]
+        return Visit(
+            self.record, None, *measure_files([file for file in counted + trained if not glance(file).problem])
+        )
 
     @property
     def clone(self) -> Profile | None:

@@ -48,7 +48,7 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
     clones = [each if isinstance(each, Profile) else load_profile(each) for each in given]
     opened = [warned(find_clone(file or clone)) for clone, file in zip(clones, files, strict=True)]
     subject = _one_subject(clones, files)
-    visits = [Visit(_record(clone, file), clone) for clone, file in zip(clones, files, strict=True)]
+    visits = [_visit(clone, file) for clone, file in zip(clones, files, strict=True)]
     if len(visits) == 1:
         domain = opened[0].posterior.domain
         runs = prepare(domain, _recordings(clones[0], files[0], traces), level)
@@ -63,16 +63,16 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
     return progress_page(subject, visits)
 
 
-def _record(clone: Profile, file: Path | None) -> VisitRecord:
-    """A profile in a workspace has the standing and reach measures beside it."""
+def _visit(clone: Profile, file: Path | None) -> Visit:
+    """A profile in a workspace has the visit's measurements beside it."""
     conditions = Conditions.from_meta(clone.conditions)
     if file and (file.parent / "visit.json").is_file():
-        record, current = VisitFolder(file.parent).load()
-        if file.name == "clone.json" and current is None:
+        visit = VisitFolder(file.parent).load()
+        if file.name == "clone.json" and visit.clone is None:
             raise InputError("the runs that count have changed since this fit, so it is out of date. Fit again.", file)
-        if record.conditions.plays_like(conditions):
-            return record
-    return VisitRecord(conditions=conditions)
+        if visit.record.conditions.plays_like(conditions):
+            return visit._replace(clone=clone)
+    return Visit(VisitRecord(conditions=conditions), clone)
 
 
 def _one_subject(clones: list[Profile], files: list[Path | None]) -> Subject:

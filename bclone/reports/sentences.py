@@ -1,14 +1,12 @@
 """A visit in plain words. A sentence about style needs a determined parameter, and its whole interval behind it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from bclone.clinic.measures import Value, measures_of
+from bclone.clinic.measures import measures_of
 from bclone.clinic.visit import Visit
 from bclone.clones import Clone
 from bclone.profile import Profile
-from bclone.reports.pages import number
 
-_NOTABLE_RATIO, _NOTABLE_OFFSET = 0.85, 5.0
 _QUALITY = {
     "good": "The clone is a good likeness. On runs that were held back to check it, it played about as close to the "
     "player as two runs usually lie. On other levels it can still be far off.",
@@ -21,21 +19,13 @@ _QUALITY = {
 
 def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
     """An outcome is whether the run was won, or None if it was broken off."""
-    values, clone, affected = measures_of(visit), visit.open_clone(), visit.record.conditions.affected_side
+    values, clone = measures_of(visit), visit.open_clone()
     found = list(_outcome_sentences(outcomes))
     if speed := values.get("speed"):
         pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
-        found.append(f"Plays at a {pace} pace for this game, aiming for about {number(speed.value)} m/s.")
+        found.append(f"Plays at a {pace} pace for this game.")
     if clone:
         found += habit_sentences(clone)
-    found += _reach_test(values, affected)
-    if (bias := values.get("bias_x")) and bias.interval and min(map(abs, bias.interval)) > _NOTABLE_OFFSET:
-        side = "right" if bias.value > 0 else "left"
-        place = f"{side} of the board's middle" if bias.unit == "mm" else f"to the {side}"
-        if bias.interval[0] * bias.interval[1] > 0:
-            found.append(
-                f"In play, the lean rests about {number(abs(bias.value))} {bias.unit} {place}{_of(side, affected)}."
-            )
     return found
 
 
@@ -59,7 +49,7 @@ def quality_sentences(clone: Profile | None) -> list[str]:
     if not clone.model_checks and verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
         found.append("It is no closer to this player than an untuned computer player is.")
     if clone.undetermined and verdict.grade != "poor":
-        found.append("These runs leave some of its parameters undetermined; they are listed at the end.")
+        found.append("These runs leave some of its parameters undetermined; the appendix lists them.")
     return found + ([clone.drift.text] if clone.drift else [])
 
 
@@ -70,21 +60,3 @@ def _outcome_sentences(outcomes: Sequence[bool | None]) -> Iterator[str]:
         yield f"Reached the goal in {sum(wins)} of {len(wins)} {'finished ' * (stopped > 0)}run{'s' * (len(wins) > 1)}."
     if stopped:
         yield f"{stopped} {'run was' if stopped == 1 else 'runs were'} broken off, and so neither won nor lost."
-
-
-def _reach_test(values: Mapping[str, Value], affected: str) -> Iterator[str]:
-    if "reach_left" in values and "reach_right" in values:
-        (short, shorter), (long, longer) = sorted((values[f"reach_{side}"].value, side) for side in ("left", "right"))
-        if short < _NOTABLE_RATIO * long:
-            yield (
-                f"In the reach test, the lean went {short:.0f} mm to the {shorter}{_of(shorter, affected)} and "
-                f"{long:.0f} mm to the {longer}."
-            )
-        else:
-            yield f"In the reach test, the lean went about equally far to both sides ({short:.0f} and {long:.0f} mm)."
-
-
-def _of(side: str, affected: str) -> str:
-    if affected not in ("left", "right"):
-        return ""
-    return " (the affected side)" if side == affected else " (away from the affected side)"

@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from statistics import mean
 
+from bclone.clinic.advice import advise
+from bclone.clinic.changes import progress_of
 from bclone.clinic.conditions import DEVICE_NAMES
+from bclone.clinic.dose import dose_of
 from bclone.clinic.measures import measures_of
 from bclone.clinic.predictions import compare_with_predictions
 from bclone.clinic.visit import Visit
 from bclone.domains.balance.domain import Balance
+from bclone.domains.balance.sides import is_measuring, measure_sides
 from bclone.domains.domain import prepare
 from bclone.physics.balance.recordings import has_tilt
 from bclone.players import find_clone
 from bclone.reports.charts import lean_figure
 from bclone.reports.clone_page import about_the_clone
+from bclone.reports.next_step import change_sentence, clinical_note, measured_sentences
 from bclone.reports.pages import DRAWING, Subject, picture, render
 from bclone.reports.sentences import quality_sentences, style_sentences
 from bclone.traces.reading.board_log import COP
@@ -28,8 +33,15 @@ _SWAY = {
 }
 
 
-def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
+def visit_page(
+    subject: Subject, visit: Visit, runs: Sequence[Trace], earlier: Sequence[Visit] = (), trained: Sequence[Trace] = ()
+) -> str:
     """`runs` are those that count; none if they could not be found."""
+    if visit.sides is None:
+        visit = visit._replace(sides=measure_sides(runs))
+    measured, advice = measured_sentences(visit), advise(visit)
+    changed = change_sentence(progress_of([*earlier, visit]), bool(earlier))
+    dose = dose_of(trained) if trained else None
     clone, record, domain = find_clone(visit.clone) if visit.clone else None, visit.record, Balance()
     recordings = prepare(domain, runs, None)
     tilted = [run for run in recordings if has_tilt(run)]
@@ -41,14 +53,23 @@ def visit_page(subject: Subject, visit: Visit, runs: Sequence[Trace]) -> str:
         record=record,
         device=DEVICE_NAMES[record.conditions.device],
         style=style_sentences(visit, [domain.won(run) if domain.finished(run) else None for run in recordings]),
+        measured=measured,
+        changed=changed,
+        advice=advice,
+        dose=dose,
+        at_full_tilt=visit.sides.at_full_tilt if visit.sides else [],
+        note=clinical_note(subject, visit, measured, changed, advice, dose),
         quality=quality_sentences(clone.profile if clone else None),
         values=measures_of(visit),
         compared=compare_with_predictions((run.meta, run.seconds) for run in runs),
         lean=lean,
-        fits_reach=clone is None or "reach_left" in clone.posterior.best.agent.measures,
         paused=sum("paused_at" in run.meta for run in runs),
         sway=_sway_rows(visit, runs),
-        **(about_the_clone(clone, recordings) if clone else {"clone": None, "poor": False, "notes": ()}),
+        **(
+            about_the_clone(clone, [run for run in recordings if not is_measuring(run)] or recordings)
+            if clone
+            else {"clone": None, "poor": False, "notes": ()}
+        ),
     )
 
 

@@ -22,6 +22,7 @@ from bclone.studio.api import (
     quest_maps,
     runs,
     server,
+    training,
     visits,
 )
 from bclone.studio.guard import Guard
@@ -34,7 +35,8 @@ from bclone.traces.records import first_problem
 def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.studio = studio
-    for module in (server, players, visits, runs, corrections, levels, live, navigator_study, quest_maps, games):
+    clinic = (players, visits, runs, training, corrections)
+    for module in (server, *clinic, levels, live, navigator_study, quest_maps, games):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
     app.include_router(levels.reading, prefix="/api")
     for kind in (InputError, OSError, ValidationError, RequestValidationError):

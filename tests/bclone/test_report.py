@@ -12,7 +12,8 @@ def test_a_visit_is_one_self_contained_page(cli):
     assert cli("report", STORED, "--out", "visit.html", "--json").json == {"file": "visit.html"}
     page = Path("visit.html").read_text(encoding="utf-8")
     headings = re.findall("<h2>(.*?)</h2>", page)
-    assert headings[:5] == ["In short", "Reach, bias and lean", "Paths", "Sway", "The clone's parameters"]
+    assert headings[:5] == ["What was measured", "What to try next", "For your notes", "Reach and lean", "Sway"]
+    assert page.index("Appendix: the clone") < page.index("The clone's parameters")
     assert [source[:10] for source in re.findall(r'(?:src|href)="(.*?)"', page)] == ["data:image"] * 2
     for caveat in (
         "not a medical device",
@@ -33,7 +34,7 @@ def test_an_undetermined_parameter_gives_no_value_and_no_finding():
             bclone.Profile(domain="balance", agent="human", undetermined=undetermined, combinations=ratio, **fitted)
         )
 
-    for claim in ("0.78", "brisk", "62% smaller"):
+    for claim in ("0.78", "brisk"):
         assert claim in page([])
         assert claim not in page(["speed", "reach_right"])
 

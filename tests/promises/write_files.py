@@ -19,6 +19,7 @@ import bclone
 # No public call stores a visit of a simulated player, so the workspace needs these. No test imports this script.
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.player_folder import PlayerRecord
+from bclone.clinic.predictions import Queued
 from bclone.clinic.simulated import Patient
 from bclone.clinic.visit import VisitRecord
 from bclone.clinic.workspace import Workspace
@@ -135,7 +136,7 @@ def write_workspace():
     with TestClient(create_app(Studio(workspace), [ORIGIN], "token"), ORIGIN) as client:
         client.get("/?token=token")
         level = client.post("/api/level-file?name=bend.toml", content=LEVEL).raise_for_status().json()["id"]
-        client.post(f"/api/players/{player.path.name}/queue", json={"level": level}).raise_for_status()
+        player.enqueue(Queued.of(bclone.preview(player.latest_clone(), workspace.shelf.load(level))))
         export = client.get(f"/api/players/{player.path.name}/export").raise_for_status()
     Path("export.zip").write_bytes(export.content)
     shutil.rmtree("workspace/.drafts")

@@ -11,7 +11,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.names import stamp
+from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.stance import tare_meta
+from bclone.clinic.training import Training
 from bclone.clinic.visit_folder import Status, VisitFolder
 from bclone.physics.balance.board import DT
 from bclone.physics.balance.level import Level
@@ -34,7 +36,8 @@ _LEAST_FREE_BYTES = 5_000_000
 class Opening(BaseModel):
     """The first message. Without a visit, the run is not recorded."""
 
-    level: str | Draft
+    #: None for the next level of the visit's training session.
+    level: str | Draft | None
     player: str = ""
     visit: str = ""
     practice: bool = False
@@ -78,15 +81,15 @@ async def _play(socket: WebSocket, studio: Studio, opening: Opening) -> dict[str
 
 def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None, Game]:
     player, visit, conditions = studio.workspace.player(opening.player) if opening.player else None, None, Conditions()
-    level, notes = (
-        studio.level(opening.level, player) if isinstance(opening.level, str) else (opening.level.level(), {})
-    )
+    level, notes, scale = _level(studio, opening, player)
     if player and opening.visit:
         notes |= tare_meta(opening.tare_kg) if opening.tare_kg else {}
         notes = {"player": player.record.label, **notes}
         visit = player.visit(opening.visit)
         conditions = visit.record.conditions
         player.check_open(visit)
+        if scale and conditions.device == "board":
+            conditions = conditions.but(tilt_scale_mm=scale)
         if conditions.device == "board" and not (conditions.tilt_scale_mm and conditions.centre_mm):
             raise InputError("the board needs a centre and a tilt scale. Do the steps Stand still and Reach first.")
         if shutil.disk_usage(visit.path).free < _LEAST_FREE_BYTES:
@@ -95,9 +98,26 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
     return level, visit, Game(level, conditions, notes)
 
 
+def _level(
+    studio: Studio, opening: Opening, player: PlayerFolder | None
+) -> tuple[Level, dict[str, str], tuple[float, float] | None]:
+    """With what a run on it should note, and a tilt scale that replaces the visit's."""
+    if isinstance(opening.level, str):
+        return *studio.level(opening.level, player), None
+    if opening.level is not None:
+        return opening.level.level(), {}, None
+    if player is None:
+        raise InputError("training needs a player and a visit.")
+    training = Training(player.visit(opening.visit))
+    if not training.seconds_left:
+        raise InputError("this training session is over. Start a new one to go on.")
+    return training.next_step().level, {"session": training.session.id}, training.session.aims.tilt_scale_mm
+
+
 def _save(studio: Studio, opening: Opening, visit: VisitFolder, game: Game) -> dict[str, Any]:
     """A run that was broken off is kept too, but does not count unless the therapist says so."""
-    status: Status = "left-out" if not game.over else "practice" if opening.practice else "runs"
+    practice = opening.practice or opening.level is None
+    status: Status = "left-out" if not game.over else "practice" if practice else "runs"
     run, name = game.trace(), stamp()
     with studio.changing:
         try:

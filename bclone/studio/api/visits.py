@@ -13,8 +13,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
 from bclone.clinic.damage import damage_in, set_aside
 from bclone.clinic.stance import SIDES, board_log, scale_for, tare_meta
-from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, Visit, VisitRecord
+from bclone.clinic.training import Training
+from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder, glance
+from bclone.domains.balance.sides import MEASURING_LEVELS
 from bclone.fitting.fit import fit
 from bclone.physics.balance.level_files import load_level
 from bclone.profile import Profile
@@ -94,10 +96,12 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
         "suggested_scale_mm": scale_for(reach) if len(reach) == len(SIDES) else None,
         "runs": [run_view(file) for file in folder.files()],
         "suggested": [
-            *(level_view(load_level(name)) for name in SUGGESTED_LEVELS),
+            *(level_view(load_level(name)) for name in (*MEASURING_LEVELS, *SUGGESTED_LEVELS)),
             *map(queued_view, owner.queued(folder)),
         ],
         "fitted": visits[folder.path.name].clone is not None,
+        "measure_next": sides.next_level if (sides := visits[folder.path.name].sides) else None,
+        "trained": bool(Training(folder).runs),
         "damaged": [each._asdict() for each in damaged],
         "was_fitted": folder.was_fitted,
         "empty": folder.is_empty,
@@ -197,5 +201,6 @@ def _fit(files: list[Path], seed: int, on_progress: OnProgress) -> Profile:
 def report(owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
     """Without what is damaged, which the page around it names."""
     files = [file for file in folder.files("runs") if not glance(file).problem]
-    visit, runs = Visit(folder.record, owner.clone_of(folder)), load(files) if files else []
-    return HTMLResponse(visit_page(Subject(owner.record.code, owner.record.simulated), visit, runs))
+    earlier = [visit for name, visit in owner.history().visits.items() if name < folder.path.name]
+    subject, runs = Subject(owner.record.code, owner.record.simulated), load(files) if files else []
+    return HTMLResponse(visit_page(subject, owner.opened(folder), runs, earlier, Training(folder).runs))

@@ -85,7 +85,7 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
     look("board-runs")
     click(page, "Fit the clone")
     see(page, "Watch the clone", timeout=480_000)
-    see(page.frame_locator("iframe"), "45 mm to the left and 90 mm to the right")
+    expect(page.frame_locator("iframe").get_by_role("row", name="Left 45 mm")).to_be_visible(timeout=120_000)
     look("board-result")
 
     writes = {tuple(report[1:7]) for report in page.evaluate("fake.sent") if report[0] == 0x16}

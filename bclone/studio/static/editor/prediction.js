@@ -35,7 +35,7 @@ export function predictionText(title, found) {
 }
 
 export async function queueLevel(id, chosen) {
-  const players = (await get("clones")).filter((clone) => !clone.id.includes(":"));
+  const players = (await get("clones")).filter((clone) => !clone.simulated);
   if (players.length === 0) throw new Error("No player has a clone yet. Fit a visit first.");
   const codes = Object.fromEntries(players.map((player) => [player.id, player.code]));
   const who = field("Player", select(codes, { name: "player", value: chosen in codes ? chosen : undefined }), "The level and today's prediction are kept as they are now.");

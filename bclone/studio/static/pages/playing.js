@@ -17,7 +17,7 @@ const chosenModes = new Map();
 
 export async function playStep(visit) {
   const counted = visit.runs.filter((run) => run.status === "runs");
-  const fit = button(counted.length >= 4 ? ".primary" : "", visit.fitted ? "See the result" : "Fit the clone", async () => {
+  const fit = button(counted.length >= 6 ? ".primary" : "", visit.fitted ? "See the result" : "Fit the clone", async () => {
     if (!visit.fitted) await post(`${visit.path}/fit`);
     go(`${visit.path}/result`);
   }, { id: "fit", disabled: counted.length === 0 });
@@ -55,7 +55,7 @@ async function levelsPanel(visit, counted) {
   };
   theme.querySelectorAll("input").forEach((input) => (input.id = `theme-${input.value}`));
   function tile(level) {
-    const note = played(level) ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}` : level.queued ? "★ queued for today" : "not played yet";
+    const note = played(level) && level.id === visit.measure_next ? "★ play again to settle the sides" : played(level) ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}` : level.queued ? "★ queued for today" : "not played yet";
     return button(".level", [thumbnail(level), level.name, h("small", note)], () => {
       const { value } = mode.querySelector(":checked");
       const then = value === "count" ? visit.suggested.filter((each) => each.id !== level.id && !played(each)) : [];
@@ -64,7 +64,7 @@ async function levelsPanel(visit, counted) {
   }
   const others = (await get("levels")).filter((level) => !level.problem && !visit.suggested.some((each) => each.id === level.id));
   return h("section.card", h("h2", "Suggested levels"),
-    h("p.aside", "Play each once, and a queued level a few times. Someone new to the game should begin with a practice run."),
+    h("p.aside", "Play each once, in order. The first two measure the lean to each side, so ask the player to lean as far as is safe. Play a queued level a few times. Someone new to the game should begin with a practice run."),
     h(".levels", visit.suggested.map(tile)),
     h(".row.wide", mode, theme),
     h("details", h("summary", "Other levels"), h(".levels", others.map(tile))));

@@ -10,6 +10,7 @@ import { embeddedReport } from "./embedded.js";
 import { reachStep, standStep } from "./measuring.js";
 import { moveTo } from "./moving.js";
 import { playStep } from "./playing.js";
+import { trainStep } from "./training.js";
 
 const onBoard = (visit) => visit.device === "board";
 // In order. `content(visit, next)` draws a step, `done(visit)` ticks it, and `when(visit)`, if given, says whether it is shown.
@@ -19,6 +20,7 @@ const STEPS = {
   reach: { label: "Reach", content: reachStep, done: (visit) => Boolean(visit.suggested_scale_mm), when: onBoard },
   play: { label: "Play", content: playStep, done: (visit) => visit.runs.some((run) => run.status === "runs") },
   result: { label: "Result", content: resultStep, done: (visit) => visit.fitted },
+  train: { label: "Train", content: trainStep, done: (visit) => visit.trained, when: (visit) => visit.open || visit.trained },
 };
 const crumbs = (player) => [["Players", ""], [player.code, `players/${player.id}`]];
 
@@ -80,8 +82,12 @@ async function resultStep(visit) {
     });
   }
   const counted = visit.runs.filter((run) => run.status === "runs");
-  const watch = counted.length > 0 && link(".button.primary", "Watch the clone", `${visit.path}/runs/${counted[0].id}`);
-  const report = embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, visit.fitted && watch);
+  const watch = counted.length > 0 && link(".button", "Watch the clone", `${visit.path}/runs/${counted[0].id}`);
+  const adopt = !visit.player.simulated && button(".primary", "Adopt the suggestions", async () => {
+    corrected("The next training session will start from these suggestions.", await post(`${visit.path}/adopt`));
+    if (visit.open) go(`${visit.path}/train`);
+  });
+  const report = embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, adopt, visit.fitted && watch);
   if (visit.fitted) return report;
   const unreadable = counted.some((run) => run.problem);
   const why = !counted.length ? "No run counts yet. Play a level first."
@@ -89,5 +95,5 @@ async function resultStep(visit) {
     : visit.was_fitted ? "The runs that count have changed since the last fit, so the clone is out of date."
     : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes about half a minute.`;
   const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), { disabled: !counted.length || unreadable });
-  return [h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)), visit.centre_mm && report];
+  return [h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)), (visit.centre_mm || visit.runs.length > 0) && report];
 }

@@ -10,6 +10,7 @@ import { ballSprite, ghostSprite } from "./sprite.js";
 const [STEP_MS, COUNT_FROM, COUNT_MS] = [20, 3, 800];
 // An unchanged input is repeated, because the server pauses at silence.
 const [READ_EVERY_MS, REPEAT_MS] = [10, 100];
+const INTERLUDE_MS = 3000;
 const FEEDBACK = {
   won: ["Well done!", "You reached the goal."],
   fell: ["Good try!", "That one is tricky."],
@@ -25,9 +26,10 @@ function remedy() {
 
 /**
  * `opening` is the server's first message, and `ghost` a path to race. `onward` labels a button for the next level.
+ * `interlude` makes it a training run: after the run it gives what to show and whether to go on without a click.
  * Resolves to "again", "onward" or "done".
  */
-export function playRun({ opening, device, ghost, onward }) {
+export function playRun({ opening, device, ghost, onward, interlude }) {
   const canvas = h("canvas", { role: "img", "aria-label": "The maze and the ball", tabIndex: -1 });
   const [title, clock, bubble, message] = [h("h2"), h(".clock"), h("i"), h(".message", { role: "status" })];
   const stage = h(".stage", canvas, message);
@@ -96,13 +98,22 @@ export function playRun({ opening, device, ghost, onward }) {
     say("over", () => [h("h3", headline), lines, h(".actions", buttons)]);
   }
 
+  async function goOn(headline, line) {
+    finish(headline, line, false);
+    const { text, onward: label, unasked } = await interlude().catch((error) => ({ text: error.message }));
+    const timer = unasked && setTimeout(() => dialog.close("onward"), INTERLUDE_MS);
+    dialog.addEventListener("close", () => clearTimeout(timer));
+    const buttons = [label && button(".primary", label, () => dialog.close("onward")), button(label ? "" : ".primary", label || unasked ? "Pause the session" : "Done", () => dialog.close("done"))];
+    say("interlude", () => [h("h3", headline), line, h("p", text), h(".actions", buttons)]);
+  }
+
   const on = {
     ready(news) {
       scene = new Scene(canvas, news.level);
       scene.clear();
       new ResizeObserver(() => scene.clear()).observe(canvas);
       [ball, rival] = [ballSprite(scene), ghost && ghostSprite(scene)];
-      fill(title, news.level.name, !opening.visit ? " (not recorded)" : opening.practice && " (practice)");
+      fill(title, interlude ? "Training" : news.level.name, !opening.visit ? " (not recorded)" : opening.practice && " (practice)");
       on.step(news);
       phase = "waiting";
     },
@@ -114,7 +125,8 @@ export function playRun({ opening, device, ghost, onward }) {
       const [headline, sentence] = FEEDBACK[outcome];
       const time = outcome === "won" && ` It took ${seconds.toFixed(1)} seconds.`;
       const kept = unsaved ? h("p.problem", `This run is not saved yet. ${unsaved}`) : status && h("p", h("small", KEPT[status]));
-      finish(headline, [h("p", sentence, time), kept], !unsaved);
+      if (interlude && !unsaved && outcome !== "stopped") return goOn(headline, h("p", sentence, time));
+      finish(headline, [h("p", sentence, time), kept], !unsaved && !interlude);
     },
   };
   socket.onopen = () => socket.send(JSON.stringify({ ...opening, tare_kg: device === "board" ? board.tare : null }));

@@ -1,0 +1,74 @@
+"""A visit's suggestions, and its training session."""
+
+from contextlib import suppress
+from typing import Any
+
+from fastapi import APIRouter
+
+from bclone.clinic.advice import advise
+from bclone.clinic.dose import dose_of
+from bclone.clinic.player_folder import PlayerFolder
+from bclone.clinic.training import Aims, Plan, Session, Training
+from bclone.clinic.visit_folder import VisitFolder
+from bclone.coaching.coach import skill_of
+from bclone.level_design.board_clone import find_board_clone
+from bclone.studio.state import TheOpenVisit, ThePlayer, TheStudio, TheVisit, Undoable
+from bclone.studio.views import level_view
+from bclone.traces.errors import InputError
+
+router = APIRouter(prefix="/players/{player}/visits/{visit}")
+
+
+@router.post("/adopt")
+def adopt(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
+    plan = advise(owner.opened(folder)).plan
+    with studio.corrections.noting(folder.path) as correction:
+        Training(folder).save(adopted=plan)
+    return {"undo": correction.id}
+
+
+@router.get("/training")
+def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
+    training = Training(folder)
+    view = {"plan": _adopted(owner, folder), "dose": dose_of(training.runs)._asdict(), "aims": None, "next": None}
+    if training.record.session is None:
+        return view
+    view |= {"aims": training.session.aims, "seconds_left": training.seconds_left}
+    if training.seconds_left:
+        step = training.next_step()
+        view["next"] = vars(step) | {"level": level_view(step.level)}
+    return view
+
+
+@router.post("/training")
+def start(studio: TheStudio, owner: ThePlayer, folder: TheOpenVisit, aims: Aims) -> None:
+    if aims.difficulty is None and (profile := owner.latest_clone()):
+        with suppress(InputError):  # A clone whose model is missing is as good as none.
+            skill = skill_of(find_board_clone(profile), studio.seed)
+            aims = aims.model_copy(update={"difficulty": skill and round(skill)})
+    Training(folder).save(session=Session(aims=aims))
+
+
+@router.put("/training")
+def override(folder: TheOpenVisit, aims: Aims) -> None:
+    Training(folder).change(aims=aims)
+
+
+@router.post("/training/rest")
+def rest(folder: TheOpenVisit) -> None:
+    training = Training(folder)
+    training.change(rested_after=len(training.runs))
+
+
+@router.delete("/training")
+def end(folder: TheVisit) -> None:
+    Training(folder).change(ended=True)
+
+
+def _adopted(owner: PlayerFolder, folder: VisitFolder) -> Plan | None:
+    """The latest one, up to this visit."""
+    for visit in reversed([each for each in owner.visits() if each.path.name <= folder.path.name]):
+        with suppress(InputError):
+            if plan := Training(visit).record.adopted:
+                return plan
+    return None

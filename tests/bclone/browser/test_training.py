@@ -1,0 +1,127 @@
+from playwright.sync_api import expect
+
+import bclone
+from bclone.experiments.studio.driver import RunningStudio
+
+# A simulated person on the scripted board, who follows the shortest way and leans half as far to the left.
+PERSON = """(() => {
+  const Socket = WebSocket;
+  window.WebSocket = class extends Socket {
+    constructor(url) {
+      super(url);
+      let level, steps;
+      this.addEventListener("message", ({ data }) => {
+        const news = JSON.parse(data);
+        if (news.type === "ready") [level, steps] = [news.level, stepsToGoal(news.level.rows)];
+        if (!news.at) return;
+        const x = news.at[0] / level.cell + level.rows[0].length / 2;
+        const y = level.rows.length / 2 - news.at[1] / level.cell;
+        const [column, row] = [Math.floor(x), Math.floor(y)];
+        const nearer = ([a, b]) => steps.get(`${column + a},${row + b}`) < steps.get(`${column},${row}`);
+        const [right, down] = MOVES.find(nearer) ?? [0, 0];
+        const across = (offset) => Math.max(-6, Math.min(6, 30 * offset));
+        const sideways = right ? (right > 0 ? 90 : -45) : across(column + 0.5 - x);
+        fake.lean = [sideways, down ? -55 * down : across(y - row - 0.5)];
+      });
+    }
+  };
+  const MOVES = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+  function stepsToGoal(rows) {
+    const cells = rows.flatMap((line, row) => [...line].map((_, column) => [column, row, 0]));
+    const queue = cells.filter(([column, row]) => rows[row][column] === "G");
+    const steps = new Map();
+    for (const [column, row, count] of queue) {
+      if (steps.has(`${column},${row}`) || !".SG".includes(rows[row]?.[column] ?? "#")) continue;
+      steps.set(`${column},${row}`, count);
+      queue.push(...MOVES.map(([a, b]) => [column + a, row + b, count + 1]));
+    }
+    return steps;
+  }
+})()"""
+A_RUN, A_FIT = 90_000, 480_000
+
+
+def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_report(page, studio, workspace, look):
+    def click(name):
+        page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).last.click()
+
+    def see(text, timeout=None, within=page):
+        expect(within.get_by_text(text).first).to_be_visible(timeout=timeout)
+
+    def step_onto_the_board(speed):
+        page.evaluate(f"fake.speed = {speed}")
+        click("Connect the board")
+        click("Set the zero")
+        see("Please step onto the board")
+        page.evaluate("fake.kg = 70")
+        see("The board is ready")
+
+    page.add_init_script(PERSON)
+    page.goto(studio.links["url"])
+    click("Add a player")
+    page.get_by_label("Player code").fill("P-7")
+    page.keyboard.press("Enter")
+    page.get_by_text("Balance board").click()
+    click("Start the visit")
+    step_onto_the_board(12)
+    click("Start measuring")
+    see("12 mm right of the middle")
+    click("Next")
+    see("Lean as far as is safe")
+    click("Start measuring")
+    expect(page.get_by_role("row", name="Left")).to_contain_text("45 mm", timeout=A_RUN)
+    click("Next")
+
+    page.evaluate("fake.speed = 1")
+    click("reach-1")
+    see("Well done!", A_RUN)
+    click("Next level")
+    expect(page.locator(".game h2")).to_have_text("reach-2")
+    look("measuring-level")
+    see("Well done!", A_RUN)
+    click("Done")
+    click("Fit the clone")
+    see("Watch the clone", A_FIT)
+    see("The lean held to the left is about", A_FIT, page.frame_locator("iframe"))
+    look("advice")
+    click("Adopt the suggestions")
+    expect(page.get_by_role("radio", name="Left")).to_be_checked(timeout=A_RUN)
+    page.get_by_label("Starting difficulty").fill("10")
+    look("training-aims")
+    click("Start training")
+    see("The next level is coming", A_RUN)
+    look("between-runs")
+    # The second level starts without a click.
+    expect(page.locator(".count")).to_be_visible()
+    address = page.url.partition("#")[2]
+    studio.kill()
+
+    with RunningStudio(workspace) as again:
+        page.goto(f"{again.links['url']}#{address}")
+        see("The session is paused")
+        see("of 1 runs won")
+        step_onto_the_board(1)
+        page.get_by_label("Hold the difficulty at").fill("3")
+        page.get_by_label("Minutes of play").fill(f"{bclone.load(trained(workspace))[0].seconds / 60 + 0.1}")
+        click("Save the changes")
+        see("difficulty 3 of 100")
+        look("training-paused")
+        click("Go on training")
+        see("The session is complete", A_RUN)
+        click("Done")
+        see("Another session")
+        runs = bclone.load(trained(workspace))
+        assert [run.meta["level"].split("-")[2] for run in runs] == ["left", "left"]
+        assert runs[1].meta["level"].startswith("training-3-")
+
+        page.goto(f"{again.origin}/api{address.rpartition('/')[0]}/report")
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 680, "height": 1010})  # What an A4 page holds inside its margins.
+        look("printed-report")
+        for heading in ("What was measured", "What to try next", "Training in this visit", "For your notes"):
+            expect(page.get_by_role("heading", name=heading)).to_be_in_viewport()
+        expect(page.get_by_role("row", name="Direction to train")).to_contain_text("left")
+
+
+def trained(workspace):
+    return next(workspace.glob("players/*/*/practice"))
