@@ -200,4 +200,4 @@ def _cart_pole(quick: bool) -> Iterator[Game]:
         "leans to one side": _raised("bias", 0.05),
         "a third of the foresight": _scaled(1 / 3, "spin"),
     }
-    yield Game(domain, agent.name, None, 8, 120, {"spin": (0.1, 0.6), "noise": (0.02, 0.2)}, (), damages)
+    yield Game(domain, agent.name, None, 8, 40, {"spin": (0.1, 0.6), "noise": (0.02, 0.2)}, (), damages)
