@@ -107,7 +107,7 @@ def test_a_model_in_a_file_loads_and_its_profile_says_how_to_supply_it(cli):
     bclone.export_level(SHORT, "short.toml")
     assert "--agent mine.py:MINE" in cli("simulate", "short.toml", "--agent", "mine.py:MINE", "--out", "runs").out
     fitted = cli("fit", "runs", "--agent", "mine.py:MINE", "--budget", 5, "--no-certainty", "--out", "p.json")
-    assert "bclone --plugin mine.py evaluate p.json" in fitted.out
+    assert "bclone --plugin mine.py check p.json" in fitted.out
     registry.met_agents.clear()
     missing = cli("evaluate", "p.json", "runs")
     assert (missing.code, "--plugin FILE.py" in missing.err) == (2, True)

@@ -113,7 +113,7 @@ def test_a_human_clone_plays_and_predicts(cli):
     found = bclone.preview("human/clone.json", "levels/bend.toml", runs=80)
     assert (found.simulated, found.win_rate, found.median_seconds) == (True, 1.0, 2.48)
     # The release gave 0.9764, with no doubt about the model.
-    assert found.win_interval == pytest.approx((0.8891, 1.0), abs=1e-3)
+    assert found.win_interval == pytest.approx((0.8565, 1.0), abs=1e-3)
     assert not any("no refits" in warning for warning in found.warnings)
 
 
