@@ -65,7 +65,7 @@ def coach(
     if clone:
         warned(clone)
     runs = screen(Balance(), load(traces), None, repeats_expected=True)[1] if traces else []
-    expected = clone and skill_of(clone, seed)
+    expected = skill_of(clone, seed) if clone else None
     belief = Belief.before_play(expected)
     if clone and expected is not None:
         for run in _finished(run for run in runs if difficulty_of(level_of(run)) is None):

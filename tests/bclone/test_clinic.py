@@ -81,7 +81,7 @@ def test_marking_and_moving_outdate_the_clone_until_undone(workspace):
     player.take_run(home, name)
     assert (contents(player.path), home.is_empty) == (before, True)
     workspace.delete(home.path)
-    record, moved_clone = (moved := other.take_visit(visit)).load()
+    record, moved_clone, *_ = (moved := other.take_visit(visit)).load()
     assert (record.conditions.affected_side, moved_clone.player) == ("left", "P-02")
     player.take_visit(moved)
     assert contents(player.path) == before
@@ -162,7 +162,9 @@ def test_a_gap_in_a_measurement_is_never_bridged():
 
 
 def test_measures_are_in_mm_whatever_the_scale_and_centre():
-    values = measures_of(Visit(VisitRecord(conditions=BOARD), clone(["noise"], bias_x=0.1, reach_back=0.6, noise=0.1)))
+    fitted = clone(["noise"], bias_x=0.1, reach_back=0.6, noise=0.1)
+    fitted = fitted.model_copy(update={"conditions": {"centre_mm": "10.0 0.0"}})
+    values = measures_of(Visit(VisitRecord(conditions=BOARD), fitted))
     assert {key: value.value for key, value in values.items()} == {"bias_x": 20, "play_reach_back": 30}
 
 

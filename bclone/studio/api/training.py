@@ -30,7 +30,7 @@ def adopt(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
 @router.get("/training")
 def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
     training = Training(folder)
-    view = {"plan": _adopted(owner, folder), "dose": dose_of(training.runs)._asdict(), "aims": None, "next": None}
+    view: dict[str, Any] = {"plan": _adopted(owner, folder), "dose": dose_of(training.runs)._asdict()}
     if training.record.session is None:
         return view
     view |= {"aims": training.session.aims, "seconds_left": training.seconds_left}
