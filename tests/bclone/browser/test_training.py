@@ -51,6 +51,7 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
     def step_onto_the_board(speed):
         page.evaluate(f"fake.speed = {speed}")
         click("Connect the board")
+        see("set its zero")
         click("Set the zero")
         see("Please step onto the board")
         page.evaluate("fake.kg = 70")
