@@ -30,7 +30,6 @@ class Derived:
     Attributes:
         compute: Takes the values of `inputs`, in order.
         finding: Takes the value and its interval, and gives a plain sentence if there is something to say.
-        sides: For a ratio of two sides of the body, their names. With a finding, the smaller is a weaker side.
     """
 
     name: str
@@ -39,7 +38,6 @@ class Derived:
     inputs: tuple[str, ...]
     compute: Callable[..., float]
     finding: Callable[[float, float, float], str | None] | None = None
-    sides: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,9 @@ import numpy as np
 
 from bclone.clinic.changes import progress_of
 from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import SIDES, scale_for
+from bclone.clinic.stance import scale_for
 from bclone.clinic.visit import Visit, VisitRecord
+from bclone.domains.balance.legs import SIDES
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.uneven_people import HUMAN, Person, draw_person, families_for
 from bclone.seeds import stream

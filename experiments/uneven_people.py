@@ -9,7 +9,7 @@ import numpy as np
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.simulated import Patient
-from bclone.clinic.stance import SIDES
+from bclone.domains.balance.legs import SIDES
 from bclone.domains.balance.sides import MEASURING_LEVELS, Sides, measure_sides
 from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, SimulatedPlayer, draw_player
 from bclone.experiments.people import random_person

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import SIDES, scale_for
+from bclone.clinic.stance import scale_for
+from bclone.domains.balance.legs import SIDES
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.uneven_people import HUMAN, draw_person, families_for
 from bclone.seeds import stream

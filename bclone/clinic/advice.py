@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bclone.clinic.conditions import MOST_SCALE_MM
-from bclone.clinic.stance import SIDES, scale_for
+from bclone.clinic.stance import scale_for
 from bclone.clinic.training import Plan
 from bclone.clinic.visit import Visit
 from bclone.coaching.coach import skill_of
+from bclone.domains.balance.legs import SIDES
 from bclone.level_design.board_clone import BoardClone
 
 _ROOM_BEYOND_FULL_TILT = 1.25

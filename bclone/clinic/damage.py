@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from bclone.clinic.conditions import AffectedSide, Conditions
 from bclone.clinic.names import MissingError, names_like
-from bclone.clinic.stance import LEAN_ROUNDS, SIDES
+from bclone.clinic.stance import LEAN_ROUNDS
 from bclone.clinic.visit import VisitRecord
 from bclone.clinic.visit_folder import VisitFolder, glance
+from bclone.domains.balance.legs import SIDES
 from bclone.profile import load_profile
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes, write_whole

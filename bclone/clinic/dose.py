@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from bclone.clinic.stance import SIDES
+from bclone.domains.balance.legs import SIDES
 from bclone.physics.balance.recordings import TILT, has_tilt, won
 from bclone.traces.distances import SAMPLE_SECONDS, sample
 from bclone.traces.trace import Floats, Trace

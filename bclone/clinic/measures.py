@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import SIDES
 from bclone.clinic.visit import Visit
+from bclone.domains.balance.legs import SIDES
 
 
 class Family(NamedTuple):

@@ -8,10 +8,11 @@ import numpy as np
 from scipy.signal import lfilter
 
 from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import CORNER_SIGNS, LEAN_ROUNDS, LEAN_SECONDS, SIDES, STAND_SECONDS, board_columns, board_log
+from bclone.clinic.stance import CORNER_SIGNS, LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS, board_columns, board_log
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
 from bclone.domains.balance.domain import Balance
+from bclone.domains.balance.legs import SIDES
 from bclone.domains.domain import Player
 from bclone.physics.balance.board import DT, RATE
 from bclone.physics.balance.recordings import TILT

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bclone.clinic.conditions import LEAST_SCALE_MM, MOST_SCALE_MM
+from bclone.domains.balance.legs import SIDES
 from bclone.traces.errors import InputError
 from bclone.traces.reading.board_log import COP, HALF_SIZE_MM, LIGHTEST_KG
 from bclone.traces.sway import sway_path
@@ -13,8 +14,6 @@ from bclone.traces.trace import Floats, Trace
 #: In the order in which a Wii Balance Board sends them.
 LOADS = ("tr_kg", "br_kg", "tl_kg", "bl_kg")
 CORNER_SIGNS = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
-#: Each side's axis, and its sign there.
-SIDES = {"left": (0, -1), "right": (0, 1), "forward": (1, 1), "back": (1, -1)}
 
 STAND_SECONDS, LEAN_SECONDS, LEAN_ROUNDS = 20.0, 8.0, 2
 # A shorter hold would mostly measure how far the player happened to sway.

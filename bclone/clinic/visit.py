@@ -7,9 +7,10 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import SIDES, furthest_held
+from bclone.clinic.stance import furthest_held
 from bclone.clones import Clone
 from bclone.controllers.agent import Estimate
+from bclone.domains.balance.legs import SIDES
 from bclone.domains.balance.sides import Sides
 from bclone.players import find_clone
 from bclone.profile import Profile

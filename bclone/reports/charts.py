@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bclone.clinic.changes import Trend
-from bclone.clinic.stance import SIDES
 from bclone.clinic.visit import VisitRecord
+from bclone.domains.balance.legs import SIDES
 from bclone.figures import CLONE, RECORDED, panels
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.trace import Trace

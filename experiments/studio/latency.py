@@ -1,5 +1,7 @@
-"""How long does a key press take to show on the studio's screen, also while a fit runs?"""
+"""How long does a key press take to show on the studio's screen, and the next training level to be ready?"""
 
+import json
+import time
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ from bclone.clinic.workspace import Workspace
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
 from bclone.experiments.people import VISIT, record_visit
-from bclone.experiments.studio.driver import RunningStudio, chromium
+from bclone.experiments.studio.driver import RunningStudio, chromium, play_out
 from bclone.seeds import stream
 
 # From the key's own time stamp until the first frame with the server's new tilt has been rendered.
@@ -26,7 +28,8 @@ _STOPWATCH = """() => {
     channel.port2.postMessage(0);
   }).observe(bubble, { attributes: true });
 }"""
-_PRESSES_A_RUN = 100
+_PRESSES_A_RUN, _TRAINING_RUNS = 100, 20
+_VISIT = "players/{player}/visits/{visit}"
 
 
 def run(setup: Setup) -> Result:
@@ -38,24 +41,47 @@ def run(setup: Setup) -> Result:
             long_visit.add_run(trace, "runs")
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.goto(studio.links["url"])
-        for beside in setup.each(("nothing", "a fit"), "pressing keys"):
+        waits = _waits_for_levels(studio, playing, 2 if setup.quick else _TRAINING_RUNS)
+        studio.call("PUT", _VISIT.format(**playing) + "/training", {"minutes": 60, "held": 0})
+        for beside in setup.each(("nothing", "a training session", "a fit"), "pressing keys"):
             if beside == "a fit":
-                studio.call("POST", "players/{player}/visits/{visit}/fit".format(**fitting))
+                studio.call("POST", _VISIT.format(**fitting) + "/fit")
                 while not studio.call("GET", "status")["job"]["done"]:
                     page.wait_for_timeout(200)
-            address = studio.origin + "/#/players/{player}/visits/{visit}/play".format(**playing)
-            delays = [ms for _ in range(1 if setup.quick else 3) for ms in _press(page, address, setup.quick, rng)]
-            if beside == "a fit" and studio.call("GET", "status")["job"]["state"] != "running":
-                raise RuntimeError("the fit ended before the measurement did")
+            step, start = ("train", "#train") if beside == "a training session" else ("play", "#level-maze-3")
+            address, delays = f"{studio.origin}/#/{_VISIT.format(**playing)}/{step}", []
+            for _ in range(1 if setup.quick else 3):
+                if beside == "a fit" and studio.call("GET", "status")["job"]["state"] != "running":
+                    studio.call("POST", _VISIT.format(**fitting) + "/fit")
+                delays += _press(page, address, start, setup.quick, rng)
+                if beside == "a fit" and studio.call("GET", "status")["job"]["state"] != "running":
+                    raise RuntimeError("the fit ended before the measurement did")
             median, most = np.percentile(delays, (50, 95)).tolist()
             row = {"beside": beside, "presses": len(delays), "median ms": median, "95th percentile ms": most}
             rows.append(row | {"share within 50 ms": float(np.mean(np.array(delays) <= 50))})
-    return Result(rows, {"worst share within 50 ms": min(row["share within 50 ms"] for row in rows)})
+    summary = {"worst share within 50 ms": min(row["share within 50 ms"] for row in rows)}
+    return Result(rows, summary | {"seconds to the next level": {"median": np.median(waits), "most": max(waits)}})
 
 
-def _press(page: Any, address: str, quick: bool, rng: np.random.Generator) -> list[float]:
+def _waits_for_levels(studio: RunningStudio, visit: dict[str, str], runs: int) -> list[float]:
+    """From a run's last step until the next level can be played, with the requests that the page makes between."""
+    path, waits, last_step = _VISIT.format(**visit) + "/training", [], None
+    studio.call("POST", path, {})
+    for number in range(runs + 1):
+        # Each level is new to the server, and has a pit straight ahead of the ball.
+        studio.call("PUT", path, {"minutes": 60, "held": 40 + number, "train": "right"})
+        studio.call("GET", path)
+        with studio.game(**visit, level=None) as socket:
+            json.loads(socket.recv())
+            waits += [] if last_step is None else [time.perf_counter() - last_step]
+            socket.send(json.dumps({"do": "go", "tilt": (tilt := (0, 1 if number % 2 else -1))}))
+            last_step = max(time.perf_counter() for news in play_out(socket, tilt) if news["type"] == "step")
+    return waits
+
+
+def _press(page: Any, address: str, start: str, quick: bool, rng: np.random.Generator) -> list[float]:
     page.goto(address)
-    page.click("#level-maze-3")
+    page.click(start)
     page.wait_for_selector(".count")
     page.wait_for_selector(".count", state="detached")
     page.evaluate(_STOPWATCH)

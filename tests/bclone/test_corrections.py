@@ -12,9 +12,9 @@ from bclone.clinic.archive import export_player, restore_player
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.measures import measures_of
 from bclone.clinic.player_folder import PlayerRecord
-from bclone.clinic.stance import SIDES
 from bclone.clinic.visit_folder import glance
 from bclone.clinic.workspace import Workspace
+from bclone.domains.balance.legs import SIDES
 from bclone.studio.app import create_app
 from bclone.studio.state import Studio
 from bclone.traces.errors import InputError

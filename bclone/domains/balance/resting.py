@@ -10,14 +10,17 @@ from bclone.domains.balance.legs import SIDES, Leg
 from bclone.traces.trace import Floats
 
 # How far from the run's centre a player is expected to rest, before their play says more: mm, or % of full tilt.
-_USUAL_BIAS = 6.0
+_USUAL_BIAS = 8.0
 # The error of one pause as a reading of the rest, in the same unit.
 _PAUSE_ERROR = 5.0
 # A pause is far below the usual lean, both as a share of it and in the player's own unsteadiness.
 _PAUSE_SHARE, _PAUSE_SPREADS = 0.7, 2.5
 _AT_REST_SHARE = 0.4
 # Whoever presses on a wall with this share of their whole lean shows their reach there, and not their rest.
-_PRESSING_SHARE = 0.5
+_PRESSING_SHARE = 0.45
+# Further errors of a reading between walls, as shares: of the bias, since a player may steer against part of it,
+# and of their lean towards a wall, which need not cancel.
+_CORRECTED_SHARE, _UNCANCELLED_SHARE = 0.35, 0.05
 _LEAST_BLOCKS = 3
 
 
@@ -47,14 +50,16 @@ def _between_walls(legs: Sequence[Leg], axis: int) -> list[tuple[float, float]]:
         return []
     first, second = (np.concatenate(group) for group in groups)
     whole = [_usual(leg.along) for leg in legs if SIDES[leg.side][0] == axis]
-    if whole and abs(np.median(first) - np.median(second)) / 2 > _PRESSING_SHARE * np.mean(whole):
+    rest, pressing = (first.mean() + second.mean()) / 2, abs(np.median(first) - np.median(second)) / 2
+    if whole and max(abs(rest), pressing) > _PRESSING_SHARE * np.mean(whole):
         return []
     residuals = np.concatenate([first - first.mean(), second - second.mean()])
     variance = max(residuals @ residuals / (len(residuals) - 2), 1e-2)
     # Neighbouring half seconds are alike, so they count for less.
     carry = np.clip(np.mean(residuals[1:] * residuals[:-1]) / variance, 0, 0.8)
     error = math.sqrt(variance * (1 + carry) / (1 - carry) * (1 / len(first) + 1 / len(second))) / 2
-    return [((first.mean() + second.mean()) / 2, error)]
+    bias = math.sqrt(max(rest**2 - error**2, 0))
+    return [(rest, math.hypot(error, _CORRECTED_SHARE * bias, _UNCANCELLED_SHARE * pressing))]
 
 
 def _in_pauses(legs: Sequence[Leg], axis: int) -> Iterator[tuple[float, float]]:

@@ -12,10 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
 from bclone.clinic.damage import damage_in, set_aside
-from bclone.clinic.stance import SIDES, board_log, scale_for, tare_meta
+from bclone.clinic.stance import board_log, scale_for, tare_meta
 from bclone.clinic.training import Training
 from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder, glance
+from bclone.domains.balance.legs import SIDES
 from bclone.domains.balance.sides import MEASURING_LEVELS
 from bclone.fitting.fit import fit
 from bclone.physics.balance.level_files import load_level
