@@ -73,8 +73,9 @@ def _difficulty(visit: Visit) -> tuple[int | None, str]:
     if visit.difficulty:
         return round(visit.difficulty.value), "Going by today's training, the player wins about 7 runs in 10 there."
     clone = visit.open_clone()
-    if clone and clone.grade != "poor":
+    # Without play near holes, a clone says nothing about falls.
+    if clone and clone.grade != "poor" and clone.profile and clone.profile.experience.get("seconds_near_holes"):
         skill = skill_of(BoardClone(clone.name, clone.posterior, clone.profile))
         if skill is not None:
             return round(skill), "The clone wins about 7 runs in 10 there. A session corrects that as it goes."
-    return None, "There is no clone to go by, and a session does not need one."
+    return None, "No clone says how the player fares near holes. A session does not need one."

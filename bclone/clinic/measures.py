@@ -36,7 +36,7 @@ class Value(NamedTuple):
 # The held lean is what the game trains, so it gets most of the false alarms.
 HELD = Family("held lean", True, 12.0)
 REACH_IN_PLAY = Family("reach in play", True, 0.3)
-_REACH = Family("reach", True, 6.0)
+_REACH = Family("reach", True, 100.0)
 _DIFFICULTY = Family("difficulty", False, 4.0)
 _OFFSET = Family("offset", False, 0.3)
 _PACE = Family("pace and sway", True, 0.3)

@@ -20,8 +20,8 @@ _SKILLS = np.arange(-30.0, HARDEST + 31)[:, None]
 #: How much nearer to holes a player rolls than their hazard would suggest. Only wins and falls can show it.
 _DARING = np.linspace(-1.8, 1.8, 13)[None, :]
 # These were measured on the bench's development families and on `human` players.
-_SLOPE, _DARING_SPREAD = 0.075, 0.6
-_EXPOSURE_AT_1, _EXPOSURE_SLOPE, _EXPOSURE_SPREAD, _DEGREES_OF_FREEDOM = -1.62, 1.3, 1.8, 6
+_SLOPE, _DARING_SPREAD = 0.075, 0.7
+_EXPOSURE_AT_1, _EXPOSURE_SLOPE, _EXPOSURE_SPREAD, _DEGREES_OF_FREEDOM = -1.2, 1.3, 1.9, 6
 _ANYONE, _EXPECTED_SPREAD = (50.0, 28.0), 8.0
 # A clone may be out of date, or another player's.
 _CHANCE_OF_A_WRONG_EXPECTATION = 0.2

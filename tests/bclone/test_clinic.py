@@ -15,6 +15,7 @@ from bclone.clinic.conditions import Conditions
 from bclone.clinic.measures import measures_of
 from bclone.clinic.player_folder import PlayerRecord
 from bclone.clinic.stance import board_log
+from bclone.clinic.training import Training
 from bclone.clinic.visit import Visit, VisitRecord
 from bclone.clinic.workspace import Workspace
 
@@ -51,6 +52,14 @@ def test_a_workspace_of_format_1_opens_whole(workspace):
     (workspace.root / "workspace.json").write_text('{"format": 2}')
     with pytest.raises(bclone.InputError, match="newer"):
         Workspace(workspace.root)
+
+
+def test_a_training_session_of_format_1_goes_on(workspace):
+    visit = workspace.players()[0].visits()[0]
+    shutil.copy(STORED.parent / "training-1.json", visit.path / "training.json")
+    training = Training(visit)
+    assert (training.seconds_left, training.next_step().level.name) == (300, "training-12-left")
+    assert training.record.adopted.tilt_scale_mm == (113, 75)
 
 
 @pytest.mark.parametrize("code", ["CON", "nul.txt", "../../x", "a:b*?", "Zoë 李", "=1+1", ".", "x" * 40])
