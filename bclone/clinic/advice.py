@@ -36,6 +36,8 @@ def advise(visit: Visit) -> Advice:
         suggestions.append(
             Suggestion("Tilt scale", f"{scale[0]:.0f} mm sideways, {scale[1]:.0f} mm forward", why_scale)
         )
+    if visit.difficulty and scale and visit.training_scale_mm not in (None, scale):
+        why_difficulty += " That was with another tilt scale."
     start = "found in the first runs" if difficulty is None else f"{difficulty} of 100"
     suggestions.append(Suggestion("Starting difficulty", start, why_difficulty))
     return Advice(Plan.model_validate({"train": train, "tilt_scale_mm": scale, "difficulty": difficulty}), suggestions)

@@ -107,7 +107,7 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
     }
     trends = [_trend(measure, values, baselines) for measure, values in series.items()]
     compared = [visit for visit, _ in kept]
-    warnings = _warnings(compared, len(measured) - len(alike))
+    warnings = _left_out(compared, len(measured) - len(alike)) + caveats(compared)
     if len(kept) < len(alike):
         warnings.append("Visits on the same day count as one, with the later values.")
     if measured and measured[-1][0] is not visits[-1]:
@@ -168,16 +168,23 @@ def _daily_variance(baselines: list[list[_Point]], family: Family) -> tuple[floa
     return max(excess / freedom, (_LEAST_RELATIVE_SPREAD if family.relative else _LEAST_SPREAD) ** 2), freedom
 
 
-def _warnings(visits: Sequence[Visit], set_apart: int) -> list[str]:
+def _left_out(visits: Sequence[Visit], count: int) -> list[str]:
+    if not count:
+        return []
+    return [
+        f"{count} visit{'s are' if count > 1 else ' is'} left out: only those with the latest visit's "
+        f"device ({DEVICE_NAMES[visits[-1].record.conditions.device]}) are compared."
+    ]
+
+
+def caveats(visits: Sequence[Visit]) -> list[str]:
+    """What else than the player may explain a change."""
     conditions = [visit.record.conditions for visit in visits]
     found = []
-    if set_apart:
-        found.append(
-            f"{set_apart} visit{'s are' if set_apart > 1 else ' is'} left out: only those with the latest visit's "
-            f"device ({DEVICE_NAMES[conditions[-1].device]}) are compared."
-        )
     if len({each.tilt_scale_mm for each in conditions} - {None}) > 1:
         found.append("The tilt scale differs between visits. Values in mm allow for that, but the game felt different.")
+    if len({visit.training_scale_mm for visit in visits if visit.difficulty} - {None}) > 1:
+        found.append("Training used different tilt scales, which can itself change the difficulty that is mastered.")
     if len(supports := dict.fromkeys(each.support for each in conditions)) > 1:
         found.append(
             f"The support differs between visits ({', '.join(supports)}), which can itself change every value."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bclone.clinic.conditions import AffectedSide, Conditions
 from bclone.clinic.names import MissingError, names_like
 from bclone.clinic.stance import LEAN_ROUNDS
+from bclone.clinic.training import Training
 from bclone.clinic.visit import VisitRecord
 from bclone.clinic.visit_folder import VisitFolder, glance
 from bclone.domains.balance.legs import SIDES
@@ -39,6 +40,10 @@ def damage_in(visit: VisitFolder, runs: list[Path] | None = None) -> list[Damage
             load_profile(visit.path / "clone.json")
     except InputError:
         found["clone.json"] = "The clone", "Set it aside, and fit again."
+    try:
+        _ = Training(visit).record
+    except InputError:
+        found["training.json"] = "The training plan", "Set it aside, and start a new session. Its runs are kept."
     for file in numbers if runs is None else runs:
         if glance(file).problem:
             found[f"{file.parent.name}/{file.name}"] = f"Run {numbers[file]}", "Set it aside to go on without it."

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from bclone.clinic.conditions import Conditions
 from bclone.coaching.belief import Belief
 from bclone.coaching.coach import believe, on_the_ladder
 from bclone.controllers.agent import Estimate
@@ -18,13 +19,15 @@ _LEAST_TRAINING_RUNS = 6
 class PlayMeasures(NamedTuple):
     sides: Sides
     difficulty: Estimate | None
+    training_scale_mm: tuple[float, float] | None
 
 
 def measure_play(runs: Sequence[Trace]) -> PlayMeasures:
     """Nothing is expected of the player beforehand, so that each visit's value stands alone."""
     climbed = on_the_ladder(runs)
     enough = len(climbed) >= _LEAST_TRAINING_RUNS
-    return PlayMeasures(measure_sides(runs), believe(Belief.before_play(), climbed).skill if enough else None)
+    scale = Conditions.from_meta(climbed[-1][1].meta).tilt_scale_mm if climbed else None
+    return PlayMeasures(measure_sides(runs), believe(Belief.before_play(), climbed).skill if enough else None, scale)
 
 
 def measure_files(files: Sequence[Path]) -> PlayMeasures:

@@ -14,6 +14,7 @@ from bclone.clinic.conditions import AffectedSide, Conditions
 from bclone.clinic.damage import damage_in
 from bclone.clinic.names import SAFE_NAME, MissingError, names_like, stamp
 from bclone.clinic.predictions import Comparison, Queued, compare_with_predictions
+from bclone.clinic.training import Training
 from bclone.clinic.visit import Notes, Visit, VisitRecord
 from bclone.clinic.visit_folder import VisitFolder, glance
 from bclone.profile import Profile
@@ -85,6 +86,26 @@ class PlayerFolder:
             if record.side_typed or record.conditions.affected_side != side:
                 visit.save(record.with_conditions(affected_side=side).model_copy(update={"side_typed": False}))
 
+    def retype_side(self, visit: VisitFolder, side: AffectedSide) -> None:
+        """In the latest visit it is the player's side too, unless it just puts back what they had."""
+        if side == visit.record.conditions.affected_side:
+            return
+        self.hand_on_side(visit)
+        visit.save(visit.record.with_conditions(affected_side=side).model_copy(update={"side_typed": False}))
+        if visit == self.visits()[-1] and side != self.record.affected_side:
+            visit.save(visit.record.model_copy(update={"side_typed": True}))
+
+    def hand_on_side(self, visit: VisitFolder) -> None:
+        """A side that later visits took over stays the player's, whatever becomes of the visit that it was typed in."""
+        later = [pair for pair in self._latest_first() if pair[0].path.name > visit.path.name]
+        if later and visit.record.side_typed:
+            heir, record = later[-1]
+            if record.conditions.affected_side == visit.record.conditions.affected_side:
+                heir.save(record.model_copy(update={"side_typed": True}))
+
+    def record_files(self) -> list[Path]:
+        return [self.path / "player.json", *(visit.path / "visit.json" for visit in self.visits())]
+
     def _latest_first(self) -> Iterator[tuple[VisitFolder, VisitRecord]]:
         for visit in reversed(self.visits()):
             with suppress(InputError):  # The history names it.
@@ -107,6 +128,7 @@ class PlayerFolder:
             try:
                 history.visits[name] = folder.measured()
                 history.visits[name] = folder.load()
+                _ = Training(folder).record
             except InputError as error:
                 failure = f"A file of the visit of {name[:10]} cannot be read: {error.problem}"
             # Reading every run of every player would be slow, and a current clone vouches for those that count.
@@ -153,9 +175,9 @@ class PlayerFolder:
     def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
         """On a board, the tilt scale carries over from the last visit that measured the player."""
         if record.conditions.device == "board" and not record.conditions.tilt_scale_mm:
-            earlier = [visit.record for visit in self.history().visits.values() if visit.record.standing]
+            earlier = [each for _, each in self._latest_first() if each.standing and not each.borrowed_scale]
             scales = [each.conditions.tilt_scale_mm for each in earlier if each.conditions.tilt_scale_mm]
-            record = record.with_conditions(tilt_scale_mm=scales[-1] if scales else None)
+            record = record.with_conditions(tilt_scale_mm=scales[0] if scales else None)
         folder = VisitFolder(self._place_for(name or stamp()))
         folder.save(record)
         return folder
@@ -187,7 +209,10 @@ class PlayerFolder:
     def take_visit(self, source: VisitFolder) -> VisitFolder:
         self._check_may_take_from(source)
         clone, before = source.load().clone, source.hashes()
+        record = self._as_own(source)
         moved = VisitFolder(source.path.rename(self._place_for(source.path.name)))
+        if record != moved.record:
+            moved.save(record)
         for file in moved.files():
             self._relabel(file)
         if clone and clone.fit:
@@ -198,6 +223,20 @@ class PlayerFolder:
         else:
             (moved.path / "clone.json").unlink(missing_ok=True)  # It is out of date, and names the wrong player.
         return moved
+
+    def _as_own(self, source: VisitFolder) -> VisitRecord:
+        """Marks or replaces what the visit took over from the wrong player."""
+        record, side = source.record, self.record.affected_side
+        if not record.side_typed and side != "not noted":
+            record = record.with_conditions(affected_side=side)
+
+        def had_its_scale(player: PlayerFolder) -> bool:
+            earlier = (each for visit, each in player._latest_first() if visit.path.name < source.path.name)
+            return any(each.conditions.plays_like(record.conditions) for each in earlier)
+
+        carried = record.borrowed_scale or had_its_scale(PlayerFolder(source.path.parent))
+        borrowed = bool(record.conditions.tilt_scale_mm) and carried and not had_its_scale(self)
+        return record.model_copy(update={"borrowed_scale": borrowed})
 
     def _place_for(self, name: str) -> Path:
         return next(self.path / each for each in names_like(name) if not (self.path / each).exists())

@@ -32,7 +32,7 @@ class Plan(BaseModel):
 
     train: Direction | None = None
     tilt_scale_mm: tuple[_Scale, _Scale] | None = None
-    #: The difficulty at which the player is expected to win 70% of their runs.
+    #: Of the first level. The player is expected to win about 70% of their runs there.
     difficulty: Difficulty | None = None
 
 
@@ -47,6 +47,8 @@ class Aims(Plan):
 class Session(BaseModel):
     id: str = Field(default_factory=lambda: secrets.token_hex(4))
     aims: Aims
+    #: What the clone suggests, if the aims name no difficulty.
+    expected: float | None = None
     #: How many runs had been played when a rest was last offered.
     rested_after: int | None = None
     ended: bool = False
@@ -104,7 +106,9 @@ class Training:
 
     def next_step(self) -> Coaching:
         aims, rested = self.session.aims, self.session.rested_after
-        step = next_step(Belief.before_play(aims.difficulty), self.runs, aims.win_rate, aims.train, aims.held)
+        expected = self.session.expected if aims.difficulty is None else aims.difficulty
+        held = aims.difficulty if aims.held is None and not self.session_runs else aims.held
+        step = next_step(Belief.before_play(expected), self.runs, aims.win_rate, aims.train, held)
         return (
             replace(step, rest=None) if rested is not None and len(self.runs) < rested + _RUNS_BETWEEN_RESTS else step
         )

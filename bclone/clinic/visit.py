@@ -33,6 +33,8 @@ class VisitRecord(BaseModel):
     notes: Notes = ""
     #: Whether the affected side was typed in this visit, and not just taken over. It is then the player's too.
     side_typed: bool = False
+    #: Whether the tilt scale was carried over from another player, under whom the visit was recorded by mistake.
+    borrowed_scale: bool = False
     #: The sway measures of standing still.
     standing: dict[str, float | None] = {}
     #: For each side and each try, the furthest held lean from where the player stood at rest.
@@ -67,6 +69,8 @@ class Visit(NamedTuple):
     #: From the measuring levels, and from training.
     sides: Sides | None = None
     difficulty: Estimate | None = None
+    #: Of the latest training run. A session may have a tilt scale of its own.
+    training_scale_mm: tuple[float, float] | None = None
 
     def open_clone(self) -> Clone | None:
         """None also if its model is missing, so that the visit's measurements still show."""

@@ -1,7 +1,9 @@
 """The next training level, from today's runs. A clone only says where to begin."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from bclone.coaching.belief import USUAL_WIN_RATE, Belief, difficulty_like
 from bclone.coaching.decline import reason_to_rest
@@ -14,7 +16,7 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import level_of, won
 from bclone.players import AgentLike, warned
 from bclone.seeds import derive
-from bclone.traces.errors import InputError, unknown
+from bclone.traces.errors import InputError, InputWarning, unknown
 from bclone.traces.storage import Traces, load
 from bclone.traces.trace import Trace
 
@@ -64,15 +66,26 @@ def coach(
     clone = None if agent is None else find_board_clone(agent)
     if clone:
         warned(clone)
-    runs = screen(Balance(), load(traces), None, repeats_expected=True)[1] if traces else []
+    runs = _todays(traces)
+    elsewhere = _finished(run for run in runs if difficulty_of(level_of(run)) is None)
     expected = skill_of(clone, seed) if clone else None
     belief = Belief.before_play(expected)
     if clone and expected is not None:
-        for run in _finished(run for run in runs if difficulty_of(level_of(run)) is None):
+        for run in elsewhere:
             rate = float(clone.play(level_of(run), 3 * _RUNS_A_TRIAL, seed).wins.mean())
             if 0 < rate < 1:
                 belief = belief.after_outcomes(difficulty_like(rate, expected), won(run), not won(run))
+    elif elsewhere:
+        note = f"{len(elsewhere)} of the runs are not on a training level. Without a clone, they say nothing."
+        warnings.warn(note, InputWarning, stacklevel=2)
     return next_step(belief, runs, win_rate, train)
+
+
+def _todays(traces: Traces) -> list[Trace]:
+    """Before the first run, today's folder is empty."""
+    given = [traces] if isinstance(traces, Trace | str | Path) else traces
+    filled = [each for each in given if isinstance(each, Trace) or not Path(each).is_dir() or any(Path(each).iterdir())]
+    return screen(Balance(), load(filled), None, repeats_expected=True)[1] if filled else []
 
 
 def next_step(

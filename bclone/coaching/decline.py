@@ -14,7 +14,7 @@ _RUNS_COMPARED, _NOTABLY_SLOWER, _UNLIKELY = 3, 0.75, 0.02
 
 def reason_to_rest(runs: Sequence[Trace], win_rate: float) -> str | None:
     losses = next((count for count, run in enumerate(reversed(runs)) if won(run)), len(runs))
-    if _RUNS_COMPARED <= losses < len(runs) and (1 - win_rate) ** losses < _UNLIKELY:
+    if losses >= _RUNS_COMPARED and (1 - win_rate) ** losses < _UNLIKELY:
         return f"The last {losses} runs were lost."
     if len(runs) >= 2 * _RUNS_COMPARED:
         first, last = (median(map(_pace, part)) for part in (runs[:_RUNS_COMPARED], runs[-_RUNS_COMPARED:]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bclone.clinic.advice import Advice
-from bclone.clinic.changes import Progress
+from bclone.clinic.changes import caveats, progress_of
 from bclone.clinic.conditions import DEVICE_NAMES
 from bclone.clinic.dose import Dose
 from bclone.clinic.visit import Visit
@@ -15,14 +15,19 @@ def measured_sentences(visit: Visit) -> list[str]:
     if not (sides := visit.sides):
         return []
     affected = visit.record.conditions.affected_side
-    found = [sides.text]
+    found = list(sides.findings)
     if affected in ("left", "right") and (weaker := {"left", "right"}.intersection(sides.weaker)):
-        found.append(f"The weaker side is {'' if affected in weaker else 'not '}the one noted as affected.")
-    return [" ".join(found)]
+        found.insert(1, f"The weaker side is {'' if affected in weaker else 'not '}the one noted as affected.")
+    return list(filter(None, (" ".join(found), sides.text.removeprefix(" ".join(sides.findings)).strip())))
 
 
-def change_sentence(progress: Progress, has_earlier: bool) -> str:
-    return f"{progress.summary}." if has_earlier else "There is no earlier visit to compare with."
+def change_sentence(visit: Visit, earlier: Sequence[Visit]) -> str:
+    if not earlier:
+        return "There is no earlier visit to compare with."
+    progress = progress_of([*earlier, visit])
+    if not progress.visits or progress.visits[-1] is not visit:
+        return "This visit has measured nothing that could be compared."
+    return " ".join([f"{progress.summary}.", *(caveats(progress.visits) if progress.changes else ())])
 
 
 def clinical_note(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from statistics import mean
 
 from bclone.clinic.advice import advise
-from bclone.clinic.changes import progress_of
 from bclone.clinic.conditions import DEVICE_NAMES
 from bclone.clinic.dose import dose_of
 from bclone.clinic.measures import measures_of
@@ -40,7 +39,7 @@ def visit_page(
     if visit.sides is None:
         visit = visit._replace(sides=measure_sides(runs))
     measured, advice = measured_sentences(visit), advise(visit)
-    changed = change_sentence(progress_of([*earlier, visit]), bool(earlier))
+    changed = change_sentence(visit, earlier)
     dose = dose_of(trained) if trained else None
     clone, record, domain = find_clone(visit.clone) if visit.clone else None, visit.record, Balance()
     recordings = prepare(domain, runs, None)
@@ -57,6 +56,7 @@ def visit_page(
         changed=changed,
         advice=advice,
         dose=dose,
+        training_scale=visit.training_scale_mm,
         at_full_tilt=visit.sides.at_full_tilt if visit.sides else [],
         note=clinical_note(subject, visit, measured, changed, advice, dose),
         quality=quality_sentences(clone.profile if clone else None),

@@ -46,6 +46,12 @@ def test_the_command_reads_back_runs_on_the_level_that_it_wrote(cli):
     assert "left" in cli("coach", "none", "--train", "lfet", "--out", "x.toml").err
 
 
+def test_an_empty_folder_is_no_runs_yet_and_runs_that_say_nothing_are_named(tmp_path):
+    assert bclone.coach(None, tmp_path) == bclone.coach()
+    with pytest.warns(bclone.InputWarning, match="2 of the runs are not on a training level"):
+        bclone.coach(None, bclone.simulate("maze-1", "human", runs=2))
+
+
 def test_an_edited_level_is_not_on_the_ladder():
     level = rung(40, "left", True)
     assert difficulty_of(level) == 40
@@ -56,6 +62,8 @@ def test_a_rest_is_offered_when_play_slows_down_and_not_otherwise():
     usual, slow = (bclone.simulate(rung(5, "left"), "human", {"speed": speed}, runs=3) for speed in (0.35, 0.15))
     assert "more slowly" in reason_to_rest(usual + slow, 0.7)
     assert reason_to_rest(usual + usual, 0.7) is None
+    lost = [run.with_meta({**run.meta, "outcome": "fell"}) for run in usual + usual]
+    assert reason_to_rest(lost, 0.7) == "The last 6 runs were lost."
 
 
 def test_a_lean_counts_once_however_it_wavers():

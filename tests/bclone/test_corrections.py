@@ -101,6 +101,43 @@ def test_a_side_typed_under_the_wrong_player_leaves_with_the_visit(clinic, typed
     assert clinic.visit.record.conditions.affected_side == "left"
 
 
+def test_a_slip_that_is_typed_back_or_made_in_an_old_visit_leaves_the_players_side(clinic):
+    def start(side):
+        return clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP | {"affected_side": side})["id"])
+
+    first = start("right")
+    clinic.call("PUT", first, "", SETUP)
+    assert not first.record.side_typed
+    clinic.call("PUT", first, "", SETUP | {"affected_side": "both"})
+    start("both")
+    clinic.call("PUT", first, "", SETUP | {"affected_side": "none"})
+    assert clinic.sides()[0] == "both"
+    clinic.call("DELETE", first)
+    assert clinic.sides()[0] == "both"
+
+
+def test_a_moved_visit_passes_on_neither_the_side_nor_the_scale_of_the_wrong_player(clinic):
+    clinic.other.correct_side("right")
+    visit = clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP)["id"])
+    clinic.call("POST", visit, "/stand", standing(17))
+    assert visit.record.conditions.tilt_scale_mm
+    moved = clinic.other.visit(clinic.call("POST", visit, "/move", {"to": clinic.other.path.name})["visit"])
+    assert moved.record.conditions.affected_side == "right"
+    following = clinic.other.visit(clinic.call("POST", clinic.other, "/visits", SETUP)["id"])
+    assert following.record.conditions.tilt_scale_mm is None
+    assert "measured nothing" in clinic.send("GET", following, "/report").text
+
+
+def test_a_session_starts_where_it_was_told_and_a_new_scale_replaces_the_adopted_one(clinic):
+    clinic.call("POST", clinic.visit, "/adopt")
+    later = clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP)["id"])
+    assert clinic.call("GET", later, "/training")["plan"]["tilt_scale_mm"]
+    clinic.call("PUT", later, "/scale", {"mm": [41, 42]})
+    assert clinic.call("GET", later, "/training")["plan"]["tilt_scale_mm"] is None
+    clinic.call("POST", later, "/training", {"difficulty": 10, "win_rate": 0.4})
+    assert clinic.call("GET", later, "/training")["next"]["difficulty"] == 10
+
+
 def test_a_corrected_side_shows_everywhere_and_keeps_the_clone(clinic):
     clinic.call("POST", clinic.player, "/visits", SETUP | {"affected_side": "both"})
     clinic.call("PUT", clinic.player, "", {"affected_side": "right"})
@@ -143,9 +180,10 @@ def test_a_replay_never_shows_the_clone_of_another_visit(clinic):
     assert clinic.call("GET", later, f"/runs/{file.stem}")["ghost"] is None
 
 
-@pytest.mark.parametrize("pattern", ["runs/*.csv", "visit.json", "clone.json"])
+@pytest.mark.parametrize("pattern", ["runs/*.csv", "visit.json", "clone.json", "training.json"])
 def test_a_damaged_file_is_named_and_set_aside(clinic, pattern):
     clinic.call("POST", clinic.visit, "/reach", [standing(kg) | {"side": side} for kg in (12, 23) for side in SIDES])
+    clinic.call("POST", clinic.visit, "/adopt")
     record, file = clinic.visit.record, min(clinic.visit.path.glob(pattern))
     file.write_bytes(b"")
     before, shown = clinic.contents(), clinic.call("GET", clinic.player)

@@ -91,8 +91,7 @@ def show(owner: ThePlayer) -> dict[str, Any]:
 
 @router.put("/players/{player}")
 def edit(studio: TheStudio, owner: ThePlayer, details: CorrectedDetails) -> Undoable:
-    records = (visit.path / "visit.json" for visit in owner.visits())
-    with studio.corrections.noting(owner.path / "player.json", *records) as correction:
+    with studio.corrections.noting(*owner.record_files()) as correction:
         if details.every_visit or details.affected_side != owner.record.affected_side:
             owner.correct_side(details.affected_side)
         owner.update(notes=details.notes)

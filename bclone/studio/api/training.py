@@ -23,7 +23,10 @@ router = APIRouter(prefix="/players/{player}/visits/{visit}")
 def adopt(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
     plan = advise(owner.opened(folder)).plan
     with studio.corrections.noting(folder.path) as correction:
-        Training(folder).save(adopted=plan)
+        training = Training(folder)
+        # The next session starts from the plan, and not from the aims of one that is over.
+        under_way = training.record.session and training.seconds_left
+        training.save(adopted=plan, session=training.record.session if under_way else None)
     return {"undo": correction.id}
 
 
@@ -42,11 +45,11 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
 
 @router.post("/training")
 def start(studio: TheStudio, owner: ThePlayer, folder: TheOpenVisit, aims: Aims) -> None:
+    expected = None
     if aims.difficulty is None and (profile := owner.latest_clone()):
         with suppress(InputError):  # A clone whose model is missing is as good as none.
-            skill = skill_of(find_board_clone(profile), studio.seed)
-            aims = aims.model_copy(update={"difficulty": skill and round(skill)})
-    Training(folder).save(session=Session(aims=aims))
+            expected = skill_of(find_board_clone(profile), studio.seed)
+    Training(folder).save(session=Session(aims=aims, expected=expected))
 
 
 @router.put("/training")
@@ -66,9 +69,10 @@ def end(folder: TheVisit) -> None:
 
 
 def _adopted(owner: PlayerFolder, folder: VisitFolder) -> Plan | None:
-    """The latest one, up to this visit."""
+    """The latest one, up to this visit. A tilt scale that the therapist has set since then replaces its own."""
     for visit in reversed([each for each in owner.visits() if each.path.name <= folder.path.name]):
         with suppress(InputError):
             if plan := Training(visit).record.adopted:
-                return plan
+                replaced = not visit.record.conditions.plays_like(folder.record.conditions)
+                return plan.model_copy(update={"tilt_scale_mm": None}) if replaced else plan
     return None

@@ -1,6 +1,7 @@
 """The steps of a visit: set up, measure, fit, report."""
 
 import datetime
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -111,22 +112,25 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
 
 
 @router.put("/{visit}")
-def edit(studio: TheStudio, folder: TheVisit, setup: Setup) -> Undoable:
-    before = folder.record
-    if setup.device != before.conditions.device:
+def edit(studio: TheStudio, owner: ThePlayer, folder: TheVisit, setup: Setup) -> Undoable:
+    if setup.device != folder.record.conditions.device:
         raise InputError("a visit keeps its device, so that its runs compare. Start a new visit for another.")
-    typed = before.side_typed or setup.affected_side != before.conditions.affected_side
-    record = before.with_conditions(**setup.model_dump(exclude={"notes"}))
-    record = record.model_copy(update={"notes": setup.notes, "side_typed": typed})
-    return {"undo": None} if record == before else _correct(studio, folder, record)
+    with studio.corrections.noting(folder.path, *owner.record_files()) as correction:
+        owner.retype_side(folder, setup.affected_side)
+        record = folder.record.with_conditions(support=setup.support).model_copy(update={"notes": setup.notes})
+        if record != folder.record:
+            folder.save(record)
+    return {"undo": correction.id}
 
 
 @router.delete("/{visit}")
-def discard(studio: TheStudio, folder: TheVisit) -> Undoable:
+def discard(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
     if not folder.is_empty:
         raise InputError("this visit holds recordings, so it is kept.")
     studio.release(folder.path)
-    with studio.corrections.noting(folder.path) as correction:
+    with studio.corrections.noting(folder.path, *owner.record_files()) as correction:
+        with suppress(InputError):  # A damaged visit can be discarded too.
+            owner.hand_on_side(folder)
         studio.workspace.delete(folder.path)
     return {"undo": correction.id}
 
@@ -166,7 +170,8 @@ def reach(studio: TheStudio, folder: TheOpenVisit, leans: list[Lean]) -> Undoabl
 
 @router.put("/{visit}/scale")
 def rescale(studio: TheStudio, folder: TheOpenVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> Undoable:
-    return _correct(studio, folder, _on_a_board(folder).with_conditions(tilt_scale_mm=mm))
+    record = _on_a_board(folder).with_conditions(tilt_scale_mm=mm)
+    return _correct(studio, folder, record.model_copy(update={"borrowed_scale": False}))
 
 
 def _correct(studio: TheStudio, folder: VisitFolder, record: VisitRecord, *logs: tuple[str, Trace]) -> Undoable:

@@ -27,10 +27,10 @@ export async function trainStep(visit) {
 }
 
 function newSession(visit, path, { plan, aims }, dose) {
-  const chosen = { minutes: 10, win_rate: 0.7, ...aims, held: null, difficulty: null, ...plan };
+  const chosen = { minutes: 10, win_rate: 0.7, ...(aims ? { ...aims, difficulty: null } : plan), held: null };
   const start = field("Starting difficulty, 0 to 100", number("difficulty", chosen.difficulty, { min: 0, max: 100 }), "Leave it empty to let the session find it.");
   return h("section.card", h("h2", aims ? "Another session" : "A training session"), dose,
-    h("p.aside", "Level follows level without a click, and each is chosen from how the runs so far went.", plan && " The adopted suggestions are filled in."),
+    h("p.aside", "Level follows level without a click, and each is chosen from how the runs so far went.", plan && !aims && " The adopted suggestions are filled in."),
     form(aimFields(visit, chosen, start), h("button.primary", "Start training"), async (fields) => {
       await post(path, aimsOf(fields, chosen));
       await refresh();
