@@ -1,15 +1,17 @@
 """A clone plays the recorded conditions again, and its statistics are held against the player's."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy
 
 from bclone.controllers.agent import Agent
 from bclone.domains.domain import Domain, Player
 from bclone.domains.parts.checking import Replicator
 from bclone.domains.statistic import Scale, Statistic, mean_over_runs
+from bclone.physics.lanes import WIDTH
 from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew
@@ -18,7 +20,7 @@ from bclone.workers import Crew
 _FALSE_ALARMS = 0.05
 _REPLICATES_IN_PYTHON = 12
 _RARE = 0.99
-_CHUNK = 25
+_CHUNK = 5 * WIDTH
 #: In just noticeable differences.
 _VAGUE = 5.0
 
@@ -59,7 +61,8 @@ class Replication:
         if agent not in self._replicators:
             self._replicators[agent] = self.domain.replicator(agent, self.recordings)
         replicate, seeds = self._replicators[agent], [derive(seed, "replicate", n) for n in range(len(batch))]
-        chunks = [slice(first, first + _CHUNK) for first in range(0, len(batch), _CHUNK)]
+        size = min(_CHUNK, math.ceil(len(batch) / self._crew.size))
+        chunks = [slice(first, first + size) for first in range(0, len(batch), size)]
         return np.concatenate(
             list(self._crew.map(replicate, [batch[rows] for rows in chunks], [seeds[rows] for rows in chunks]))
         )
@@ -83,7 +86,7 @@ class Replication:
         counts = replicated.count(axis=0)
         usable = np.isfinite(observed) & (counts > 2)
         middle, spread = replicated.mean(axis=0).filled(0), replicated.std(axis=0, ddof=1).filled(0)
-        quantile = special.stdtrit(np.maximum(counts - 1, 1), 1 - _FALSE_ALARMS / 2 / max(usable.sum(), 1))
+        quantile = scipy.special.stdtrit(np.maximum(counts - 1, 1), 1 - _FALSE_ALARMS / 2 / max(usable.sum(), 1))
         luck = quantile * spread * np.sqrt(1 + 1 / np.maximum(counts, 1))
         # A rare event, such as one fall, lies further out than a bell curve allows.
         luck = np.maximum(luck, np.quantile(abs(replicated - middle).filled(0), _RARE, axis=0))

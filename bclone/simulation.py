@@ -1,16 +1,22 @@
 """Let an agent play."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, cycle
+from typing import Any, TypeVar
 
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain, Player
+from bclone.domains.parts.core import Ending
 from bclone.players import AgentLike, find_clone, warned
 from bclone.seeds import derive
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import SIMULATED, TEACHER_PREFIX, Trace
 from bclone.workers import Crew
 
-_RUNS_IN_FLIGHT = 64
+T = TypeVar("T")
+
+_RUNS_IN_FLIGHT, _SHARES_IN_FLIGHT = 64, 8
 _MOST_RUNS = 1_000_000
 
 
@@ -43,23 +49,48 @@ def play_runs(
 ) -> Iterator[Trace]:
     """The runs in order, a few at a time, so that memory does not grow with their number. The players take turns."""
     domain = players[0].domain
+    labels = {"domain": domain.name, "rules": domain.rules, "player": SIMULATED}
+    teachers = cycle(_teacher_notes(player, seed) for player in players)
+    for trace in _in_turns(domain.play_many, players, level, runs, engine, seed, workers):
+        yield trace.with_meta({**labels, **trace.meta, **next(teachers)})
+
+
+def play_to_endings(
+    players: Sequence[Player], level: Any, runs: int, engine: str | None, seed: int, workers: int | None
+) -> Iterator[Ending]:
+    """How the same runs end."""
+    return _in_turns(players[0].domain.endings, players, level, runs, engine, seed, workers)
+
+
+def _in_turns(
+    play: Callable[[Agent, Params, Any, Sequence[int], str], list[T]],
+    players: Sequence[Player],
+    level: Any,
+    runs: int,
+    engine: str | None,
+    seed: int,
+    workers: int | None,
+) -> Iterator[T]:
+    domain = players[0].domain
     chosen = engine or domain.engines[-1]
     if chosen not in domain.engines:
         raise unknown("engine", chosen, domain.engines)
     check_runs(runs)
-    loaded = domain.load_level(level)
-    teachers = [_teacher_notes(player, seed) for player in players[:runs]]
-    labels = {"domain": domain.name, "rules": domain.rules, "player": SIMULATED}
+    # The game's own engine may be slow, and Ctrl-C waits for the runs that have begun.
+    loaded, at_once = domain.load_level(level), domain.runs_at_once if chosen == domain.engines[-1] else 1
+    in_flight = max(_RUNS_IN_FLIGHT, _SHARES_IN_FLIGHT * at_once)
 
-    def play(index: int) -> Trace:
-        turn = index % len(players)
-        _, agent, params = players[turn]
-        trace = domain.play(agent, params, loaded, derive(seed, "run", index), chosen)
-        return trace.with_meta({**labels, **trace.meta, **teachers[turn]})
+    def play_share(indices: range) -> list[T]:
+        _, agent, params = players[indices[0] % len(players)]
+        return play(agent, params, loaded, [derive(seed, "run", index) for index in indices], chosen)
 
     with Crew(workers) as pool:
-        for first in range(0, runs, _RUNS_IN_FLIGHT):
-            yield from pool.map(play, range(first, min(first + _RUNS_IN_FLIGHT, runs)))
+        for first in range(0, runs, in_flight):
+            indices = range(first, min(first + in_flight, runs))
+            turns = (indices[turn :: len(players)] for turn in range(len(players)))
+            shares = [own[start : start + at_once] for own in turns for start in range(0, len(own), at_once)]
+            played = dict(zip(chain(*shares), chain(*pool.map(play_share, shares)), strict=True))
+            yield from map(played.pop, indices)
 
 
 def _teacher_notes(player: Player, seed: int) -> dict[str, object]:

@@ -20,13 +20,13 @@ class Crew(ThreadPoolExecutor):
     def __init__(self, workers: int | None) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"workers must be at least 1, not {workers}.")
-        self._size = workers or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
-        super().__init__(self._size, thread_name_prefix="bclone")
+        self.size = workers or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
+        super().__init__(self.size, thread_name_prefix="bclone")
         self.rows_done = 0
 
     def share_rows(self, work: Callable[[Floats], Floats], rows: Floats) -> Floats:
         """`work(rows)`, with the rows dealt out in turn, since neighbours tend to cost alike."""
-        count = min(self._size, len(rows))
+        count = min(self.size, len(rows))
         others = [self.submit(work, rows[first::count]) for first in range(1, count)]
         results = [work(rows[::count]), *(other.result() for other in others)]
         joined = np.empty((len(rows), results[0].shape[1]))

@@ -46,5 +46,9 @@ class Controller:
         return _is_compiled(self.step)
 
 
+class LaneWise(Controller):
+    """A controller that is written for `bclone.physics.lanes`, and so plays several runs at once."""
+
+
 def _is_compiled(function: object) -> bool:
     return hasattr(function, "py_func")

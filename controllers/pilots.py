@@ -11,23 +11,23 @@ from functools import lru_cache
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core.errors import NumbaError
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.controller import Controller
+from bclone.controllers.controller import Controller, LaneWise
 from bclone.controllers.fingerprints import fingerprint
 from bclone.physics.compiled import Record, inlined
+from bclone.physics.lanes import lane_numbers
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-#: Stands for the controller's `begin`, `step`, `watch` and `fork` in a `@per_model` function.
+#: Stands for the controller's `begin`, `step`, `watch` and `fork` in a `@per_model` function. Its `lanes()`
+#: gives the number of each lane, which is a plain 0 for a model that plays one run at a time.
 model: Any = ModuleType("model")
 #: The places in `Pilot.memories`: the values at the start of a run, a memory that follows a recording, and one to play.
-BLANK, SHADOW, LIVE = range(3)
+BLANK, SHADOW, LIVE = range(MEMORIES := 3)
 
 
 def compiled(function: F) -> F:
@@ -35,6 +35,8 @@ def compiled(function: F) -> F:
 
     It may use numbers, tuples, `math` and the arrays in its memory, but must not create an array.
     """
+    import numba
+
     return cast(F, numba.njit(function, forceinline=True, _nrt=False, nogil=True, error_model="numpy"))
 
 
@@ -71,11 +73,12 @@ class Pilot:
         self._controller = controller = agent.controller or _controller_of_policy(agent, interface)
         self._copies: dict[FunctionType, Any] = {}
         self._copying = threading.RLock()
+        side_by_side = isinstance(controller, LaneWise) and controller.compiled
         self._model: Any = ModuleType("model")
-        vars(self._model).update(controller.functions)
+        vars(self._model).update(controller.functions, lanes=lane_numbers if side_by_side else _one_lane)
         if controller.compiled:
             self._blank = _as_record(agent, controller)
-            self._suffix = fingerprint(*controller.functions.items(), agent.space.dtype, self._blank.dtype)
+            self._suffix = fingerprint(*controller.functions.items(), agent.space.dtype, self._blank.dtype, controller)
         else:
             vars(self._model).update(step=self._checked_step)
         usual = {"begin": _do_nothing, "fork": _do_nothing, "watch": _step_along if controller.memory else _ignore}
@@ -91,11 +94,13 @@ class Pilot:
     def memories(self) -> Any:
         """For one thread. Assigning one entry to another copies it."""
         if self._controller.compiled:
-            return self._blank.repeat(3)
-        return _Copying(SimpleNamespace(**deepcopy(dict(self._controller.memory))) for _ in range(3))
+            return self._blank.repeat(MEMORIES)
+        return _Copying(SimpleNamespace(**deepcopy(dict(self._controller.memory))) for _ in range(MEMORIES))
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Run this model's copy of a `@per_model` function."""
+        from numba.core.errors import NumbaError
+
         try:
             return self._copy(function)(*arguments)
         except (NumbaError, KeyError) as error:
@@ -168,6 +173,11 @@ def _gist(error: Exception) -> str:
     complaint = next((line for line in lines if line and not line.startswith("Failed in")), "")
     place = next((line.rstrip(":") for line in lines if line.startswith("File ")), "")
     return f"{complaint.partition(' of type Record')[0][:200]} ({place})"
+
+
+@inlined
+def _one_lane() -> int:
+    return 0
 
 
 @per_model(inlined)

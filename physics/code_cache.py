@@ -4,6 +4,7 @@ numba has no public way to handle a failed load or save, so this builds on its p
 """
 
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import parent_process
@@ -15,10 +16,16 @@ from filelock import FileLock
 from numba.core.caching import FunctionCache
 
 _told_of_failure = False
+_configuring = threading.Lock()
 
 
 def keep_on_disk(dispatcher: Any, folder: Path) -> None:
     """Cache a compiled function in this folder, or nowhere if it cannot be written."""
+    with _configuring:
+        _keep_on_disk(dispatcher, folder)
+
+
+def _keep_on_disk(dispatcher: Any, folder: Path) -> None:
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     users_locators = numba.config.CACHE_LOCATOR_CLASSES
     # numba's other choices, such as __pycache__, would go stale when an imported module changes.

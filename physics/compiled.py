@@ -10,14 +10,9 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
-
-import numba
-from platformdirs import user_cache_path
-
-from bclone.physics.code_cache import keep_on_disk
 
 F = TypeVar("F", bound=Callable[..., Any])
 #: One row of a numpy structured array: named fields that compiled code reads and writes in place.
@@ -30,7 +25,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: F) -> F:
     """Compile a function that does a lot of work a call, and may allocate arrays."""
-    return _cached(function, numba.njit(function, **_OPTIONS))
+    return cast(F, _Compiled(function))
 
 
 def inlined(function: F) -> F:
@@ -38,22 +33,57 @@ def inlined(function: F) -> F:
 
     Counting references to the arrays that it is handed would take longer than its own work.
     """
-    return _cached(function, numba.njit(function, forceinline=True, _nrt=False, **_OPTIONS))
+    return cast(F, _Compiled(function, forceinline=True, _nrt=False))
 
 
 def outlined(function: F) -> F:
     """Like `inlined`, for a larger function that is seldom called. Copying it into callers only slows compiling."""
-    return _cached(function, numba.njit(function, _nrt=False, **_OPTIONS))
+    return cast(F, _Compiled(function, _nrt=False))
 
 
-def _cached(function: F, dispatcher: Any) -> F:
-    if numba.config.DISABLE_JIT:
-        return function
-    _compile_once(dispatcher)
-    # numba notices a change only in the function's own file, so the folder is named after its imports too.
-    root = Path(os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone"))
-    keep_on_disk(dispatcher, root / f"{_source_digest(function.__module__)}-{numba.__version__}")
-    return cast(F, dispatcher)
+class _Compiled:
+    """Imports numba only when it is first used, so that a command which plays nothing starts quickly."""
+
+    __qualname__: str
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        update_wrapper(self, function)
+        self.py_func, self._options = function, _OPTIONS | options
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.for_python(*arguments, **keywords)
+
+    def __reduce__(self) -> str:
+        return self.__qualname__
+
+    @cached_property
+    def for_python(self) -> Any:
+        return self._dispatcher("python")
+
+    @cached_property
+    def for_compiled_code(self) -> Any:
+        """Without the code that converts Python's objects, which takes longer to compile than most functions do."""
+        return self._dispatcher("compiled", no_cpython_wrapper=True)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.for_compiled_code._numba_type_
+
+    def _dispatcher(self, caller: str, **options: bool) -> Any:
+        import numba
+        from platformdirs import user_cache_path
+
+        from bclone.physics.code_cache import keep_on_disk
+        from bclone.physics.lanes import tables
+
+        dispatcher = numba.njit(self.py_func, **self._options, **options)
+        if not numba.config.DISABLE_JIT:
+            _compile_once(dispatcher)
+            # numba notices a change only in the function's own file, so the folder is named after its imports too.
+            root = Path(os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone"))
+            digests = _source_digest(self.py_func.__module__), _source_digest(tables.__name__)[:8]
+            keep_on_disk(dispatcher, root / "-".join((*digests, numba.__version__, caller)))
+        return dispatcher
 
 
 def _compile_once(dispatcher: Any) -> None:
@@ -61,11 +91,13 @@ def _compile_once(dispatcher: Any) -> None:
 
     It has no public option for this, and a first fit takes a sixth longer without it.
     """
+    from numba import types
+
     template = dispatcher.get_call_template
 
     def plain(kind: Any) -> Any:
-        kind = numba.types.unliteral(kind)
-        return numba.types.int64 if kind == numba.types.int32 else kind
+        kind = types.unliteral(kind)
+        return types.int64 if kind == types.int32 else kind
 
     dispatcher.get_call_template = lambda args, keywords: template(tuple(map(plain, args)), keywords)
 

@@ -4,29 +4,46 @@ There is no state to save, and two candidates that share a seed meet the same lu
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bclone.physics.compiled import inlined
+from bclone.physics.compiled import inlined, outlined
+from bclone.physics.lanes import signed, unsigned
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _MIX_1, _MIX_2 = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-_LOW_16 = np.uint64(0xFFFF)
+_LOW_16, _LOW_53 = 2**16 - 1, 2**53 - 1
 
 
 @inlined
 def branch(seed: int, index: int) -> int:
     """Output `index` of the SplitMix64 generator (Steele, Lea and Flood 2014), fit to seed another."""
-    bits = np.uint64(seed) + (np.uint64(index) + np.uint64(1)) * _GOLDEN
-    bits = (bits ^ (bits >> np.uint64(30))) * _MIX_1
-    bits = (bits ^ (bits >> np.uint64(27))) * _MIX_2
-    return int(np.int64(bits ^ (bits >> np.uint64(31))))
+    bits = unsigned(seed) + (unsigned(index) + unsigned(1)) * _GOLDEN
+    bits = (bits ^ (bits >> unsigned(30))) * _MIX_1
+    bits = (bits ^ (bits >> unsigned(27))) * _MIX_2
+    return signed(bits ^ (bits >> unsigned(31)))
+
+
+def branches(seeds: Any, indices: Any) -> NDArray[np.int64]:
+    """`branch` for arrays that broadcast to one shape."""
+    seeds, indices = np.broadcast_arrays(seeds, indices)
+    found = np.array(seeds, np.int64, order="C")
+    _branch_each(found.reshape(-1), np.array(indices, np.int64).ravel())
+    return found
+
+
+@outlined
+def _branch_each(seeds: NDArray[np.int64], indices: NDArray[np.int64]) -> None:
+    for place in range(len(seeds)):
+        seeds[place] = branch(seeds[place], indices[place])
 
 
 @inlined
 def uniform(seed: int, index: int) -> float:
     """From 0 up to 1."""
-    return float(np.uint64(branch(seed, index)) >> np.uint64(11)) * 2.0**-53
+    return float((branch(seed, index) >> 11) & _LOW_53) * 2.0**-53
 
 
 @inlined
@@ -35,8 +52,8 @@ def jitter(seed: int, index: int) -> complex:
 
     Each is triangular, not normal: far cheaper, and the same once a body or a ball has summed a few.
     """
-    bits = np.uint64(branch(seed, index))
-    x = float(bits & _LOW_16) - float((bits >> np.uint64(16)) & _LOW_16)
-    y = float((bits >> np.uint64(32)) & _LOW_16) - float(bits >> np.uint64(48))
+    bits = branch(seed, index)
+    x = (bits & _LOW_16) - ((bits >> 16) & _LOW_16)
+    y = ((bits >> 32) & _LOW_16) - ((bits >> 48) & _LOW_16)
     scale = math.sqrt(6.0) / 65536.0
     return complex(x * scale, y * scale)

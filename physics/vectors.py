@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.physics.compiled import inlined
+from bclone.physics.lanes import some, where
 
 Vector = complex
 Vectors = NDArray[np.complex128]
@@ -29,9 +30,10 @@ def scale(vector: Vector, factor: float) -> Vector:
 
 @inlined
 def shorten(vector: Vector, longest: float) -> Vector:
-    if dot(vector, vector) <= longest * longest:
-        return vector
-    return scale(vector, longest / norm(vector))
+    too_long = dot(vector, vector) > longest * longest
+    if some(too_long):
+        return where(too_long, scale(vector, longest / norm(vector)), vector)
+    return vector
 
 
 @inlined

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import signal, special
 
 from bclone.traces.reading.board_log import COP
 from bclone.traces.trace import Floats, Trace
@@ -64,7 +64,9 @@ def sway_path(trace: Trace, raw: bool, start: float | None, end: float | None) -
         raise trace.error(f"sway needs from a second to a day of standing. {span}.")
     if raw:
         return path, (len(t) - 1) / float(t[-1] - t[0])
-    return signal.sosfiltfilt(signal.butter(4, _CUTOFF_HZ, fs=_RATE, output="sos"), _swarii(t, path), axis=0), _RATE
+    return scipy.signal.sosfiltfilt(
+        scipy.signal.butter(4, _CUTOFF_HZ, fs=_RATE, output="sos"), _swarii(t, path), axis=0
+    ), _RATE
 
 
 def within(trace: Trace, start: float | None, end: float | None) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
@@ -74,7 +76,7 @@ def within(trace: Trace, start: float | None, end: float | None) -> np.ndarray[t
 def ellipse(path: Floats) -> Floats:
     """The matrix M of the 95% prediction ellipse, whose edge is where d·M⁻¹d = 1 for d from the mean."""
     n = len(path)
-    return np.cov(path.T) * 2 * special.fdtri(2, n - 2, 0.95) * (n + 1) * (n - 1) / (n * (n - 2))
+    return np.cov(path.T) * 2 * scipy.special.fdtri(2, n - 2, 0.95) * (n + 1) * (n - 1) / (n * (n - 2))
 
 
 def sparc(speed: Floats, rate: float) -> float:
@@ -108,7 +110,7 @@ def _frequencies(values: Floats, rate: float) -> tuple[float | None, float | Non
     segment = round(_SEGMENT_SECONDS * rate)
     if not 2 <= segment <= len(values):
         return None, None
-    hertz, power = signal.welch(values, rate, nperseg=segment)
+    hertz, power = scipy.signal.welch(values, rate, nperseg=segment)
     band = (hertz >= _BAND_HZ[0]) & (hertz <= _BAND_HZ[1])
     if not power[band].sum() > 0:
         return None, None

@@ -1,6 +1,7 @@
 """Commands that describe a game and play it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -66,8 +67,9 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Let an agent play."""
+    from bclone.domains.parts.core import Ending
     from bclone.players import find_clone, warned
-    from bclone.simulation import play_runs
+    from bclone.simulation import play_runs, play_to_endings
     from bclone.traces.storage import Saver
 
     posterior = warned(find_clone(agent, domain, pairs(set_))).posterior
@@ -77,14 +79,18 @@ def simulate(
     except InputError as error:
         hint = f" For a level of another game than '{player.domain.name}', give --domain." * (not domain and not agent)
         raise InputError(error.problem + hint, error.file, error.line) from None
-    saver = Saver(out) if out else None
-    outcomes: Counter[str] = Counter()
-    files, steps, seconds = [], 0, 0.0
+    task, files = (posterior.players, level, runs, engine, seed, workers), list[Path]()
+
+    def saving(saver: Saver) -> Iterator[Ending]:
+        for trace in play_runs(*task):
+            files.append(saver.save(trace))
+            yield Ending.of(trace)
+
+    outcomes, steps, seconds = Counter[str](), 0, 0.0
     with progress_bar() as progress:
-        for trace in play_runs(posterior.players, level, runs, engine, seed, workers):
-            outcomes[trace.meta.get("outcome", "ended")] += 1
-            steps, seconds = steps + len(trace) - 1, seconds + trace.seconds
-            files += [saver.save(trace)] if saver else []
+        for ending in saving(Saver(out)) if out else play_to_endings(*task):
+            outcomes[ending.outcome] += 1
+            steps, seconds = steps + ending.steps, seconds + ending.seconds
             progress("playing", outcomes.total() / runs)
     if as_json:
         return print_json({"runs": runs, "wins": outcomes["won"], "steps": steps, "files": files, "outcomes": outcomes})

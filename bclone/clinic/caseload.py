@@ -1,9 +1,11 @@
 """Every player at a glance, and every visit as a row for a spreadsheet."""
 
 import datetime
+from functools import partial
 from typing import Any
 
 from bclone.clinic.changes import progress_of
+from bclone.clinic.kept import kept_in
 from bclone.clinic.measures import MEASURES, measures_of
 from bclone.clinic.player_folder import PlayerFolder
 from bclone.clinic.visit import Visit
@@ -16,21 +18,28 @@ AWAY_DAYS = 14
 
 
 def overview(player: PlayerFolder) -> dict[str, Any]:
+    about = kept_in(player.path / ".overview.json", partial(_read_overview, player))
+    if "latest_date" not in about:
+        return about
+    latest = about.pop("latest_date")
+    days = (datetime.date.today() - datetime.date.fromisoformat(latest)).days if latest else None
+    return about | {"days_since_visit": days, "away": days is not None and days >= AWAY_DAYS}
+
+
+def _read_overview(player: PlayerFolder) -> dict[str, Any]:
+    """All that does not depend on today's date."""
     try:
         record = player.record.model_dump(exclude={"queue"})
     except InputError as error:
         return {"id": player.path.name, "code": player.path.name, "visits": 0, "problems": [str(error)]}
     visits, problems = player.history()
     progress = progress_of(list(visits.values()))
-    dates = [visit.record.conditions.date for visit in visits.values()]
-    last = max(filter(None, dates), default=None)
-    days = (datetime.date.today() - last).days if last else None
+    dates = [date.isoformat() if (date := visit.record.conditions.date) else None for visit in visits.values()]
     return record | {
         "id": player.path.name,
         "visits": len(visits),
         "last_visit": dates[-1] if dates else None,
-        "days_since_visit": days,
-        "away": days is not None and days >= AWAY_DAYS,
+        "latest_date": max(filter(None, dates), default=None),
         "progress": progress.summary,
         "changed": bool(progress.changes),
         "problems": problems,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mean, variance
 from typing import Literal, NamedTuple
 
-from scipy import special
+import scipy
 
 from bclone.clinic.conditions import DEVICE_NAMES
 from bclone.clinic.measures import HELD, MEASURES, REACH_IN_PLAY, Family, Measure, Value, measures_of
@@ -144,7 +144,7 @@ def _trend(measure: Measure, values: list[Value | None], baselines: dict[Measure
     false_alarms = min(_FALSE_ALARMS * family.weight / weights, _MOST_FOR_A_MEASURE)
     centre, count = mean(point.level for point in baseline), len(baseline)
     doubt = daily + latest.error_variance + (daily + mean(point.error_variance for point in baseline)) / count
-    margin = float(special.stdtrit(freedom, 1 - false_alarms / 2)) * math.sqrt(doubt)
+    margin = float(scipy.special.stdtrit(freedom, 1 - false_alarms / 2)) * math.sqrt(doubt)
     levels = (centre - margin, centre, centre + margin)
     low, middle, high = (math.exp(min(level, 50)) if family.relative else level for level in levels)
     # A lower bound can show neither a fall to it nor a rise from it.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from bclone.domains.balance.legs import SIDES
 from bclone.physics.balance.recordings import TILT, has_tilt, won
@@ -29,5 +29,5 @@ def dose_of(runs: Sequence[Trace]) -> Dose:
 
 
 def _leans(tilt: Floats) -> int:
-    stretches, _ = ndimage.label(tilt > LEAN_TILT / 2)
+    stretches, _ = scipy.ndimage.label(tilt > LEAN_TILT / 2)
     return int((np.bincount(stretches[tilt > LEAN_TILT]) >= round(LEAN_SECONDS / SAMPLE_SECONDS)).sum())

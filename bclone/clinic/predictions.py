@@ -8,8 +8,8 @@ from contextlib import suppress
 from statistics import median
 from typing import Annotated, NamedTuple
 
+import scipy
 from pydantic import BaseModel, ConfigDict, Field
-from scipy.special import bdtr
 
 from bclone.level_design.preview import Preview
 from bclone.physics.balance.level import Level
@@ -82,8 +82,8 @@ def compare_with_predictions(runs: Iterable[tuple[Mapping[str, str], float]]) ->
 
 def _finding(prediction: Prediction, wins: int, runs: int) -> str:
     """A surprise must be unlikely even at the nearer end of the interval."""
-    if bdtr(wins, runs, prediction.low) < _UNLIKELY:
+    if scipy.special.bdtr(wins, runs, prediction.low) < _UNLIKELY:
         return "harder than predicted"
-    if bdtr(runs - wins, runs, 1 - prediction.high) < _UNLIKELY:
+    if scipy.special.bdtr(runs - wins, runs, 1 - prediction.high) < _UNLIKELY:
         return "easier than predicted"
     return "as predicted" if runs >= _ENOUGH_RUNS else "no surprise, but too few runs to test it"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.signal import lfilter
+import scipy
 
 from bclone.clinic.conditions import Conditions
 from bclone.clinic.stance import CORNER_SIGNS, LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS, board_columns, board_log
@@ -101,9 +101,13 @@ class Patient:
         body = [(1 - kept) ** 2], [1, -2 * kept, kept**2]
         effort = np.outer((t > _SECONDS_TO_START) / (1 + float(params["fatigue"]) * t / 60), lean)
         spread = self.sway_mm * (1 + float(params["noise_gain"]) * np.abs(effort) / _FULL_EFFORT_MM)
-        spread /= np.linalg.norm(lfilter(*body, t == 0))
+        spread /= np.linalg.norm(scipy.signal.lfilter(*body, t == 0))
         phase = 2 * np.pi * (float(params["tremor_hz"]) * t[:, None] + rng.random(2))
-        path = lfilter(*body, rng.normal(effort, spread), axis=0) + self.tremor_mm * np.sin(phase) + self.stance_mm
+        path = (
+            scipy.signal.lfilter(*body, rng.normal(effort, spread), axis=0)
+            + self.tremor_mm * np.sin(phase)
+            + self.stance_mm
+        )
         return board_log(t, _loads(path), {"player": SIMULATED})
 
 

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, stats
+import scipy
 
 from bclone.coaching.ladder import HARDEST
 from bclone.controllers.agent import Estimate
@@ -35,11 +35,11 @@ class Belief:
 
     @classmethod
     def before_play(cls, expected: float | None = None) -> "Belief":
-        skills = stats.norm.pdf(_SKILLS, *_ANYONE)
+        skills = scipy.stats.norm.pdf(_SKILLS, *_ANYONE)
         if expected is not None:
             wrong = _CHANCE_OF_A_WRONG_EXPECTATION
-            skills = wrong * skills + (1 - wrong) * stats.norm.pdf(_SKILLS, expected, _EXPECTED_SPREAD)
-        return cls(np.ones(1))._weighed(skills * stats.norm.pdf(_DARING, 0, _DARING_SPREAD))
+            skills = wrong * skills + (1 - wrong) * scipy.stats.norm.pdf(_SKILLS, expected, _EXPECTED_SPREAD)
+        return cls(np.ones(1))._weighed(skills * scipy.stats.norm.pdf(_DARING, 0, _DARING_SPREAD))
 
     def after_outcomes(self, difficulty: float, wins: int, losses: int) -> "Belief":
         rates = _win_rates(difficulty)
@@ -48,11 +48,11 @@ class Belief:
 
     def after_exposure(self, difficulty: float, log_exposure: float) -> "Belief":
         usual = _EXPOSURE_AT_1 + _EXPOSURE_SLOPE * (_log_hazards(difficulty) + _DARING)
-        return self._weighed(np.asarray(stats.t.pdf(log_exposure, _DEGREES_OF_FREEDOM, usual, _EXPOSURE_SPREAD)))
+        return self._weighed(np.asarray(scipy.stats.t.pdf(log_exposure, _DEGREES_OF_FREEDOM, usual, _EXPOSURE_SPREAD)))
 
     def a_run_later(self) -> "Belief":
         """People learn and tire, so older runs count less."""
-        return Belief(ndimage.gaussian_filter1d(self.chances, _DRIFT_A_RUN, axis=0))
+        return Belief(scipy.ndimage.gaussian_filter1d(self.chances, _DRIFT_A_RUN, axis=0))
 
     def win_rate(self, difficulty: float) -> float:
         return float((self.chances * _win_rates(difficulty)).sum())

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import HOLE, Level
@@ -24,11 +24,11 @@ def log_exposure(run: Trace) -> float:
     times = np.append(np.arange(run.t[-1], run.t[0], -_INTERVAL), run.t[0])
     path = np.interp(times, run.t, run.stack(BALL) @ [1, 1j])
     rows, columns = (_FINENESS * each / board.cell for each in (board.top - path.imag, path.real - board.left))
-    near = np.exp(-ndimage.map_coordinates(gaps, [rows - 0.5, columns - 0.5], order=0, mode="nearest") / _FADING)
+    near = np.exp(-scipy.ndimage.map_coordinates(gaps, [rows - 0.5, columns - 0.5], order=0, mode="nearest") / _FADING)
     return math.log(float(near @ np.abs(np.gradient(path))) / board.cell + _LEAST)
 
 
 @lru_cache(maxsize=32)
 def _gaps(level: Level) -> Floats:
     floor = (board_of(level).cells != HOLE).repeat(_FINENESS, axis=0).repeat(_FINENESS, axis=1)
-    return np.maximum(np.asarray(ndimage.distance_transform_edt(floor), float) - 0.5, 0) / _FINENESS
+    return np.maximum(np.asarray(scipy.ndimage.distance_transform_edt(floor), float) - 0.5, 0) / _FINENESS

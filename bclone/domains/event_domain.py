@@ -102,6 +102,12 @@ class EventDomain(Domain, Generic[Game]):
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         return self.remembered(self.perform(agent, agent.space.numbers(params), self.game_of(recording), seed))
 
+    def rehearse(self, agent: Agent, params: Params, recording: Trace, seed: int) -> Trace:
+        """Writing the events out takes longer than playing them, and the measures only need the game."""
+        token = Trace([0.0], events=[{"event": "rehearsal"}])
+        self._games[token] = self.perform(agent, agent.space.numbers(params), self.game_of(recording), seed)
+        return token
+
     def remembered(self, game: Game) -> Trace:
         """Its trace, which then need not be read."""
         trace = self.write(game)

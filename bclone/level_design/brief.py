@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import pdist
+import scipy
 
 from bclone.domains.balance.experience import DIRECTIONS
 from bclone.level_design.board_clone import BoardClone
@@ -83,5 +83,5 @@ class Brief:
 def _share_lost_together(trials: Trials, level: Level) -> float:
     """The chance that two lost runs end in the same place."""
     ends = trials.ends[~trials.wins][:_MOST_LOSSES_COMPARED]
-    apart = pdist(np.column_stack([ends.real, ends.imag]))
+    apart = scipy.spatial.distance.pdist(np.column_stack([ends.real, ends.imag]))
     return float(np.mean(apart < _ONE_PLACE_CELLS * level.cell)) if len(apart) else _AIMED_SHARE_LOST_TOGETHER

@@ -7,8 +7,8 @@ from statistics import median
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import stats
 
 from bclone.clones import Clone
 from bclone.domains.domain import Domain
@@ -108,5 +108,5 @@ def _interval(wins: NDArray[np.bool_], draws: int, repeats: bool, model_error: f
     rate = float(wins.mean())
     if draws > 1 or model_error:
         return win_interval(wins, draws, model_error)
-    low, high = stats.binomtest(int(wins.sum()), len(wins)).proportion_ci(0.9, "wilson")
+    low, high = scipy.stats.binomtest(int(wins.sum()), len(wins)).proportion_ci(0.9, "wilson")
     return (rate, rate) if repeats else (min(float(low), rate), max(float(high), rate))

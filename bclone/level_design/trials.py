@@ -1,28 +1,24 @@
 """Many runs of a clone on one level, with only their tallies kept."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.fine_terrain import terrain_for
-from bclone.controllers.balance.route import Route, route_settings
-from bclone.controllers.balance.terrain import Terrain
-from bclone.controllers.balance.view import BOARD, act
-from bclone.controllers.pilots import LIVE, per_model, pilot_of
-from bclone.domains.balance.choices import routes_for, wanders
-from bclone.domains.balance.rollouts import begin_run
-from bclone.physics.balance import twin
-from bclone.physics.balance.board import DT, PLAYING, WON, Ball, Board, board_of, outcome
+from bclone.domains.balance.rollouts import Rolled, roll_out, run_of, starts_of
+from bclone.physics.balance.board import DT, WON, Board, board_of
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import Record, kernel, outlined
-from bclone.physics.dice import branch
-from bclone.physics.vectors import Vector, dot, scale
+from bclone.physics.compiled import kernel
+from bclone.physics.dice import branches
+from bclone.physics.vectors import Vector
 from bclone.traces.trace import Floats
+from bclone.workers import Crew
 
 _HEAT_SIDE = 96
+#: More are shared among threads.
+_RUNS_A_PIECE = 4096
 
 
 class Trials(NamedTuple):
@@ -62,59 +58,45 @@ def run_trials(level: Level, teams: Sequence[Team], runs: int, seed: int, barred
     heat = np.zeros(np.multiply(level.grid.shape, fineness))
     trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
     draws = sum(len(team.places) for team in teams)
-    course = level.centre(level.start), seed, barred, trials
-    for agent, numbers, places in teams:
-        pilot, settings = pilot_of(agent, BOARD), route_settings(agent.space, numbers)
-        pilot.call(
-            _play_all,
-            pilot.params(numbers),
-            settings,
-            pilot.memories(),
-            places,
-            draws,
-            board_of(level),
-            terrain_for(agent, level),
-            *course,
+    pieces = []
+    for team in teams:
+        numbers = team.places[:, None] + np.arange(0, runs, draws)
+        rows, _ = np.nonzero(numbers < runs)
+        own = numbers[numbers < runs]
+        pieces += [
+            (team, rows[n : n + _RUNS_A_PIECE], own[n : n + _RUNS_A_PIECE]) for n in range(0, len(own), _RUNS_A_PIECE)
+        ]
+
+    def play(piece: tuple[Team, NDArray[np.int64], NDArray[np.int64]]) -> NDArray[np.int64]:
+        team, rows, own = piece
+        starts, steps = (
+            starts_of(rows - rows[0], branches(seed, own), level.centre(level.start)),
+            np.zeros(heat.shape, np.int64),
         )
+        for done, rolled, _ in roll_out(team.agent, level, team.numbers[rows[0] : rows[-1] + 1], starts, barred=barred):
+            _tally(board_of(level), rolled, own[done], trials, steps)
+        return steps
+
+    with Crew(None) as crew:
+        heat += DT * sum((crew.map if runs > _RUNS_A_PIECE else map)(play, pieces))
     return trials
 
 
-@per_model(kernel)
-def _play_all(
-    batch: Any,
-    settings: Any,
-    memories: Any,
-    places: NDArray[np.int64],
-    draws: int,
-    board: Board,
-    terrain: Terrain,
-    start: Vector,
-    seed: int,
-    barred: Vector,
-    trials: Trials,
-) -> None:
-    for draw in range(len(places)):
-        routes = routes_for(settings[draw], terrain)
-        for run in range(places[draw], len(trials.outcomes), draws):
-            ball = Ball(start, 0j, 0j, 0, branch(seed, run))
-            route = routes.other if wanders(settings[draw], ball.seed) else routes.usual
-            _play(batch[draw], memories, board, route, ball, barred, trials, run)
-
-
-@per_model(outlined)
-def _play(
-    params: Record, memories: Any, board: Board, route: Route, ball: Ball, barred: Vector, trials: Trials, run: int
-) -> None:
-    rows, columns = trials.heat.shape
+@kernel
+def _tally(board: Board, rolled: Rolled, numbers: NDArray[np.int64], trials: Trials, steps: NDArray[np.int64]) -> None:
+    """`steps` counts those spent in each part of the board."""
+    rows, columns = steps.shape
     per_metre = rows / (board.cells.shape[0] - 2) * board.cells_per_metre
-    begin_run(params, memories, board, route, ball, 0j)
-    memory, tilt = memories[LIVE], 0j
-    while outcome(board, ball) == PLAYING:
-        tilt = act(params, memory, board, route, ball, tilt, ball.step)
-        tilt -= scale(barred, max(dot(tilt, barred), 0.0))
-        trials.lean[run, int(tilt.real > 0)] += abs(tilt.real) * DT
-        trials.lean[run, 2 + int(tilt.imag < 0)] += abs(tilt.imag) * DT
-        row, column = int(rows / 2 - ball.position.imag * per_metre), int(columns / 2 + ball.position.real * per_metre)
-        trials.heat[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)] += DT
-        ball = twin.step(board, ball, tilt)
-    trials.outcomes[run], trials.seconds[run], trials.ends[run] = outcome(board, ball), ball.step * DT, ball.position
+    for index in range(len(numbers)):
+        run, played, last = numbers[index], run_of(rolled, index), rolled.rows[index] - 1
+        left = right = forward = back = 0.0
+        for step in range(last):
+            position, tilt = played.positions[step], played.tilts[step]
+            left, right = left + max(-tilt.real, 0.0), right + max(tilt.real, 0.0)
+            forward, back = forward + max(tilt.imag, 0.0), back + max(-tilt.imag, 0.0)
+            row, column = int(rows / 2 - position.imag * per_metre), int(columns / 2 + position.real * per_metre)
+            steps[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)] += 1
+        for side, lean in enumerate((left, right, forward, back)):
+            trials.lean[run, side] = lean * DT
+        trials.outcomes[run], trials.seconds[run] = rolled.outcomes[index], last * DT
+        trials.ends[run] = played.positions[last]

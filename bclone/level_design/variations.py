@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from bclone.physics.balance.distances import ample_time
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Grid, Level, rows_of
@@ -62,7 +62,7 @@ class Variation:
     def _stroke(self, rng: np.random.Generator) -> Grid:
         grid, luck = self.current.grid.copy(), rng.random()
         if luck < 0.15 and self._changes.any():
-            patches, count = ndimage.label(self._changes)
+            patches, count = scipy.ndimage.label(self._changes)
             return np.where(patches == rng.integers(count) + 1, self.original.grid, grid)
         if luck < 0.35 and self.ends_move:
             symbol, size = ((START, (1, 1)), (GOAL, (2, 2)))[rng.integers(2)]
@@ -84,7 +84,7 @@ def _paint(grid: Grid, old: int, new: int, size: tuple[int, int], rng: np.random
     """Replace one rectangle that is all `old` and lies in or beside the floor, if there is one."""
     if size[0] > grid.shape[0] or size[1] > grid.shape[1]:
         return False
-    usable = (grid == old) & ndimage.binary_dilation(grid == FLOOR, np.ones((3, 3), bool))
+    usable = (grid == old) & scipy.ndimage.binary_dilation(grid == FLOOR, np.ones((3, 3), bool))
     corners = np.argwhere(np.lib.stride_tricks.sliding_window_view(usable, size).all(axis=(2, 3)))
     if len(corners):
         row, column = corners[rng.integers(len(corners))]
@@ -94,10 +94,10 @@ def _paint(grid: Grid, old: int, new: int, size: tuple[int, int], rng: np.random
 
 def _flaws(grid: Grid) -> np.ndarray[tuple[int], np.dtype[np.int64]]:
     """Lone walls, lone holes, floor that cannot be reached, floor one cell wide, and holes beside the start."""
-    lone = [(np.bincount(ndimage.label(grid == symbol)[0].ravel())[1:] == 1).sum() for symbol in (WALL, HOLE)]
+    lone = [(np.bincount(scipy.ndimage.label(grid == symbol)[0].ravel())[1:] == 1).sum() for symbol in (WALL, HOLE)]
     passable = ~np.isin(grid, (WALL, HOLE))
-    regions, _ = ndimage.label(passable)
+    regions, _ = scipy.ndimage.label(passable)
     dead = (passable & ~np.isin(regions, regions[grid == START])).sum()
-    slits = (passable & ~ndimage.binary_opening(passable, np.ones((2, 2), bool))).sum()
-    ambush = (ndimage.binary_dilation(grid == START, np.ones((3, 3), bool)) & (grid == HOLE)).sum()
+    slits = (passable & ~scipy.ndimage.binary_opening(passable, np.ones((2, 2), bool))).sum()
+    ambush = (scipy.ndimage.binary_dilation(grid == START, np.ones((3, 3), bool)) & (grid == HOLE)).sum()
     return np.array([*lone, dead, slits, ambush])

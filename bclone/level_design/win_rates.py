@@ -1,8 +1,8 @@
 """How sure a win rate is, when run n was played by draw n modulo the number of draws."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 # Fewer runs of each draw could not tell the fit's doubt from luck.
 _LEAST_RUNS_A_DRAW = 4
@@ -40,5 +40,5 @@ def win_interval(
     between = variance_between_draws(wins, draws) * (_SHARE_OF_CALIBRATED_VARIANCE if calibrated else 1.0)
     variance = mean * (1 - mean) * (1 / (runs + 2) + 4 * model_error**2) + between
     weight = max(mean * (1 - mean) / variance - 1, 0.1)
-    low, high = special.betaincinv(mean * weight, (1 - mean) * weight, (0.05, 0.95)).tolist()
+    low, high = scipy.special.betaincinv(mean * weight, (1 - mean) * weight, (0.05, 0.95)).tolist()
     return min(low, rate), max(high, rate)

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from bclone.research.planning import FACTORS
 from bclone.research.results import Row
@@ -77,7 +77,7 @@ def paired_tests(rows: list[Row]) -> list[Row]:
         for a, b in (pair for family in families.values() for pair in combinations(family, 2)):
             if differences := [values[a][seed] - values[b][seed] for seed in values[a] if seed in values[b]]:
                 shared = dict(zip(FACTORS, a, strict=True)) | {factor: f"{a[place]} − {b[place]}"}
-                chance = float(stats.wilcoxon(differences).pvalue) if any(differences) else 1.0
+                chance = float(scipy.stats.wilcoxon(differences).pvalue) if any(differences) else 1.0
                 tests.append(
                     shared
                     | {
@@ -94,7 +94,7 @@ def margin(values: ArrayLike) -> float:
     """Half of Student's 95% interval around the mean."""
     count = np.size(values)
     return (
-        float(stats.t.ppf(0.975, count - 1) * np.asarray(values).std(ddof=1)) / math.sqrt(count)
+        float(scipy.stats.t.ppf(0.975, count - 1) * np.asarray(values).std(ddof=1)) / math.sqrt(count)
         if count > 1
         else math.nan
     )

@@ -8,10 +8,11 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.controllers.balance.steering import aim, lean_on_wall, wall_pressure
 from bclone.controllers.balance.view import View
-from bclone.controllers.controller import Controller
+from bclone.controllers.controller import LaneWise
 from bclone.controllers.parameters import Space, real
 from bclone.physics.balance.board import DT, RATE
 from bclone.physics.compiled import Record, inlined
+from bclone.physics.lanes import where
 from bclone.physics.vectors import Vector, clip, scale, shorten
 
 _MEMORY = {
@@ -45,10 +46,9 @@ def step(params: Record, memory: Record, view: View) -> Vector:
     way = lean_on_wall(board, position, shorten(memory.target - position, _LONGEST_WAY), memory.pressure)
     wanted = _tilt_loop(params, memory, way, scale(position - memory.seen, RATE))
     memory.seen = position
-    if memory.wait < DT / 2:
-        memory.wanted = wanted
-        memory.wait += max(params.dead_time, DT)
-    memory.wait -= DT
+    due = memory.wait < DT / 2
+    memory.wanted = where(due, wanted, memory.wanted)
+    memory.wait = memory.wait + where(due, max(params.dead_time, DT), 0.0) - DT
     _balance_loop(params, memory)
     return complex(memory.tilt)
 
@@ -87,8 +87,8 @@ def _balance_loop(params: Record, memory: Record) -> None:
 @inlined
 def _integrate(total: Vector, error: Vector, excess: Vector) -> Vector:
     """Anti-windup: an axis stops summing while the sum would drive its output further past the limit."""
-    x = 0.0 if error.real * excess.real > 0 else error.real
-    y = 0.0 if error.imag * excess.imag > 0 else error.imag
+    x = where(error.real * excess.real > 0, 0.0, error.real)
+    y = where(error.imag * excess.imag > 0, 0.0, error.imag)
     return scale(total, _SUM_KEPT) + complex(x * DT, y * DT)
 
 
@@ -166,5 +166,5 @@ AGENT = Agent(
             "balance_d": 1,
         },
     },
-    controller=Controller(step, _MEMORY, begin=begin, watch=watch),
+    controller=LaneWise(step, _MEMORY, begin=begin, watch=watch),
 )

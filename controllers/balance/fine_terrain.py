@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.terrain import MOVES, Terrain, possible_moves, terrain_of
-from bclone.controllers.controller import Controller
+from bclone.controllers.controller import LaneWise
 from bclone.physics.balance.level import Level
 from bclone.traces.trace import Floats
 
@@ -19,7 +19,7 @@ _MOST_CELLS_REFINED = 64 * 64
 _FAR = 9.0
 
 
-class FinelyRouted(Controller):
+class FinelyRouted(LaneWise):
     """A controller whose `view.route` lies on the fine terrain."""
 
 
@@ -38,7 +38,7 @@ def fine_terrain_of(level: Level) -> Terrain:
     def gap_to(gaps: Floats) -> Floats:
         if not (marked := refined(gaps) < 0).any():
             return np.full(marked.size, _FAR)
-        return (np.asarray(ndimage.distance_transform_edt(~marked), np.float64).ravel() - 0.5) / fineness
+        return (np.asarray(scipy.ndimage.distance_transform_edt(~marked), np.float64).ravel() - 0.5) / fineness
 
     width, is_goal = coarse.width * fineness, np.isin(np.arange(len(coarse.moves)), coarse.goals)
     row, column = divmod(coarse.start, coarse.width)

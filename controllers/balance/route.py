@@ -1,15 +1,16 @@
 """The way to the goal from every cell, as one player sees it."""
 
-import heapq
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bclone.controllers.balance.frontier import Frontier, lower, pop_nearest
 from bclone.controllers.balance.terrain import MOVE_LENGTHS, Terrain
 from bclone.controllers.parameters import Parameter, Space, boolean, real
 from bclone.physics.compiled import Record, inlined, kernel, outlined
+from bclone.physics.lanes import count_lanes, in_lane, some
 from bclone.traces.trace import Floats
 
 ROUTE_PARAMETERS = (
@@ -111,6 +112,8 @@ class Route(NamedTuple):
     onward: NDArray[np.int64]
     #: Filled in by `waypoint_cell` for the cells that the ball visits.
     waypoints: NDArray[np.int64]
+    #: Where this route begins in the arrays, which may hold several. Each lane has its own.
+    first: int
 
 
 def route_parameters() -> tuple[Parameter, ...]:
@@ -159,22 +162,20 @@ def plan_with_costs(terrain: Terrain, style: Style, cost: Floats) -> Route:
     for cell in range(len(cost)):
         to_goal[cell], onward[cell], waypoints[cell] = np.inf, cell, _UNKNOWN
     allowed = 0x000F | (0x00F0 if style.use_diagonals else 0) | (0xFF00 if style.use_outer_diagonals else 0)
-    frontier = [(0.0, goal) for goal in terrain.goals]
+    frontier, size = Frontier(to_goal, np.empty(len(cost), np.int64), np.empty(len(cost), np.int64)), 0
     for goal in terrain.goals:
-        to_goal[goal] = 0.0
-    while frontier:
-        distance, cell = heapq.heappop(frontier)
-        if distance > to_goal[cell]:
-            continue
-        for move in range(len(MOVE_LENGTHS)):
-            if terrain.moves[cell] & allowed & (1 << move):
+        size = lower(frontier, size, goal, 0.0)
+    while size:
+        cell, size = pop_nearest(frontier, size), size - 1
+        moves = terrain.moves[cell] & allowed
+        for move in range(len(MOVE_LENGTHS) if style.use_outer_diagonals else 8):
+            if moves & (1 << move):
                 neighbour = cell + terrain.strides[move]
-                through = distance + MOVE_LENGTHS[move] * (cost[cell] + cost[neighbour]) / 2
+                through = to_goal[cell] + MOVE_LENGTHS[move] * (cost[cell] + cost[neighbour]) / 2
                 # The margin keeps rounding from choosing between equal ways.
                 if through < to_goal[neighbour] * (1 - 1e-12):
-                    to_goal[neighbour], onward[neighbour] = through, cell
-                    heapq.heappush(frontier, (through, neighbour))
-    return Route(terrain, cost, to_goal, onward, waypoints)
+                    onward[neighbour], size = cell, lower(frontier, size, neighbour, through)
+    return Route(terrain, cost, to_goal, onward, waypoints, 0)
 
 
 @inlined
@@ -186,22 +187,38 @@ def _cell_cost(style: Style, wall_gap: float, hole_gap: float) -> float:
     return (hole / wall if style.use_walls else hole * wall) + too_close
 
 
-@outlined
+@inlined
+def route_at(routes: Route, first: int) -> Route:
+    return Route(routes.terrain, routes.cost, routes.to_goal, routes.onward, routes.waypoints, first)
+
+
+@inlined
 def waypoint_cell(route: Route, cell: int) -> int:
     """The furthest cell on the way that a straight line reaches: clear for the ball, and no dearer."""
-    if route.waypoints[cell] == _UNKNOWN:
-        furthest = ahead = route.onward[cell]
-        for _ in range(_LONGEST_LINE):
-            if route.onward[ahead] == ahead:
-                break
-            ahead = route.onward[ahead]
-            line_cost = _line_cost(route, cell, ahead)
-            if line_cost == np.inf:
-                break
-            if line_cost <= (route.to_goal[cell] - route.to_goal[ahead]) * (1 + 1e-9):
-                furthest = ahead
-        route.waypoints[cell] = furthest
-    return int(route.waypoints[cell])
+    waypoint = route.waypoints[route.first + cell]
+    if some(waypoint == _UNKNOWN):
+        for lane in range(count_lanes(waypoint)):
+            _straighten(route_at(route, in_lane(route.first, lane)), in_lane(cell, lane))
+        waypoint = route.waypoints[route.first + cell]
+    return int(waypoint)
+
+
+@outlined
+def _straighten(route: Route, cell: int) -> None:
+    first = route.first
+    if route.waypoints[first + cell] != _UNKNOWN:
+        return
+    furthest = ahead = route.onward[first + cell]
+    for _ in range(_LONGEST_LINE):
+        if route.onward[first + ahead] == ahead:
+            break
+        ahead = route.onward[first + ahead]
+        line_cost = _line_cost(route, cell, ahead)
+        if line_cost == np.inf:
+            break
+        if line_cost <= (route.to_goal[first + cell] - route.to_goal[first + ahead]) * (1 + 1e-9):
+            furthest = ahead
+    route.waypoints[first + cell] = furthest
 
 
 @inlined
@@ -224,5 +241,7 @@ def _line_cost(route: Route, first: int, last: int) -> float:
             blocked = terrain.moves[first + index * forward + near * sideways] == 0
             if blocked and abs(near * along - index * across) < reach:
                 return np.inf
-        total += route.cost[first + index * forward + lane * sideways] * (1.0 if 0 < index < along else 0.5)
+        total += route.cost[route.first + first + index * forward + lane * sideways] * (
+            1.0 if 0 < index < along else 0.5
+        )
     return length * total / along

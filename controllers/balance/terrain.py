@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
@@ -47,7 +47,7 @@ def terrain_of(level: Level) -> Terrain:
         moves=possible_moves(open_cells).ravel(),
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=_gap_to(cells == WALL),
-        hole_gap=_gap_to((cells == HOLE) & ndimage.binary_dilation(open_cells)),
+        hole_gap=_gap_to((cells == HOLE) & scipy.ndimage.binary_dilation(open_cells)),
         start=(level.start[1] + 1) * width + level.start[0] + 1,
         goals=np.flatnonzero(cells == GOAL).astype(np.int64),
     )
@@ -59,11 +59,11 @@ def possible_moves(open_cells: NDArray[np.bool_]) -> NDArray[np.uint16]:
     for bit, (rows, columns) in enumerate(MOVES):
         rectangle = np.zeros((5, 5), bool)
         rectangle[2 + min(rows, 0) : 3 + max(rows, 0), 2 + min(columns, 0) : 3 + max(columns, 0)] = True
-        moves[ndimage.binary_erosion(open_cells, rectangle)] |= 1 << bit
+        moves[scipy.ndimage.binary_erosion(open_cells, rectangle)] |= 1 << bit
     return moves
 
 
 def _gap_to(marked: NDArray[np.bool_]) -> Floats:
     if not marked.any():
         return np.full(marked.size, np.inf)
-    return np.asarray(ndimage.distance_transform_edt(~marked), np.float64).ravel() - 0.5
+    return np.asarray(scipy.ndimage.distance_transform_edt(~marked), np.float64).ravel() - 0.5

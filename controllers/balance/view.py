@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.controllers.balance.route import Route, waypoint_cell
-from bclone.controllers.balance.steering import cell_at, cell_centre
+from bclone.controllers.balance.steering import cell_centre
 from bclone.controllers.pilots import Interface, model, per_model
-from bclone.physics.balance.board import DT, Ball, Board
+from bclone.physics.balance.board import DT, Ball, Board, cell_at
 from bclone.physics.compiled import Record, inlined
 from bclone.physics.dice import branch, jitter, uniform
 from bclone.physics.vectors import Vector, clip

@@ -5,10 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Grid, Level
 from bclone.physics.compiled import inlined
 from bclone.physics.dice import jitter
+from bclone.physics.elementary import sine
+from bclone.physics.lanes import across, where
 from bclone.physics.vectors import Vector, Vectors, scale
 
 #: Raise this when a change makes a recorded run replay differently.
@@ -26,6 +30,9 @@ PUSH_SHARE = 0.4
 class Board(NamedTuple):
     #: The grid inside a ring of one cell: walls with a rim, else holes.
     cells: Grid
+    #: For each cell, numbered row by row: what it is, and which of its neighbours are walls, as `is_wall_beside` reads.
+    ground: NDArray[np.int64]
+    walls_around: NDArray[np.int64]
     cell: float
     cells_per_metre: float
     #: The far left corner of that ring.
@@ -67,8 +74,12 @@ def board_of(level: Level) -> Board:
     physics = level.physics
     radius = physics.ball_radius * level.cell
     right, far = level.half_size
+    cells = np.pad(level.grid, 1, constant_values=WALL if level.rim else HOLE)
+    neighbours = sliding_window_view(np.pad(cells == WALL, 1), (3, 3)).reshape(-1, 9)
     return Board(
-        cells=np.pad(level.grid, 1, constant_values=WALL if level.rim else HOLE),
+        cells=cells,
+        ground=cells.ravel().astype(np.int64),
+        walls_around=neighbours @ 2 ** np.arange(9, dtype=np.int64),
         cell=level.cell,
         cells_per_metre=1 / level.cell,
         left=-right - level.cell,
@@ -90,12 +101,24 @@ def ball_at_start(level: Level, seed: int) -> Ball:
 
 
 @inlined
+def ball_across(lanes: int, ball: Ball) -> Ball:
+    position, velocity, push = across(lanes, ball.position), across(lanes, ball.velocity), across(lanes, ball.push)
+    return Ball(position, velocity, push, ball.step, across(lanes, ball.seed))
+
+
+@inlined
 def locate(board: Board, position: Vector) -> tuple[int, int]:
     """The row and column in `board.cells`. Anything further out counts as the ring."""
     rows, columns = board.cells.shape
     row = int((board.top - position.imag) * board.cells_per_metre)
     column = int((position.real - board.left) * board.cells_per_metre)
     return min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)
+
+
+@inlined
+def cell_at(board: Board, position: Vector) -> int:
+    row, column = locate(board, position)
+    return row * board.cells.shape[1] + column
 
 
 @inlined
@@ -110,9 +133,14 @@ def is_wall(board: Board, row: int, column: int) -> bool:
 
 
 @inlined
+def is_wall_beside(walls_around: int, rows_down: int, columns_right: int) -> bool:
+    return (walls_around >> (4 + 3 * rows_down + columns_right)) & 1 == 1
+
+
+@inlined
 def acceleration(board: Board, ball: Ball, tilt: Vector) -> Vector:
     angle = scale(tilt, board.max_tilt_radians)
-    slope = complex(board.pull * math.sin(angle.real), board.pull * math.sin(angle.imag))
+    slope = complex(board.pull * sine(angle.real), board.pull * sine(angle.imag))
     if board.disturbance > 0:
         return slope + scale(jitter(ball.seed, ball.step), board.disturbance)
     return slope
@@ -120,9 +148,5 @@ def acceleration(board: Board, ball: Ball, tilt: Vector) -> Vector:
 
 @inlined
 def outcome(board: Board, ball: Ball) -> int:
-    under = board.cells[locate(board, ball.position)]
-    if under == GOAL:
-        return WON
-    if under == HOLE:
-        return FELL
-    return TIMED_OUT if ball.step >= board.last_step else PLAYING
+    under = board.ground[cell_at(board, ball.position)]
+    return where(under == GOAL, WON, where(under == HOLE, FELL, TIMED_OUT if ball.step >= board.last_step else PLAYING))

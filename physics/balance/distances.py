@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csgraph
 
 from bclone.physics.balance.level import GOAL, HOLE, START, WALL, Grid, Level
 
@@ -17,8 +17,10 @@ def steps_from_start(grid: Grid) -> NDArray[np.float64]:
     passable, number = ~np.isin(grid, (WALL, HOLE)), np.arange(grid.size, dtype=np.int32).reshape(grid.shape)
     across, down = number[:, :-1][passable[:, :-1] & passable[:, 1:]], number[:-1][passable[:-1] & passable[1:]]
     ends = np.concatenate([across, down]), np.concatenate([across + 1, down + grid.shape[1]])
-    graph = coo_array((np.ones(len(ends[0])), ends), shape=(grid.size, grid.size)).tocsr()
-    return csgraph.dijkstra(graph, directed=False, indices=np.flatnonzero(grid == START)[:1]).reshape(grid.shape)
+    graph = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(grid.size, grid.size)).tocsr()
+    return scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=np.flatnonzero(grid == START)[:1]).reshape(
+        grid.shape
+    )
 
 
 def way_length(level: Level) -> float:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from bclone.traces.errors import InputError
 
@@ -92,7 +92,7 @@ class Level:
             raise InputError(f"the grid needs exactly one start 'S', and has {starts}.")
         if not (self.grid == GOAL).any():
             raise InputError("the grid has no goal. Mark at least one cell 'G'.")
-        regions, _ = ndimage.label(~np.isin(self.grid, (WALL, HOLE)))
+        regions, _ = scipy.ndimage.label(~np.isin(self.grid, (WALL, HOLE)))
         if regions[self.grid == START][0] not in regions[self.grid == GOAL]:
             raise InputError(
                 "there is no way from the start to the goal. Remove a wall or a hole between them; the ball "

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.interpolate import PchipInterpolator
-from scipy.signal import lfilter, savgol_filter
 
 from bclone.physics.balance.board import DT, RATE, Board
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
@@ -36,7 +35,7 @@ def states_of(trace: Trace, board: Board) -> States:
     times = trace.t[first:] - trace.t[first]
     ball = trace.stack(BALL)[first:]
     steps = np.arange(max(int(times[-1] * RATE + 1e-6), 1) + 1) / RATE
-    positions = _complex(PchipInterpolator(times, ball)(steps))
+    positions = _complex(scipy.interpolate.PchipInterpolator(times, ball)(steps))
     tilts = np.zeros(len(steps), complex)
     if has_tilt(trace):
         tilts = np.interp(steps, times, _complex(trace.stack(TILT)[first:].clip(-1, 1)))
@@ -74,7 +73,7 @@ def _coarse_velocities(rows: NDArray[np.int64], positions: Vectors, tilts: Vecto
     slope = board.pull * (
         np.sin(tilts.real * board.max_tilt_radians) + 1j * np.sin(tilts.imag * board.max_tilt_radians)
     )
-    free_velocity = lfilter([0, DT], [1, -board.keep], slope)
+    free_velocity = scipy.signal.lfilter([0, DT], [1, -board.keep], slope)
     free_position = np.concatenate([[0], np.cumsum(free_velocity[:-1])]) * DT
     spans = np.diff(rows)
     coasting = DT * (spans if board.keep == 1 else (1 - board.keep**spans) / (1 - board.keep))
@@ -90,7 +89,7 @@ def _coarse_velocities(rows: NDArray[np.int64], positions: Vectors, tilts: Vecto
 
 
 def _smoothed(values: Vectors, steps: int) -> Vectors:
-    return _complex(savgol_filter(np.column_stack([values.real, values.imag]), steps, 2, axis=0))
+    return _complex(scipy.signal.savgol_filter(np.column_stack([values.real, values.imag]), steps, 2, axis=0))
 
 
 def _complex(pairs: Floats) -> Vectors:

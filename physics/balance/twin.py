@@ -15,11 +15,12 @@ from bclone.physics.balance.board import (
     ball_at_start,
     board_of,
     centre,
-    is_wall,
+    is_wall_beside,
     locate,
 )
 from bclone.physics.balance.level import Level
 from bclone.physics.compiled import inlined
+from bclone.physics.lanes import across, some, where
 from bclone.physics.vectors import Vector, dot, norm, scale, shorten
 
 
@@ -36,32 +37,35 @@ def collide(board: Board, position: Vector, before: Vector, velocity: Vector) ->
     """The velocity and the push after any contact at `position`."""
     row, column = locate(board, position)
     offset = position - centre(board, row, column)
-    side_x = 1 if offset.real > 0 else -1
-    side_y = 1 if offset.imag > 0 else -1
     gap_x, gap_y = board.cell / 2 - abs(offset.real), board.cell / 2 - abs(offset.imag)
-    face_x = gap_x < board.radius and is_wall(board, row, column + side_x)
-    face_y = gap_y < board.radius and is_wall(board, row - side_y, column)
-    push = 0j
-    if face_x:
-        velocity, push = _contact(board, complex(-side_x, 0), gap_x, before, velocity, push)
-    if face_y:
-        velocity, push = _contact(board, complex(0, -side_y), gap_y, before, velocity, push)
+    side_x, side_y = where(offset.real > 0, 1, -1), where(offset.imag > 0, 1, -1)
+    walls, push = board.walls_around[row * board.cells.shape[1] + column], across(position, 0j)
+    face_x = (gap_x < board.radius) & is_wall_beside(walls, 0, side_x)
+    face_y = (gap_y < board.radius) & is_wall_beside(walls, -side_y, 0)
+    if some(face_x):
+        velocity, push = _contact(board, face_x, complex(-side_x, 0), gap_x, before, velocity, push)
+    if some(face_y):
+        velocity, push = _contact(board, face_y, complex(0, -side_y), gap_y, before, velocity, push)
     from_corner = complex(-side_x * gap_x, -side_y * gap_y)
-    near_corner = 0 < dot(from_corner, from_corner) < board.radius * board.radius
-    if near_corner and not (face_x or face_y) and is_wall(board, row - side_y, column + side_x):
+    near_corner = (dot(from_corner, from_corner) > 0) & (dot(from_corner, from_corner) < board.radius * board.radius)
+    corner = near_corner & (not (face_x | face_y)) & is_wall_beside(walls, -side_y, side_x)
+    if some(corner):
         gap = norm(from_corner)
-        velocity, push = _contact(board, scale(from_corner, 1 / gap), gap, before, velocity, push)
+        velocity, push = _contact(board, corner, scale(from_corner, 1 / gap), gap, before, velocity, push)
     return velocity, push
 
 
 @inlined
 def _contact(
-    board: Board, outwards: Vector, gap: float, before: Vector, velocity: Vector, push: Vector
+    board: Board, touching: bool, outwards: Vector, gap: float, before: Vector, velocity: Vector, push: Vector
 ) -> tuple[Vector, Vector]:
     rebound = -board.restitution * dot(before, outwards)
     impulse = max(rebound - dot(velocity, outwards), 0.0)
     overlap = max(board.radius - gap - board.slop, 0.0)
-    return velocity + scale(outwards, impulse), push + scale(outwards, PUSH_SHARE * overlap * RATE)
+    return (
+        where(touching, velocity + scale(outwards, impulse), velocity),
+        where(touching, push + scale(outwards, PUSH_SHARE * overlap * RATE), push),
+    )
 
 
 class TwinWorld:

@@ -20,7 +20,7 @@ def test_the_demo(cli):
 
 
 def test_the_documented_json_keys(cli):
-    assert len(cli("levels", "--json").json["levels"]) == 10
+    assert len(cli("levels", "--json").json["levels"]) == 12
     described = cli("params", "--agent", "cascade", "--json").json["parameters"]["tilt_p"]
     assert {"kind", "low", "high", "default", "unit", "meaning"} <= set(described)
     way = cli("route", "maze-1", "--plain", "--start", "1,1", "--goal", "3,2", "--plot", "way.png", "--json").json

@@ -26,7 +26,7 @@ def copy_for(model, factor):
     return kernel(copy)
 
 def work():
-    print(total(np.array([3], np.int32)), len(total.stats.cache_hits))
+    print(total(np.array([3], np.int32)), len(total.for_python.stats.cache_hits))
 """
 FULL_DISK = """import builtins, errno, os
 real_open = open
@@ -59,7 +59,7 @@ def run(tmp_path, cache):
 
 
 def test_a_function_is_compiled_once_for_all_constants_and_widths(run):
-    assert run("work(); print(len(double.signatures))") == (["12", "0", "1"], [])
+    assert run("work(); print(len(double.for_compiled_code.signatures))") == (["12", "0", "1"], [])
 
 
 def test_copies_of_a_function_are_cached_apart(run, cache):

@@ -10,9 +10,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import least_squares
-from scipy.signal import lfilter
 
 from bclone.domains.balance.domain import Balance
 from bclone.domains.domain import prepare
@@ -116,7 +115,9 @@ def _rows(all_states: Sequence[States]) -> _Rows:
 def _flight(rows: _Rows, stretches: NDArray[np.int64], board: Board) -> tuple[Vectors, Vectors]:
     """With no walls: the velocity at each stretch's second row that its first two imply, and the miss at the third."""
     angles = rows.tilts * board.max_tilt_radians
-    velocity = lfilter([0, DT], [1, -board.keep], board.pull * (np.sin(angles.real) + 1j * np.sin(angles.imag)))
+    velocity = scipy.signal.lfilter(
+        [0, DT], [1, -board.keep], board.pull * (np.sin(angles.real) + 1j * np.sin(angles.imag))
+    )
     unexplained = rows.positions - np.concatenate([[0], np.cumsum(velocity[:-1])]) * DT
     first, middle, last = stretches[:, :3].T
     coasting = np.concatenate([[0], np.cumsum(board.keep ** np.arange((last - first).max()))]) * DT
@@ -135,7 +136,7 @@ def _fit_flight(level: Level, rows: _Rows, stretches: NDArray[np.int64]) -> tupl
     guess = np.array([level.physics.acceleration, 0.5, 0.001])
     for _ in range(3):  # Each pass tightens what counts as an outlier.
         typical = max(float(np.median(np.abs(misses(guess)))), 1e-9)
-        guess = least_squares(
+        guess = scipy.optimize.least_squares(
             misses, guess, bounds=((0, 0, -0.1), (np.inf, 50, 0.1)), loss="cauchy", f_scale=2 * typical
         ).x
     acceleration, damping, lead = guess.tolist()

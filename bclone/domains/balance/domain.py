@@ -12,7 +12,7 @@ from bclone.controllers.parameters import Params
 from bclone.domains.balance.examining import examine_runs
 from bclone.domains.balance.experience import experience_of
 from bclone.domains.balance.replication import build_replicator, measure_recording
-from bclone.domains.balance.rollouts import ENGINES
+from bclone.domains.balance.rollouts import ENGINES, play_many, roll_out, starts_of
 from bclone.domains.balance.scoring import build_objective
 from bclone.domains.balance.sides import is_measuring, measure_sides
 from bclone.domains.balance.statistics import STATISTICS
@@ -20,10 +20,11 @@ from bclone.domains.balance.whole_runs import opening, sample_after_idle
 from bclone.domains.domain import Domain
 from bclone.domains.parts.checking import Replicator
 from bclone.domains.parts.concerns import Examined, Measured
+from bclone.domains.parts.core import Ending
 from bclone.domains.parts.statistics import Circumstances, shared_conditions
 from bclone.domains.registry import installed_agents
 from bclone.domains.statistic import Statistic
-from bclone.physics.balance.board import RULES, Ball, ball_at_start, board_of
+from bclone.physics.balance.board import OUTCOMES, RATE, RULES, Ball, ball_at_start, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
 from bclone.physics.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
@@ -49,6 +50,7 @@ class Balance(Domain):
     performance_name = "the time to win"
     rival_agents = ("flexible",)
     replicates = 160
+    runs_at_once = 128
     setup = _SETUP
 
     def __init__(self) -> None:
@@ -62,6 +64,22 @@ class Balance(Domain):
 
     def play(self, agent: Agent, params: Params, level: Level, seed: int, engine: str) -> Trace:
         return trace_of(ENGINES[engine](agent, params, level, ball_at_start(level, seed)), level)
+
+    def play_many(self, agent: Agent, params: Params, level: Level, seeds: Sequence[int], engine: str) -> list[Trace]:
+        if engine != "fast":
+            return super().play_many(agent, params, level, seeds, engine)
+        batch, starts = agent.space.numbers(params)[None], starts_of(0, seeds, level.centre(level.start))
+        return [trace_of(run, level) for run in play_many(agent, batch, level, starts)]
+
+    def endings(self, agent: Agent, params: Params, level: Level, seeds: Sequence[int], engine: str) -> list[Ending]:
+        if engine != "fast":
+            return super().endings(agent, params, level, seeds, engine)
+        batch, starts = agent.space.numbers(params)[None], starts_of(0, seeds, level.centre(level.start))
+        return [
+            Ending(OUTCOMES[outcome], rows - 1, (rows - 1) / RATE)
+            for _, rolled, _ in roll_out(agent, level, batch, starts)
+            for outcome, rows in zip(rolled.outcomes.tolist(), rolled.rows.tolist(), strict=True)
+        ]
 
     def prepare(self, trace: Trace, level: Level | None) -> Trace:
         _need_ball(trace)

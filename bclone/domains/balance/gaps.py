@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from bclone.controllers.fitness import Fitness
 from bclone.physics.compiled import inlined
+from bclone.physics.lanes import where
 from bclone.physics.vectors import Vector, dot, norm
 from bclone.traces.distances import ORIGIN_RADIUS
 
@@ -40,6 +41,5 @@ def _between(a: Vector, b: Vector, cosine: bool) -> float:
     if not cosine:
         return norm(a - b)
     length_a, length_b = norm(a), norm(b)
-    if length_a > ORIGIN_RADIUS and length_b > ORIGIN_RADIUS:
-        return max(1 - dot(a, b) / (length_a * length_b), 0.0)
-    return 1.0 if length_a > ORIGIN_RADIUS or length_b > ORIGIN_RADIUS else 0.0
+    has_a, has_b = length_a > ORIGIN_RADIUS, length_b > ORIGIN_RADIUS
+    return where(has_a & has_b, max(1 - dot(a, b) / (length_a * length_b), 0.0), where(has_a | has_b, 1.0, 0.0))

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from bclone.controllers.agent import Estimate
 from bclone.domains.balance.legs import SIDES, Leg
@@ -76,7 +76,7 @@ def held_leans(runs: Sequence[Sequence[Leg]]) -> HeldLeans:
     start = np.zeros(len(doubts))
     start[: len(sides)] = [math.log(lean[kept & (side_of == side)].mean()) for side in sides]
     levels, covariance = _regress(design[kept], lean[kept], leg_of[kept], rest_error[kept], start, doubts)
-    errors = float(special.stdtrit(max(kept.sum() // 2 - len(sides), 2), 0.95))
+    errors = float(scipy.special.stdtrit(max(kept.sum() // 2 - len(sides), 2), 0.95))
     at_full_tilt = [side for side in sides if full[kept & (side_of == side)].mean() > _MOSTLY_FULL]
     return HeldLeans(sides, levels[: len(sides)], covariance[: len(sides), : len(sides)], errors, at_full_tilt)
 

@@ -1,27 +1,24 @@
 """The statistics of recordings, and of plays under the same conditions, seen through the same sensor."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.fine_terrain import terrain_for
-from bclone.controllers.balance.route import route_settings
 from bclone.controllers.balance.terrain import Terrain, terrain_of
-from bclone.controllers.balance.view import BOARD
-from bclone.controllers.pilots import per_model, pilot_of
-from bclone.domains.balance.choices import routes_for, same_routes, wanders
-from bclone.domains.balance.rollouts import empty_run, roll
+from bclone.domains.balance.rollouts import Rolled, roll_out, run_of, starts_of
 from bclone.domains.balance.statistics import STATISTICS, Sampled, measure
 from bclone.domains.balance.whole_runs import between_rows, idle_steps, opening
 from bclone.domains.parts.checking import Replicator
 from bclone.domains.parts.statistics import broken_off
-from bclone.physics.balance.board import DT, RATE, WON, Ball, Board, Run, board_of
+from bclone.physics.balance.board import DT, RATE, WON, Board, Run, board_of
+from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt, level_of, won
 from bclone.physics.compiled import inlined, kernel, outlined
-from bclone.physics.dice import branch, jitter
+from bclone.physics.dice import branch, branches, jitter
 from bclone.physics.vectors import Vector, Vectors, scale
 from bclone.traces.distances import idle_end
 from bclone.traces.trace import Floats, Trace
@@ -31,17 +28,13 @@ _SENSOR_DICE = -7
 _COUNT = len(STATISTICS)
 
 
-class _Conditions(NamedTuple):
-    position: Vector
-    velocity: Vector
-    tilt: Vector
+class _Sensor(NamedTuple):
     #: Seconds between the recording's rows, and between the samples that are measured.
     row_interval: float
     interval: float
     position_noise: float
     #: After the idle start. A play ends where its recording was broken off.
     most_seconds: float
-    run: int
 
 
 def measure_recording(trace: Trace) -> Floats:
@@ -57,25 +50,29 @@ def measure_recording(trace: Trace) -> Floats:
 
 
 def build_replicator(agent: Agent, recordings: Sequence[Trace]) -> Replicator:
-    pilot, calls = pilot_of(agent, BOARD), []
+    by_level: dict[Level, list[int]] = defaultdict(list)
     for index, trace in enumerate(recordings):
-        board, terrain = board_of(level_of(trace)), terrain_of(level_of(trace))
-        rows = trace.seconds / (len(trace) - 1)
-        most = trace.t[-1] - idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) if broken_off(trace) else np.inf
-        calls.append(
-            (
-                board,
-                terrain,
-                terrain_for(agent, level_of(trace)),
-                _Conditions(*opening(trace, board), rows, _interval(trace), _position_noise(trace), most, index),
-            )
-        )
+        by_level[level_of(trace)].append(index)
+    openings = np.array([opening(trace, board_of(level_of(trace))) for trace in recordings])
+    sensors = np.array([_sensor(trace) for trace in recordings])
 
     def replicate(batch: Floats, seeds: Sequence[int]) -> Floats:
-        shared = pilot.params(batch), route_settings(agent.space, batch), pilot.memories(), np.array(seeds, np.int64)
-        return np.stack([pilot.call(_replicate, *shared, *arguments) for arguments in calls], axis=1)
+        values = np.empty((len(batch), len(recordings), _COUNT))
+        for level, runs in by_level.items():
+            candidates, own = np.arange(len(batch))[:, None], np.empty((len(batch) * len(runs), _COUNT))
+            starts = starts_of(candidates, branches(np.array(seeds)[candidates], runs), *openings[runs].T)
+            seen_by = np.tile(sensors[runs], (len(batch), 1))
+            for done, rolled, _ in roll_out(agent, level, batch, starts):
+                _measure_all(board_of(level), terrain_of(level), rolled, seen_by[done], starts.seeds[done], own[done])
+            values[:, runs] = own.reshape(len(batch), len(runs), _COUNT)
+        return values
 
     return replicate
+
+
+def _sensor(trace: Trace) -> _Sensor:
+    most = trace.t[-1] - idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) if broken_off(trace) else np.inf
+    return _Sensor(trace.seconds / (len(trace) - 1), _interval(trace), _position_noise(trace), most)
 
 
 def _interval(trace: Trace) -> float:
@@ -91,37 +88,25 @@ def _position_noise(trace: Trace) -> float:
     return float(1.48 * np.median(np.abs(residuals)) / np.sqrt(1.5))
 
 
-@per_model(kernel)
-def _replicate(
-    batch: Any,
-    settings: Any,
-    memories: Any,
-    seeds: NDArray[np.int64],
-    board: Board,
-    terrain: Terrain,
-    own_terrain: Terrain,
-    given: _Conditions,
-) -> Floats:
-    values, out = np.empty((len(batch), _COUNT)), empty_run(board)
-    room = int(board.last_step * DT / given.interval) + 2
+@kernel
+def _measure_all(
+    board: Board, terrain: Terrain, rolled: Rolled, sensors: Floats, seeds: NDArray[np.int64], values: Floats
+) -> None:
+    room = int(rolled.room * DT / _SHORTEST_INTERVAL) + 2
     positions, tilts = np.empty(room, np.complex128), np.empty(room, np.complex128)
-    routes = routes_for(settings[0], own_terrain)
-    for candidate in range(len(batch)):
-        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
-            routes = routes_for(settings[candidate], own_terrain)
-        seed = branch(seeds[candidate], given.run)
-        route = routes.other if wanders(settings[candidate], seed) else routes.usual
-        ball = Ball(given.position, given.velocity, 0j, 0, seed)
-        rows, outcome = roll(batch[candidate], memories, board, route, ball, given.tilt, out)
-        count = _record(out, rows, given, branch(seed, _SENSOR_DICE), positions, tilts)
-        measure(
-            board, terrain, Sampled(positions, tilts, count, given.interval, 1.0 - (outcome == WON)), values[candidate]
+    for index in range(len(seeds)):
+        run, sensor = (
+            run_of(rolled, index),
+            _Sensor(sensors[index, 0], sensors[index, 1], sensors[index, 2], sensors[index, 3]),
         )
-    return values
+        count = _record(run, len(run.positions), sensor, branch(seeds[index], _SENSOR_DICE), positions, tilts)
+        measure(
+            board, terrain, Sampled(positions, tilts, count, sensor.interval, 1.0 - (run.outcome == WON)), values[index]
+        )
 
 
 @outlined
-def _record(run: Run, rows: int, given: _Conditions, seed: int, positions: Vectors, tilts: Vectors) -> int:
+def _record(run: Run, rows: int, given: _Sensor, seed: int, positions: Vectors, tilts: Vectors) -> int:
     """Samples that end on the last step, so that a fall is among them. Returns their number."""
     idle = idle_steps(run.positions, rows)
     rows = int(min(rows, idle + given.most_seconds * RATE + 2))

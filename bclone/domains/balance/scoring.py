@@ -1,17 +1,13 @@
 """An objective over recordings on several levels, from the kernels that each score one level."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.balance.fine_terrain import terrain_for
-from bclone.controllers.balance.route import route_settings
-from bclone.controllers.balance.view import BOARD
 from bclone.controllers.fitness import Fitness, Objective
-from bclone.controllers.pilots import pilot_of
 from bclone.domains.balance.features import score_features
 from bclone.domains.balance.gaps import measure_of
 from bclone.domains.balance.whole_runs import pack_runs, score_runs
@@ -31,30 +27,28 @@ def build_objective(agent: Agent, recordings: Sequence[Trace], fitness: Fitness,
         # On windows, a run without tilt can still be judged on the ball.
         if "tilt" in fitness.signals and not (fitness.window and "ball" in fitness.signals):
             recording.stack(TILT)
-    calls: list[tuple[Any, ...]] = []
+    calls: list[Callable[[Floats], Floats]] = []
     runs = []
     for level, indices in by_level.items():
-        board, terrain, traces = board_of(level), terrain_for(agent, level), [recordings[index] for index in indices]
+        board, traces = board_of(level), [recordings[index] for index in indices]
         seeds = [derive(seed, "recording", index) for index in indices]
         measure = measure_of(fitness, agent.random or board.disturbance > 0)
         if fitness.window:
             windows = pack_windows(traces, board, seeds, fitness.window)
-            calls.append((score_windows, board, terrain, windows, measure))
+            calls.append(partial(score_windows, agent, level, windows, measure))
             runs.append(np.array(indices)[windows.runs])
         else:
-            calls.append((score_runs, board, terrain, pack_runs(traces, board, seeds), measure))
+            calls.append(partial(score_runs, agent, level, pack_runs(traces, board, seeds), measure))
             runs.append(np.array(indices))
         # A run that was broken off has neither an outcome nor a time of its own.
         if fitness.features and (whole := [place for place, trace in enumerate(traces) if not broken_off(trace)]):
             wins = np.array([won(traces[place]) for place in whole])
             packed = pack_runs([traces[place] for place in whole], board, [seeds[place] for place in whole])
-            calls.append((score_features, board, terrain, packed, wins))
+            calls.append(partial(score_features, agent, level, packed, wins))
             runs.append(np.array(indices)[whole])
     order = np.concatenate(runs).argsort(kind="stable")
-    pilot = pilot_of(agent, BOARD)
 
     def score(batch: Floats) -> Floats:
-        shared = pilot.params(batch), route_settings(agent.space, batch), pilot.memories()
-        return np.hstack([pilot.call(kernel, *shared, *arguments) for kernel, *arguments in calls]).take(order, axis=1)
+        return np.hstack([call(batch) for call in calls]).take(order, axis=1)
 
     return Objective(score, np.concatenate(runs)[order])

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.signal import lfilter
 
 from bclone.physics.balance.board import DT, Board, board_of
 from bclone.physics.balance.level import WALL
@@ -130,7 +130,7 @@ def _path_without_walls(run: Trace, board: Board) -> tuple[Floats, NDArray[np.co
     """Where the logged tilt would take a free ball, by the engines' own steps."""
     steps = np.arange(run.t[0] + _OFFSETS[0], run.t[-1] + _OFFSETS[-1] + 2 * DT, DT, dtype=np.float64)
     pull = np.interp(steps, run.t, board.pull * np.sin(run.stack(TILT) * board.max_tilt_radians) @ [1, 1j])
-    return steps, lfilter([0, DT], [1, -1], lfilter([0, DT], [1, -board.keep], pull))
+    return steps, scipy.signal.lfilter([0, DT], [1, -1], scipy.signal.lfilter([0, DT], [1, -board.keep], pull))
 
 
 def _regress(

@@ -2,23 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.controllers.balance.detour import Routes
-from bclone.controllers.balance.terrain import Terrain
-from bclone.controllers.pilots import per_model
-from bclone.domains.balance.choices import routes_for, same_routes, wanders
+from bclone.controllers.agent import Agent
 from bclone.domains.balance.gaps import Measure, gap
-from bclone.domains.balance.rollouts import empty_run, roll
+from bclone.domains.balance.rollouts import Rolled, Starts, roll_out, run_of, starts_of
 from bclone.domains.energy import energy
-from bclone.physics.balance.board import RATE, Ball, Board, Run
+from bclone.physics.balance.board import RATE, Board, Run
+from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
 from bclone.physics.balance.states import states_of
-from bclone.physics.compiled import Record, kernel, outlined
-from bclone.physics.dice import branch
+from bclone.physics.compiled import kernel, outlined
+from bclone.physics.dice import branches
 from bclone.physics.vectors import Vector, Vectors, norm, scale
 from bclone.traces.distances import GONE_RADII, SAMPLE_SECONDS, idle_end, sample
 from bclone.traces.trace import Floats, Trace
@@ -70,64 +68,50 @@ def pack_runs(traces: Sequence[Trace], board: Board, seeds: Sequence[int]) -> Ru
     return Runs(Samples(*packed, bounds[:-1], bounds[1:] - 1), position, velocity, tilt, np.array(seeds, np.int64))
 
 
-@per_model(kernel)
-def score_runs(
-    batch: Any, settings: Any, memories: Any, board: Board, terrain: Terrain, runs: Runs, measure: Measure
-) -> Floats:
+def replays(runs: Runs, candidates: int, plays: int) -> Starts:
+    """From the start of each recording, in the order candidate, recording, play."""
+    openings = (column[:, None] for column in (runs.first_positions, runs.first_velocities, runs.first_tilts))
+    seeds = branches(runs.seeds[:, None], np.arange(plays))
+    return starts_of(np.arange(candidates)[:, None, None], seeds, *openings)
+
+
+def score_runs(agent: Agent, level: Level, runs: Runs, measure: Measure, batch: Floats) -> Floats:
     """Shape (candidates, runs)."""
-    scores = np.empty((len(batch), len(runs.seeds)))
-    out, plays = empty_run(board), empty_samples(board, measure.samples)
-    routes = routes_for(settings[0], terrain)
-    for candidate in range(len(batch)):
-        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
-            routes = routes_for(settings[candidate], terrain)
-        for run in range(len(runs.seeds)):
-            to_recording = between_plays = 0.0
-            for play in range(measure.samples):
-                replay(batch[candidate], settings[candidate], memories, board, routes, runs, run, play, out, plays)
-                to_recording += _distance(measure, runs.recorded, run, plays, play, measure.strict)
-                for earlier in range(play if measure.energy else 0):
-                    between_plays += _distance(measure, plays, earlier, plays, play, False)
-            scores[candidate, run] = energy(to_recording, between_plays, measure.samples)
-    return scores
+    scores, count = np.empty(len(batch) * len(runs.seeds)), measure.samples
+    for done, rolled, _ in roll_out(agent, level, batch, replays(runs, len(batch), count), count):
+        _score(rolled, runs.recorded, measure, done.start // count, scores)
+    return scores.reshape(len(batch), -1)
 
 
 @kernel
-def empty_samples(board: Board, count: int) -> Samples:
-    room = board.last_step // _STRIDE + 2
-    firsts = np.arange(count) * room
-    return Samples(np.empty(count * room, np.complex128), np.empty(count * room, np.complex128), firsts, firsts.copy())
+def _score(rolled: Rolled, recorded: Samples, measure: Measure, first: int, scores: Floats) -> None:
+    plays = empty_samples(rolled, measure.samples)
+    for group in range(len(rolled.rows) // measure.samples):
+        run, to_recording, between_plays = (first + group) % len(recorded.firsts), 0.0, 0.0
+        for play in range(measure.samples):
+            keep_samples(run_of(rolled, group * measure.samples + play), plays, play)
+            to_recording += _distance(measure, recorded, run, plays, play, measure.strict)
+            for earlier in range(play if measure.energy else 0):
+                between_plays += _distance(measure, plays, earlier, plays, play, False)
+        scores[first + group] = energy(to_recording, between_plays, measure.samples)
 
 
-@per_model(kernel)
-def replay(
-    params: Record,
-    settings: Record,
-    memories: Any,
-    board: Board,
-    routes: Routes,
-    runs: Runs,
-    run: int,
-    play: int,
-    out: Run,
-    into: Samples,
-) -> int:
-    """Play from the start of a recording, keep the samples as number `play` of `into`, and return the outcome."""
-    seed = branch(runs.seeds[run], play)
-    ball = Ball(runs.first_positions[run], runs.first_velocities[run], 0j, 0, seed)
-    route = routes.other if wanders(settings, seed) else routes.usual
-    rows, outcome = roll(params, memories, board, route, ball, runs.first_tilts[run], out)
-    _keep_samples(out, rows, into, play)
-    return outcome
+@kernel
+def empty_samples(rolled: Rolled, count: int) -> Samples:
+    room, firsts, lasts = rolled.room // _STRIDE + 2, np.empty(count, np.int64), np.empty(count, np.int64)
+    for play in range(count):
+        firsts[play] = play * room
+    return Samples(np.empty(count * room, np.complex128), np.empty(count * room, np.complex128), firsts, lasts)
 
 
 @outlined
-def _keep_samples(out: Run, rows: int, into: Samples, play: int) -> None:
-    idle = idle_steps(out.positions, rows)
+def keep_samples(run: Run, into: Samples, play: int) -> None:
+    rows = len(run.positions)
+    idle = idle_steps(run.positions, rows)
     count = math.ceil((rows - 1 - idle) / _STRIDE - 1e-6) + 1
     for index in range(count):
         step, slot = min(idle + index * _STRIDE, rows - 1), into.firsts[play] + index
-        into.positions[slot], into.tilts[slot] = between_rows(out.positions, step), between_rows(out.tilts, step)
+        into.positions[slot], into.tilts[slot] = between_rows(run.positions, step), between_rows(run.tilts, step)
     into.lasts[play] = into.firsts[play] + count - 1
 
 

@@ -10,21 +10,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.controllers.balance.route import Route
-from bclone.controllers.balance.terrain import Terrain
-from bclone.controllers.balance.view import act, look
-from bclone.controllers.pilots import LIVE, SHADOW, model, per_model
-from bclone.domains.balance.choices import routes_for, same_routes, wandered
+from bclone.controllers.agent import Agent
+from bclone.controllers.balance.route import Route, route_at
+from bclone.controllers.balance.view import BOARD, act, look
+from bclone.controllers.pilots import LIVE, MEMORIES, SHADOW, model, per_model, pilot_of
+from bclone.domains.balance.atlas import Atlas, atlas_of, most_candidates, wandered
 from bclone.domains.balance.gaps import Measure, gap
 from bclone.domains.balance.rollouts import begin_run
 from bclone.domains.balance.whole_runs import opening
 from bclone.domains.energy import energy
 from bclone.physics.balance import twin
-from bclone.physics.balance.board import RATE, Ball, Board
+from bclone.physics.balance.board import RATE, Ball, Board, ball_across, board_of
+from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import has_tilt
 from bclone.physics.balance.states import states_of
 from bclone.physics.compiled import Record, inlined, kernel, outlined
 from bclone.physics.dice import branch
+from bclone.physics.lanes import WIDTH, across, count_lanes, own_copies, where
 from bclone.physics.vectors import Vector, Vectors
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats, Trace
@@ -39,6 +41,8 @@ class Windows(NamedTuple):
     positions: Vectors
     velocities: Vectors
     tilts: Vectors
+    #: What walls add to the next move. It is not part of the velocity.
+    pushes: Vectors
     #: True at the steps where play is compared with the recording.
     compared: NDArray[np.bool_]
     #: One entry a window: its first and last step, and its run.
@@ -56,7 +60,7 @@ class Windows(NamedTuple):
 
 
 class _Plays(NamedTuple):
-    """Shape (samples, steps of a window)."""
+    """Room for each sample, step of a window and lane, in that order."""
 
     positions: Vectors
     tilts: Vectors
@@ -71,9 +75,12 @@ def pack_windows(traces: Sequence[Trace], board: Board, seeds: Sequence[int], se
         marks = _thin(np.flatnonzero(states.seen), min(SAMPLE_SECONDS, seconds))
         compared[offset + marks] = True
         edges.append(offset + _thin(marks, seconds))
+    positions = np.concatenate([states.positions for states in all_states])
+    pushes = _pushes(board, positions)
     return Windows(
-        positions=np.concatenate([states.positions for states in all_states]),
-        velocities=np.concatenate([states.velocities for states in all_states]),
+        positions=positions,
+        velocities=np.concatenate([states.velocities for states in all_states]) - pushes,
+        pushes=pushes,
         tilts=np.concatenate([states.tilts for states in all_states]),
         compared=compared,
         firsts=np.concatenate([steps[:-1] for steps in edges]),
@@ -93,43 +100,89 @@ def _thin(steps: NDArray[np.int64], seconds: float) -> NDArray[np.int64]:
     return np.union1d(steps[firsts], steps[-1:])
 
 
-@per_model(kernel)
-def score_windows(
-    batch: Any, settings: Any, memories: Any, board: Board, terrain: Terrain, windows: Windows, measure: Measure
-) -> Floats:
+@kernel
+def _pushes(board: Board, positions: Vectors) -> Vectors:
+    pushes = np.empty(len(positions), np.complex128)
+    for step in range(len(positions)):
+        pushes[step] = twin.collide(board, positions[step], 0j, 0j)[1]
+    return pushes
+
+
+def score_windows(agent: Agent, level: Level, windows: Windows, measure: Measure, batch: Floats) -> Floats:
     """Shape (candidates, windows)."""
+    pilot, board, most = pilot_of(agent, BOARD), board_of(level), most_candidates(agent, level)
     scores = np.empty((len(batch), len(windows.firsts)))
-    shape = measure.samples, windows.longest
-    plays = _Plays(np.empty(shape, np.complex128), np.empty(shape, np.complex128))
-    routes = routes_for(settings[0], terrain)
-    for candidate in range(len(batch)):
+    plays = _Plays(*np.empty((2, measure.samples * windows.longest * WIDTH), complex))
+    for own in (slice(first, first + most) for first in range(0, len(batch), most)):
+        atlas = atlas_of(agent, level, batch[own])
+        given = board, atlas, _routes_followed(board, atlas, windows), windows, measure, plays
+        pilot.call(_score_all, pilot.params(batch[own]), pilot.memories(), *given, scores[own].reshape(-1))
+    return scores
+
+
+@kernel
+def _routes_followed(board: Board, atlas: Atlas, windows: Windows) -> NDArray[np.int64]:
+    """For each candidate and recording, where the route that the recording took begins in the atlas."""
+    runs = len(windows.seeds)
+    followed = np.empty(len(atlas.usual) * runs, np.int64)
+    for place in range(len(followed)):
+        candidate, run = place // runs, place % runs
+        first, end = windows.firsts[windows.run_bounds[run]], windows.lasts[windows.run_bounds[run + 1] - 1]
+        if candidate > 0 and atlas.usual[candidate] == atlas.usual[candidate - 1]:
+            followed[place] = followed[place - runs]
+        elif wandered(board, atlas, candidate, windows.positions, first, end):
+            followed[place] = atlas.other[candidate]
+        else:
+            followed[place] = atlas.usual[candidate]
+    return followed
+
+
+@per_model(outlined)
+def _score_all(
+    batch: Any,
+    blank: Any,
+    board: Board,
+    atlas: Atlas,
+    followed: NDArray[np.int64],
+    windows: Windows,
+    measure: Measure,
+    plays: _Plays,
+    scores: Floats,
+) -> None:
+    """Each lane has a candidate, and spare lanes repeat the last."""
+    lanes = model.lanes()
+    memories = own_copies(lanes, blank, MEMORIES)
+    for lowest in range(0, len(batch), count_lanes(lanes)):
+        candidate = min(lowest + lanes, len(batch) - 1)
         params = batch[candidate]
-        if candidate > 0 and not same_routes(settings[candidate], settings[candidate - 1]):
-            routes = routes_for(settings[candidate], terrain)
         for run in range(len(windows.seeds)):
             first, end = windows.run_bounds[run], windows.run_bounds[run + 1]
-            took_other = wandered(board, routes, windows.positions, windows.firsts[first], windows.lasts[end - 1])
-            route = routes.other if took_other else routes.usual
-            ball = _recorded_ball(board, windows, windows.firsts[first], windows.seeds[run])
-            tilt = windows.first_tilts[run]
+            route = route_at(atlas.routes, followed[candidate * len(windows.seeds) + run])
+            penalty = where(route.first == atlas.usual[candidate], 1.0, _DETOUR)
+            tilt = across(lanes, windows.first_tilts[run])
+            ball = _recorded_ball(lanes, windows, windows.firsts[first], windows.seeds[run])
             begin_run(params, memories, board, route, ball, tilt)
             memories[SHADOW] = memories[LIVE]
             for window in range(first, end):
                 for play in range(measure.samples):
                     memories[LIVE] = memories[SHADOW]
                     _play(params, memories[LIVE], board, route, windows, window, tilt, plays, play)
-                scores[candidate, window] = _score(measure, windows, window, plays) * (_DETOUR if took_other else 1.0)
+                score = _score(lanes, measure, windows, window, plays)
+                scores[candidate * len(windows.firsts) + window] = score * penalty
                 tilt = _watch(params, memories[SHADOW], board, route, windows, window, tilt)
-    return scores
 
 
 @inlined
-def _recorded_ball(board: Board, windows: Windows, step: int, seed: int) -> Ball:
-    _, push = twin.collide(board, windows.positions[step], 0j, 0j)
-    return Ball(windows.positions[step], windows.velocities[step] - push, push, step, seed)
+def _recorded_ball(lanes: int, windows: Windows, step: int, seed: int) -> Ball:
+    return ball_across(lanes, Ball(windows.positions[step], windows.velocities[step], windows.pushes[step], step, seed))
 
 
-@per_model(outlined)
+@inlined
+def _slot(lanes: int, windows: Windows, play: int, offset: int) -> int:
+    return (play * windows.longest + offset) * WIDTH + lanes
+
+
+@per_model(inlined)
 def _play(
     params: Record,
     memory: Record,
@@ -141,20 +194,22 @@ def _play(
     plays: _Plays,
     play: int,
 ) -> None:
-    first, run = windows.firsts[window], windows.runs[window]
-    ball = _recorded_ball(board, windows, first, branch(windows.seeds[run], play))
-    elapsed = first - windows.firsts[windows.run_bounds[run]]
-    model.fork(params, memory, look(board, route, ball, tilt, elapsed))
-    for offset in range(windows.lasts[window] - first + 1):
-        tilt = act(params, memory, board, route, ball, tilt, elapsed + offset)
-        plays.positions[play, offset], plays.tilts[play, offset] = ball.position, tilt
-        ball = twin.step(board, ball, tilt)
+    lanes, first, last, run = model.lanes(), windows.firsts[window], windows.lasts[window], windows.runs[window]
+    ball, start = _recorded_ball(lanes, windows, first, branch(windows.seeds[run], play)), _start(windows, run)
+    model.fork(params, memory, look(board, route, ball, tilt, first - start))
+    for step in range(first, last + 1):
+        tilt = act(params, memory, board, route, ball, tilt, step - start)
+        if windows.compared[step] and step > first:
+            slot = _slot(lanes, windows, play, step - first)
+            plays.positions[slot], plays.tilts[slot] = ball.position, tilt
+        if step < last:
+            ball = twin.step(board, ball, tilt)
 
 
-@outlined
-def _score(measure: Measure, windows: Windows, window: int, plays: _Plays) -> float:
+@inlined
+def _score(lanes: int, measure: Measure, windows: Windows, window: int, plays: _Plays) -> float:
     first, run = windows.firsts[window], windows.runs[window]
-    to_recording = between_plays = 0.0
+    to_recording = between_plays = across(lanes, 0.0)
     count = 0
     for step in range(first + 1, windows.lasts[window] + 1):
         if not windows.compared[step]:
@@ -162,29 +217,35 @@ def _score(measure: Measure, windows: Windows, window: int, plays: _Plays) -> fl
         count += 1
         # The last row of a run only repeats the tilt before it.
         tilt_known = windows.has_tilt[run] and step < windows.lasts[windows.run_bounds[run + 1] - 1]
+        recorded_ball, recorded_tilt = across(lanes, windows.positions[step]), across(lanes, windows.tilts[step])
         for play in range(measure.samples):
-            ball, tilt = plays.positions[play, step - first], plays.tilts[play, step - first]
-            to_recording += gap(
-                measure, ball, tilt, windows.positions[step], windows.tilts[step] if tilt_known else tilt
-            )
+            slot = _slot(lanes, windows, play, step - first)
+            ball, tilt = plays.positions[slot], plays.tilts[slot]
+            to_recording += gap(measure, ball, tilt, recorded_ball, recorded_tilt if tilt_known else tilt)
             for other in range(play if measure.energy else 0):
-                other_tilt = plays.tilts[other, step - first] if tilt_known else tilt
-                between_plays += gap(measure, ball, tilt, plays.positions[other, step - first], other_tilt)
+                slot = _slot(lanes, windows, other, step - first)
+                between_plays += gap(
+                    measure, ball, tilt, plays.positions[slot], plays.tilts[slot] if tilt_known else tilt
+                )
     return energy(to_recording, between_plays, measure.samples) / count
 
 
-@per_model(outlined)
+@per_model(inlined)
 def _watch(
     params: Record, memory: Record, board: Board, route: Route, windows: Windows, window: int, tilt: Vector
 ) -> Vector:
     """Returns the last tilt: the recorded one, or the shadow's own if the recording has none."""
-    run = windows.runs[window]
-    start = windows.firsts[windows.run_bounds[run]]
+    lanes, run = model.lanes(), windows.runs[window]
     for step in range(windows.firsts[window], windows.lasts[window]):
-        ball = _recorded_ball(board, windows, step, windows.seeds[run])
+        ball, elapsed = _recorded_ball(lanes, windows, step, windows.seeds[run]), step - _start(windows, run)
         if windows.has_tilt[run]:
-            model.watch(params, memory, look(board, route, ball, tilt, step - start), windows.tilts[step])
-            tilt = windows.tilts[step]
+            model.watch(params, memory, look(board, route, ball, tilt, elapsed), across(lanes, windows.tilts[step]))
+            tilt = across(lanes, windows.tilts[step])
         else:
-            tilt = act(params, memory, board, route, ball, tilt, step - start)
+            tilt = act(params, memory, board, route, ball, tilt, elapsed)
     return tilt
+
+
+@inlined
+def _start(windows: Windows, run: int) -> int:
+    return int(windows.firsts[windows.run_bounds[run]])

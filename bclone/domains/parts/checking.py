@@ -67,10 +67,8 @@ class Checking(Scoring):
         """Lets each candidate play each recording's conditions once, and measures the plays."""
 
         def measure(numbers: Floats, seed: int) -> list[Floats]:
-            params, engine = agent.space.params(numbers), self.engines[-1]
-            plays = (
-                self.replay(agent, params, run, derive(seed, "run", n), engine) for n, run in enumerate(recordings)
-            )
+            params = agent.space.params(numbers)
+            plays = (self.rehearse(agent, params, run, derive(seed, "run", n)) for n, run in enumerate(recordings))
             return [self.measure_run(play) for play in plays]
 
         return lambda batch, seeds: np.array([measure(*pair) for pair in zip(batch, seeds, strict=True)])

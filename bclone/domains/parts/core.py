@@ -1,12 +1,22 @@
 """What every game has: agents, levels, and a way to play a run."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
 from bclone.traces.trace import Trace
+
+
+class Ending(NamedTuple):
+    outcome: str
+    steps: int
+    seconds: float
+
+    @classmethod
+    def of(cls, run: Trace) -> "Ending":
+        return cls(run.meta.get("outcome", "ended"), len(run) - 1, run.seconds)
 
 
 class Core(ABC):
@@ -18,6 +28,7 @@ class Core(ABC):
         rules: The version of the world's rules. Raise it when old recordings would replay differently.
         levels: Names of built-in levels; the first is the default.
         engines: The first is the game's own, which checks every fit; the last is the fastest.
+        runs_at_once: The most seeds that `play_many` and `endings` are given.
     """
 
     name: str
@@ -26,10 +37,19 @@ class Core(ABC):
     rules: int = 1
     levels: tuple[str, ...] = ()
     engines: tuple[str, ...] = ("fast",)
+    runs_at_once: int = 1
 
     @abstractmethod
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
         """One run on what `load_level` gave. Its metadata may hold an `outcome`, where `won` is a win."""
+
+    def play_many(self, agent: Agent, params: Params, level: Any, seeds: Sequence[int], engine: str) -> list[Trace]:
+        """As `play` for each seed. A game overrides it if runs are cheaper together."""
+        return [self.play(agent, params, level, seed, engine) for seed in seeds]
+
+    def endings(self, agent: Agent, params: Params, level: Any, seeds: Sequence[int], engine: str) -> list[Ending]:
+        """How those runs end. A game overrides it if that is cheaper than their traces."""
+        return [Ending.of(run) for run in self.play_many(agent, params, level, seeds, engine)]
 
     def load_level(self, level: Any) -> Any:
         """A level from its name or file, or the default for None."""
@@ -43,3 +63,7 @@ class Core(ABC):
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         """One run under the conditions of a prepared recording."""
         return self.play(agent, params, self.load_level(recording.meta.get("level")), seed, engine)
+
+    def rehearse(self, agent: Agent, params: Params, recording: Trace, seed: int) -> Trace:
+        """A fast replay that only this domain's own measures will read, so it may leave out all else."""
+        return self.replay(agent, params, recording, seed, self.engines[-1])

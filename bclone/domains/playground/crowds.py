@@ -3,8 +3,8 @@
 from copy import copy
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from bclone.controllers.playground.space import CHILD, GOALS
 from bclone.domains.playground.forecasts import agreement
@@ -38,8 +38,13 @@ def motives(recess: Recess) -> Floats:
 
 def cluster(features: Floats) -> NDArray[np.int64]:
     """By Ward's method. The number of groups is not given, and they count from 0. It needs about 50 children."""
-    tree = linkage(features, "ward")
-    return fcluster(tree, _APART * tree[-max(len(features) // 10, 1), 2], "distance").astype(np.int64) - 1
+    tree = scipy.cluster.hierarchy.linkage(features, "ward")
+    return (
+        scipy.cluster.hierarchy.fcluster(tree, _APART * tree[-max(len(features) // 10, 1), 2], "distance").astype(
+            np.int64
+        )
+        - 1
+    )
 
 
 def groups_of(recess: Recess) -> NDArray[np.int64]:

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from bclone.domains.playground.recess import Recess
 from bclone.physics.playground.plans import FIRST_INSULT, FIRST_REPLY, PATHS, WAIT_PATH
@@ -71,4 +71,4 @@ def contrasts(recess: Recess) -> Contrasts:
     pairs = list(combinations(range(len(behaviour)), 2))
     gaps = np.array([(behaviour[a] - behaviour[b]).T for a, b in pairs])
     with warnings.catch_warnings(action="ignore"):  # Two children may never differ.
-        return Contrasts(pairs, gaps, np.nan_to_num(stats.ttest_1samp(gaps, 0, axis=-1).pvalue, nan=1.0))
+        return Contrasts(pairs, gaps, np.nan_to_num(scipy.stats.ttest_1samp(gaps, 0, axis=-1).pvalue, nan=1.0))

@@ -88,7 +88,7 @@ class Quest(EventDomain[Episode]):
         return self.game_of(trace).outcome != "stopped"
 
     def performance(self, trace: Trace) -> float | None:
-        return trace.seconds if self.won(trace) else None
+        return float(len(self.game_of(trace).inputs)) if self.won(trace) else None
 
     def tally(self, trace: Trace) -> dict[str, list[str]]:
         return measures.tally(self.game_of(trace))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import optimize, special
+import scipy
 
 from bclone.controllers.fitness import Plan
 from bclone.controllers.parameters import Params
@@ -41,13 +41,13 @@ def _appetites(recordings: Sequence[Trace]) -> Iterator[Params]:
     def surprise(shares: Floats, softness: float) -> float:
         values = shares * spans
         utilities = np.maximum(values[kinds], np.where(needed, 0, -1)) - values[price] * ways
-        chances = special.softmax(np.where(offered, utilities / softness, -np.inf), axis=1)
+        chances = scipy.special.softmax(np.where(offered, utilities / softness, -np.inf), axis=1)
         return float(-np.log((chances * taken).sum(axis=1) + _STRAYING).sum())
 
     bounds = np.array([(space[name].low, space[name].high) for name in names]) / spans[:, None]
     shares = np.array([space[name].default for name in names]) / spans
     for softness in _SOFTNESSES:
-        shares = optimize.minimize(surprise, shares, (softness,), "L-BFGS-B", bounds=bounds).x
+        shares = scipy.optimize.minimize(surprise, shares, (softness,), "L-BFGS-B", bounds=bounds).x
         yield dict(zip(names, (shares * spans).tolist(), strict=True))
 
 

@@ -36,18 +36,22 @@ class Checked:
 def check_fit(plan: FitPlan, inference: Inference, seed: int, crew: Crew) -> Checked:
     clone, runs, validation = inference.posterior.best, list(plan.recordings), inference.validation
     candidates = clone.params, plan.player.params, clone.agent.space.defaults
-    error, start_error, default_error = whole_run_errors(clone, runs, seed, *candidates).mean(axis=1).tolist()
-    gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
     certain, of_clone, of_parameters = plan.settings.certainty and inference.stopped != "interrupted", None, None
-    if certain:
-        replication, players = Replication(clone.domain, runs, plan.weights, crew), inference.posterior.players
+    replication = Replication(clone.domain, runs, plan.weights, crew) if certain else None
+    left_out = crew.submit(measure_left_out, validation, runs, plan.left_out, seed) if validation else None
+    drift = crew.submit(find_drift, clone, runs, seed) if certain else None
+    errors = crew.submit(whole_run_errors, clone, runs, seed, *candidates)
+    gap = crew.submit(_engine_gap, clone, runs[:_MOST_ENGINE_CHECKS], seed).result()
+    if replication:
+        players = inference.posterior.players
         of_clone = replication.check(players, seed)
         of_parameters = of_clone if players == [clone] else replication.check([clone], seed)
+    error, start_error, default_error = errors.result().mean(axis=1).tolist()
     return Checked(
         error,
         Checks(engine=clone.domain.engines[0], engine_gap=gap, start_error=start_error, default_error=default_error),
-        measure_left_out(validation, runs, plan.left_out, seed) if validation else None,
-        find_drift(clone, runs, seed) if certain else None,
+        left_out.result() if left_out else None,
+        drift.result() if drift else None,
         sum(clone.domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
         of_clone,
         of_parameters,

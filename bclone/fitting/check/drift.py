@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from bclone.domains.domain import Player
 from bclone.seeds import derive
@@ -32,7 +32,7 @@ def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Trend |
     for index, run in enumerate(recordings):
         if (task := domain.task(run)) not in expected:
             seeds = (derive(seed, "drift", play) for play in range(_PLAYS))
-            plays = (domain.performance(domain.replay(agent, params, run, each, domain.engines[-1])) for each in seeds)
+            plays = (domain.performance(domain.rehearse(agent, params, run, each)) for each in seeds)
             expected[task] = [value for value in plays if value]
         if (value := domain.performance(run)) and expected[task]:
             order.append(index)
@@ -40,9 +40,9 @@ def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Trend |
     if len(order) < LEAST_RUNS_FOR_DRIFT or np.ptp(levels) < 1e-9:
         return None
     # A steady trend, or a step between the halves. The two tests mostly agree, so they cost less than double.
-    step = stats.mannwhitneyu(levels[: len(levels) // 2], levels[len(levels) // 2 :])
-    chance = min(1.5 * float(stats.kendalltau(order, levels).pvalue), 1.5 * float(step.pvalue), 1.0)
-    factor = math.exp(stats.theilslopes(levels, order).slope * (order[-1] - order[0]))
+    step = scipy.stats.mannwhitneyu(levels[: len(levels) // 2], levels[len(levels) // 2 :])
+    chance = min(1.5 * float(scipy.stats.kendalltau(order, levels).pvalue), 1.5 * float(step.pvalue), 1.0)
+    factor = math.exp(scipy.stats.theilslopes(levels, order).slope * (order[-1] - order[0]))
     if chance >= _SIGNIFICANCE or max(factor, 1 / factor) < _NOTABLE_FACTOR:
         return None
     return Trend(factor, chance)

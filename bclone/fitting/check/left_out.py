@@ -30,19 +30,18 @@ def measure_left_out(clone: Player, recordings: Sequence[Trace], left_out: Seque
         return domain.distance(a, b, domain.verdict())
 
     result = judge(clone, [recordings[index] for index in left_out], derive(seed, "left out"))
-    replayed, engine = recordings[:_MOST_RUNS], domain.engines[-1]
+    replayed = recordings[:_MOST_RUNS]
     shown = [index for index in left_out if index < _MOST_RUNS]
     plays = {
         index: [
-            domain.replay(agent, params, replayed[index], derive(seed, f"spread {n}", index), engine)
-            for n in range(_PLAYS)
+            domain.rehearse(agent, params, replayed[index], derive(seed, f"spread {n}", index)) for n in range(_PLAYS)
         ]
         for index in shown
     }
     if domain.scales_by_recordings:
         # `judge` took its scale from the left-out runs, and what it is compared with takes it from each pair.
         default_errors = [
-            apart(run, domain.replay(agent, agent.space.defaults, run, derive(seed, "default", n), engine))
+            apart(run, domain.rehearse(agent, agent.space.defaults, run, derive(seed, "default", n)))
             for run, n in product([recordings[index] for index in shown], range(4))
         ]
         error = mean(apart(recordings[index], play) for index in shown for play in plays[index][:4])

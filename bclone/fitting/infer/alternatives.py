@@ -15,7 +15,7 @@ _NEARBY = np.array([-0.03, -0.01, -0.003, 0.003, 0.01, 0.03])
 _MIXES_AN_AXIS = 12
 # A default replaces a value when it does as well in at least this share of resamples.
 _DEFAULT_CHANCE = 0.4
-_ROUNDS, _FINALISTS = 4, 6
+_ROUNDS, _FINALISTS = 2, 6
 
 
 def best_alternative(score: Scorer, blocks: Blocks, best: Floats, default: Floats, rng: np.random.Generator) -> Floats:

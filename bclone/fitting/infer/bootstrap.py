@@ -24,7 +24,7 @@ class Blocks:
             for parts in np.split(np.arange(len(runs)), firsts[1:])
             for stretch in np.array_split(parts, min(math.ceil(len(parts) / longest - 0.5) or 1, len(parts)))
         ]
-        self._firsts, self._parts = [stretch[0] for stretch in stretches], len(runs)
+        self._firsts, self.parts = [stretch[0] for stretch in stretches], len(runs)
         count = len(stretches)
         drawn = rng.multinomial(count, np.full(count, 1 / count), RESAMPLES)
         # A bootstrap of few blocks is too narrow. This widens it about as Student's t does.
@@ -37,7 +37,7 @@ class Blocks:
 
     def shares(self, parts: Floats) -> Floats:
         """From scores of shape (candidates, parts) to shape (candidates, blocks). Each row sums to the fitness."""
-        return np.add.reduceat(parts, self._firsts, axis=-1) / self._parts
+        return np.add.reduceat(parts, self._firsts, axis=-1) / self.parts
 
     def chance_of_winning(self, shares: Floats, rival: Floats) -> Floats:
         """For each candidate, the share of resamples in which it scores no worse than the rival."""

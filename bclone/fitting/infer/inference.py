@@ -116,10 +116,12 @@ def _searched(
         scored_before = crew.rows_done
         found, validation = _validate(plan, problem, problem.params(search.best), seed, on_progress)
         on_progress("finding intervals", 0.75)
-        uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed)
+        uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed, plan.left_out)
     except KeyboardInterrupt:
         return searched("interrupted")
     model = _component(found, uncertainty)
+    if plan.left_out and not validation:
+        validation = found.player._replace(params=found.params(uncertainty.trained))
     return replace(
         searched(search.stopped),
         posterior=Posterior(plan.player.domain, (model,)),
@@ -148,10 +150,6 @@ def _validate(
         on_progress("fitting again without some runs", 0.5 + 0.2 * done)
 
     training = replace(problem, recordings=part.recordings, weights=part.weights)
-    if plan.leeway and not plan.factors:
-        # Nothing is decided by this player, so a descent from the whole fit serves, at a fraction of a search's cost.
-        training = training.narrowed(params=best)
-        return found, training.player._replace(params=training.params(refine(training, part.stages, seed)))
     training = training.narrowed(params=_search(training, part, derive(seed, "trial"), progress))
     unseen = problem.narrowed(plan.left_out)
     if kept := worthwhile_factors(training, unseen, plan.factors, lambda each: polish(part, each), seed):

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from bclone.traces.trace import Floats
 
@@ -23,10 +23,10 @@ class BoxPrior(NamedTuple):
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """Shape (count, axes): normal where the prior is informative, and elsewhere even over the range."""
         even = rng.random((count, len(self.mean)))
-        return np.where(self.informative, (self.mean + self.spread * ndtri(even)).clip(0, 1), even)
+        return np.where(self.informative, (self.mean + self.spread * scipy.special.ndtri(even)).clip(0, 1), even)
 
     @property
     def interval(self) -> tuple[Floats, Floats]:
         """What is known of an axis that the recordings say nothing about."""
-        reach = np.where(self.informative, ndtri(0.95) * self.spread, 1.0)
+        reach = np.where(self.informative, scipy.special.ndtri(0.95) * self.spread, 1.0)
         return (self.mean - reach).clip(0, 1), (self.mean + reach).clip(0, 1)

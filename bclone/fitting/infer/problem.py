@@ -1,5 +1,6 @@
 """What is being fitted: points of the unit box in, scores out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,6 +16,8 @@ from bclone.posterior import Prior
 from bclone.search.box import Box
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew
+
+_GOLDEN_RATIO = 1.618
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,19 @@ class Problem:
         player = self.player._replace(params=params or self.player.params)
         recordings = [self.recordings[index] for index in kept]
         return replace(self, player=player, recordings=recordings, weights=self.weights[kept], free=free or self.free)
+
+    def sampled(self, count: int) -> "Problem":
+        """With at most this many runs, from all through the visit and from as many tasks as can be.
+
+        A larger sample holds every smaller one.
+        """
+        scattered = np.arange(len(self.recordings)) * _GOLDEN_RATIO % 1
+        seen: Counter[object] = Counter()
+        turns = {}
+        for run in np.lexsort((scattered, -self.weights)).tolist():
+            seen[task := self.player.domain.task(self.recordings[run])] += 1
+            turns[run] = seen[task]
+        return self.narrowed(sorted(sorted(turns, key=turns.__getitem__)[:count]))
 
     @cached_property
     def box(self) -> Box:
@@ -80,7 +96,12 @@ class Problem:
     def parts(self, objective: Objective, points: Floats) -> Floats:
         """Weighted scores of shape (points, parts)."""
         weights = self.weights[objective.runs]
-        return self.crew.share_rows(objective.score, self.numbers(points)) * (weights / weights.mean())
+        # Many points differ only within one option of a flag or a choice.
+        batch = self.numbers(points)
+        places: dict[bytes, int] = {}
+        same_as = [places.setdefault(row.tobytes(), place) for place, row in enumerate(batch)]
+        distinct, inverse = np.unique(same_as, return_inverse=True)
+        return self.crew.share_rows(objective.score, batch[distinct])[inverse] * (weights / weights.mean())
 
     @cached_property
     def _columns(self) -> list[int]:

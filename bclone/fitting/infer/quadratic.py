@@ -12,7 +12,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import lsq_linear
+import scipy
+from numpy.typing import NDArray
 
 from bclone.fitting.infer.bootstrap import RESAMPLES, Blocks
 from bclone.fitting.infer.priors import BoxPrior
@@ -37,6 +38,8 @@ class Refits(NamedTuple):
 
     best: Floats
     resampled: Floats
+    #: The refit of only some parts, given as a mask.
+    of_parts: Callable[[NDArray[np.bool_]], Floats]
 
 
 class _Quadratic(NamedTuple):
@@ -67,7 +70,7 @@ class _Quadratic(NamedTuple):
         size = np.trace(self.precision)
         root = np.linalg.cholesky(self.precision / size + 1e-14 * np.eye(len(gradient)))
         target = -np.linalg.solve(root, (gradient + self.prior_precision * (self.centre - prior_mean)) / size)
-        move = lsq_linear(root.T, target, (-self.centre, 1 - self.centre), method="bvls").x
+        move = scipy.optimize.lsq_linear(root.T, target, (-self.centre, 1 - self.centre), method="bvls").x
         return (self.centre + move).clip(0, 1)
 
 
@@ -77,15 +80,32 @@ def descend(score: Scorer, start: Floats, prior: BoxPrior, rng: np.random.Genera
 
 
 def refit(
-    score: Scorer, blocks: Blocks, start: Floats, prior: BoxPrior, widening: float, rng: np.random.Generator
+    score: Scorer,
+    blocks: Blocks,
+    start: Floats,
+    prior: BoxPrior,
+    widening: float,
+    rng: np.random.Generator,
+    on_sample: Scorer | None = None,
 ) -> Refits:
-    quadratic, block_gradients = _measure_hessian(score, blocks, _descend(score, start, prior, rng), rng)
-    gradient = block_gradients.sum(axis=0)
+    """`on_sample` scores a few of many recordings. They show the Hessian, and only the gradient needs them all."""
+    quadratic, probes = _measure_hessian(on_sample or score, _descend(on_sample or score, start, prior, rng), rng)
+    if on_sample:
+        quadratic = quadratic._replace(temperature=quadratic.temperature * len(probes.gradients) / blocks.parts)
+        probes = _probe(score, quadratic.centre, quadratic.covariance_root, 2 * len(start), rng)
+        quadratic = quadratic._replace(centre=_line_search(score, quadratic, _gradient(quadratic, probes)))
+        probes = _probe(score, quadratic.centre, quadratic.covariance_root, _PAIRS_AN_AXIS * len(start), rng)
+    gradient, block_gradients = _gradient(quadratic, probes), blocks.shares(probes.gradients.T).T * blocks.parts
+
+    def of_parts(kept: NDArray[np.bool_]) -> Floats:
+        own = probes._replace(gradients=probes.gradients[kept] / kept.mean())
+        return quadratic.minimum(_gradient(quadratic, own), prior.mean)
+
     # Each resample is pulled to a draw from the prior, so that the pull itself cannot pass for knowledge.
     means = prior.draw(RESAMPLES, rng)
-    resampled = gradient + widening * blocks.weight_changes @ (block_gradients - gradient / len(blocks))
+    resampled = gradient + widening * blocks.weight_changes @ (block_gradients - block_gradients.mean(axis=0))
     drawn = [quadratic.minimum(each, mean) for each, mean in zip(resampled, means, strict=True)]
-    return Refits(_line_search(score, quadratic, gradient), np.array(drawn))
+    return Refits(_line_search(score, quadratic, gradient), np.array(drawn), of_parts)
 
 
 def _descend(score: Scorer, start: Floats, prior: BoxPrior, rng: np.random.Generator) -> _Quadratic:
@@ -93,8 +113,7 @@ def _descend(score: Scorer, start: Floats, prior: BoxPrior, rng: np.random.Gener
     for steps in range(1, _MOST_STEPS + 1):
         probes = _probe(score, best, root, _PAIRS_AN_AXIS * len(best), rng)
         quadratic = _outer_product_estimate(best, probes, prior)
-        gradient = probes.gradients.sum(axis=0) + quadratic.hessian @ (best - probes.middle)
-        best, root = _line_search(score, quadratic, gradient), quadratic.covariance_root
+        best, root = _line_search(score, quadratic, _gradient(quadratic, probes)), quadratic.covariance_root
         move = best - quadratic.centre
         if steps >= _LEAST_STEPS and move @ quadratic.precision @ move < quadratic.temperature:
             break
@@ -131,6 +150,11 @@ def _probe(score: Scorer, centre: Floats, root: Floats, pairs: int, rng: np.rand
     return _Probes(middle, float(level.mean()), offsets, np.concatenate(second_differences), gradients)
 
 
+def _gradient(quadratic: _Quadratic, probes: _Probes) -> Floats:
+    """At the quadratic's centre."""
+    return np.asarray(probes.gradients.sum(axis=0) + quadratic.hessian @ (quadratic.centre - probes.middle))
+
+
 def _outer_product_estimate(centre: Floats, probes: _Probes, prior: BoxPrior) -> _Quadratic:
     parts = len(probes.gradients)
     outer_product = np.atleast_2d(np.cov(probes.gradients.T)) * parts
@@ -150,10 +174,7 @@ def _line_search(score: Scorer, quadratic: _Quadratic, gradient: Floats) -> Floa
     return points[(_finite(score(points)).mean(axis=1) + penalties).argmin()]
 
 
-def _measure_hessian(
-    score: Scorer, blocks: Blocks, rough: _Quadratic, rng: np.random.Generator
-) -> tuple[_Quadratic, Floats]:
-    """The quadratic with its real Hessian, and each block's gradient at its centre."""
+def _measure_hessian(score: Scorer, rough: _Quadratic, rng: np.random.Generator) -> tuple[_Quadratic, _Probes]:
     axes, root = len(rough.centre), rough.covariance_root
     rows, columns = np.triu_indices(axes)
     probes = _probe(score, rough.centre, root, int(_POINTS_A_COEFFICIENT * len(rows) // 2), rng)
@@ -173,8 +194,7 @@ def _measure_hessian(
     )
     eigenvalues, directions = np.linalg.eigh(root.T @ estimate.hessian @ root + correction)
     hessian = whiten.T @ (directions * eigenvalues.clip(0)) @ directions.T @ whiten
-    gradients = blocks.shares(probes.gradients.T).T * len(probes.gradients)
-    return estimate._replace(hessian=hessian), gradients + hessian @ (rough.centre - probes.middle) / len(blocks)
+    return estimate._replace(hessian=hessian), probes
 
 
 def _finite(scores: Floats) -> Floats:

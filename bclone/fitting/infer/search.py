@@ -10,8 +10,10 @@ from bclone.controllers.fitness import Objective, Stage
 from bclone.fitting.infer.journal import Journal
 from bclone.fitting.infer.plateaus import PLATEAU_PROBES, centre_plateaus, middle_of_plateau
 from bclone.fitting.infer.problem import Problem
+from bclone.fitting.infer.quadratic import Scorer
 from bclone.fitting.plan.fit_plan import FitPlan
 from bclone.profile import CurvePoint
+from bclone.search.cma_es import CmaEs
 from bclone.search.stopping import Status, Stopping
 from bclone.seeds import derive, stream
 from bclone.traces.errors import InputError
@@ -20,6 +22,8 @@ from bclone.workers import OnProgress
 
 # A whole-run error this small is a perfect clone, and no later stage can add to it.
 _EXACT = 1e-5
+_WATCHED_GROWTH = 1.4
+_LEAST_RUNS, _GROWTH, _LEAST_TO_DIVIDE = 3, 3, 300
 
 
 class Search:
@@ -35,7 +39,10 @@ class Search:
         self.best = self._closest = problem.start
         self._scouted: list[Floats] = []
         self.curve: list[CurvePoint] = []
-        self.evaluations = self.failures = 0
+        self.evaluations = self.failures = self._watched_at = 0
+        self._only_timed = len(plan.settings.stop) == math.isfinite(self._stopping.seconds)
+        # For a random agent the whole-run error only draws the curve, unless a stopping rule reads it.
+        self._watches_every_gain = not (problem.player.agent.random and self._only_timed)
         self.stopped = "interrupted"
 
     def run(self, journal: Journal) -> None:
@@ -84,21 +91,54 @@ class Search:
             self.best = points[self._score(self._objectives[0], points).argmin()]
 
     def _run_stage(self, index: int, stage: Stage, limit: int, deadline: float) -> str:
-        objective, label = self._objectives[index], self._problem.player.domain.describe(stage.fitness)
+        """On a sample of the runs that grows as the search narrows. Each size gets the same work, and the same time."""
         self._choose_start(index, stage, limit)
         if not len(self._problem.axes(stage.only)):
             return "budget"
-        axes, rest = self._problem.axes(stage.only), self.best
+        start, sizes = self.best, self._sample_sizes(limit - self.evaluations)
+        for rung, size in enumerate(sizes):
+            sample, objective = self._problem, self._objectives[index]
+            if size < len(sample.recordings):
+                sample = sample.sampled(size)
+                objective = sample.objective(stage.fitness, derive(self._seed, "samples"))
+            score = partial(self._score, objective, sample=sample)
+            if rung and self.evaluations + 2 <= limit:
+                # A few runs may have misled it.
+                self.best = (self.best, start)[score(np.array([self.best, start])).argmin()]
+            share = 1 / size / sum(1 / later for later in sizes[rung:])
+            own_limit = self.evaluations + math.ceil((limit - self.evaluations) * share)
+            own_deadline = self._status.seconds + (deadline - self._status.seconds) / len(sizes[rung:])
+            reason = self._evolve(index, stage, rung, score, min(own_limit, limit), own_deadline)
+            if reason not in ("budget", "settled"):
+                break
+        return reason
+
+    def _sample_sizes(self, evaluations: int) -> list[int]:
+        """The published optimizers and stopping rules see all runs, and so does a search too short to be divided."""
+        sizes = [len(self._problem.recordings)]
+        if self._settings.algorithm is CmaEs and self._only_timed and evaluations >= _LEAST_TO_DIVIDE:
+            while sizes[0] >= 2 * _LEAST_RUNS:
+                sizes.insert(0, max(sizes[0] // _GROWTH, _LEAST_RUNS))
+        return sizes
+
+    def _evolve(self, index: int, stage: Stage, rung: int, score: Scorer, limit: int, deadline: float) -> str:
+        label = self._problem.player.domain.describe(stage.fitness)
+        axes, rest, options = self._problem.axes(stage.only), self.best, self._settings.options
         box = self._problem.narrowed(free=[self._problem.free[axis] for axis in axes]).box
         seed = derive(self._seed, "search", index)
-        optimizer = self._settings.algorithm(box, rest[axes], seed, self._settings.options)
+        if rung:
+            step = CmaEs.settings["step"]
+            narrower = max(float(options.get("step", step.default)) / _GROWTH**rung, step.low)
+            options, seed = {**options, "step": narrower}, derive(seed, "rung", rung)
+        optimizer = self._settings.algorithm(box, rest[axes], seed, options)
         best_score = math.inf
         while self.evaluations < limit and self._status.seconds <= deadline:
             points = self._problem.embed(optimizer.ask()[: limit - self.evaluations], axes, rest)
-            scores = self._score(objective, points)
+            scores = score(points)
             if scores.min() < best_score:
                 self.best, best_score = points[scores.argmin()], float(scores.min())
-                self._note_progress(label, best_score)
+                if self._watches_every_gain or self.evaluations >= _WATCHED_GROWTH * self._watched_at:
+                    self._note_progress(label, best_score)
             self._status.add(points, scores, best_score)
             self._on_progress(f"{label}, error {self._status.error:.4f}", self.evaluations / self._budget)
             if reason := "exact" if self._status.error < _EXACT else self._stopping.reason(self._status):
@@ -127,21 +167,22 @@ class Search:
 
     def _note_progress(self, stage: str, score: float) -> None:
         """Watching the whole-run error is not part of the search, and costs none of its budget."""
-        error = float(self._journaled(self._verdict, self.best[None])[0])
+        error = float(self._journaled(self._verdict, self.best[None], self._problem)[0])
+        self._watched_at = self.evaluations
         if math.isfinite(error):
             point = CurvePoint(evaluations=self.evaluations, stage=stage, score=score, error=error)
             self.curve.append(point)
         if error < self._status.error:
             self._status.error, self._closest = error, self.best
 
-    def _score(self, objective: Objective, points: Floats) -> Floats:
-        scores = self._journaled(objective, points)
+    def _score(self, objective: Objective, points: Floats, sample: Problem | None = None) -> Floats:
+        scores = self._journaled(objective, points, sample or self._problem)
         self.evaluations += len(points)
         self.failures += int(np.count_nonzero(~np.isfinite(scores)))
         return np.where(np.isfinite(scores), scores, np.inf)
 
-    def _journaled(self, objective: Objective, points: Floats) -> Floats:
-        scores = self._journal.scores(points, lambda: self._problem.parts(objective, points).mean(axis=1))
+    def _journaled(self, objective: Objective, points: Floats, problem: Problem) -> Floats:
+        scores = self._journal.scores(points, lambda: problem.parts(objective, points).mean(axis=1))
         self._status.seconds = self._journal.seconds
         return scores
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.controllers.fitness import Objective, Stage
+from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.fitting.infer.alternatives import best_alternative, plausible_alternatives
 from bclone.fitting.infer.bootstrap import RESAMPLES, Blocks
 from bclone.fitting.infer.problem import Problem
@@ -19,6 +19,8 @@ _LEAST_BLOCKS = 5
 _LEAST_AFFECTED_BLOCKS = 8
 _PERCENTILES = (5, 95)
 _MORE_SAMPLES = 1.4
+#: Beyond twice as many runs, the Hessian is measured on a sample of this size.
+_SAMPLED_RUNS = 9
 
 
 @dataclass
@@ -32,6 +34,8 @@ class Uncertainty:
     draws: Floats
     #: Changing it alone, to either end of its range, changes no score.
     unused: NDArray[np.bool_]
+    #: `best`, with its smooth parameters refitted without the left-out runs.
+    trained: Floats
 
     def cover(self, axes: NDArray[np.int64], low: Floats, high: Floats) -> None:
         self.low[axes], self.high[axes] = np.minimum(self.low[axes], low), np.maximum(self.high[axes], high)
@@ -41,6 +45,7 @@ class _ResampledStage(NamedTuple):
     axes: NDArray[np.int64]
     objective: Objective
     blocks: Blocks
+    fitness: Fitness
 
 
 def refine(problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
@@ -48,26 +53,31 @@ def refine(problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
     point, prior, rng = problem.start.copy(), problem.box_prior, stream(seed, "settling")
     if not problem.player.agent.random or not (resampled := _resampled_stages(problem, stages, seed)):
         return point
-    axes, objective, blocks = resampled[0]
-    smooth, jumping = axes[~problem.box.jumps[axes]], axes[problem.box.jumps[axes]]
-    if len(smooth):
+    axes, objective, *_ = resampled[0]
+    if len(smooth := axes[~problem.box.jumps[axes]]):
         point[smooth] = descend(_scorer(problem, objective, point, smooth), point[smooth], prior.on(smooth), rng)
-    if len(jumping):
-        score = _scorer(problem, objective, point, jumping)
-        point[jumping] = best_alternative(score, blocks, point[jumping], prior.mean[jumping], rng)
+    return _with_best_jumps(problem, resampled[0], point, rng)
+
+
+def _with_best_jumps(problem: Problem, stage: _ResampledStage, start: Floats, rng: np.random.Generator) -> Floats:
+    point = start.copy()
+    if len(jumping := stage.axes[problem.box.jumps[stage.axes]]):
+        score = _scorer(problem, stage.objective, point, jumping)
+        point[jumping] = best_alternative(score, stage.blocks, point[jumping], problem.box_prior.mean[jumping], rng)
     return point
 
 
-def find_uncertainty(problem: Problem, stages: Sequence[Stage], widening: float, seed: int) -> Uncertainty:
+def find_uncertainty(
+    problem: Problem, stages: Sequence[Stage], widening: float, seed: int, left_out: Sequence[int] = ()
+) -> Uncertainty:
     """The spread around the problem's start. For a random agent this also refines the start."""
     rng, prior, random = stream(seed, "resampling"), problem.box_prior, problem.player.agent.random
     count, resampled = len(problem.free), _resampled_stages(problem, stages, seed)
     measured, unused = np.zeros((2, count), bool)
     affected = np.zeros(count, np.int64)
-    found = Uncertainty(
-        refine(problem, stages, seed), np.ones(count), np.zeros(count), prior.draw(RESAMPLES, rng), unused
-    )
-    for stage_axes, objective, blocks in resampled if random else resampled[::-1]:
+    best = _with_best_jumps(problem, resampled[0], problem.start, rng) if random and resampled else problem.start.copy()
+    found = Uncertainty(best, np.ones(count), np.zeros(count), prior.draw(RESAMPLES, rng), unused, best.copy())
+    for stage_axes, objective, blocks, fitness in resampled if random else resampled[::-1]:
         # For a scripted agent, the last stage that moved a parameter has the say on it.
         if not len(axes := stage_axes if random else stage_axes[~measured[stage_axes]]):
             continue
@@ -75,8 +85,13 @@ def find_uncertainty(problem: Problem, stages: Sequence[Stage], widening: float,
         jumping = axes[problem.box.jumps[axes]] if random else axes
         smooth = np.setdiff1d(axes, jumping)
         if len(smooth):
-            score = _scorer(problem, objective, found.best, smooth)
-            found.best[smooth], drawn = refit(score, blocks, found.best[smooth], prior.on(smooth), widening, rng)
+            score, on_sample = _scorer(problem, objective, found.best, smooth), None
+            if len(problem.recordings) > 2 * _SAMPLED_RUNS:
+                sample = problem.sampled(_SAMPLED_RUNS)
+                on_sample = _scorer(sample, _fresh_objective(sample, fitness, seed), found.best, smooth)
+            refits = refit(score, blocks, found.best[smooth], prior.on(smooth), widening, rng, on_sample)
+            found.best[smooth], drawn = refits.best, refits.resampled
+            found.trained[smooth] = refits.of_parts(~np.isin(objective.runs, left_out))
             # A later stage holds most parameters still, so it knows less about how they move together.
             first_time = ~measured[smooth]
             found.draws[:, smooth[first_time]] = drawn[:, first_time]
@@ -93,7 +108,7 @@ def find_uncertainty(problem: Problem, stages: Sequence[Stage], widening: float,
     too_few = random & ~problem.box.jumps & (affected < _LEAST_AFFECTED_BLOCKS)
     unknown = np.flatnonzero((affected == 0) | too_few)
     found.cover(unknown, *prior.on(unknown).interval)
-    found.best[unused] = prior.mean[unused]
+    found.best[unused] = found.trained[unused] = prior.mean[unused]
     return found
 
 
@@ -102,11 +117,15 @@ def _resampled_stages(problem: Problem, stages: Sequence[Stage], seed: int) -> l
     found = []
     for stage in (each for each in stages if not each.supposing):
         fitness = replace(stage.fitness, samples=round(_MORE_SAMPLES * stage.fitness.samples))
-        axes, objective = problem.axes(stage.only), problem.objective(fitness, derive(seed, "fresh samples"))
+        axes, objective = problem.axes(stage.only), _fresh_objective(problem, fitness, seed)
         blocks = Blocks(objective.runs, stream(seed, "blocks"))
         if len(axes) and len(blocks) >= _LEAST_BLOCKS:
-            found.append(_ResampledStage(axes, objective, blocks))
+            found.append(_ResampledStage(axes, objective, blocks, fitness))
     return found
+
+
+def _fresh_objective(problem: Problem, fitness: Fitness, seed: int) -> Objective:
+    return problem.objective(fitness, derive(seed, "fresh samples"))
 
 
 def _scorer(problem: Problem, objective: Objective, rest: Floats, axes: NDArray[np.int64]) -> Scorer:

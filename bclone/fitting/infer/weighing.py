@@ -1,7 +1,7 @@
 """Weights for several models, by how well each predicts left-out runs."""
 
 import numpy as np
-from scipy import special, stats
+import scipy
 
 from bclone.domains.statistic import mean_over_runs
 from bclone.replication import Replication
@@ -29,7 +29,7 @@ def left_out_log_densities(plays: Floats, replication: Replication) -> Floats:
         slopes = np.linalg.solve(covariance + np.diag(_RIDGE * covariance.diagonal() + 1), predictors.T @ targets)
         spread = np.hypot((targets - predictors @ slopes).std(axis=0), _LEAST_SPREAD)
         expected = mean + np.nan_to_num(seen - centre) @ slopes
-        each = np.asarray(stats.t.logpdf(recorded, _DEGREES_OF_FREEDOM, expected, spread))
+        each = np.asarray(scipy.stats.t.logpdf(recorded, _DEGREES_OF_FREEDOM, expected, spread))
         densities.append(_INDEPENDENT_STATISTICS * np.mean(each[np.isfinite(each)]))
     return np.array(densities)
 
@@ -41,7 +41,7 @@ def model_weights(log_densities: Floats, rng: np.random.Generator) -> Floats:
     """
     runs = log_densities.shape[1]
     counts = runs * rng.dirichlet(np.ones(runs), _RESAMPLES)
-    return np.asarray(special.softmax(counts @ log_densities.T, axis=1).mean(axis=0))
+    return np.asarray(scipy.special.softmax(counts @ log_densities.T, axis=1).mean(axis=0))
 
 
 def _centred(values: Floats) -> tuple[Floats, Floats]:

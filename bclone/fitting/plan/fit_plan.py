@@ -14,9 +14,11 @@ from bclone.fitting.plan.settings import Settings
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import Floats, Trace
 
-# The search without the left-out runs only has to judge the method, so it gets a part of the budget.
 _LEAST_ESTIMATED_WEIGHT = 0.25
+# The search without the left-out runs only has to judge the method, so it gets a part of the budget.
 _VALIDATION_BUDGET = 0.5
+# A search that Newton steps will finish only has to find the right valley.
+_BUDGET_BEFORE_NEWTON = 0.4
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class FitPlan:
     settings: Settings
     #: For each parameter that may vary between stretches of a level, its factors.
     factors: dict[str, list[str]]
-    #: The places of the runs that `validation` never sees.
+    #: The places of the runs that are left out to judge the fit. `validation` is the search without them.
     left_out: Sequence[int] = ()
     validation: "FitPlan | None" = None
     estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
@@ -58,9 +60,11 @@ def make_plan(
             # A direct estimate takes no weights, so it leaves out the runs that hardly count.
             plan = plan_for(player.domain, player.agent, list(compress(runs, recent)))
         budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
+        leeway = {name: spread for name, spread in plan.leeway.items() if name in free and settings.certainty}
+        if leeway and not settings.budget:
+            budget = round(_BUDGET_BEFORE_NEWTON * budget)
         own = settings.warmed(budget) if warm else settings
         stages = own.stages(player, runs, plan.stages)
-        leeway = {name: spread for name, spread in plan.leeway.items() if name in free and settings.certainty}
         search = stages, plan.starts, own.budget or budget, own, factors
         return FitPlan(player, runs, weights[places], free, *search, estimate=plan.estimate, leeway=leeway)
 
@@ -68,8 +72,9 @@ def make_plan(
     left_out = runs_to_leave_out(len(recordings)) if settings.certainty and not whole.estimate else []
     if factors and not left_out:
         raise InputError("varying a parameter is judged on left-out runs, so it needs two runs or more, and certainty.")
-    if not left_out:
-        return whole
+    # Where the left-out runs decide nothing, a Newton step from the whole fit serves in place of a second search.
+    if not left_out or (player.agent.random and not factors):
+        return replace(whole, left_out=left_out)
     validation = on_runs([place for place in range(len(recordings)) if place not in left_out])
     budget = max(round(_VALIDATION_BUDGET * whole.budget), 1)
     return replace(whole, left_out=left_out, validation=replace(validation, budget=budget))

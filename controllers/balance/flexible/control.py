@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import literal_unroll
 
 from bclone.controllers.balance.fine_terrain import FinelyRouted
 from bclone.controllers.balance.flexible.senses import (
@@ -17,10 +16,11 @@ from bclone.controllers.balance.flexible.senses import (
     input_of,
     sense,
 )
-from bclone.controllers.balance.flexible.space import WEIGHTS
+from bclone.controllers.balance.flexible.space import SPACE, WEIGHTS
 from bclone.controllers.balance.view import View
 from bclone.physics.compiled import Record, inlined
 from bclone.physics.dice import branch, jitter
+from bclone.physics.lanes import across, nth_field, some, where
 from bclone.physics.vectors import Vector, scale
 
 _MEMORY = {
@@ -28,12 +28,13 @@ _MEMORY = {
     "weights": np.zeros(len(INPUTS)),
     **dict.fromkeys(("position", "tilt", "next_tilt", "sway"), 0j),
     "leak": 0.0,
-    "paused": False,
+    "paused": 0,
 }
 _IS_TILT, _IS_VELOCITY, _IS_ROUTE, _IS_WALL = (
     np.array([name in names for name, _, _ in INPUTS], float)
     for names in (("tilt",), ("velocity",), ("way", "ahead"), ("wall",))
 )
+_WEIGHT_FIELDS = np.array([list(SPACE).index(name) for name in WEIGHTS])
 _WALL_INPUTS = _IS_WALL.sum()
 _SWAY_KEPT = math.exp(-DECISION_SECONDS / 1.0)
 _SWAY_DICE = -6
@@ -47,16 +48,14 @@ _SHAKE_X, _SHAKE_Y = 2 * math.pi * 3.9, 2 * math.pi * 4.2
 
 @inlined
 def begin(params: Record, memory: Record, view: View) -> None:
-    index = 0
-    for name in literal_unroll(WEIGHTS):
-        memory.weights[index] = params[name]
-        index += 1  # noqa: SIM113 (numba cannot enumerate an unrolled loop)
+    for index in range(len(_WEIGHT_FIELDS)):
+        memory.weights[index] = nth_field(params, _WEIGHT_FIELDS[index])
     # A steady input of this size moves the tilt by 1, so leans can be given in tilt.
-    leak = 1.0
-    for index in range(len(WEIGHTS)):
+    leak = across(view.position, 1.0)
+    for index in range(len(_WEIGHT_FIELDS)):
         leak -= _IS_TILT[index] * memory.weights[index]
     memory.leak = max(leak, 0.03)
-    for index in range(len(WEIGHTS)):
+    for index in range(len(_WEIGHT_FIELDS)):
         factor = 1 + _IS_VELOCITY[index] * (params.braking - 1) + _IS_ROUTE[index] * (params.drive - 1)
         shyness = _IS_WALL[index] * params.wall_shyness / _WALL_INPUTS
         memory.weights[index] = factor * memory.weights[index] + memory.leak * shyness
@@ -69,12 +68,10 @@ def step(params: Record, memory: Record, view: View) -> Vector:
     phase = view.step % STEPS_A_DECISION
     if phase == 0:
         _decide(params, memory, view, memory.next_tilt)
-    shake = (
-        scale(complex(math.sin(_SHAKE_X * view.time), math.sin(_SHAKE_Y * view.time)), params.shake)
-        if params.shake
-        else 0j
-    )
-    return memory.tilt + scale(memory.next_tilt - memory.tilt, phase / STEPS_A_DECISION) + shake
+    tilt = memory.tilt + scale(memory.next_tilt - memory.tilt, phase / STEPS_A_DECISION)
+    if some(params.shake > 0):
+        tilt += scale(complex(math.sin(_SHAKE_X * view.time), math.sin(_SHAKE_Y * view.time)), params.shake)
+    return tilt
 
 
 @inlined
@@ -87,13 +84,13 @@ def watch(params: Record, memory: Record, view: View, tilt: Vector) -> None:
 def _decide(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     now, velocity = view.step // STEPS_A_DECISION, scale(view.position - memory.position, 1 / DECISION_SECONDS)
     sense(memory.past, now, view.board, view.route, view.position, velocity, tilt, params.gaze)
-    if view.chance < DECISION_SECONDS * (1.0 if memory.paused else params.pauses / 60):
-        memory.paused = not memory.paused
+    switching = view.chance < DECISION_SECONDS * where(memory.paused > 0, 1.0, params.pauses / 60)
+    memory.paused = where(switching, 1 - memory.paused, memory.paused)
     total = complex(params.offset_x, params.offset_y)
     total += scale(hole_push(memory.past, now), params.hole_shyness * memory.leak)
-    for index in range(len(WEIGHTS)):
-        if not (memory.paused and _IS_ROUTE[index]):
-            total += scale(input_of(memory.past, now, index), memory.weights[index])
+    for index in range(len(_WEIGHT_FIELDS)):
+        weight = memory.weights[index] * (1 - _IS_ROUTE[index] * memory.paused)
+        total += scale(input_of(memory.past, now, index), weight)
     fresh = scale(jitter(branch(view.seed, _SWAY_DICE), now), math.sqrt(1 - _SWAY_KEPT**2))
     memory.sway = scale(memory.sway, _SWAY_KEPT) + fresh
     total += scale(memory.sway, params.sway * memory.leak)

@@ -6,8 +6,8 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.interpolate import PchipInterpolator
 
 from bclone.controllers.balance.fine_terrain import fine_terrain_of
 from bclone.controllers.balance.flexible.senses import DECISION_SECONDS, PAST, SENSES, fine_cell_at, input_of, sense
@@ -83,7 +83,7 @@ def _decisions(trace: Trace) -> _Decisions:
     """No smoothing, which would let the future leak into the inputs."""
     start = max(trace.t[0], idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) - 0.3)
     times = np.arange(start, trace.t[-1], DECISION_SECONDS)[:_MOST_DECISIONS]
-    positions = np.asarray(PchipInterpolator(trace.t, trace.stack(BALL))(times) @ [1, 1j], complex)
+    positions = np.asarray(scipy.interpolate.PchipInterpolator(trace.t, trace.stack(BALL))(times) @ [1, 1j], complex)
     return _Decisions(level_of(trace), positions, np.interp(times, trace.t, trace.stack(TILT) @ [1, 1j]))
 
 

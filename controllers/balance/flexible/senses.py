@@ -8,6 +8,7 @@ from bclone.controllers.balance.route import Route
 from bclone.controllers.balance.terrain import Terrain
 from bclone.physics.balance.board import DT, Board
 from bclone.physics.compiled import inlined, outlined
+from bclone.physics.lanes import across, some, where
 from bclone.physics.vectors import Vector, dot, norm, scale, shorten
 from bclone.traces.trace import Floats
 
@@ -50,26 +51,27 @@ def sense(
     ahead = position + shorten(scale(velocity, _SECONDS_AHEAD), board.cell)
     way, terrain = _direction(board, route, position, gaze), route.terrain
     here, there = fine_cell_at(board, terrain, position), fine_cell_at(board, terrain, ahead)
+    is_open = terrain.moves[there] != 0
     values = (
         tilt,
         velocity,
         way,
-        _direction(board, route, ahead, gaze) if terrain.moves[there] else way,
-        _push(terrain, terrain.hole_gap, there if terrain.moves[there] else here),
+        where(is_open, _direction(board, route, ahead, gaze), way),
+        _push(terrain, terrain.hole_gap, where(is_open, there, here)),
         _push(terrain, terrain.wall_gap, here),
     )
     for index in range(len(values)):
         past[now & (PAST - 1), index] = values[index]
         for age in range(PAST if now == 0 else 0):
             # Before a run, the player had not begun to steer.
-            past[(age - 1) & (PAST - 1), index] = values[index] if index < 2 or age == 1 else 0j
+            past[(age - 1) & (PAST - 1), index] = where(index < 2 or age == 1, values[index], 0j)
 
 
 @inlined
 def input_of(past: Any, now: int, index: int) -> Vector:
     column, first, last = _TABLE[index, 0], _TABLE[index, 1], _TABLE[index, 2]
-    total = 0j
-    for age in range(first, last + 1):
+    total = past[(now - first) & (PAST - 1), column]
+    for age in range(first + 1, last + 1):
         total += past[(now - age) & (PAST - 1), column]
     return scale(total, 1 / (last - first + 1))
 
@@ -94,12 +96,14 @@ def _direction(board: Board, route: Route, position: Vector, gaze: float) -> Vec
     """Towards the place that lies `gaze` cells further along the route from here."""
     width = route.terrain.width
     size, cell = board.cell * board.cells.shape[1] / width, fine_cell_at(board, route.terrain, position)
-    way = 0j
+    way, looking = across(cell, 0j), across(cell, True)
     for _ in range(_MOST_MOVES):
-        cell = route.onward[cell]
-        row = int((cell + 0.5) * (1 / width))  # Dividing integers is slow on many processors.
-        way = complex(board.left + (cell - row * width + 0.5) * size, board.top - (row + 0.5) * size) - position
-        if dot(way, way) >= (gaze * board.cell) ** 2:
+        cell = route.onward[route.first + cell]
+        row = int((cell + 0.5) * (1 / width))  # No processor divides integers in lanes.
+        centre = complex(board.left + (cell - row * width + 0.5) * size, board.top - (row + 0.5) * size)
+        way = where(looking, centre - position, way)
+        looking = dot(way, way) < (gaze * board.cell) ** 2
+        if not some(looking):
             break
     return scale(way, 1 / (norm(way) + 1e-9))
 

@@ -3,24 +3,25 @@
 Each step has three parts: the lean that they intend, what chance makes of it, and how the body follows.
 """
 
-import cmath
 import math
 
 import numpy as np
 
-from bclone.controllers.balance.route import Route, waypoint_cell
+from bclone.controllers.balance.route import waypoint_cell
 from bclone.controllers.balance.steering import aim, cell_centre, lean_on_wall, wall_pressure
 from bclone.controllers.balance.view import View
-from bclone.controllers.controller import Controller
-from bclone.physics.balance.board import DT, RATE, Board
+from bclone.controllers.controller import LaneWise
+from bclone.physics.balance.board import DT, RATE
 from bclone.physics.compiled import Record, inlined
 from bclone.physics.dice import branch, jitter, uniform
+from bclone.physics.elementary import exponential, logarithm
+from bclone.physics.lanes import some, where
 from bclone.physics.vectors import Vector, clip, dot, norm, scale, shorten
 
 # Steps of the ball's past that are kept: more than the longest delay, and a power of two.
 _PAST = 32
 _VECTORS = (
-    *("target", "seen", "velocity", "trend", "wanted"),  # perception
+    *("target", "recalled", "seen", "velocity", "trend", "wanted"),  # perception
     *("held", "muscle", "tilt"),  # from the decision to the board
     *("shake_x", "shake_y", "shake_turn"),  # the tremor's phase on each axis, and its turn a step
     *("doubt", "echo_x", "echo_y", "echo_doubt"),  # what a watching shadow has inferred
@@ -28,13 +29,14 @@ _VECTORS = (
 _NUMBERS = (
     *("pace", "gain", "look_ahead", "noise"),  # the values for the present stretch
     *("drag", "pressure", "follow_share", "noise_scale", "tremor_scale", "correction_rate"),
+    *("strain_left", "strain_right", "strain_forward", "strain_back"),  # one over each reach, since dividing is slow
     *("paused", "until_correction", "until_switch"),
 )
 _MEMORY = {
     "past": np.zeros(_PAST, complex),
     **dict.fromkeys(_VECTORS, 0j),
     **dict.fromkeys(_NUMBERS, 0.0),
-    **dict.fromkeys(("step", "seed", "corrections", "switches"), 0),
+    **dict.fromkeys(("seed", "corrections", "switches"), 0),
     "cell": -1,
 }
 
@@ -53,14 +55,18 @@ def begin(params: Record, memory: Record, view: View) -> None:
     for age in range(_PAST):
         memory.past[-age & (_PAST - 1)] = view.position - scale(view.velocity, age * DT)
     memory.target = view.position
+    memory.recalled = view.position - scale(view.velocity, (int(params.delay * RATE) + 1) * DT)
     memory.seen = view.position - scale(view.velocity, params.delay + DT)
     memory.velocity = memory.trend = memory.wanted = view.velocity
     memory.held = memory.muscle = memory.tilt = view.tilt
     memory.noise = params.noise
+    memory.strain_left, memory.strain_right = 1 / params.reach_left, 1 / params.reach_right
+    memory.strain_forward, memory.strain_back = 1 / params.reach_forward, 1 / params.reach_back
     memory.drag = (1 - board.keep) * RATE / (board.pull * math.sin(board.max_tilt_radians))
     memory.correction_rate = math.log(1 + DT / max(params.hold, 1e-9))
     memory.pressure = wall_pressure(params.use_walls, params.leaning_angle)
-    memory.shake_turn = cmath.rect(1.0, 2 * math.pi * params.tremor_hz * DT)
+    turn = 2 * math.pi * params.tremor_hz * DT
+    memory.shake_turn = complex(math.cos(turn), math.sin(turn))
     # Noise and tremor enter before the body, scaled so that they come out of it at the stated size.
     kept = math.exp(-2 * DT / params.body_lag)
     memory.follow_share = 1 - kept
@@ -71,17 +77,21 @@ def begin(params: Record, memory: Record, view: View) -> None:
 
 @inlined
 def step(params: Record, memory: Record, view: View) -> Vector:
-    lean = _intend(params, memory, view.board, view.route, view.position)
+    lean = _intend(params, memory, view)
     memory.until_correction -= memory.correction_rate
-    if memory.until_correction <= 0:
-        memory.held, memory.corrections = lean, memory.corrections + 1
-        memory.until_correction = _wait(memory.seed, -2 * memory.corrections)
-    memory.until_switch -= _PAUSE_ENDS if memory.paused else _pause_chance(params)
-    if memory.until_switch <= 0:
-        memory.paused, memory.switches = 1 - memory.paused, memory.switches + 1
-        memory.until_switch = _wait(memory.seed, -2 * memory.switches - 1)
-    effort = 0j if memory.paused else memory.held
-    spread, noise = _spread(params, memory, effort), jitter(memory.seed, memory.step)
+    correcting = memory.until_correction <= 0
+    if some(correcting):
+        memory.held, memory.corrections = where(correcting, lean, memory.held), memory.corrections + correcting
+        memory.until_correction = where(
+            correcting, _wait(memory.seed, -2 * memory.corrections), memory.until_correction
+        )
+    memory.until_switch -= where(memory.paused > 0, _PAUSE_ENDS, _pause_chance(params))
+    switching = memory.until_switch <= 0
+    if some(switching):
+        memory.paused, memory.switches = where(switching, 1 - memory.paused, memory.paused), memory.switches + switching
+        memory.until_switch = where(switching, _wait(memory.seed, -2 * memory.switches - 1), memory.until_switch)
+    effort = where(memory.paused > 0, 0j, memory.held)
+    spread, noise = _spread(params, memory, effort), jitter(memory.seed, view.step + 1)
     drive = effort + _involuntary(params, memory) + complex(spread.real * noise.real, spread.imag * noise.imag)
     memory.muscle += scale(drive - memory.muscle, memory.follow_share)
     memory.tilt = clip(memory.tilt + scale(memory.muscle - memory.tilt, memory.follow_share), 1.0, 1.0)
@@ -95,7 +105,7 @@ def watch(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     Guessing these blindly would start each window with a doubt that the player did not have, and the fit
     would shrink `hold`, `hesitation` and `tremor` to be rid of it.
     """
-    lean = _intend(params, memory, view.board, view.route, view.position)
+    lean = _intend(params, memory, view)
     muscle = memory.tilt + scale(tilt - memory.tilt, 1 / memory.follow_share)
     drive = memory.muscle + scale(muscle - memory.muscle, 1 / memory.follow_share)
     memory.muscle, memory.tilt = muscle, tilt
@@ -120,12 +130,12 @@ def watch(params: Record, memory: Record, view: View, tilt: Vector) -> None:
 @inlined
 def fork(params: Record, memory: Record, view: View) -> None:
     """Go on with new luck, and with one draw from what is in doubt."""
-    dice = branch(branch(view.seed, -1), memory.step)
+    dice = branch(branch(view.seed, -1), view.step)
     memory.seed, memory.corrections, memory.switches = branch(dice, 0), 0, 0
     memory.until_correction, memory.until_switch = _wait(dice, 1), _wait(dice, 2)
     guess = jitter(dice, 3)
     memory.held += complex(math.sqrt(memory.doubt.real) * guess.real, math.sqrt(memory.doubt.imag) * guess.imag)
-    memory.paused = 1.0 if uniform(dice, 4) < memory.paused else 0.0
+    memory.paused = where(uniform(dice, 4) < memory.paused, 1.0, 0.0)
     memory.shake_x = _direction(memory.echo_x + scale(jitter(dice, 5), math.sqrt(memory.echo_doubt.real / 2) + 1e-9))
     memory.shake_y = _direction(memory.echo_y + scale(jitter(dice, 6), math.sqrt(memory.echo_doubt.imag / 2) + 1e-9))
 
@@ -137,7 +147,7 @@ def _wait(seed: int, index: int) -> float:
     Rolling dice at every step would be the same game. But then a slightly different rate would add or drop
     whole events, where now it only moves them, and a fit needs that smoothness.
     """
-    return -math.log(1 - uniform(seed, index))
+    return -logarithm(1 - uniform(seed, index))
 
 
 @inlined
@@ -146,66 +156,69 @@ def _direction(vector: Vector) -> Vector:
 
 
 @inlined
-def _intend(params: Record, memory: Record, board: Board, route: Route, position: Vector) -> Vector:
-    _perceive(params, memory, position)
+def _intend(params: Record, memory: Record, view: View) -> Vector:
+    board = view.board
+    _perceive(params, memory, view)
     # No further than the next cell, or the eye would jump a wall.
     ahead = memory.seen + shorten(scale(memory.velocity, memory.look_ahead), board.cell)
     cell_before = memory.cell
-    memory.cell, memory.target = aim(board, route, ahead, memory.cell, memory.target)
-    if memory.cell != cell_before:
-        _enter_stretch(params, memory, board, route)
+    memory.cell, memory.target = aim(board, view.route, ahead, memory.cell, memory.target)
+    entered = memory.cell != cell_before
+    if some(entered):
+        _enter_stretch(params, memory, view, entered)
     way = lean_on_wall(board, ahead, memory.target - ahead, memory.pressure)
-    vigour = 1 / (1 + params.fatigue * memory.step * (DT / 60))
-    wanted = scale(way, vigour * memory.pace / math.sqrt(dot(way, way) + 0.1 * board.cell * board.cell))
+    tiredness = 1 + params.fatigue * (view.step + 1) * (DT / 60)
+    wanted = scale(way, memory.pace / (tiredness * math.sqrt(dot(way, way) + 0.1 * board.cell * board.cell)))
     memory.wanted += scale(wanted - memory.wanted, _TURN_SHARE)
-    expected = memory.velocity + scale(memory.velocity - memory.trend, params.damping / _TREND_SECONDS)
+    expected = memory.velocity + scale(memory.velocity - memory.trend, params.damping * (1 / _TREND_SECONDS))
     urge = scale(memory.wanted, memory.drag) + scale(memory.wanted - expected, memory.gain)
-    reach_x = params.reach_right if urge.real > 0 else params.reach_left
-    reach_y = params.reach_forward if urge.imag > 0 else params.reach_back
-    return complex(_within(urge.real, reach_x * vigour), _within(urge.imag, reach_y * vigour))
+    strain_x = tiredness * where(urge.real > 0, memory.strain_right, memory.strain_left)
+    strain_y = tiredness * where(urge.imag > 0, memory.strain_forward, memory.strain_back)
+    return complex(_within(urge.real, strain_x), _within(urge.imag, strain_y))
 
 
 @inlined
-def _perceive(params: Record, memory: Record, position: Vector) -> None:
-    memory.past[memory.step & (_PAST - 1)] = position
+def _perceive(params: Record, memory: Record, view: View) -> None:
+    memory.past[view.step & (_PAST - 1)] = view.position
     age = int(params.delay * RATE)
-    newer, older = memory.past[(memory.step - age) & (_PAST - 1)], memory.past[(memory.step - age - 1) & (_PAST - 1)]
-    seen = newer + scale(older - newer, params.delay * RATE - age)
+    older, newer = memory.recalled, memory.past[(view.step - age) & (_PAST - 1)]
+    memory.recalled, seen = newer, newer + scale(older - newer, params.delay * RATE - age)
     memory.velocity += scale(scale(seen - memory.seen, RATE) - memory.velocity, _VELOCITY_SHARE)
     memory.trend += scale(memory.velocity - memory.trend, DT / _TREND_SECONDS)
     memory.seen = seen
     memory.shake_x *= memory.shake_turn
     memory.shake_y *= memory.shake_turn
-    memory.step += 1
 
 
 @inlined
-def _enter_stretch(params: Record, memory: Record, board: Board, route: Route) -> None:
+def _enter_stretch(params: Record, memory: Record, view: View, entered: bool) -> None:
     """Set the values for a straight, a corner, or the neighbourhood of a hole."""
-    leg = memory.target - cell_centre(board, memory.cell)
-    next_leg = cell_centre(board, waypoint_cell(route, waypoint_cell(route, memory.cell))) - memory.target
-    bend = 0.0
-    if norm(leg) * norm(next_leg) > 0:
-        sharpness = min(max(1 - dot(leg, next_leg) / (norm(leg) * norm(next_leg)), 0.0), 1.0)
-        bend = math.sqrt(sharpness) * min(3 * board.cell / norm(leg), 1.0)
-    factors = (1.0, 1.0, 1.0, 1.0)
-    if route.terrain.hole_gap[memory.cell] < _NEAR_HOLE_CELLS:
-        factors = (params.speed_hole, params.gain_hole, params.look_ahead_hole, params.noise_hole)
-    elif bend > _CORNER_BEND:
-        factors = (params.speed_corner, params.gain_corner, params.look_ahead_corner, params.noise_corner)
-    speed, gain, look_ahead, noise = factors
-    memory.pace = speed * params.speed * (1 - params.corner_slowing * bend)
-    memory.gain, memory.look_ahead, memory.noise = (
-        gain * params.gain,
-        look_ahead * params.look_ahead,
-        noise * params.noise,
-    )
+    board, route, cell = view.board, view.route, max(memory.cell, 0)
+    leg = memory.target - cell_centre(board, cell)
+    next_leg = cell_centre(board, waypoint_cell(route, waypoint_cell(route, cell))) - memory.target
+    lengths = norm(leg) * norm(next_leg)
+    sharpness = min(max(1 - dot(leg, next_leg) / lengths, 0.0), 1.0)
+    bend = where(lengths > 0, math.sqrt(sharpness) * min(3 * board.cell / norm(leg), 1.0), 0.0)
+    stretch = route.terrain.hole_gap[cell] < _NEAR_HOLE_CELLS, bend > _CORNER_BEND
+    speed = _varied(params.speed, stretch, params.speed_hole, params.speed_corner)
+    gain = _varied(params.gain, stretch, params.gain_hole, params.gain_corner)
+    look_ahead = _varied(params.look_ahead, stretch, params.look_ahead_hole, params.look_ahead_corner)
+    noise = _varied(params.noise, stretch, params.noise_hole, params.noise_corner)
+    memory.pace = where(entered, speed * (1 - params.corner_slowing * bend), memory.pace)
+    memory.gain, memory.noise = where(entered, gain, memory.gain), where(entered, noise, memory.noise)
+    memory.look_ahead = where(entered, look_ahead, memory.look_ahead)
 
 
 @inlined
-def _within(urge: float, reach: float) -> float:
+def _varied(value: float, stretch: tuple[bool, bool], hole_factor: float, corner_factor: float) -> float:
+    near_hole, at_corner = stretch
+    return where(near_hole, hole_factor, where(at_corner, corner_factor, 1.0)) * value
+
+
+@inlined
+def _within(urge: float, strain: float) -> float:
     """Small leans come out as meant, and large ones level off at the reach."""
-    share = urge * urge / (reach * reach)
+    share = (urge * strain) ** 2
     return urge / math.sqrt(math.sqrt(1 + share * share))
 
 
@@ -238,7 +251,7 @@ def _infer_pause(params: Record, memory: Record, effort: Vector, variance: Vecto
     miss = effort - memory.held
     evidence = (miss.real**2 - effort.real**2) / variance.real + (miss.imag**2 - effort.imag**2) / variance.imag
     # No single step may settle it: real recordings have glitches.
-    weight = prior * math.exp(min(max(evidence / 2, -4.0), 4.0))
+    weight = prior * exponential(min(max(evidence / 2, -4.0), 4.0))
     memory.paused = weight / (weight + 1 - prior)
 
 
@@ -251,4 +264,4 @@ def _infer_tremor(memory: Record, rest: Vector, variance: Vector) -> None:
     memory.shake_x, memory.shake_y = _direction(memory.echo_x), _direction(memory.echo_y)
 
 
-CONTROLLER = Controller(step, _MEMORY, begin=begin, watch=watch, fork=fork)
+CONTROLLER = LaneWise(step, _MEMORY, begin=begin, watch=watch, fork=fork)

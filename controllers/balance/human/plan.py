@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy
 
 from bclone.controllers.balance.human.space import SPACE
 from bclone.controllers.fitness import Plan, Stage
@@ -54,7 +54,7 @@ def _unsteadiness_guesses(recordings: Sequence[Trace]) -> list[Params]:
         for segment in np.array_split(jerks, 1 + len(jerks) // _SEGMENT_STEPS):
             power += (np.abs(np.fft.rfft([segment.real, segment.imag], _SPECTRUM_POINTS)) ** 2).sum(axis=0)
     rates = np.fft.rfftfreq(_SPECTRUM_POINTS, 1 / RATE)
-    prominence = power / (median_filter(power, round(2 / rates[1])) + 1e-30)
+    prominence = power / (scipy.ndimage.median_filter(power, round(2 / rates[1])) + 1e-30)
     possible = (rates >= SPACE["tremor_hz"].low) & (rates <= SPACE["tremor_hz"].high)
     peak = float(rates[possible][prominence[possible].argmax()])
     return [

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from bclone.physics.balance.level import FLOOR, GOAL, START, WALL, check_size, rows_of
 from bclone.traces.errors import InputError
@@ -28,7 +28,7 @@ def parse_moving_ai(text: str) -> dict[str, Any]:
         raise InputError(f"the map holds {min(strays)!r}, which is none of {_PASSABLE + _BLOCKED}.")
     symbols = np.frombuffer("".join(rows).encode(), np.uint8).reshape(height, width)
     passable = np.isin(symbols, list(_PASSABLE.encode()))
-    regions, _ = ndimage.label(passable)
+    regions, _ = scipy.ndimage.label(passable)
     sizes = np.bincount(regions[passable], minlength=1)
     if sizes.max() < 2:
         raise InputError("the map has no two open cells side by side, so there is no way to a goal.")
