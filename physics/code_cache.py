@@ -16,6 +16,8 @@ from filelock import FileLock
 from numba.core.caching import FunctionCache
 
 _told_of_failure = False
+#: Set once this process has had to compile something, which shows that the cache is not complete.
+has_compiled = threading.Event()
 _configuring = threading.Lock()
 
 
@@ -56,6 +58,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        has_compiled.set()
         try:
             with self._turn:
                 try:

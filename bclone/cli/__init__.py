@@ -1,5 +1,7 @@
 """The command line: a thin shell over the API. Commands import what they need when they run."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -67,6 +69,8 @@ for command in (
 def main(arguments: list[str] | None = None) -> None:
     from bclone.traces.errors import InputError, InputWarning
 
+    if arguments is None:
+        _collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows cannot carry every character.
         if isinstance(stream, io.TextIOWrapper):
@@ -91,6 +95,12 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         complain(f"Error: your code raised {describe(error)}.")
         sys.exit(2)
+
+
+def _collect_garbage_seldom() -> None:
+    """Imports and compiling make many objects that live on, and searching them for cycles is time lost."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _plugins_first(arguments: list[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """Commands that work on recordings."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -118,7 +120,7 @@ def fit(
     }
     asked |= {"stop": stop or None, "recent": recent, "vary": vary, "certainty": certainty, "widening": widening}
     settings = replace(base, **{key: value for key, value in asked.items() if value is not None})
-    with progress_bar() as progress:
+    with progress_bar() as progress, _help_in_compiling(loaded, domain, workers):
         profile = bclone.fit(
             loaded,
             agent=agent,
@@ -208,3 +210,15 @@ def check(
 
 def _domain_in(agent: str | Path | None) -> str | None:
     return bclone.load_profile(agent).domain if agent and Path(agent).suffix in (".json", ".toml") else None
+
+
+def _help_in_compiling(
+    recordings: "Sequence[bclone.Trace]", domain: str | None, workers: int | None
+) -> AbstractContextManager[None]:
+    """Reading the recordings has shown whether the cache is empty."""
+    from bclone.domains.registry import domain_of, get_domain
+    from bclone.physics.code_cache import has_compiled
+    from bclone.warm_up import warming_up
+
+    helps = has_compiled.is_set() and workers != 1 and domain_of(recordings, domain) is get_domain()
+    return warming_up() if helps else nullcontext()

@@ -20,6 +20,7 @@ from bclone.studio.guard import LARGEST_MESSAGE
 from bclone.studio.state import Studio
 from bclone.studio.tablet import certificate, local_address
 from bclone.traces.errors import InputError
+from bclone.warm_up import warming_up
 
 _LOOPBACK = "127.0.0.1"
 # A browser remembers its permission for the board by port, so the port should stay the same.
@@ -63,6 +64,7 @@ def serve(
             note.touch(0o600)
             note.write_text(links.local, encoding="utf-8")
         announce(links)
+        stack.enter_context(warming_up())
         if browser:
             threading.Thread(target=webbrowser.open, args=(links.local,), daemon=True).start()
         with suppress(KeyboardInterrupt):

@@ -78,9 +78,11 @@ def test_drift_is_noticed_and_recent_runs_can_be_favoured():
 
 
 def test_a_visit_can_start_from_the_last(clone):
-    later = bclone.fit(visit(HIDDEN | {"speed": 0.62}, seed=1), free=FREE, earlier=clone)
-    assert later.evaluations <= clone.evaluations / 2
-    assert later.params["speed"] == pytest.approx(0.62, abs=0.04)
+    runs = visit(HIDDEN | {"speed": 0.62}, seed=1)
+    later = [bclone.fit(runs, free=FREE, earlier=clone, seed=seed) for seed in range(3)]
+    assert later[0].evaluations <= clone.evaluations / 2
+    assert later[0].params["speed"] == pytest.approx(bclone.fit(runs, free=FREE).params["speed"], abs=0.01)
+    assert np.mean([each.params["speed"] for each in later]) == pytest.approx(0.62, abs=0.04)
 
 
 @pytest.mark.parametrize("factor", [0.5, 1.0])

@@ -110,7 +110,7 @@ def test_calibration_moves_a_wrong_value_to_the_truth():
     agent, recordings = game.agents["human"], prepare(game, visit(speed=0.45), None)
     with Crew(1) as crew:
         replication = Replication(game, recordings, np.ones(len(recordings)), crew)
-        found = calibrate(Component.certain(agent, agent.space.defaults), {"speed": (0.1, 0)}, replication, 0)
+        found = calibrate(Component.certain(agent, agent.space.defaults), {"speed": (0.1, 0)}, [replication], 0)
     assert found.component.draws[:, list(agent.space).index("speed")].mean() == pytest.approx(0.45, abs=0.04)
 
 

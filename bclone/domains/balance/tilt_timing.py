@@ -141,10 +141,11 @@ def _regress(
     Gain and drag are left free, since a level with the wrong drag would look like an offset. The least absolute
     misses are sought, so that a bounce between two rows does little harm.
     """
-    terms = np.stack([expected, np.broadcast_to(velocity, expected.shape)], axis=1)
+    pairs = (expected, expected), (expected, velocity), (velocity, velocity), (expected, measured), (velocity, measured)
+    products = np.stack(np.broadcast_arrays(*((a.conj() * b).real for a, b in pairs)), axis=1)
     misses, floor = np.ones(expected.shape), 0.02 * np.abs(measured).mean() + 1e-9
     for _ in range(6):
-        weighted = terms.conj() / (misses[:, None] + floor)
-        factors = np.linalg.pinv((weighted @ terms.transpose(0, 2, 1)).real) @ (weighted @ measured).real[..., None]
-        misses = np.abs(measured - (factors * terms).sum(axis=1))
-    return factors[:, 0, 0], misses
+        sums = products @ (1 / (misses + floor))[..., None]
+        gains, drags = (np.linalg.pinv(sums[:, [[0, 1], [1, 2]], 0], hermitian=True) @ sums[:, 3:]).swapaxes(0, 1)
+        misses = np.abs(measured - gains * expected - drags * velocity)
+    return gains[:, 0], misses

@@ -4,19 +4,22 @@ This is an ensemble smoother with multiple data assimilation (Emerick and Reynol
 recording once. A regression of the draws on the statistics of their plays moves each towards what was observed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from bclone.domains.domain import Domain
 from bclone.posterior import Component
 from bclone.replication import Replication
 from bclone.seeds import derive, stream
-from bclone.traces.trace import Floats
+from bclone.traces.trace import Floats, Trace
+from bclone.workers import Crew
 
 ENSEMBLE = 200
 _ROUNDS = 4
+_LEAST_RUNS_A_PART = 8
 #: How closely a statistic is to be matched, in just noticeable differences.
 _MATCH = 0.4
 #: A model that already plays like the player gets only a little of its leeway, and one that is far off gets more.
@@ -25,40 +28,52 @@ _LEAST_LEEWAY, _MOST_LEEWAY = 0.25, 1.3
 
 class Calibrated(NamedTuple):
     component: Component
-    #: The statistics of the draws' plays before they were moved, shape (draws, runs, statistics).
+    #: The statistics of the draws' plays of the first part before they were moved, shape (draws, runs, statistics).
     plays: Floats
 
 
+def in_parts(domain: Domain, recordings: Sequence[Trace], weights: Floats, crew: Crew) -> list[Replication]:
+    """Many recordings are dealt out to the rounds, so that each is played once. Every part gets some of each task."""
+    count = next(each for each in (_ROUNDS, 2, 1) if each == 1 or len(recordings) >= each * _LEAST_RUNS_A_PART)
+    tasks = [domain.task(run) for run in recordings]
+    order = sorted(range(len(tasks)), key=lambda run: tasks.index(tasks[run]))
+    parts = (sorted(order[first::count]) for first in range(count))
+    return [Replication(domain, [recordings[run] for run in part], weights[part], crew) for part in parts]
+
+
 def calibrate(
-    model: Component, leeway: Mapping[str, tuple[float, float]], replication: Replication, seed: int
+    model: Component, leeway: Mapping[str, tuple[float, float]], parts: Sequence[Replication], seed: int
 ) -> Calibrated:
     agent, rng = model.agent, stream(seed, f"calibration {model.agent.name}")
     columns = [list(agent.space).index(name) for name in leeway]
     low, high = np.array([(agent.space[name].low, agent.space[name].high) for name in leeway]).T
-    draws, observed = model.draws[np.arange(ENSEMBLE) % len(model.draws)], replication.summarise(replication.observed)
-    usable = np.isfinite(observed)
+    draws = model.draws[np.arange(ENSEMBLE) % len(model.draws)]
 
-    def play(round_: int) -> tuple[Floats, Floats]:
-        plays = replication.play(agent, draws, derive(seed, "calibration", round_))
-        summary = np.ma.masked_invalid(replication.summarise(plays)[:, usable])
-        return plays, np.where(summary.mask, summary.mean(axis=0).filled(0), summary.data)
+    def play(round_: int) -> tuple[Floats, Floats, Floats]:
+        """The plays, their summaries, and the summary of the recordings."""
+        part = parts[max(round_ - 1, 0) % len(parts)]
+        plays, observed = part.play(agent, draws, derive(seed, "calibration", round_)), part.summarise(part.observed)
+        usable = np.isfinite(observed)
+        summary = np.ma.masked_invalid(part.summarise(plays)[:, usable])
+        return plays, np.where(summary.mask, summary.mean(axis=0).filled(0), summary.data), observed[usable]
 
-    _, summary = play(0)
-    misfit = np.sqrt(np.mean((summary.mean(axis=0) - observed[usable]) ** 2 / (summary.var(axis=0) + _MATCH**2)))
+    _, summary, observed = play(0)
+    misfit = np.sqrt(np.mean((summary.mean(axis=0) - observed) ** 2 / (summary.var(axis=0) + _MATCH**2)))
     absolute, relative = np.array(list(leeway.values())).T
     spread = np.clip(misfit - 0.6, _LEAST_LEEWAY, _MOST_LEEWAY) * np.hypot(absolute, relative * draws[:, columns])
     # These may leave the bounds while the draws do not, so that a parameter can come to rest on one.
     values, all_plays = draws[:, columns] + spread * rng.standard_normal(spread.shape), []
     for round_ in range(1, _ROUNDS + 1):
         draws[:, columns] = values.clip(low, high)
-        plays, summary = play(round_)
+        plays, summary, observed = play(round_)
         all_plays.append(plays)
-        values = values + _update(values, summary, observed[usable], rng)
+        values = values + _update(values, summary, observed, _ROUNDS // len(parts), rng)
     draws[:, columns] = values.clip(low, high)
     return Calibrated(replace(model, draws=rng.permutation(draws), draw_weights=np.ones(ENSEMBLE)), all_plays[0])
 
 
-def _update(values: Floats, summary: Floats, observed: Floats, rng: np.random.Generator) -> Floats:
+def _update(values: Floats, summary: Floats, observed: Floats, uses: int, rng: np.random.Generator) -> Floats:
+    """`uses` is the number of rounds that see these recordings."""
     centred, deviations = values - values.mean(axis=0), summary - summary.mean(axis=0)
     slopes = np.linalg.lstsq(centred, deviations, rcond=None)[0]
     luck = np.atleast_2d(np.cov((deviations - centred @ slopes).T))
@@ -66,7 +81,7 @@ def _update(values: Floats, summary: Floats, observed: Floats, rng: np.random.Ge
     unmatched = (summary.mean(axis=0) - observed) ** 2 / 9 - summary.var(axis=0)
     error = np.diag(_MATCH**2 + unmatched.clip(0))
     # Each round takes a part of the evidence. The plays already hold their luck once.
-    added = (_ROUNDS - 1) * luck + _ROUNDS * error
+    added = (uses - 1) * luck + _ROUNDS * error
     gain = np.linalg.solve(
         deviations.T @ deviations / (len(values) - 1) + added, deviations.T @ centred / (len(values) - 1)
     )

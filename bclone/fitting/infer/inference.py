@@ -7,7 +7,7 @@ import numpy as np
 
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Player
-from bclone.fitting.infer.calibration import ENSEMBLE, calibrate
+from bclone.fitting.infer.calibration import ENSEMBLE, calibrate, in_parts
 from bclone.fitting.infer.journal import Journal
 from bclone.fitting.infer.problem import Problem
 from bclone.fitting.infer.search import Search
@@ -17,7 +17,6 @@ from bclone.fitting.infer.weighing import left_out_log_densities, model_weights
 from bclone.fitting.plan.fit_plan import FitPlan
 from bclone.posterior import Component, Posterior, Prior
 from bclone.profile import CurvePoint
-from bclone.replication import Replication
 from bclone.seeds import derive, stream
 from bclone.traces.errors import InputError
 from bclone.workers import Crew, OnProgress
@@ -61,10 +60,10 @@ def infer(plan: FitPlan, prior: Prior, seed: int, crew: Crew, journal: Journal, 
 
 
 def _calibrated(plan: FitPlan, first: Component, seed: int, crew: Crew) -> Posterior:
-    replication = Replication(plan.player.domain, plan.recordings, plan.weights, crew)
+    parts_of_visit = in_parts(plan.player.domain, plan.recordings, plan.weights, crew)
     models = [(first, plan.leeway), *((_estimated(each, seed), each.leeway) for each in plan.companions)]
-    results = [calibrate(model, leeway, replication, seed) for model, leeway in models]
-    densities = np.array([left_out_log_densities(each.plays, replication) for each in results])
+    results = [calibrate(model, leeway, parts_of_visit, seed) for model, leeway in models]
+    densities = np.array([left_out_log_densities(each.plays, parts_of_visit[0]) for each in results])
     weights = model_weights(densities, stream(seed, "weights"))
     parts = (
         replace(each.component, weight=round(weight, 3)) for each, weight in zip(results, weights.tolist(), strict=True)
