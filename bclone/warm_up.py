@@ -30,15 +30,13 @@ def compile_a_fit() -> None:
     import bclone
     from bclone.domains.registry import get_domain
 
-    game = get_domain()
-    model = next(name for name, agent in game.agents.items() if agent.random)
-    runs = bclone.simulate(agent=model, runs=6, workers=1)
-    bclone.check(model, runs, workers=1)
-    for rival in game.rival_agents:
-        bclone.fit(runs, agent=rival, workers=1)
+    game, brief = get_domain(), bclone.Settings(budget=20, certainty=False)
+    model, (rival, *_) = next(name for name, agent in game.agents.items() if agent.random), game.rival_agents
+    runs = bclone.simulate(agent=rival, runs=3, workers=1)
+    bclone.check(rival, runs, workers=1)
     bclone.simulate(agent=model, engine=game.engines[0], workers=1)
-    bclone.evaluate(model, runs)
-    bclone.fit(runs, settings=bclone.Settings(budget=20, certainty=False), workers=1)
+    for agent in (rival, model):
+        bclone.fit(runs, agent=agent, settings=brief, workers=1)
 
 
 def _end_with_the_parent() -> None:

@@ -1,5 +1,6 @@
 """The time and memory of a whole command."""
 
+import os
 import subprocess
 import sys
 import time
@@ -20,19 +21,31 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure_command(*arguments: object, expected_exit: int = 0) -> Cost:
-    began, peak = time.perf_counter(), 0
-    command = [sys.executable, "-P", "-m", "bclone", *map(str, arguments)]
-    with psutil.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL if expected_exit else None
-    ) as process:
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.01)
-    if process.returncode != expected_exit:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - began, peak / 1e6)
+class Installation(NamedTuple):
+    python: str = sys.executable
+    #: Where its commands run, and where it keeps compiled code, unless these are the usual places.
+    folder: Path = Path()
+    cache: Path | None = None
+
+    def start(self, arguments: Sequence[object], **streams: Any) -> psutil.Popen:
+        command = [self.python, "-P", "-m", "bclone", *map(str, arguments)]
+        settings = {**os.environ, "BCLONE_CACHE": str(self.cache)} if self.cache else None
+        return psutil.Popen(command, cwd=self.folder, env=settings, **streams)
+
+    def measure(self, *arguments: object, expected_exit: int = 0) -> Cost:
+        began, peak, errors = time.perf_counter(), 0, subprocess.DEVNULL if expected_exit else None
+        with self.start(arguments, stdout=subprocess.DEVNULL, stderr=errors) as process:
+            while process.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, process.memory_info().rss)
+                time.sleep(0.01)
+        if process.returncode != expected_exit:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        return Cost(time.perf_counter() - began, peak / 1e6)
+
+
+THIS = Installation()
+measure_command = THIS.measure
 
 
 def time_commands(commands: Mapping[str, Sequence[object]]) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ import bclone
 from bclone.controllers.balance.cascade import AGENT
 from bclone.domains.balance.domain import Balance
 from bclone.evaluation import energy_distance
+from bclone.experiments.bench.players import DEVELOPMENT, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.peers.contest import Contest, Play, medians
 from bclone.experiments.peers.games import BoardGame
@@ -18,11 +19,13 @@ from bclone.teachers import PUBLISHED_GROUPS, winning_teacher
 _COUNTS = (1, 3, 10, 30)
 # The first already has holes, walls and turns both ways. A scripted teacher repeats itself once these are used up.
 _SEEN, _UNSEEN = ("maze-6", "maze-2", "maze-8", "maze-3", "maze-4", "maze-1", "maze-7", "maze-9", "maze-10"), "maze-5"
-_TEACHERS, _TEACHERS_WITH_MANY_RUNS, _SET_SIZE = 5, 2, 120
+_TEACHERS, _SET_SIZE = 6, 120
+_UNLIKE = "unlike the models"
 
 
 def run(setup: Setup) -> Result:
-    teachers = [(kind, index) for kind in ("noisy", "scripted") for index in range(1 if setup.quick else _TEACHERS)]
+    kinds = (_UNLIKE, "noisy", "scripted")
+    teachers = [(kind, index) for kind in kinds for index in range(1 if setup.quick else _TEACHERS)]
     return medians(
         [row for rows in setup.in_parallel(partial(_compare, quick=setup.quick), teachers, "comparing") for row in rows]
     )
@@ -30,19 +33,24 @@ def run(setup: Setup) -> Result:
 
 def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str, Any]]:
     kind, index = teacher
-    if kind == "noisy":
-        agent, start, free, hidden = "human", "human", "all", random_person(seed, index)
+    counts = _COUNTS[: 1 if quick else 3 if kind == _UNLIKE else None]
+    levels, plays = list(islice(cycle(_SEEN), counts[-1])), 1 if kind == "scripted" else 10 if quick else _SET_SIZE
+    start, free = ("published-start", PUBLISHED_GROUPS) if kind == "scripted" else ("human", "all")
+    if kind == _UNLIKE:
+        player = draw_player(DEVELOPMENT[index % len(DEVELOPMENT)], seed, index)
+        runs, unseen = player.visit(levels, derive(seed, "peers", index)), player.visit([_UNSEEN] * plays, seed)
     else:
-        agent, start, free = "cascade", "published-start", PUBLISHED_GROUPS
-        hidden = winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), stream(seed, "peers", index))
-    counts = _COUNTS[: 1 if quick else None if index < _TEACHERS_WITH_MANY_RUNS else 2]
-    runs = [
-        bclone.simulate(level, agent, hidden, seed=derive(seed, f"peers {index}", n))[0]
-        for n, level in enumerate(islice(cycle(_SEEN), counts[-1]))
-    ]
-    unseen = bclone.simulate(
-        _UNSEEN, agent, hidden, runs=1 if kind == "scripted" else 10 if quick else _SET_SIZE, seed=seed
-    )
+        agent, luck = "human" if kind == "noisy" else "cascade", stream(seed, "peers", index)
+        hidden = (
+            random_person(seed, index)
+            if kind == "noisy"
+            else winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), luck)
+        )
+        runs = [
+            bclone.simulate(level, agent, hidden, seed=derive(seed, f"peers {index}", n))[0]
+            for n, level in enumerate(levels)
+        ]
+        unseen = bclone.simulate(_UNSEEN, agent, hidden, runs=plays, seed=seed)
 
     def judge(play: Play) -> float:
         plays = play(unseen[0], len(unseen))
@@ -53,5 +61,5 @@ def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str,
 
     return [
         {"teacher": f"simulated, {kind}", **row}
-        for row in Contest(BoardGame(), start, free, runs, judge).rows(counts, seed, quick)
+        for row in Contest(BoardGame(), start, free, runs, judge, mixture=kind == _UNLIKE).rows(counts, seed, quick)
     ]

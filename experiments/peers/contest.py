@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 
 import bclone
 from bclone.domains.domain import Player
 from bclone.experiments.catalogue import Result
 from bclone.experiments.peers.network import Game, Network, train
 from bclone.experiments.peers.searches import SEARCHES, search
-from bclone.players import find_player
+from bclone.players import find_clone, find_player
 from bclone.simulation import replay_all
 
 OURS, NETWORK = "bclone", "MLP"
@@ -32,45 +33,46 @@ class Contest(NamedTuple):
     runs: Sequence[bclone.Trace]
     #: From a clone's play to its error on what it never saw.
     judge: Callable[[Play], float]
+    #: bclone enters its default clone, the mixture of models, and every row takes as long as that fit.
+    mixture: bool = False
 
     def rows(self, counts: Sequence[int], seed: int, quick: bool) -> Iterator[dict[str, Any]]:
         start = find_player(self.start, traces=self.runs)
         noisy, free, seconds = start.agent.random, start.agent.space.select(self.free), 0.0
-        self._warm_up(start, free)
+        self._warm_up(start, free, quick)
         for count in counts:
             runs, began = self.runs[:count], time.perf_counter()
-            if count <= _TIMED_RUNS and not quick:
+            if (count <= _TIMED_RUNS or self.mixture) and not quick:
                 ours = self._fit(runs, seed, certainty=noisy)
                 seconds = time.perf_counter() - began
             else:
                 seconds = seconds or 0.5
                 ours = self._fit(runs, seed, certainty=False, stop=[f"seconds={seconds}"])
-            found = {OURS: ours, **{name: search(name, start, runs, free, seconds, seed) for name in SEARCHES}}
-            errors = {
-                name: self.judge(_playing(start._replace(params=start.params | params)))
-                for name, params in found.items()
-            }
+            values = {OURS: ours.params, **{name: search(name, start, runs, free, seconds, seed) for name in SEARCHES}}
+            players = {name: [start._replace(params=start.params | params)] for name, params in values.items()}
+            if self.mixture:
+                players[OURS] = list(find_clone(ours).posterior.players)
+            errors = {name: self.judge(_playing(own)) for name, own in players.items()}
             errors[NETWORK] = self.judge(self._acting(train(self.game, start.domain, runs, noisy, seconds, seed), seed))
             yield {"runs": count, "seconds": seconds, **{name: errors[name] for name in METHODS}}
 
-    def _fit(self, runs: Sequence[bclone.Trace], seed: int, **settings: Any) -> dict[str, Any]:
-        return bclone.fit(
-            runs, agent=self.start, free=self.free, settings=bclone.Settings(**settings), seed=seed, workers=1
-        ).params
+    def _fit(self, runs: Sequence[bclone.Trace], seed: int, **settings: Any) -> bclone.Profile:
+        model: dict[str, Any] = {} if self.mixture else {"agent": self.start, "free": self.free}
+        return bclone.fit(runs, settings=bclone.Settings(**settings), seed=seed, workers=1, **model)
 
     def _acting(self, network: Network, seed: int) -> Play:
         return lambda like, plays: self.game.play(network.policy(np.random.default_rng(seed)), like, plays)
 
-    def _warm_up(self, start: Player, free: list[str]) -> None:
+    def _warm_up(self, start: Player, free: list[str], quick: bool) -> None:
         """Compiling must not count as anyone's time."""
-        self._fit(self.runs[:1], 0, budget=60, certainty=False)
+        self._fit(self.runs[:1], 0, budget=60, certainty=start.agent.random and not quick)
         search("plain cma", start, self.runs[:1], free, 0, 0)
         actions = self.game.examples(self.runs[0])[1]
         self.game.play(lambda _: actions[:1], self.runs[0], 1)
 
 
-def _playing(player: Player) -> Play:
-    return lambda like, plays: replay_all([player], [like] * plays, 0, "fast")
+def _playing(players: Sequence[Player]) -> Play:
+    return lambda like, plays: replay_all(players, [like] * plays, 0, "fast")
 
 
 def medians(rows: list[dict[str, Any]]) -> Result:
@@ -87,6 +89,7 @@ def medians(rows: list[dict[str, Any]]) -> Result:
                 "runs": count,
                 **middle,
                 "ours over the best peer": middle[OURS] / max(middle[best], _LEAST_ERROR),
+                "mean ratio to it, 90% interval": _ratio_interval([(row[OURS], row[best]) for row in own]),
                 "beaten by some peer": f"{lost} of {len(own)}",
             }
         )
@@ -98,3 +101,12 @@ def medians(rows: list[dict[str, Any]]) -> Result:
             )
         },
     )
+
+
+def _ratio_interval(pairs: Sequence[tuple[float, float]]) -> str | None:
+    """Of the geometric mean over the teachers, by Student's t."""
+    logs = np.log(np.maximum(pairs, _LEAST_ERROR)) @ [1, -1]
+    if len(logs) < 2:
+        return None
+    margin = scipy.special.stdtrit(len(logs) - 1, 0.95) * scipy.stats.sem(logs)
+    return "{:.2f} ({:.2f} to {:.2f})".format(*np.exp(logs.mean() + margin * np.array([0, -1, 1])))

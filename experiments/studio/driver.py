@@ -3,25 +3,26 @@
 import json
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
+import psutil
 from websockets import ConnectionClosed
 from websockets.sync.client import ClientConnection, connect
 
+from bclone.experiments.measuring import THIS, Installation
 from bclone.traces.errors import InputError
 
 _QUIET_BROWSER = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
 
 
 class RunningStudio:
-    def __init__(self, workspace: Path, options: Sequence[str] = ()) -> None:
+    def __init__(self, workspace: Path, options: Sequence[str] = (), installation: Installation = THIS) -> None:
         command = ["studio", "--workspace", str(workspace), "--port", "0", "--no-browser", "--json", *options]
-        self.process = subprocess.Popen([sys.executable, "-P", "-m", "bclone", *command], stdout=subprocess.PIPE)
+        self.process = installation.start(command, stdout=subprocess.PIPE)
         assert self.process.stdout
         with self.process.stdout:
             self.links = json.loads(self.process.stdout.readline())
@@ -34,7 +35,8 @@ class RunningStudio:
         self.kill()
 
     def kill(self) -> None:
-        self.process.kill()
+        with suppress(psutil.NoSuchProcess):
+            self.process.kill()
         self.process.wait()
 
     def call(self, method: str, path: str, body: object = None) -> Any:
