@@ -76,8 +76,9 @@ def _in_turns(
     if chosen not in domain.engines:
         raise unknown("engine", chosen, domain.engines)
     check_runs(runs)
-    # The game's own engine may be slow, and Ctrl-C waits for the runs that have begun.
-    loaded, at_once = domain.load_level(level), domain.runs_at_once if chosen == domain.engines[-1] else 1
+    # Ctrl-C waits for the runs that have begun, so slow ones are played singly.
+    quick = chosen == domain.engines[-1] and not any(player.agent.in_python for player in players)
+    loaded, at_once = domain.load_level(level), domain.runs_at_once if quick else 1
     in_flight = max(_RUNS_IN_FLIGHT, _SHARES_IN_FLIGHT * at_once)
 
     def play_share(indices: range) -> list[T]:

@@ -3,11 +3,15 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
+
+T = TypeVar("T")
 
 #: Called with what is being done, and the share of the work that is finished.
 OnProgress = Callable[[str, float], None]
@@ -23,6 +27,14 @@ class Crew(ThreadPoolExecutor):
         self.size = workers or min(os.cpu_count() or 1, _MOST_BY_DEFAULT)
         super().__init__(self.size, thread_name_prefix="bclone")
         self.rows_done = 0
+
+    def __exit__(self, *_: object) -> None:
+        """After Ctrl-C or an error, work that has not begun is dropped."""
+        self.shutdown(cancel_futures=True)
+
+    def alongside(self, work: Callable[..., T], *arguments: object) -> Callable[[], T]:
+        """Gives the way to the result. A crew of one leaves the work to the caller's thread, which Ctrl-C stops."""
+        return self.submit(work, *arguments).result if self.size > 1 else partial(work, *arguments)
 
     def share_rows(self, work: Callable[[Floats], Floats], rows: Floats) -> Floats:
         """`work(rows)`, with the rows dealt out in turn, since neighbours tend to cost alike."""

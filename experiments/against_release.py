@@ -110,7 +110,7 @@ def _fill_caseload(runs: Path, side: Installation) -> None:
 def _open_players(side: Installation) -> Cost:
     """In a studio that has just started. The first turn builds any index."""
     with RunningStudio(side.folder / "workspace", installation=side) as studio:
-        studio.call("GET", "players/first")
+        studio.call("GET", "players/player-1")
         began = time.perf_counter()
         listed = studio.call("GET", "players")
         cost = Cost(time.perf_counter() - began, psutil.Process(studio.process.pid).memory_info().rss / 1e6)

@@ -4,6 +4,7 @@ numba has no public way to handle a failed load or save, so this builds on its p
 """
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,7 @@ from typing import Any
 import numba
 from filelock import FileLock
 from numba.core.caching import FunctionCache
+from platformdirs import user_cache_path
 
 _told_of_failure = False
 #: Set once this process has had to compile something, which shows that the cache is not complete.
@@ -21,10 +23,11 @@ has_compiled = threading.Event()
 _configuring = threading.Lock()
 
 
-def keep_on_disk(dispatcher: Any, folder: Path) -> None:
-    """Cache a compiled function in this folder, or nowhere if it cannot be written."""
+def keep_on_disk(dispatcher: Any, name: str) -> None:
+    """Cache a compiled function in the folder of this name, or nowhere if it cannot be written."""
     with _configuring:
-        _keep_on_disk(dispatcher, folder)
+        root = os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone")
+        _keep_on_disk(dispatcher, Path(root) / name)
 
 
 def _keep_on_disk(dispatcher: Any, folder: Path) -> None:

@@ -6,7 +6,6 @@ so two processes could cache both under one name, and a third would run the wron
 """
 
 import hashlib
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -71,7 +70,6 @@ class _Compiled:
 
     def _dispatcher(self, caller: str, **options: bool) -> Any:
         import numba
-        from platformdirs import user_cache_path
 
         from bclone.physics.code_cache import keep_on_disk
         from bclone.physics.lanes import tables
@@ -80,9 +78,8 @@ class _Compiled:
         if not numba.config.DISABLE_JIT:
             _compile_once(dispatcher)
             # numba notices a change only in the function's own file, so the folder is named after its imports too.
-            root = Path(os.environ.get("BCLONE_CACHE") or numba.config.CACHE_DIR or user_cache_path("bclone"))
             digests = _source_digest(self.py_func.__module__), _source_digest(tables.__name__)[:8]
-            keep_on_disk(dispatcher, root / "-".join((*digests, numba.__version__, caller)))
+            keep_on_disk(dispatcher, "-".join((*digests, numba.__version__, caller)))
         return dispatcher
 
 

@@ -26,7 +26,7 @@ class Job:
     #: What it is about, so that a page can find its own job again: a player, or `player/visit`.
     subject: str
     state: Literal["running", "done", "failed", "cancelled"] = "running"
-    doing: str = "Starting. The first time takes a minute or two longer."
+    doing: str = "Starting. The first time can take a minute longer."
     done: float = 0.0
     #: What `finish` gave, or why the job failed.
     result: Any = None

@@ -38,20 +38,20 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, crew: Crew) -> Che
     candidates = clone.params, plan.player.params, clone.agent.space.defaults
     certain, of_clone, of_parameters = plan.settings.certainty and inference.stopped != "interrupted", None, None
     replication = Replication(clone.domain, runs, plan.weights, crew) if certain else None
-    left_out = crew.submit(measure_left_out, validation, runs, plan.left_out, seed) if validation else None
-    drift = crew.submit(find_drift, clone, runs, seed) if certain else None
-    errors = crew.submit(whole_run_errors, clone, runs, seed, *candidates)
-    gap = crew.submit(_engine_gap, clone, runs[:_MOST_ENGINE_CHECKS], seed).result()
+    left_out = crew.alongside(measure_left_out, validation, runs, plan.left_out, seed) if validation else None
+    drift = crew.alongside(find_drift, clone, runs, seed) if certain else None
+    errors = crew.alongside(whole_run_errors, clone, runs, seed, *candidates)
+    gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
     if replication:
         players = inference.posterior.players
         of_clone = replication.check(players, seed)
         of_parameters = of_clone if players == [clone] else replication.check([clone], seed)
-    error, start_error, default_error = errors.result().mean(axis=1).tolist()
+    error, start_error, default_error = errors().mean(axis=1).tolist()
     return Checked(
         error,
         Checks(engine=clone.domain.engines[0], engine_gap=gap, start_error=start_error, default_error=default_error),
-        left_out.result() if left_out else None,
-        drift.result() if drift else None,
+        left_out() if left_out else None,
+        drift() if drift else None,
         sum(clone.domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
         of_clone,
         of_parameters,

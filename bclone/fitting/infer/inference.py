@@ -113,14 +113,21 @@ def _searched(
         if not plan.settings.certainty:
             return searched(search.stopped)
         scored_before = crew.rows_done
-        found, validation = _validate(plan, problem, problem.params(search.best), seed, on_progress)
-        on_progress("finding intervals", 0.75)
+        found, validation = problem.narrowed(params=problem.params(search.best)), None
+        if plan.factors:
+            found, validation = _with_factors(plan, problem, found.player.params, seed, on_progress)
+        on_progress("finding intervals", 0.7 if plan.factors else 0.5)
         uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed, plan.left_out)
+        if plan.validation and not validation:
+            # A Newton step from the whole fit serves in place of a second search, where there is one.
+            if uncertainty.trained is None:
+                training = _without_left_out(plan.validation, problem, seed, _within(on_progress, 0.7))
+                validation = training.player
+            else:
+                validation = found.player._replace(params=found.params(uncertainty.trained))
     except KeyboardInterrupt:
         return searched("interrupted")
     model = _component(found, uncertainty)
-    if plan.left_out and not validation:
-        validation = found.player._replace(params=found.params(uncertainty.trained))
     return replace(
         searched(search.stopped),
         posterior=Posterior(plan.player.domain, (model,)),
@@ -132,7 +139,7 @@ def _searched(
     )
 
 
-def _validate(
+def _with_factors(
     plan: FitPlan, problem: Problem, best: Params, seed: int, on_progress: OnProgress
 ) -> tuple[Problem, Player | None]:
     """Fit without the left-out runs. Returns the whole problem, started at its best and with the factors that those
@@ -145,17 +152,22 @@ def _validate(
         brief = replace(own, budget=_STRETCH_BUDGET * len(narrowed.free), settings=replace(own.settings, stop=()))
         return _search(narrowed, brief, derive(seed, "stretches"), lambda *_: on_progress("trying stretches", 0.7))
 
-    def progress(_: str, done: float) -> None:
-        on_progress("fitting again without some runs", 0.5 + 0.2 * done)
-
-    training = replace(problem, recordings=part.recordings, weights=part.weights)
-    training = training.narrowed(params=_search(training, part, derive(seed, "trial"), progress))
+    training = _without_left_out(part, problem, seed, _within(on_progress, 0.5))
     unseen = problem.narrowed(plan.left_out)
     if kept := worthwhile_factors(training, unseen, plan.factors, lambda each: polish(part, each), seed):
         varied = [name for name in plan.free if name in plan.factors] + kept
         free = list(dict.fromkeys([*plan.free, *kept]))
         found = found.narrowed(free=free, params=polish(plan, found.narrowed(free=varied)))
     return found, training.player
+
+
+def _without_left_out(part: FitPlan, problem: Problem, seed: int, on_progress: OnProgress) -> Problem:
+    training = replace(problem, recordings=part.recordings, weights=part.weights)
+    return training.narrowed(params=_search(training, part, derive(seed, "trial"), on_progress))
+
+
+def _within(on_progress: OnProgress, start: float) -> OnProgress:
+    return lambda _, done: on_progress("fitting again without some runs", start + 0.2 * done)
 
 
 def _search(problem: Problem, plan: FitPlan, seed: int, on_progress: OnProgress) -> Params:

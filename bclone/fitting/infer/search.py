@@ -41,8 +41,9 @@ class Search:
         self.curve: list[CurvePoint] = []
         self.evaluations = self.failures = self._watched_at = 0
         self._only_timed = len(plan.settings.stop) == math.isfinite(self._stopping.seconds)
-        # For a random agent the whole-run error only draws the curve, unless a stopping rule reads it.
-        self._watches_every_gain = not (problem.player.agent.random and self._only_timed)
+        # A random agent's whole-run error is dear. Stopping rules and comparisons of optimizers need it at every gain.
+        hurried = self._only_timed and (plan.settings.certainty or plan.settings.stop)
+        self._watches_every_gain = not (problem.player.agent.random and hurried)
         self.stopped = "interrupted"
 
     def run(self, journal: Journal) -> None:
@@ -131,23 +132,23 @@ class Search:
             narrower = max(float(options.get("step", step.default)) / _GROWTH**rung, step.low)
             options, seed = {**options, "step": narrower}, derive(seed, "rung", rung)
         optimizer = self._settings.algorithm(box, rest[axes], seed, options)
-        best_score = math.inf
-        while self.evaluations < limit and self._status.seconds <= deadline:
+        best_score, noted_score, reason = math.inf, math.inf, None
+        while not reason and self.evaluations < limit and self._status.seconds <= deadline:
             points = self._problem.embed(optimizer.ask()[: limit - self.evaluations], axes, rest)
             scores = score(points)
             if scores.min() < best_score:
                 self.best, best_score = points[scores.argmin()], float(scores.min())
                 if self._watches_every_gain or self.evaluations >= _WATCHED_GROWTH * self._watched_at:
-                    self._note_progress(label, best_score)
+                    self._note_progress(label, noted_score := best_score)
             self._status.add(points, scores, best_score)
             self._on_progress(f"{label}, error {self._status.error:.4f}", self.evaluations / self._budget)
-            if reason := "exact" if self._status.error < _EXACT else self._stopping.reason(self._status):
-                return reason
-            if self.evaluations < limit:
+            reason = "exact" if self._status.error < _EXACT else self._stopping.reason(self._status)
+            if not reason and self.evaluations < limit:
                 optimizer.tell(scores)
-            if optimizer.settled:
-                return "settled"
-        return "budget"
+            reason = reason or ("settled" if optimizer.settled else None)
+        if best_score < noted_score:
+            self._note_progress(label, best_score)
+        return reason or "budget"
 
     def _choose_start(self, index: int, stage: Stage, limit: int) -> None:
         starts: list[Floats] = []

@@ -34,8 +34,8 @@ class Uncertainty:
     draws: Floats
     #: Changing it alone, to either end of its range, changes no score.
     unused: NDArray[np.bool_]
-    #: `best`, with its smooth parameters refitted without the left-out runs.
-    trained: Floats
+    #: `best`, with its smooth parameters refitted without the left-out runs. None if there was no such refit.
+    trained: Floats | None = None
 
     def cover(self, axes: NDArray[np.int64], low: Floats, high: Floats) -> None:
         self.low[axes], self.high[axes] = np.minimum(self.low[axes], low), np.maximum(self.high[axes], high)
@@ -76,7 +76,7 @@ def find_uncertainty(
     measured, unused = np.zeros((2, count), bool)
     affected = np.zeros(count, np.int64)
     best = _with_best_jumps(problem, resampled[0], problem.start, rng) if random and resampled else problem.start.copy()
-    found = Uncertainty(best, np.ones(count), np.zeros(count), prior.draw(RESAMPLES, rng), unused, best.copy())
+    found = Uncertainty(best, np.ones(count), np.zeros(count), prior.draw(RESAMPLES, rng), unused)
     for stage_axes, objective, blocks, fitness in resampled if random else resampled[::-1]:
         # For a scripted agent, the last stage that moved a parameter has the say on it.
         if not len(axes := stage_axes if random else stage_axes[~measured[stage_axes]]):
@@ -91,6 +91,7 @@ def find_uncertainty(
                 on_sample = _scorer(sample, _fresh_objective(sample, fitness, seed), found.best, smooth)
             refits = refit(score, blocks, found.best[smooth], prior.on(smooth), widening, rng, on_sample)
             found.best[smooth], drawn = refits.best, refits.resampled
+            found.trained = found.best.copy() if found.trained is None else found.trained
             found.trained[smooth] = refits.of_parts(~np.isin(objective.runs, left_out))
             # A later stage holds most parameters still, so it knows less about how they move together.
             first_time = ~measured[smooth]
@@ -108,7 +109,7 @@ def find_uncertainty(
     too_few = random & ~problem.box.jumps & (affected < _LEAST_AFFECTED_BLOCKS)
     unknown = np.flatnonzero((affected == 0) | too_few)
     found.cover(unknown, *prior.on(unknown).interval)
-    found.best[unused] = found.trained[unused] = prior.mean[unused]
+    found.best[unused] = prior.mean[unused]
     return found
 
 

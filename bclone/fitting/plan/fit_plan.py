@@ -61,7 +61,7 @@ def make_plan(
             plan = plan_for(player.domain, player.agent, list(compress(runs, recent)))
         budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
         leeway = {name: spread for name, spread in plan.leeway.items() if name in free and settings.certainty}
-        if leeway and not settings.budget:
+        if leeway and player.agent.random and not settings.budget:
             budget = round(_BUDGET_BEFORE_NEWTON * budget)
         own = settings.warmed(budget) if warm else settings
         stages = own.stages(player, runs, plan.stages)
@@ -72,9 +72,8 @@ def make_plan(
     left_out = runs_to_leave_out(len(recordings)) if settings.certainty and not whole.estimate else []
     if factors and not left_out:
         raise InputError("varying a parameter is judged on left-out runs, so it needs two runs or more, and certainty.")
-    # Where the left-out runs decide nothing, a Newton step from the whole fit serves in place of a second search.
-    if not left_out or (player.agent.random and not factors):
-        return replace(whole, left_out=left_out)
+    if not left_out:
+        return whole
     validation = on_runs([place for place in range(len(recordings)) if place not in left_out])
     budget = max(round(_VALIDATION_BUDGET * whole.budget), 1)
     return replace(whole, left_out=left_out, validation=replace(validation, budget=budget))

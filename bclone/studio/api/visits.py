@@ -39,7 +39,6 @@ router = APIRouter(prefix="/players/{player}/visits")
 #: What a fit is doing, until each share of its work.
 _PHASES = (
     (0.5, "Searching for a clone"),
-    (0.72, "Trying it without some runs"),
     (0.89, "Finding intervals"),
     (2, "Matching whole runs"),
 )
