@@ -65,7 +65,8 @@ def run(setup: Setup) -> Result:
 
 def _waits_for_levels(studio: RunningStudio, visit: dict[str, str], runs: int) -> list[float]:
     """From a run's last step until the next level can be played, with the requests that the page makes between."""
-    path, waits, last_step = _VISIT.format(**visit) + "/training", [], None
+    path, last_step = _VISIT.format(**visit) + "/training", None
+    waits: list[float] = []
     studio.call("POST", path, {})
     for number in range(runs + 1):
         # Each level is new to the server, and has a pit straight ahead of the ball.
