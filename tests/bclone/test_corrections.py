@@ -45,7 +45,8 @@ class Clinic:
         return self.client.post(f"/api/undo/{answer['undo']}")
 
     def contents(self):
-        return {path: path.is_file() and path.read_bytes() for path in (self.workspace.root / "players").rglob("*")}
+        stored = (path for path in (self.workspace.root / "players").rglob("*") if path.name != ".overview.json")
+        return {path: path.is_file() and path.read_bytes() for path in stored}
 
     def sides(self):
         return [player["affected_side"] for player in self.client.get("/api/players").json()]

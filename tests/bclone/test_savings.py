@@ -87,9 +87,11 @@ def test_many_runs_are_dealt_out_evenly_and_calibrate_to_the_truth(many_runs):
 
 
 def test_a_fit_of_many_runs_is_right_and_surer_than_one_of_few(many_runs):
-    few, many = (bclone.fit(runs, free="speed,noise,gain") for runs in (many_runs[:4], many_runs))
+    visits = (many_runs[first : first + 4] for first in (0, 4, 8))
+    *few, many = (bclone.fit(runs, free="speed,noise,gain") for runs in (*visits, many_runs))
     assert (many.params["speed"], many.params["noise"]) == pytest.approx((0.45, 0.1), rel=0.06)
-    assert np.ptp(many.intervals["speed"]) < 0.7 * np.ptp(few.intervals["speed"])
+    # The width from four runs varies severalfold.
+    assert np.ptp(many.intervals["speed"]) < 0.7 * np.median([np.ptp(each.intervals["speed"]) for each in few])
 
 
 def test_the_helper_that_compiles_ends_with_its_block():
