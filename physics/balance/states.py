@@ -1,6 +1,7 @@
 """A recording at any rate, turned into the state of the game at every step."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import scipy
@@ -30,7 +31,18 @@ class States(NamedTuple):
     seen: NDArray[np.bool_]
 
 
+_known: WeakKeyDictionary[Trace, tuple[Board, States]] = WeakKeyDictionary()
+
+
 def states_of(trace: Trace, board: Board) -> States:
+    """Every stage and check of a fit asks again, so the arrays are shared and must not be changed."""
+    known = _known.get(trace)
+    if known is None or known[0] is not board:
+        known = _known[trace] = board, _reconstruct(trace, board)
+    return known[1]
+
+
+def _reconstruct(trace: Trace, board: Board) -> States:
     first = _first_row(trace)
     times = trace.t[first:] - trace.t[first]
     ball = trace.stack(BALL)[first:]

@@ -99,8 +99,9 @@ class Search:
         start, sizes = self.best, self._sample_sizes(limit - self.evaluations)
         for rung, size in enumerate(sizes):
             sample, objective = self._problem, self._objectives[index]
+            label = sample.player.domain.describe(stage.fitness)
             if size < len(sample.recordings):
-                sample = sample.sampled(size)
+                sample, label = sample.sampled(size), f"{label} of {size} runs"
                 objective = sample.objective(stage.fitness, derive(self._seed, "samples"))
             score = partial(self._score, objective, sample=sample)
             if rung and self.evaluations + 2 <= limit:
@@ -109,7 +110,7 @@ class Search:
             share = 1 / size / sum(1 / later for later in sizes[rung:])
             own_limit = self.evaluations + math.ceil((limit - self.evaluations) * share)
             own_deadline = self._status.seconds + (deadline - self._status.seconds) / len(sizes[rung:])
-            reason = self._evolve(index, stage, rung, score, min(own_limit, limit), own_deadline)
+            reason = self._evolve(index, stage, rung, label, score, min(own_limit, limit), own_deadline)
             if reason not in ("budget", "settled"):
                 break
         return reason
@@ -122,8 +123,9 @@ class Search:
                 sizes.insert(0, max(sizes[0] // _GROWTH, _LEAST_RUNS))
         return sizes
 
-    def _evolve(self, index: int, stage: Stage, rung: int, score: Scorer, limit: int, deadline: float) -> str:
-        label = self._problem.player.domain.describe(stage.fitness)
+    def _evolve(
+        self, index: int, stage: Stage, rung: int, label: str, score: Scorer, limit: int, deadline: float
+    ) -> str:
         axes, rest, options = self._problem.axes(stage.only), self.best, self._settings.options
         box = self._problem.narrowed(free=[self._problem.free[axis] for axis in axes]).box
         seed = derive(self._seed, "search", index)
