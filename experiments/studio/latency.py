@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,18 +46,11 @@ def run(setup: Setup) -> Result:
         waits = _waits_for_levels(studio, playing, 2 if setup.quick else _TRAINING_RUNS)
         studio.call("PUT", _VISIT.format(**playing) + "/training", {"minutes": 60, "held": 0})
         for beside in setup.each(("nothing", "a training session", "a fit"), "pressing keys"):
-            if beside == "a fit":
-                studio.call("POST", _VISIT.format(**fitting) + "/fit")
-                while not studio.call("GET", "status")["job"]["done"]:
-                    page.wait_for_timeout(200)
+            before_press = partial(_keep_fitting, studio, fitting) if beside == "a fit" else None
             step, start = ("train", "#train") if beside == "a training session" else ("play", "#level-maze-3")
             address, delays = f"{studio.origin}/#/{_VISIT.format(**playing)}/{step}", []
             for _ in range(1 if setup.quick else 3):
-                if beside == "a fit" and studio.call("GET", "status")["job"]["state"] != "running":
-                    studio.call("POST", _VISIT.format(**fitting) + "/fit")
-                delays += _press(page, address, start, setup.quick, rng)
-                if beside == "a fit" and studio.call("GET", "status")["job"]["state"] != "running":
-                    raise RuntimeError("the fit ended before the measurement did")
+                delays += _press(page, address, start, setup.quick, rng, before_press)
             median, most = np.percentile(delays, (50, 95)).tolist()
             row = {"beside": beside, "presses": len(delays), "median ms": median, "95th percentile ms": most}
             rows.append(row | {"share within 50 ms": float(np.mean(np.array(delays) <= 50))})
@@ -80,13 +75,25 @@ def _waits_for_levels(studio: RunningStudio, visit: dict[str, str], runs: int) -
     return waits
 
 
-def _press(page: Any, address: str, start: str, quick: bool, rng: np.random.Generator) -> list[float]:
+def _keep_fitting(studio: RunningStudio, visit: dict[str, str]) -> None:
+    """One fit is over sooner than the measurement."""
+    if (studio.call("GET", "status")["job"] or {}).get("state") != "running":
+        studio.call("POST", _VISIT.format(**visit) + "/fit")
+        while not (job := studio.call("GET", "status")["job"])["done"] and job["state"] == "running":
+            time.sleep(0.05)
+
+
+def _press(
+    page: Any, address: str, start: str, quick: bool, rng: np.random.Generator, before_press: Callable[[], None] | None
+) -> list[float]:
     page.goto(address)
     page.click(start)
     page.wait_for_selector(".count")
     page.wait_for_selector(".count", state="detached")
     page.evaluate(_STOPWATCH)
     for count in range(_PRESSES_A_RUN // 5 if quick else _PRESSES_A_RUN):
+        if before_press:
+            before_press()
         page.keyboard.press(("ArrowLeft", "ArrowRight")[count % 2], delay=80)
         page.wait_for_timeout(rng.uniform(170, 230))
     delays: list[float] = page.evaluate("delays")

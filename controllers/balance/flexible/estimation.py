@@ -1,7 +1,7 @@
 """The weights by ridge regression, for each of some styles of route."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -100,7 +100,8 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
         )
         for (along, factor), (value, decay), diagonal in product(_WALLS, _HOLES, (True, False))
     ]
-    routes = [[plan_route(fine_terrain_of(run.level), style) for run in runs] for style in styles]
+    route_of = cache(lambda level, style: plan_route(fine_terrain_of(level), style))
+    routes = [[route_of(run.level, style) for run in runs] for style in styles]
     kept = [_on_route(run, [own[index] for own in routes]) for index, run in enumerate(runs)]
     fits = [
         _regress(runs, kept, style, own, gaze)
