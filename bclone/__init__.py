@@ -8,6 +8,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bclone.analysis.frames import to_arviz as to_arviz
+    from bclone.analysis.frames import to_pandas as to_pandas
+    from bclone.analysis.groups import group as group
+    from bclone.analysis.learning import Learning as Learning
+    from bclone.analysis.learning import learning as learning
+    from bclone.analysis.plots import plot_checks as plot_checks
+    from bclone.analysis.plots import plot_fit as plot_fit
+    from bclone.analysis.plots import plot_learning as plot_learning
+    from bclone.analysis.plots import plot_recovery as plot_recovery
+    from bclone.analysis.plots import plot_tradeoffs as plot_tradeoffs
+    from bclone.analysis.ranking import Ranking as Ranking
+    from bclone.analysis.ranking import rank as rank
+    from bclone.analysis.recovery import Recovery as Recovery
+    from bclone.analysis.recovery import recover as recover
     from bclone.checking import CheckResult as CheckResult
     from bclone.checking import check as check
     from bclone.coaching.coach import Coaching as Coaching
@@ -21,6 +35,7 @@ if TYPE_CHECKING:
     from bclone.controllers.fitness import Objective as Objective
     from bclone.controllers.fitness import Plan as Plan
     from bclone.controllers.fitness import Stage as Stage
+    from bclone.controllers.gym.history import History as History
     from bclone.controllers.parameters import Space as Space
     from bclone.controllers.parameters import boolean as boolean
     from bclone.controllers.parameters import choice as choice
@@ -33,6 +48,8 @@ if TYPE_CHECKING:
     from bclone.domains.check import check_domain as check_domain
     from bclone.domains.domain import Domain as Domain
     from bclone.domains.gym.domain import GymDomain as GymDomain
+    from bclone.domains.parts.likelihoods import Likelihood as Likelihood
+    from bclone.domains.parts.statistics import Skill as Skill
     from bclone.domains.registry import register_agent as register_agent
     from bclone.domains.registry import register_domain as register_domain
     from bclone.domains.statistic import Statistic as Statistic
@@ -52,9 +69,12 @@ if TYPE_CHECKING:
     from bclone.physics.balance.exporting import export_level as export_level
     from bclone.physics.balance.level import Level as Level
     from bclone.physics.balance.level_files import load_level as load_level
+    from bclone.population import Group as Group
+    from bclone.population import load_group as load_group
     from bclone.posterior import Prior as Prior
     from bclone.profile import Profile as Profile
     from bclone.profile import load_profile as load_profile
+    from bclone.recordings import load_episodes as load_episodes
     from bclone.reports.report import report as report
     from bclone.research.batches import fit_many as fit_many
     from bclone.research.results import StudyResult as StudyResult
@@ -74,6 +94,17 @@ if TYPE_CHECKING:
     from bclone.traces.trace import Trace as Trace
 
 _HOMES = {
+    "analysis.frames": ["to_arviz", "to_pandas"],
+    "analysis.groups": ["group"],
+    "analysis.learning": ["Learning", "learning"],
+    "analysis.plots": ["plot_checks", "plot_fit", "plot_learning", "plot_recovery", "plot_tradeoffs"],
+    "analysis.ranking": ["Ranking", "rank"],
+    "analysis.recovery": ["Recovery", "recover"],
+    "controllers.gym.history": ["History"],
+    "domains.parts.likelihoods": ["Likelihood"],
+    "domains.parts.statistics": ["Skill"],
+    "population": ["Group", "load_group"],
+    "recordings": ["load_episodes"],
     "checking": ["CheckResult", "check"],
     "coaching.coach": ["Coaching", "coach"],
     "domains.statistic": ["Statistic"],

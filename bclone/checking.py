@@ -11,8 +11,9 @@ from bclone.domains.screening import ordinary, screen
 from bclone.fitting.tell.grades import grade_of, stored_checks, tell_grade
 from bclone.players import AgentLike, find_clone, warned
 from bclone.profile import Grade, ModelCheck
+from bclone.recordings import recordings_for
 from bclone.replication import Replication
-from bclone.traces.storage import Traces, load
+from bclone.traces.storage import Traces
 from bclone.workers import Crew
 
 
@@ -43,7 +44,7 @@ def check(
     workers: int | None = None,
 ) -> CheckResult:
     """Let an agent or a clone play the recorded conditions again, and compare the game's statistics."""
-    loaded = load(traces)
+    loaded = recordings_for(traces, domain, agent)
     clone = warned(find_clone(agent, domain, params, loaded))
     game = clone.posterior.domain
     _, prepared, concerns = screen(game, loaded, level, repeats_expected=not clone.posterior.best.agent.random)

@@ -16,7 +16,7 @@ from bclone.traces.errors import InputError, check_version, unknown
 
 # What a fit found out about the values that it fitted, and so says nothing about edited ones.
 _FITTED_ONLY = (
-    *("draws", "draw_weights", "models", "other_models", "intervals", "undetermined", "doubts"),
+    *("draws", "samples", "draw_weights", "models", "other_models", "intervals", "undetermined", "doubts"),
     *("combinations", "findings", "verdict", "drift", "error", "checks"),
     *("model_checks", "reading", "weaker_sides", "calibrated"),
 )

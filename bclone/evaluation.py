@@ -1,23 +1,28 @@
 """Judge runs against each other, and agents against runs."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product, starmap
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
+from bclone.clones import Clone
 from bclone.controllers.fitness import Fitness, parse_signals
 from bclone.controllers.parameters import Params
+from bclone.differences import RunScores, paired_difference
 from bclone.domains.domain import Domain, Player, prepare
 from bclone.domains.energy import energy
+from bclone.domains.parts.likelihoods import objective_of
 from bclone.domains.registry import domain_of
-from bclone.players import AgentLike, find_player
+from bclone.players import AgentLike, find_clone, warned
+from bclone.recordings import recordings_for
 from bclone.seeds import derive
 from bclone.traces.distances import mean_distance
-from bclone.traces.errors import InputError
-from bclone.traces.storage import TraceLike, Traces, load
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.storage import TraceLike, Traces, digest, load
 from bclone.traces.trace import Floats, Trace
 
 #: Plays of each recording behind a reported error, where play is random.
@@ -32,7 +37,12 @@ class Evaluation:
         error: The mean whole-run Euclidean distance.
         score: The domain's yardstick, a fitness that is the same for every agent.
         default_error: `error` for the same agent with its default parameters.
-        errors: `error` for each recording.
+        errors: `error` for each recording, and `scores` the same for `score`.
+        log_loss: The mean over the recorded decisions of minus the natural logarithm of their probability, where
+            the agent states one. `log_losses` has it for each recording.
+        difference: This agent less the one that it was held `against`, so below 0 it is the better.
+        difference_interval: 95%, from how the difference varies between the runs. One run gives none.
+        compared_by: `log_loss` if both agents state probabilities, and otherwise `score`.
     """
 
     error: float
@@ -40,6 +50,12 @@ class Evaluation:
     default_error: float
     default_score: float
     errors: list[float]
+    scores: list[float] = field(default_factory=list)
+    log_loss: float | None = None
+    log_losses: list[float] | None = None
+    difference: float | None = None
+    difference_interval: tuple[float, float] | None = None
+    compared_by: str | None = None
 
 
 def evaluate(
@@ -49,12 +65,63 @@ def evaluate(
     params: Mapping[str, object] | None = None,
     level: Any = None,
     domain: str | Domain | None = None,
+    against: AgentLike | None = None,
     seed: int = 0,
 ) -> Evaluation:
-    """Judge an agent, a preset or a profile on recordings, best on some that its fit never saw."""
-    loaded = load(traces)
-    player = find_player(agent, domain, params, loaded)
-    return judge(player, prepare(player.domain, loaded, level), seed)
+    """Judge an agent, a preset or a profile on recordings, best on some that its fit never saw.
+
+    Args:
+        against: A second one, which is judged on the same runs. `params` does not apply to it.
+    """
+    loaded = recordings_for(traces, domain, agent)
+    clone = warned(find_clone(agent, domain, params, loaded))
+    player = clone.posterior.best
+    other = None if against is None else warned(find_clone(against, player.domain, traces=loaded))
+    recordings = prepare(player.domain, loaded, level)
+    scores, losses = run_scores(player, recordings, seed), log_losses(player, recordings)
+    result = replace(judge(player, recordings, seed), scores=scores.values.tolist())
+    if losses:
+        result = replace(result, log_loss=losses.mean, log_losses=losses.values.tolist())
+    if other is None:
+        return result
+    _warn_if_seen([clone, other], loaded)
+    rival = other.posterior.best
+    theirs = log_losses(rival, recordings) if losses else None
+    pair = (losses, theirs) if losses and theirs else (scores, run_scores(rival, recordings, seed))
+    gap = paired_difference(*pair)
+    return replace(result, difference=gap.mean, difference_interval=gap.interval, compared_by=pair[0].measure)
+
+
+def _warn_if_seen(clones: Sequence[Clone], traces: Sequence[Trace]) -> None:
+    digests = list(map(digest, traces))
+    for clone in clones:
+        fitted = {note.sha256 for note in clone.profile.fit.traces} if clone.profile and clone.profile.fit else ()
+        if seen := sum(each in fitted for each in digests):
+            problem = f"The '{clone.posterior.best.agent.name}' clone was fitted to {seen} of these {len(traces)} runs"
+            warnings.warn(f"{problem}, which flatters it. Compare on other runs.", InputWarning, stacklevel=3)
+
+
+def run_scores(player: Player, recordings: Sequence[Trace], seed: int) -> RunScores:
+    """The domain's yardstick for each recording."""
+    domain, agent, params = player
+    objective = objective_of(domain, agent, recordings, domain.yardstick(recordings), derive(seed, "judge"))
+    (parts,) = objective.score(agent.space.numbers(params)[None])
+    # Among many runs, a short one may get no window.
+    own = (parts[objective.runs == index] for index in range(len(recordings)))
+    pairs = zip(own, recordings, strict=True)
+    return RunScores(
+        np.array([each.mean() if len(each) else yardstick_score(player, [run], seed) for each, run in pairs])
+    )
+
+
+def log_losses(player: Player, recordings: Sequence[Trace]) -> RunScores | None:
+    """The mean of each recording, where the agent states probabilities."""
+    domain, agent, params = player
+    if (likelihood := domain.likelihood(agent, recordings)) is None or not len(likelihood.runs):
+        return None
+    losses, count = likelihood.log_losses(agent.space.numbers(params)), len(recordings)
+    decisions = np.bincount(likelihood.runs, minlength=count).astype(float)
+    return RunScores(np.bincount(likelihood.runs, losses, count) / np.maximum(decisions, 1), decisions)
 
 
 def judge(player: Player, recordings: Sequence[Trace], seed: int) -> Evaluation:
@@ -77,7 +144,7 @@ def yardstick_score(player: Player, recordings: Sequence[Trace], seed: int) -> f
 def _scores(
     player: Player, recordings: Sequence[Trace], fitness: Fitness, seed: int, candidates: Sequence[Params]
 ) -> Floats:
-    objective = player.domain.objective(player.agent, recordings, fitness, derive(seed, "judge"))
+    objective = objective_of(player.domain, player.agent, recordings, fitness, derive(seed, "judge"))
     return objective.score(np.array([player.agent.space.numbers(each) for each in candidates]))
 
 

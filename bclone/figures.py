@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.errors import InputError
-from bclone.traces.files import write_whole
+from bclone.traces.files import check_writable, write_whole
 from bclone.traces.trace import SIMULATED, Floats, Trace
 
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart.
@@ -37,14 +37,18 @@ def label_for(recordings: Sequence[Trace]) -> str:
     return "recorded (simulated player)" if simulated else "recorded"
 
 
-def save_figure(figure: Figure, path: Path, dpi: int = 110) -> None:
-    kind = path.suffix.lower().lstrip(".")
-    if kind not in ("png", "pdf", "svg"):
+def check_picture_path(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError("a picture's name must end in .png, .pdf or .svg.", path)
+    check_writable(path)
+
+
+def save_figure(figure: Figure, path: Path, dpi: int = 110) -> None:
+    check_picture_path(path)
     buffer = io.BytesIO()
     # Journals refuse the Type 3 fonts that matplotlib puts into a PDF by default.
     with rc_context({"pdf.fonttype": 42}):
-        figure.savefig(buffer, format=kind, dpi=dpi)
+        figure.savefig(buffer, format=path.suffix.lower().lstrip("."), dpi=dpi)
     write_whole(path, buffer.getvalue())
 
 

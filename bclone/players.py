@@ -112,7 +112,8 @@ def _from_agent(agent: Agent, domain: Domain) -> Clone:
 
 
 def _how_it_plays(agent: Agent) -> str:
-    return fingerprint(list(agent.space), agent.policy, list(getattr(agent.controller, "functions", {}).items()))
+    functions = list(getattr(agent.controller, "functions", {}).items())
+    return fingerprint(list(agent.space), agent.policy or agent.distribution, functions)
 
 
 def _from_text(text: str, asked: str | Domain | None, traces: Sequence[Trace]) -> Clone:

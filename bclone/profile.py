@@ -166,6 +166,7 @@ class Profile(_Model):
         calibrated: Whether the draws were moved until their whole runs are like the player's.
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         draws: Values from refits of resampled recordings; entries at one index belong together.
+        samples: Where there is a likelihood: draws from the Bayesian posterior, before any calibration.
         draw_weights: How much each draw counts, where they do not count alike.
         models: The weight of each model in the clone. `other_models` holds those besides `agent`.
         evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
@@ -198,6 +199,7 @@ class Profile(_Model):
     drift: Drift | None = None
     experience: dict[str, float] = {}
     draws: dict[str, list[_Value]] = {}
+    samples: dict[str, list[_Value]] = _omitted_if_empty({})
     draw_weights: list[_Weight] = _omitted_if_empty([])
     models: dict[str, _Weight] = _omitted_if_empty({})
     other_models: list[OtherModel] = _omitted_if_empty([])
@@ -210,6 +212,17 @@ class Profile(_Model):
     def _without_keys_that_it_never_had(self, serialise: SerializerFunctionWrapHandler) -> Any:
         later = {"model_checks", "reading", "warnings", "weaker_sides", "calibrated"} - self.model_fields_set
         return {key: value for key, value in serialise(self).items() if key not in later}
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        from jinja2 import Environment, PackageLoader
+
+        pages = Environment(loader=PackageLoader("bclone.reports"), autoescape=True)
+        return pages.get_template("notebook.html").render(profile=self)
+
+    def __repr__(self) -> str:
+        grade = f", graded {self.verdict.grade}" if self.verdict else ""
+        return f"<Profile of '{self.agent}' at {self.domain}{', simulated' * self.simulated}{grade}: {self.params}>"
 
     def save(self, path: str | Path) -> None:
         write_whole(Path(path), self.model_dump_json(indent=1) + "\n")

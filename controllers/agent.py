@@ -52,6 +52,9 @@ class Agent:
             a numpy generator to an action. The board, tracking and Gymnasium domains can run one.
         memory: What it has learnt from recordings besides its parameters, as a pydantic model. A profile keeps it.
         controller: In place of a policy, a `Controller`, which may keep a memory, read the clock and be compiled.
+        distribution: In place of a policy in a Gymnasium game, a function of the parameters and a `History` of many
+            moments. For `Discrete` actions it returns their probabilities, shape (moments, actions). For `Box` actions
+            it returns the means and the standard deviations of normal distributions, as a pair.
         plan: From the recordings and the game's usual `Plan` to this model's own.
         habits: For a report. It takes the parameters and derived measures that the fit determined, by name, each
             with `value`, `low` and `high`, and gives plain sentences.
@@ -75,6 +78,7 @@ class Agent:
     policy: Callable[[Params, Any, np.random.Generator], Any] | None = None
     memory: Any = None
     controller: Any = field(default=None, kw_only=True)
+    distribution: Callable[[Params, Any], Any] | None = field(default=None, kw_only=True)
     plan: Callable[[Sequence[Trace], Plan], Plan] | None = field(default=None, kw_only=True)
     habits: Callable[[Mapping[str, Estimate]], Iterable[str]] | None = field(default=None, kw_only=True)
     findings: Callable[[Params, Objective], Iterable[str]] | None = field(default=None, kw_only=True)
@@ -85,11 +89,21 @@ class Agent:
     def __post_init__(self) -> None:
         if self.policy and self.controller:
             raise InputError(f"'{self.name}' has both a policy and a controller. Give one.")
+        if self.distribution and (self.policy or self.controller):
+            raise InputError(f"'{self.name}' has a distribution, so it needs no policy and no controller. Give one.")
+        if self.states_probabilities:
+            object.__setattr__(self, "random", True)
+
+    @property
+    def states_probabilities(self) -> bool:
+        """Whether its own code gives the distribution of an action, and leaves the drawing to the game."""
+        return bool(self.distribution) or (isinstance(self.controller, Controller) and self.controller.distribution)
 
     @property
     def in_python(self) -> bool:
         """Whether each step is a call of the model's own Python, which is hundreds of times slower than compiled."""
-        return bool(self.policy) or (isinstance(self.controller, Controller) and not self.controller.compiled)
+        plain_controller = isinstance(self.controller, Controller) and not self.controller.compiled
+        return bool(self.policy or self.distribution) or plain_controller
 
     def act(self, params: Params, observation: Any, rng: np.random.Generator) -> Any:
         """The policy's action, checked."""

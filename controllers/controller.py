@@ -9,7 +9,7 @@ from bclone.traces.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Controller:
-    """How a model plays the board or tracking. The same code runs as plain Python, or fast if marked `@compiled`.
+    """How a model plays with a memory. The same code runs as plain Python, or fast if marked `@compiled`.
 
     Every function takes `params` and `memory`, whose values are attributes, and the game's `view` of the moment.
 
@@ -21,6 +21,8 @@ class Controller:
         watch: `watch(params, memory, view, action)` follows one step of a recording, so that the memory is right
             when a fit lets the model take over in mid-run. By default it calls `step` and ignores the result.
         fork: `fork(params, memory, view)` runs on a copy of the memory at the moment of taking over.
+        distribution: In a Gymnasium game, the step returns the distribution of its action, as `Agent.distribution`
+            does for one row. The model is then fitted by its likelihood.
     """
 
     step: Callable[..., Any]
@@ -28,6 +30,7 @@ class Controller:
     begin: Callable[..., None] | None = None
     watch: Callable[..., None] | None = None
     fork: Callable[..., None] | None = None
+    distribution: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not all(map(callable, self.functions.values())) or not isinstance(self.memory, Mapping):

@@ -15,6 +15,9 @@ from bclone.traces.trace import Floats, Trace
 
 Distance = Callable[[Trace, Trace], float]
 
+LIKELIHOOD = "likelihood"
+_KINDS = (*DISTANCES, "energy", LIKELIHOOD)
+
 
 @dataclass(frozen=True)
 class Fitness:
@@ -22,7 +25,8 @@ class Fitness:
     Attributes:
         distance: `euclidean`, `cosine`, or `energy`: the mean Euclidean distance from the samples to the
             recording, minus half of that between the samples. Only `energy` is lowest at the true noise.
-            Or a function of a recording and a play, for whole runs.
+            Or `likelihood`, the mean log loss of the recorded decisions, for an agent that states its
+            probabilities. Or a function of a recording and a play, for whole runs.
         signals: The weight of each signal's distance in the sum.
         window: Seconds that the agent plays from each recorded state; 0 plays whole runs.
         samples: Plays of each run or window, where play is random.
@@ -39,14 +43,16 @@ class Fitness:
     features: bool = False
 
     def __post_init__(self) -> None:
-        if isinstance(self.distance, str) and self.distance not in (*DISTANCES, "energy"):
-            raise unknown("distance", self.distance, (*DISTANCES, "energy"))
+        if isinstance(self.distance, str) and self.distance not in _KINDS:
+            raise unknown("distance", self.distance, _KINDS)
         if not 0 <= self.window <= 3600:
             raise InputError(f"a window lasts from 0 (whole runs) to 3600 seconds, not {self.window:g}.")
         if not 1 <= self.samples <= 1000:
             raise InputError(f"samples must be from 1 to 1000, not {self.samples}.")
 
     def __str__(self) -> str:
+        if self.distance == LIKELIHOOD:
+            return "the likelihood"
         return (f"{self.window:g} s windows" if self.window else "whole runs") + " and features" * self.features
 
 

@@ -15,11 +15,11 @@ ROOT = Path(__file__).parent.parent
 LAYERS = ["traces", "physics", "controllers", "bclone", "experiments"]
 #: Inside bclone/, from the bottom up. Those in one string may not import each other either.
 INNER_LAYERS = [
-    "seeds workers figures profile",
+    "seeds workers figures profile differences",
     "search",
     "domains",
-    "posterior plugins",
-    "clones",
+    "posterior plugins recordings",
+    "clones population",
     "players",
     "simulation evaluation replication",
     "teachers fitting.plan",
@@ -28,7 +28,7 @@ INNER_LAYERS = [
     "fitting.tell",
     "fitting.fit fitting.outputs checking",
     "level_design research warm_up",
-    "coaching",
+    "coaching analysis",
     "clinic",
     "reports",
     "studio demo",

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from bclone.cli import board, clinic, cloning, designing, files, playing, previewing, research
+from bclone.cli import analysing, board, clinic, cloning, designing, files, playing, previewing, research
 from bclone.cli.output import complain, supplied_code
 
 app = typer.Typer(
@@ -48,6 +48,9 @@ for command in (
     cloning.fit,
     cloning.evaluate,
     cloning.check,
+    analysing.rank,
+    analysing.group,
+    analysing.learning,
     clinic.report,
     clinic.coach,
     previewing.preview,

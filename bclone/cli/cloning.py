@@ -13,6 +13,7 @@ from bclone.cli.options import (
     AgentArgument,
     AgentName,
     DomainName,
+    Free,
     Json,
     LevelName,
     Seed,
@@ -54,11 +55,10 @@ def fit(
     level: LevelName = None,
     domain: DomainName = None,
     agent: AgentName = None,
-    free: Annotated[
-        str | None, Option(help="Parameters or groups to fit, with commas; by default all not --set.")
-    ] = None,
+    free: Free = None,
     set_: Set = None,
     earlier: Annotated[Path | None, Option("--from", metavar="PROFILE", help="Start from an earlier fit.")] = None,
+    prior: Annotated[Path | None, Option(metavar="GROUP", help="Start from what 'bclone group' wrote.")] = None,
     recent: Annotated[
         float | None, Option(metavar="RUNS", help="Favour recent runs: weights halve every RUNS runs back.")
     ] = None,
@@ -77,7 +77,9 @@ def fit(
         list[str] | None,
         Option(metavar="NAME=VALUE", help="A setting of the optimizer. Repeats.", rich_help_panel=_SEARCH),
     ] = None,
-    distance: Annotated[str | None, Option(help="euclidean, cosine or energy.", rich_help_panel=_SEARCH)] = None,
+    distance: Annotated[
+        str | None, Option(help="euclidean, cosine, energy or likelihood.", rich_help_panel=_SEARCH)
+    ] = None,
     signal: Signal = None,
     windows: Annotated[
         str | None,
@@ -100,7 +102,8 @@ def fit(
     """Evolve an agent until it plays like the recordings."""
     from bclone.cli.loading import load_playable
 
-    loaded = load_playable(traces, level, domain or _domain_in(earlier or agent), skip_bad)
+    group = bclone.load_group(prior) if prior else None
+    loaded = load_playable(traces, level, domain or _domain_in(earlier or agent) or (group and group.domain), skip_bad)
     from bclone.cli.describing import describe_fit
     from bclone.fitting.outputs import check_profile_path, save_fit
 
@@ -127,6 +130,7 @@ def fit(
             free=free,
             params=pairs(set_),
             earlier=earlier,
+            prior=group,
             level=level,
             domain=domain,
             settings=settings,
@@ -139,9 +143,8 @@ def fit(
         files = save_fit(profile, loaded, level, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
-        print_json(
-            profile.model_dump(exclude={"curve", "draws", "draw_weights", "other_models", "memory"}) | {"files": files}
-        )
+        bulky = {"curve", "draws", "samples", "draw_weights", "other_models", "memory"}
+        print_json(profile.model_dump(exclude=bulky) | {"files": files})
     else:
         describe_fit(profile)
         say(f"\nWrote {', '.join(map(str, files))}.")
@@ -158,6 +161,7 @@ def fit(
 def evaluate(
     agent: Annotated[str, Argument(help="An agent, a preset, a profile file, or FILE.py:NAME.")],
     traces: TracePaths,
+    against: Annotated[str | None, Option(metavar="AGENT", help="A second one, to compare on the same runs.")] = None,
     level: LevelName = None,
     domain: DomainName = None,
     set_: Set = None,
@@ -169,7 +173,7 @@ def evaluate(
     from bclone.cli.loading import load_playable
 
     loaded = load_playable(traces, level, domain or _domain_in(agent), skip_bad)
-    result = bclone.evaluate(agent, loaded, params=pairs(set_), level=level, domain=domain, seed=seed)
+    result = bclone.evaluate(agent, loaded, params=pairs(set_), level=level, domain=domain, against=against, seed=seed)
     if as_json:
         return print_json(asdict(result))
     say(f"On {len(result.errors)} recording{'s' * (len(result.errors) > 1)}; lower is better.\n")
@@ -178,6 +182,10 @@ def evaluate(
         ("its default parameters", result.default_error, result.default_score),
     ]
     print_table(("", "whole-run error", "score"), rows)
+    if result.log_loss is not None:
+        say(f"\nIts log loss is {result.log_loss:.4g} for each decision.")
+    if against:
+        say(f"\n{_told_difference(result, agent, against)}")
     return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
 
 
@@ -206,6 +214,16 @@ def check(
     if result.grade == "good":
         return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
     return next_step("fit a clone to these runs", "fit", *traces, "--out", "new-clone.json")
+
+
+def _told_difference(result: "bclone.Evaluation", agent: str, against: str) -> str:
+    measure = str(result.compared_by).replace("_", " ")
+    gap = f"Its {measure} less that of {against} is {result.difference:+.3g}"
+    if result.difference_interval is None:
+        return f"{gap}. One run cannot say whether that is luck."
+    low, high = result.difference_interval
+    verdict = "Neither is clearly better" if low <= 0 <= high else f"{agent if high < 0 else against} is the better"
+    return f"{gap} (95%: {low:+.3g} to {high:+.3g}). {verdict} on these runs."
 
 
 def _domain_in(agent: str | Path | None) -> str | None:

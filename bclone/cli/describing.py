@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bclone.cli.output import print_table, say, show
+from bclone.cli.output import print_table, say, span
 from bclone.players import find_clone
 from bclone.profile import ModelCheck, Profile
 
@@ -55,7 +55,7 @@ def describe_checks(checks: Sequence[ModelCheck]) -> None:
         (
             check.meaning,
             check.observed,
-            _span((check.low, check.high)),
+            span((check.low, check.high)),
             check.unit,
             "alike" if check.passed else "DIFFERS",
         )
@@ -73,8 +73,8 @@ def _parameters(profile: Profile) -> None:
         if name not in profile.undetermined:
             entry = player.agent.space[name]
             interval = profile.intervals.get(name) if entry.kind in ("real", "integer") else None
-            rows.append((name, player.params[name], _span(interval), entry.unit, entry.meaning))
-    rows += [(name, c.value, _span(c.interval), c.unit, c.meaning) for name, c in profile.combinations.items()]
+            rows.append((name, player.params[name], span(interval), entry.unit, entry.meaning))
+    rows += [(name, c.value, span(c.interval), c.unit, c.meaning) for name, c in profile.combinations.items()]
     if rows:
         print_table(("parameter", "value", "90% interval", "unit", "meaning"), rows)
 
@@ -87,7 +87,3 @@ def _doubts(profile: Profile) -> None:
         say("\nUndetermined by these runs, so read nothing into their values:")
     for advice, lines in by_advice.items():
         say("\n".join(lines) + f"\n    -> {advice[0].upper()}{advice[1:]}.")
-
-
-def _span(interval: tuple[float, float] | None) -> str:
-    return f"{show(interval[0])} to {show(interval[1])}" if interval else ""

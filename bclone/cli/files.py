@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Files = Annotated[list[Path], Argument(metavar="FILE...", help="Files, or folders of them.")]
 Plot = Annotated[Path | None, Option(metavar="PNG", help="Draw it.")]
 
+_GYM = "Episodes of a Gymnasium game"
 _KINDS = {"ball": "a ball's path", "board": "a balance log", "events": "events", "table": "a table of another game"}
 
 
@@ -72,6 +73,15 @@ def import_(
     out: Annotated[Path, Option(help="A folder for the traces.")],
     save_settings: Annotated[Path | None, Option(metavar="FILE", help="Keep these options, for --settings.")] = None,
     skip_bad: SkipBad = False,
+    domain: Annotated[
+        str | None, Option(help="A Gymnasium id, for a table of episodes or a Minari data set.", rich_help_panel=_GYM)
+    ] = None,
+    observations: Annotated[
+        str | None, Option(help="The columns of the observation in order, with commas.", rich_help_panel=_GYM)
+    ] = None,
+    by: Annotated[
+        str | None, Option(help="A folder for each value, as in group,player or day.", rich_help_panel=_GYM)
+    ] = None,
     *,
     chosen: "ImportSettings",
     seed: Seed = 0,
@@ -82,6 +92,12 @@ def import_(
     from bclone.traces.storage import read_each, save
 
     check_writable(out / "run")
+    if domain or observations or by:
+        from bclone.cli.episodes import import_episodes
+
+        if not domain or save_settings or skip_bad or chosen != type(chosen)():
+            raise InputError("episodes need --domain, and take only --observations and --by beside it.")
+        return import_episodes(files, domain, observations, by, out, as_json)
     if save_settings:
         check_writable(save_settings)
         if save_settings.exists():

@@ -10,7 +10,12 @@ from bclone.traces.trace import Trace
 
 def load_playable(paths: list[Path], level: str | None, domain: str | None, skip_bad: bool) -> list[Trace]:
     """A file may read well and still not be a run of the game: a board log, or a run off its level."""
-    loaded = load(paths, skip_bad=skip_bad)
+    if domain is None:
+        loaded = load(paths, skip_bad=skip_bad)
+    else:
+        from bclone.recordings import recordings_for
+
+        loaded = recordings_for(paths, domain, skip_bad=skip_bad)
     # After the read, so that a file past the limits is refused before the games load.
     from bclone.domains.domain import prepare
     from bclone.domains.registry import domain_of

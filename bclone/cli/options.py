@@ -10,10 +10,15 @@ from bclone.traces.errors import InputError
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(help="Fixes the result, whatever the number of workers.")]
 Workers = Annotated[int | None, Option(help="Threads to use; by default one a core.")]
-DomainName = Annotated[str | None, Option("--domain", help="The game; by default what the files say.")]
+DomainName = Annotated[
+    str | None, Option("--domain", help="The game, or a Gymnasium id; by default what the files say.")
+]
 AgentName = Annotated[str | None, Option("--agent", help="An agent, a preset, a profile file, or FILE.py:NAME.")]
 AgentArgument = Annotated[str, Argument(help="A profile file, an agent, a preset, or FILE.py:NAME.")]
 LevelName = Annotated[str | None, Option("--level", help="A level's name or file, in place of the traces' own.")]
+Free = Annotated[
+    str | None, Option(help="Parameters or groups to fit, with commas; by default all that are not fixed.")
+]
 Set = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Set a parameter. Repeats.")]
 TracePaths = Annotated[list[Path], Argument(metavar="TRACE...", help="Recordings: files or folders.")]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Go on without files that cannot be used.")]

@@ -78,6 +78,10 @@ def show(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def span(interval: tuple[float, float] | None) -> str:
+    return f"{show(interval[0])} to {show(interval[1])}" if interval else ""
+
+
 def next_step(why: str, *command: object) -> None:
     words = ["bclone", *(word for file in supplied_code for word in ("--plugin", file)), *map(str, command)]
     say(f"\nNext, {why}:\n  {subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}")

@@ -7,13 +7,12 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import bclone
-from bclone.cli.options import AgentName, Json, Seed, Set, numbers, pairs
+from bclone.cli.options import AgentName, DomainName, Free, Json, Seed, Set, numbers, pairs
 from bclone.cli.output import complain, next_step, print_json, print_table, progress_bar, say
 from bclone.traces.errors import InputError
 
 Processes = Annotated[int | None, Option("--workers", help="Local processes; by default one a core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler, in place of local processes.")]
-Free = Annotated[str | None, Option(help="Parameters or groups to fit, with commas; by default all.")]
 
 
 def experiment(
@@ -149,6 +148,7 @@ def fit_many(
     agent: AgentName = None,
     free: Free = None,
     set_: Set = None,
+    domain: DomainName = None,
     settings: Annotated[Path | None, Option(help="A file that 'bclone tune' wrote.")] = None,
     workers: Processes = None,
     scheduler: Scheduler = None,
@@ -169,6 +169,7 @@ def fit_many(
             agent=agent,
             free=free,
             params=pairs(set_),
+            domain=domain,
             settings=search,
             seed=seed,
             workers=workers,

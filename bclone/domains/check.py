@@ -7,6 +7,7 @@ import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.domains.domain import Domain
+from bclone.domains.parts.likelihoods import objective_of
 from bclone.domains.plans import plan_for
 from bclone.domains.registry import agents_of, get_domain
 from bclone.search.box import Box
@@ -52,7 +53,7 @@ def _check_scores(domain: Domain, agent: Agent, require: Callable[[object, str],
     batch = np.vstack([space.numbers(space.defaults), corners])
     stages = [stage.fitness for stage in plan_for(domain, agent, recordings).stages]
     for fitness in (domain.verdict(), domain.yardstick(recordings), *stages):
-        objective = domain.objective(agent, recordings, fitness, seed=0)
+        objective = objective_of(domain, agent, recordings, fitness, seed=0)
         scores, expected = objective.score(batch), (len(batch), len(objective.runs))
         require(scores.shape == expected, f"scores on {fitness} must have shape {expected}, not {scores.shape}")
         require(np.isfinite(scores[0]).all(), f"the defaults must get a finite score on {fitness}")

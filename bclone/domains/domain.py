@@ -7,6 +7,7 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
 from bclone.domains.parts.checking import Checking
 from bclone.domains.parts.concerns import Examined, Measured
+from bclone.domains.parts.likelihoods import Likelihoods
 from bclone.domains.parts.pictures import Pictures
 from bclone.domains.parts.searching import Searching
 from bclone.domains.parts.statistics import Circumstances, Statistics, shared_conditions
@@ -14,11 +15,11 @@ from bclone.domains.parts.superseded import Superseded
 from bclone.traces.trace import Trace, blind
 
 
-class Domain(Searching, Checking, Pictures, Statistics, Superseded):
+class Domain(Searching, Likelihoods, Checking, Pictures, Statistics, Superseded):
     """Joins a world to its agents. A subclass must give `name`, `agents`, `signals` and `play`.
 
-    The rest has plain defaults, and comes in optional parts: scoring, searching, checking, statistics and
-    pictures.
+    The rest has plain defaults, and comes in optional parts: scoring, searching, likelihoods, checking,
+    statistics and pictures.
     """
 
     def can_run(self, agent: Agent) -> bool:

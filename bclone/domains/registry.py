@@ -1,5 +1,6 @@
 """Domains and agents by name. Built-in and outside ones alike are entry points, or are registered by a call."""
 
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,8 @@ from bclone.domains.domain import Domain
 from bclone.traces.errors import InputError, InputWarning, check_version, unknown
 from bclone.traces.trace import DEFAULT_DOMAIN, Trace
 
+# Without the `module:` that Gymnasium allows, since a name in a file must never import anything.
+_GYMNASIUM_ID = re.compile(r"([\w-]+/)?[\w.-]+-v\d+")
 _loaded: dict[str, Domain] = {}
 #: Under each domain's name.
 registered_agents: dict[str, dict[str, Agent]] = defaultdict(dict)
@@ -95,10 +98,21 @@ def get_domain(domain: str | Domain | None = None) -> Domain:
             _loaded[name] = entry_points(group="bclone.domains")[name].load()()
         elif name in _met_domains:
             return _met_domains[name]
+        elif _GYMNASIUM_ID.fullmatch(name):
+            from bclone.domains.gym.domain import GymDomain
+
+            _loaded[name] = GymDomain(name, name)
         else:
-            hint = " A game of your own is supplied with: bclone --plugin FILE.py COMMAND"
+            hint = " A Gymnasium game goes by its id, such as CartPole-v1."
+            hint += " A game of your own is supplied with: bclone --plugin FILE.py COMMAND"
             raise InputError(unknown("domain", name, domain_names()).problem + hint)
     return _loaded[name]
+
+
+def shippable(domain: Domain) -> str | Domain:
+    """For a worker process: the name, where that finds the game anywhere, and otherwise the game itself."""
+    installed = domain.name in entry_points(group="bclone.domains").names and _loaded.get(domain.name) is domain
+    return domain.name if installed else domain
 
 
 def domain_of(traces: Sequence[Trace], asked: str | Domain | None = None) -> Domain:

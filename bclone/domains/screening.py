@@ -28,7 +28,7 @@ def screen(
     A concern numbers the runs from 1, in the order given. Copies are kept if `repeats_expected`, as they are of an
     agent with no randomness.
     """
-    firsts = list(range(len(traces))) if repeats_expected else originals(traces)
+    firsts = list(range(len(traces))) if repeats_expected or domain.may_repeat() else originals(traces)
     given = {index + 1: trace for index, trace in enumerate(traces) if firsts[index] == index}
     prepared = dict(zip(given, prepare(domain, list(given.values()), level), strict=True))
     examined = domain.examine(prepared)

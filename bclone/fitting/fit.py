@@ -10,6 +10,7 @@ from typing import Any
 
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain, Player
+from bclone.domains.registry import domain_of, get_domain
 from bclone.domains.screening import ordinary, screen
 from bclone.fitting.check.checking import check_fit
 from bclone.fitting.infer.choice import choose_model
@@ -20,10 +21,12 @@ from bclone.fitting.plan.fit_plan import FitPlan, make_plan
 from bclone.fitting.plan.settings import Settings
 from bclone.fitting.tell.telling import tell
 from bclone.players import AgentLike, find_player
+from bclone.population import Group, load_group
 from bclone.posterior import Prior
 from bclone.profile import Profile, Provenance, TraceNote
+from bclone.recordings import domain_in, recordings_for
 from bclone.traces.errors import InputError, look_up
-from bclone.traces.storage import Traces, digest, load
+from bclone.traces.storage import Traces, digest
 from bclone.traces.trace import Trace
 from bclone.workers import Crew, OnProgress
 
@@ -37,7 +40,7 @@ def fit(
     free: str | Iterable[str] | None = None,
     params: Mapping[str, object] | None = None,
     earlier: AgentLike | None = None,
-    prior: Prior | None = None,
+    prior: Prior | Group | str | Path | None = None,
     level: Any = None,
     domain: str | Domain | None = None,
     settings: Settings | None = None,
@@ -58,23 +61,34 @@ def fit(
         free: Parameters or groups to fit; by default all that `params` does not set.
         params: Fixes the parameters that are not free, and is where the free ones start.
         earlier: A profile to start from, such as the last visit's. The search then needs far less time.
-        prior: What is believed of the player beforehand. By default it is a gentle pull towards the defaults.
+        prior: What is believed of the player beforehand, such as their `Group` or its file. By default it is a gentle
+            pull towards the defaults.
         level: Replaces the level that the traces name.
         seed: Fixes the result, whatever the number of workers.
         checkpoint: A file that records the search as it goes, and is removed when the fit is done.
         resume: Go on from the checkpoint, if there is one.
         on_progress: Called with what is being done, and the share of the work that is finished.
     """
-    loaded, prior = load(traces), prior or Prior()
+    group = load_group(prior) if isinstance(prior, str | Path) else prior if isinstance(prior, Group) else None
+    prior = group.prior if group else prior if isinstance(prior, Prior) else Prior()
+    loaded = recordings_for(traces, domain or domain_in(earlier or agent) or (group and group.domain))
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
-    player = _first_player(agent, earlier, domain, params, loaded, asked)
+    if group:
+        domain = domain or domain_of(loaded, None if "domain" in loaded[0].meta else group.domain)
+        player = _first_player(
+            agent or (None if earlier else _model_of(group, domain)), earlier, domain, params, loaded, asked
+        )
+        _model_of(group, player.domain, player.agent.name)
+    else:
+        player = _first_player(agent, earlier, domain, params, loaded, asked)
     settings = (settings or Settings()).for_domain(player.domain)
     loaded, prepared, concerns = screen(player.domain, loaded, level, repeats_expected=not player.agent.random)
     measured, prepared = player.domain.measured(prepared), ordinary(player.domain, prepared)
     # Naming an agent or any of its parameters asks for that model alone.
-    weighs_models = settings.certainty and agent is None and free is None and not (params or prior.mean or prior.spread)
+    named = agent is not None or free is not None or params or ((prior.mean or prior.spread) and not group)
+    weighs_models = settings.certainty and not named
     companions, rivals = _other_models(player, prepared, settings) if weighs_models else ([], [])
-    if earlier is None:
+    if earlier is None and not group:
         player = choose_model([player, *rivals], prepared, settings, seed)
     space = player.agent.space
     names = [name for name in space.main if name not in (params or {})] if asked is None else space.select(asked)
@@ -112,6 +126,14 @@ def fit(
     if inference.stopped != "interrupted":
         journal.discard()
     return profile
+
+
+def _model_of(group: Group, domain: str | Domain, asked: str | None = None) -> str:
+    game = get_domain(domain).name
+    if game != group.domain or asked not in (None, group.agent):
+        wanted = f"'{asked}' at {game}" if asked else game
+        raise InputError(f"the prior is a group of '{group.agent}' at {group.domain}, and this fit is of {wanted}.")
+    return group.agent
 
 
 def _first_player(

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from bclone.domains.domain import prepare
-from bclone.domains.registry import domain_of
+from bclone.domains.domain import Domain, prepare
+from bclone.domains.registry import domain_of, shippable
 from bclone.fitting.fit import fit
 from bclone.fitting.plan.settings import Settings
 from bclone.players import AgentLike, find_clone
 from bclone.plugins import describe
 from bclone.profile import Profile
+from bclone.recordings import recordings_for
 from bclone.research.pools import Crash, open_pool
 from bclone.traces.errors import InputError
-from bclone.traces.storage import Traces, load
+from bclone.traces.storage import Traces
 
 
 def fit_many(
@@ -22,6 +23,7 @@ def fit_many(
     agent: AgentLike | None = None,
     free: str | None = None,
     params: Mapping[str, object] | None = None,
+    domain: str | Domain | None = None,
     settings: Settings | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -30,17 +32,17 @@ def fit_many(
     """Yields each player's name with what `fit` would give, as they finish. One that fails yields its error.
 
     `players` gives each name's recordings, or is a list of folders, which then give their names.
-    Files are read here, so workers need no shared disk. The domain must be installed on them.
+    Files are read here, so workers need no shared disk. The domain must be installed on them, or given as an object.
     """
     tasks = {}
     for name, traces in (players if isinstance(players, Mapping) else named_folders(players)).items():
         try:
-            loaded = load(traces)
-            recordings = prepare(domain_of(loaded), loaded, None)
+            loaded = recordings_for(traces, domain, agent)
+            recordings = prepare(game := domain_of(loaded, domain), loaded, None)
         except InputError as error:
             yield name, error
             continue
-        clone = find_clone(agent, None, params, recordings, fitting=[])
+        clone = find_clone(agent, game, params, recordings, fitting=[])
         # A worker may not have the file that holds the agent.
         shipped = clone.profile or (
             clone.posterior.best.agent if ":" in str(agent) and isinstance(agent, str) else agent
@@ -50,6 +52,7 @@ def fit_many(
             "agent": shipped,
             "free": free,
             "params": params,
+            "domain": shippable(game) if isinstance(domain, Domain) else domain,
             "settings": settings,
             "seed": seed,
         }

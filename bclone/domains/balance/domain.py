@@ -48,6 +48,7 @@ class Balance(Domain):
     levels = BUILT_IN
     engines = tuple(ENGINES)
     performance_name = "the time to win"
+    performance_direction = -1
     rival_agents = ("flexible",)
     replicates = 160
     runs_at_once = 128

@@ -1,24 +1,37 @@
-"""A Gymnasium environment and some policies behind the domain contract."""
+"""A Gymnasium environment and some models behind the domain contract."""
 
 import threading
-from collections.abc import Callable, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import Fitness, Objective, Stage
+from bclone.controllers.controller import Controller
+from bclone.controllers.fitness import LIKELIHOOD, Fitness, Objective, Stage
+from bclone.controllers.gym.history import Episode, History
+from bclone.controllers.gym.linear import linear_agent
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain
-from bclone.domains.gym import statistics
-from bclone.domains.gym.episodes import Episode, Restore, Runner, has_plain_state, restore_plain_state
+from bclone.domains.gym import distributions, statistics
+from bclone.domains.gym.environment import Environment, Restore, has_plain_state, maker, restore_plain_state
+from bclone.domains.gym.episodes import SIDE_BY_SIDE, Start, play_episodes
+from bclone.domains.gym.minari_sets import minari_set, read_minari
 from bclone.domains.gym.scoring import STEP_SECONDS, piecewise_objective
+from bclone.domains.gym.survey import Survey, disobeys, layout_of, observation_names, starts_alike, survey
+from bclone.domains.gym.tidy import RawEpisode, read_tidy
+from bclone.domains.parts.checking import Replicator
+from bclone.domains.parts.concerns import Concern, Examined
+from bclone.domains.parts.likelihoods import Likelihood
+from bclone.domains.parts.statistics import Skill
 from bclone.domains.statistic import Statistic
-from bclone.traces.errors import InputError, optional_module
+from bclone.seeds import derive
+from bclone.traces.errors import InputError
+from bclone.traces.storage import files_in, load
 from bclone.traces.trace import Floats, Trace
 
 _WINDOW_STEPS = 8
@@ -27,77 +40,177 @@ _WINDOW_STEPS = 8
 class GymDomain(Domain):
     """Makes a Gymnasium environment a domain. In traces and windows, one step counts as 0.1 s.
 
-    A fit matches the recorded actions, and then short windows if the state can be restored. Recordings without
-    actions are matched on windows, or else on whole runs.
+    A model that states its probabilities is fitted by the likelihood of the recorded actions. Any other is matched on
+    those actions, and then on short windows if the state can be restored. Recordings without actions are matched on
+    windows, or else on whole runs.
 
     Args:
         name: For traces and profiles.
         env: An id for `gymnasium.make`, a function that makes the environment, or an environment. Of that,
-            each thread plays on its own deep copy.
-        agents: Each with a `policy`.
+            each thread plays on its own deep copies.
+        agents: Each with a `policy`, a `controller` or a `distribution`. Without any, the built-in `linear` plays.
         restore: Takes the environment and an observation, and sets the state that gave it. It is not needed where
             `env.unwrapped.state` is the observation.
+        names: Of the observations, for the built-in model's parameters and for the columns of a table.
     """
 
     runs_policies = True
     replicates = 12
+    runs_at_once = SIDE_BY_SIDE
+    compiled = False
 
-    def __init__(self, name: str, env: Any, *agents: Agent, restore: Restore | None = None) -> None:
-        if not agents or not all(agent.policy for agent in agents):
-            raise InputError("a Gymnasium domain needs at least one agent, and each needs a policy.")
-        self._make = _maker(env)
+    def __init__(
+        self, name: str, env: Any, *agents: Agent, restore: Restore | None = None, names: Sequence[str] | None = None
+    ) -> None:
+        if not all(map(self.can_run, agents)):
+            raise InputError("an agent of a Gymnasium domain needs a policy, a controller or a distribution.")
+        self._make = maker(env)
         self._restore = restore or (restore_plain_state if has_plain_state(self._make()) else None)
         self._local = threading.local()
+        self._names = observation_names(self._game(), names)
+        agents = agents or (linear_agent(layout_of(self._game(), self._names, self._survey)),)
         self.name, self.agents = name, {agent.name: agent for agent in agents}
-        self.signals = {key: tuple(f"{key}_{n}" for n in range(size)) for key, size in self._runner().sizes.items()}
+        self.signals = {key: tuple(f"{key}_{n}" for n in range(size)) for key, size in self._game().sizes.items()}
 
-    def recording(self, observations: ArrayLike, actions: ArrayLike | None = None, *, seed: int | None = None) -> Trace:
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker process makes its own environments."""
+        return vars(self) | {"_local": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _local=threading.local())
+
+    def can_run(self, agent: Agent) -> bool:
+        return bool(agent.policy or agent.distribution) or isinstance(agent.controller, Controller)
+
+    def recording(
+        self,
+        observations: ArrayLike,
+        actions: ArrayLike | None = None,
+        *,
+        seed: int | None = None,
+        rewards: ArrayLike | None = None,
+    ) -> Trace:
         """One episode from plain arrays.
 
         Args:
             observations: Shape (steps, ...) or (steps + 1, ...); each is the one that its action answered.
             actions: Shape (steps, ...).
             seed: What the environment was reset with. Without it or a way to restore, a replay starts elsewhere.
+            rewards: What each action earned, shape (steps,).
         """
-        runner, columns = self._runner(), {}
-        given = {"observation": (observations, runner.observation_space), "action": (actions, runner.action_space)}
+        game, columns, more = self._game(), {}, {}
+        given = {"observation": (observations, game.observation_space), "action": (actions, game.action_space)}
         for signal, (values, space) in given.items():
             if values is not None:
-                columns[signal] = _flat_rows(signal, values, partial(runner.flat, space), runner.sizes[signal])
+                columns[signal] = _flat_rows(signal, values, partial(game.flat, space), game.sizes[signal])
         count = len(columns["observation"])
-        if "action" in columns and count - len(columns["action"]) not in (0, 1):
-            raise InputError(f"{count} observations need {count} or {count - 1} actions, not {len(columns['action'])}.")
+        earned = None if rewards is None else _flat_rows("reward", rewards, np.ravel, 1)
+        for signal, rows in (("action", columns.get("action")), ("reward", earned)):
+            if rows is not None and count - len(rows) not in (0, 1):
+                raise InputError(f"{count} observations need {count} or {count - 1} {signal}s, not {len(rows)}.")
         if "action" in columns:
             columns["action"] = np.vstack([columns["action"], columns["action"][-1]])[:count]
-        return self._trace(columns, {}, {} if seed is None else {"reset_seed": seed})
+        if earned is not None:
+            more["reward"] = np.append(earned[: count - 1], 0)
+        return self._trace(columns, more, {} if seed is None else {"reset_seed": seed})
+
+    def load_recordings(self, source: Any, observations: Sequence[str] | None = None) -> list[Trace]:
+        """Episodes from a tidy table, from a Minari data set, or from bclone's own traces, or from a folder of files.
+
+        Args:
+            source: A path, a `MinariDataset`, or `minari:ID` for one that Minari keeps on this machine.
+            observations: The table's columns that hold the observation, in the game's order.
+        """
+        game = self._game()
+        if (dataset := minari_set(source)) is not None:
+            return [self._labelled(each, None) for each in read_minari(dataset, game)]
+        width, found = int(np.prod(game.observation_space.shape or 1)), []
+        if game.observation_space.shape is None:
+            width = game.sizes["observation"]
+        for file in files_in(Path(source)):
+            episodes = read_tidy(file, self._names, width, observations)
+            found += load(file) if episodes is None else [self._labelled(each, file) for each in episodes]
+        return found
 
     def play(self, agent: Agent, params: Params, level: Any, seed: int, engine: str) -> Trace:
-        # The reset's seed goes into the trace, so it must not give the policy's luck away.
-        reset = int(np.random.default_rng([seed, 1]).integers(2**31))
-        return self._played(self._runner().play(agent, params, reset, seed), reset)
+        return self._play(agent, params, [_fresh_start(seed)])[0]
+
+    def play_many(self, agent: Agent, params: Params, level: Any, seeds: Sequence[int], engine: str) -> list[Trace]:
+        if type(self).play is not GymDomain.play:
+            return super().play_many(agent, params, level, seeds, engine)
+        return self._play(agent, params, list(map(_fresh_start, seeds)))
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
-        known = recording.meta.get("reset_seed", "")
-        reset, start = (int(known), None) if known.isdecimal() else (seed, self.sample(recording, "observation")[0])
-        return self._played(self._runner().play(agent, params, reset, seed, start), reset)
+        return self._play(agent, params, [self._start_of(recording, seed)])[0]
+
+    def replicator(self, agent: Agent, recordings: Sequence[Trace]) -> Replicator:
+        if not agent.distribution:
+            return super().replicator(agent, recordings)
+
+        def measure(numbers: Floats, seed: int) -> list[Floats]:
+            starts = [self._start_of(run, derive(seed, "run", n)) for n, run in enumerate(recordings)]
+            return list(map(self.measure_run, self._play(agent, agent.space.params(numbers), starts)))
+
+        return lambda batch, seeds: np.array([measure(*pair) for pair in zip(batch, seeds, strict=True)])
+
+    def likelihood(self, agent: Agent, recordings: Sequence[Trace]) -> Likelihood | None:
+        if not (agent.states_probabilities and self._have_actions(recordings)):
+            return None
+        game, episodes = self._game(), list(map(self._episode, recordings))
+        history, actions = History._of(episodes), np.vstack([each.actions[:-1] for each in episodes])
+
+        def log_losses(numbers: Floats) -> Floats:
+            with np.errstate(all="ignore"):
+                stated = distributions.stated(game, agent, agent.space.params(numbers), history)
+                return distributions.log_losses(game, stated, actions)
+
+        return Likelihood(log_losses, (history.step == 0).cumsum() - 1)
+
+    def examine(self, runs: Mapping[int, Trace]) -> Examined:
+        recordings = list(runs.values())
+        if self._have_actions(recordings) and disobeys(self._game(), list(map(self._episode, recordings))):
+            problem = (
+                f"The recorded actions do not lead to the recorded observations in '{self.name}'. Check the game, the "
+                "order and the units of the columns, and that each action stands beside the observation that it answered."
+            )
+            return Examined({}, (Concern(problem, serious=True),))
+        return super().examine(runs)
+
+    def may_repeat(self) -> bool:
+        return starts_alike(self._game())
+
+    def skill_in(self, recordings: Sequence[Trace]) -> Skill:
+        """The return. Where none was recorded, the length, which tells it if every step earns the same."""
+        each_step = self._survey.steady_reward
+        if not each_step and all("reward" in run.columns for run in recordings):
+            return Skill("the return", [float(run["reward"].sum()) for run in recordings], 1)
+        lengths = [len(run) - 1.0 for run in recordings]
+        return Skill("the length of an episode", lengths, int(np.sign(each_step or 0)))
 
     def sample(self, trace: Trace, signal: str) -> Floats:
         return trace.stack(self.signals[signal])
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        kind: dict[str, Any] = {"distance": "energy", "samples": 4} if agent.random else {}
+        if agent.states_probabilities and self._have_actions(recordings):
+            return [Stage(Fitness({"action": 1.0}, LIKELIHOOD), 1.0)]
+        stages = self._piecewise_stages(agent.random, recordings)
+        # A controller would have to follow its recording up to each window anew.
+        return (stages[:1] if agent.controller else stages) or super().stages(agent, recordings)
+
+    def _piecewise_stages(self, random: bool, recordings: Sequence[Trace]) -> list[Stage]:
+        kind: dict[str, Any] = {"distance": "energy", "samples": 4} if random else {}
         stages = []
-        if all(self.signals["action"][0] in recording.columns for recording in recordings):
+        if self._have_actions(recordings):
             stages.append(Stage(Fitness({"action": 1.0}, window=STEP_SECONDS, **kind), 0.8))
         if self._restore:
             stages.append(Stage(Fitness({"observation": 1.0}, window=_WINDOW_STEPS * STEP_SECONDS, **kind), 0.2))
         if not stages and not all("reset_seed" in recording.meta for recording in recordings):
             raise InputError("without actions or `restore`, each recording needs the seed that it was reset with.")
-        return stages or super().stages(agent, recordings)
+        return stages
 
     def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
-        fitness = self.stages(next(iter(self.agents.values())), recordings)[-1].fitness
-        return replace(fitness, distance="energy", samples=4)
+        stages = self._piecewise_stages(True, recordings)
+        return stages[-1].fitness if stages else replace(self.verdict(4), distance="energy")
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
         if not fitness.window:
@@ -106,36 +219,68 @@ class GymDomain(Domain):
             raise InputError(
                 f"the {self.name} domain cannot start in mid-run, so it has no windows. Give it `restore`."
             )
-        signals = dict.fromkeys(("observation", *fitness.signals))
-        arrays = [{signal: self.sample(recording, signal) for signal in signals} for recording in recordings]
-        return piecewise_objective(self._runner, agent, arrays, fitness, seed)
+        if "action" in fitness.signals and not self._have_actions(recordings):
+            raise InputError("the recordings hold no actions to compare.")
+        return piecewise_objective(self._game, agent, list(map(self._episode, recordings)), fitness, seed)
 
     def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
         observations = np.vstack([self.sample(run, "observation") for run in recordings])
         actions = [rows for rows in map(self._actions, recordings) if rows is not None]
         returns = [float(run["reward"].sum()) for run in recordings if "reward" in run.columns]
         return statistics.statistics_for(
-            observations, np.vstack(actions) if actions else None, returns, self._runner().discrete
+            observations, np.vstack(actions) if actions else None, returns, self._game().discrete
         )
 
     def measure_run(self, trace: Trace) -> Floats:
         total_reward = float(trace["reward"].sum()) if "reward" in trace.columns else np.nan
         return statistics.measure(
-            self.sample(trace, "observation"), self._actions(trace), total_reward, self._runner().discrete
+            self.sample(trace, "observation"), self._actions(trace), total_reward, self._game().discrete
         )
 
     def _actions(self, trace: Trace) -> Floats | None:
         """Without the last row, which only repeats the one before."""
         return self.sample(trace, "action")[:-1] if self.signals["action"][0] in trace.columns else None
 
-    def _runner(self) -> Runner:
-        if not hasattr(self._local, "runner"):
-            self._local.runner = Runner(self._make(), self._restore)
-        return self._local.runner
+    def _have_actions(self, recordings: Sequence[Trace]) -> bool:
+        return all(self.signals["action"][0] in recording.columns for recording in recordings)
 
-    def _played(self, episode: Episode, reset: int) -> Trace:
-        signals = {"observation": episode.observations, "action": episode.actions}
-        return self._trace(signals, {"reward": episode.rewards}, {"reset_seed": reset})
+    def _game(self) -> Environment:
+        if not hasattr(self._local, "game"):
+            self._local.game = Environment(self._make, self._restore)
+        return self._local.game
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return survey(self._game())
+
+    def _episode(self, trace: Trace) -> Episode:
+        unknown = np.zeros((len(trace), len(self.signals["action"])))
+        actions = self.sample(trace, "action") if self._have_actions([trace]) else unknown
+        rewards = trace.columns.get("reward", np.full(len(trace), np.nan))
+        return Episode(self.sample(trace, "observation"), actions, rewards)
+
+    def _start_of(self, recording: Trace, seed: int) -> Start:
+        if (known := recording.meta.get("reset_seed", "")).isdecimal():
+            return Start(int(known), seed)
+        return Start(seed, seed, Episode(*(column[:1] for column in self._episode(recording))))
+
+    def _play(self, agent: Agent, params: Params, starts: Sequence[Start]) -> list[Trace]:
+        return [
+            self._trace({"observation": seen, "action": taken}, {"reward": rewards}, {"reset_seed": start.seed})
+            for start, (seen, taken, rewards) in zip(
+                starts, play_episodes(self._game(), agent, params, starts), strict=True
+            )
+        ]
+
+    def _labelled(self, episode: RawEpisode, file: Path | None) -> Trace:
+        game, observations = self._game(), episode.observations
+        try:
+            if file and game.observation_space.shape is None:
+                observations = list(map(game.observation, observations))
+            trace = self.recording(observations, episode.actions, seed=episode.seed, rewards=episode.rewards)
+        except InputError as error:
+            raise InputError(f"in the episode that starts here, {error.problem}", file, episode.line) from None
+        return trace.with_meta({**trace.meta, **episode.labels})
 
     def _trace(self, signals: dict[str, Floats], more: dict[str, Floats], meta: dict[str, int]) -> Trace:
         columns = {
@@ -148,30 +293,9 @@ class GymDomain(Domain):
         )
 
 
-def _maker(env: Any) -> Callable[[], Any]:
-    """A function that gives a new environment at each call, because threads must not share one."""
-    gymnasium = optional_module("gymnasium", "gym")
-    if isinstance(env, str):
-        return partial(gymnasium.make, env, disable_env_checker=True)
-    if isinstance(env, gymnasium.Env):
-        # Copied at once, so that what the caller does with it later changes nothing.
-        return partial(_copy_of, _copy_of(env))
-    if not callable(env):
-        raise InputError(
-            f"expected a Gymnasium id, an environment or a function that makes one, got a {type(env).__name__}."
-        )
-    return env
-
-
-def _copy_of(env: Any) -> Any:
-
-    try:
-        return deepcopy(env)
-    except Exception as error:  # It may hold anything: a window, a lock, a simulator's handle.
-        raise InputError(
-            f"each thread needs its own environment, and this one cannot be copied: {error}. "
-            "Give a function that makes it."
-        ) from None
+def _fresh_start(seed: int) -> Start:
+    # The reset's seed goes into the trace, so it must not give the policy's luck away.
+    return Start(int(np.random.default_rng([seed, 1]).integers(2**31)), seed)
 
 
 def _flat_rows(signal: str, values: Any, flatten: Callable[[Any], Floats], size: int) -> Floats:

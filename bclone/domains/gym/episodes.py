@@ -1,103 +1,96 @@
-"""Episodes of an environment, as arrays and as traces."""
+"""Playing episodes side by side, so that a model that acts on batches is called once a step for all of them."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.gym.history import Episode, History
 from bclone.controllers.parameters import Params
-from bclone.traces.errors import InputError, optional_module
-from bclone.traces.trace import Floats
+from bclone.domains.gym.actors import Actor
+from bclone.domains.gym.environment import Environment
 
-#: Puts an environment into the state that gave this observation.
-Restore = Callable[[Any, Any], None]
-
-_MOST_STEPS = 100_000
+SIDE_BY_SIDE = 32
+_MOST_STEPS, _FIRST_ROOM = 100_000, 64
 
 
-class Episode(NamedTuple):
-    """One row a step, flattened; a discrete value is one-hot. The last row only repeats the action before it."""
-
-    observations: Floats
-    actions: Floats
-    rewards: Floats
-
-
-class Runner:
-    """One environment, for one thread."""
-
-    def __init__(self, env: Any, restore: Restore | None) -> None:
-        self.env, self._restore, self._spaces = env, restore, optional_module("gymnasium", "gym").spaces
-        self.observation_space, self.action_space = env.observation_space, env.action_space
-        kinds = self._spaces.Box, self._spaces.Discrete
-        if not isinstance(self.action_space, kinds) or not self.observation_space.is_np_flattenable:
-            raise InputError("the environment needs a Box or Discrete action space, and observations of a fixed size.")
-        self.sizes = {
-            "observation": self._spaces.flatdim(self.observation_space),
-            "action": self._spaces.flatdim(self.action_space),
-        }
-        self.discrete = isinstance(self.action_space, self._spaces.Discrete)
-
-    def flat(self, space: Any, value: Any) -> Floats:
-        if isinstance(space, self._spaces.Discrete):
-            if (choice := _choice(space, value)) is None:
-                raise ValueError(f"{value} is not in {_described(space)}")
-            value = choice
-        return np.ravel(value) if isinstance(space, self._spaces.Box) else self._spaces.flatten(space, value)
-
-    def observation(self, row: Floats) -> Any:
-        return self._spaces.unflatten(self.observation_space, row)
-
-    def act(self, agent: Agent, params: Params, observation: Any, rng: np.random.Generator) -> Any:
-        """Within the action space."""
-        action, space = agent.act(params, observation, rng), self.action_space
-        if self.discrete and (choice := _choice(space, action)) is not None:
-            return choice
-        if not self.discrete and np.size(action) == space.low.size:
-            return np.minimum(np.maximum(np.reshape(action, space.shape), space.low), space.high).astype(space.dtype)
-        wanted = _described(space) if self.discrete else space
-        raise InputError(f"the policy of '{agent.name}' returned {action!r}, which does not fit {wanted}.")
-
-    def play(
-        self, agent: Agent, params: Params, seed: int, luck: int, start: Floats | None = None, steps: int | None = None
-    ) -> Episode:
-        """`seed` resets the environment and `luck` feeds the policy. With `start`, begin at that observation."""
-        observation, rng = self.env.reset(seed=seed)[0], np.random.default_rng(luck)
-        if start is not None and self._restore:
-            observation = self.observation(start)
-            self._restore(self.env, observation)
-        observations, actions, rewards = [self.flat(self.observation_space, observation).copy()], [], []
-        for _ in range(steps or _MOST_STEPS):
-            action = self.act(agent, params, observation, rng)
-            observation, reward, *over, _ = self.env.step(action)
-            observations.append(self.flat(self.observation_space, observation).copy())
-            actions.append(self.flat(self.action_space, action))
-            rewards.append(reward)
-            if any(over):
-                break
-        return Episode(*(np.array(rows, float) for rows in (observations, [*actions, actions[-1]], [*rewards, 0])))
+class Start(NamedTuple):
+    #: For the environment's reset, and for the model's own randomness.
+    seed: int
+    luck: int
+    #: A recording up to the row from which to go on. Its state is restored, if the game allows it.
+    past: Episode | None = None
 
 
-def _choice(space: Any, value: Any) -> int | None:
-    """The member of a Discrete space that equals this one number, whatever its type: tables hold 1 as 1.0."""
-    numbers = np.ravel(value).tolist()
-    return int(numbers[0]) if len(numbers) == 1 and numbers[0] in range(space.start, space.start + space.n) else None
+def play_episodes(
+    game: Environment, agent: Agent, params: Params, starts: Sequence[Start], steps: int = _MOST_STEPS
+) -> list[Episode]:
+    # An environment may be dear to make, and only a distribution gains by company.
+    size = SIDE_BY_SIDE if agent.distribution else 1
+    shares = (starts[first : first + size] for first in range(0, len(starts), size))
+    return [episode for share in shares for episode in _side_by_side(game, agent, params, share, steps)]
 
 
-def _described(space: Any) -> str:
-    return f"{space}, the whole numbers from {space.start} to {space.start + space.n - 1}"
+def _side_by_side(
+    game: Environment, agent: Agent, params: Params, starts: Sequence[Start], steps: int
+) -> list[Episode]:
+    envs, actor = game.copies(len(starts)), Actor(game, agent, params, [start.luck for start in starts])
+    seen = [env.reset(seed=start.seed)[0] for env, start in zip(envs, starts, strict=True)]
+    pasts = [start.past if game.restore else None for start in starts]
+    tape = _Tape(game, [None if agent.policy else past for past in pasts])
+    for episode, past in enumerate(pasts):
+        if past and game.restore:
+            seen[episode] = game.observation(past.observations[-1])
+            game.restore(envs[episode], seen[episode])
+            if agent.controller and len(past.observations) > 1:
+                actor.catch_up(episode, History._of([past]))
+        tape.observations[tape.now, episode] = game.flat(game.observation_space, seen[episode])
+    playing, begin, ends = list(range(len(starts))), tape.now, [0] * len(starts)
+    while playing and tape.now - begin < steps:
+        actions = actor.act(playing, tape.history(playing), [seen[episode] for episode in playing])
+        now, going_on = tape.advance(), []
+        for episode, action in zip(playing, actions, strict=True):
+            seen[episode], reward, *over, _ = envs[episode].step(game.action(action))
+            tape.actions[now - 1, episode], tape.rewards[now - 1, episode], ends[episode] = action, reward, now
+            tape.observations[now, episode] = game.flat(game.observation_space, seen[episode])
+            going_on += [] if any(over) else [episode]
+        playing = going_on
+    return [tape.episode(episode, begin, end) for episode, end in enumerate(ends)]
 
 
-def restore_plain_state(env: Any, observation: Any) -> None:
-    env.unwrapped.state = np.array(observation, float)
+class _Tape:
+    """The rows of several episodes, shape (steps, episodes, ...). Their pasts all end in the row `now`."""
 
+    def __init__(self, game: Environment, pasts: Sequence[Episode | None]) -> None:
+        lengths = np.array([len(past.observations) - 1 if past else 0 for past in pasts])
+        self.now, self._count = int(lengths.max()), len(pasts)
+        self._firsts, shape = self.now - lengths, (self.now + _FIRST_ROOM, len(pasts))
+        self.observations, self.actions = (np.zeros((*shape, size)) for size in game.sizes.values())
+        self.rewards = np.zeros(shape)
+        for episode, past in enumerate(pasts):
+            for column, rows in zip(self._columns, past or (), strict=False):
+                column[self._firsts[episode] : self.now + 1, episode] = rows
 
-def has_plain_state(env: Any) -> bool:
-    """Whether the observation is the whole of `env.unwrapped.state`, as in CartPole and MountainCar."""
-    observation, state = env.reset(seed=0)[0], np.asarray(getattr(env.unwrapped, "state", None), object)
-    return (
-        isinstance(observation, np.ndarray)
-        and np.shape(state) == observation.shape
-        and np.allclose(state.astype(float), observation)
-    )
+    @property
+    def _columns(self) -> Episode:
+        return Episode(self.observations, self.actions, self.rewards)
+
+    def history(self, episodes: Sequence[int]) -> History:
+        table = Episode(*(column.reshape(-1, *column.shape[2:]) for column in self._columns))
+        return History(
+            table, self.now * self._count + np.array(episodes), self.now - self._firsts[episodes], self._count
+        )
+
+    def advance(self) -> int:
+        self.now += 1
+        if self.now == len(self.rewards):
+            self.observations, self.actions, self.rewards = (
+                np.concatenate([each, np.zeros_like(each)]) for each in self._columns
+            )
+        return self.now
+
+    def episode(self, episode: int, begin: int, end: int) -> Episode:
+        observations, actions, rewards = (column[begin : end + 1, episode].copy() for column in self._columns)
+        actions[-1], rewards[-1] = actions[-2], 0
+        return Episode(observations, actions, rewards)

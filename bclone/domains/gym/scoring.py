@@ -1,4 +1,4 @@
-"""Scoring a policy on pieces of recordings: single actions, or short windows from a restored state."""
+"""Scoring a model on pieces of recordings: single actions, or short windows from a restored state."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
@@ -7,9 +7,12 @@ import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Fitness, Objective
+from bclone.controllers.gym.history import Episode, History
 from bclone.controllers.parameters import Params
 from bclone.domains.energy import energy
-from bclone.domains.gym.episodes import Runner
+from bclone.domains.gym.actors import Actor
+from bclone.domains.gym.environment import Environment
+from bclone.domains.gym.episodes import Start, play_episodes
 from bclone.seeds import derive, stream
 from bclone.traces.distances import DISTANCES, SAMPLE_SECONDS
 from bclone.traces.trace import Floats
@@ -21,40 +24,33 @@ _MOST_STEPS = 600
 
 
 def piecewise_objective(
-    runner: Callable[[], Runner], agent: Agent, recordings: Sequence[dict[str, Floats]], fitness: Fitness, seed: int
+    game: Callable[[], Environment], agent: Agent, recordings: Sequence[Episode], fitness: Fitness, seed: int
 ) -> Objective:
-    """Each recording is its signals' arrays."""
-    steps = min(max(round(fitness.window / STEP_SECONDS), 1), max(len(each["observation"]) for each in recordings) - 1)
-    places = [
-        (run, row) for run, each in enumerate(recordings) for row in range(0, len(each["observation"]) - steps, steps)
-    ]
-    kept = stream(seed, "places").permutation(len(places))[: max(_MOST_STEPS // steps, 10)]
-    places = [places[index] for index in sorted(kept)]
-    starts = [recordings[run]["observation"][row] for run, row in places]
-    # An action shows in its own row, and in the next row's observation.
-    rows = {"action": np.arange(steps), "observation": np.arange(steps) + 1}
-    recorded = {
-        key: np.array([recordings[run][key][row + rows[key]] for run, row in places]) for key in fitness.signals
-    }
+    """`game` gives the calling thread's environment."""
+    lengths = [len(each.observations) - 1 for each in recordings]
+    steps = min(max(round(fitness.window / STEP_SECONDS), 1), max(lengths))
+    places = [(run, row) for run, length in enumerate(lengths) for row in range(0, length + 1 - steps, steps)]
+    kept = sorted(stream(seed, "places").permutation(len(places))[: max(_MOST_STEPS // steps, 10)].tolist())
+    places = [places[index] for index in kept]
+
+    def signals(episodes: Sequence[Episode], firsts: Sequence[int]) -> dict[str, Floats]:
+        """An action shows in its own row, and in the next row's observation. One that ends early waits at its end."""
+        rows = [(each, first + np.arange(steps)) for each, first in zip(episodes, firsts, strict=True)]
+        return {
+            "action": np.array([each.actions.take(own, 0, mode="clip") for each, own in rows]),
+            "observation": np.array([each.observations.take(own + 1, 0, mode="clip") for each, own in rows]),
+        }
+
+    recorded = signals([recordings[run] for run, _ in places], [row for _, row in places])
     between = DISTANCES["cosine" if fitness.distance == "cosine" else "euclidean"]
-    seen = [runner().observation(start) for start in starts]
+    pasts = [Episode(*(column[: row + 1] for column in recordings[run])) for run, row in places]
+    history, seen = History._of(recordings), [game().observation(past.observations[-1]) for past in pasts]
 
     def play(params: Params, luck: int) -> dict[str, Floats]:
-        own = runner()
         if steps == 1 and list(fitness.signals) == ["action"]:
-            rng = np.random.default_rng(luck)
-            return {
-                "action": np.array([[own.flat(own.action_space, own.act(agent, params, each, rng))] for each in seen])
-            }
-        episodes = [own.play(agent, params, luck + n, luck + n, start, steps) for n, start in enumerate(starts)]
-        # One that ends early waits at its end.
-        padded = {
-            "action": [each.actions for each in episodes],
-            "observation": [each.observations for each in episodes],
-        }
-        return {
-            key: np.array([each.take(rows[key], 0, mode="clip") for each in padded[key]]) for key in fitness.signals
-        }
+            return {"action": Actor(game(), agent, params, [luck]).respond(history, kept, seen)[:, None]}
+        starts = [Start(luck + n, luck + n, past) for n, past in enumerate(pasts)]
+        return signals(play_episodes(game(), agent, params, starts, steps), [0] * len(starts))
 
     def apart(a: dict[str, Floats], b: dict[str, Floats]) -> Floats:
         return np.sum(

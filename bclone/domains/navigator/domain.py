@@ -29,6 +29,7 @@ class Navigator(EventDomain[Flight]):
     signals = MappingProxyType(dict.fromkeys((PLAY, CHOICES, "paths", "dodges"), ()))
     levels = tuple(BUILT_IN)
     performance_name = "the score"
+    performance_direction = 1
     replicates = 8
     free_samples = 2
     forced_samples = 8

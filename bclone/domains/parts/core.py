@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
+from bclone.traces.storage import load
 from bclone.traces.trace import Trace
 
 
@@ -54,6 +55,10 @@ class Core(ABC):
     def load_level(self, level: Any) -> Any:
         """A level from its name or file, or the default for None."""
         return level
+
+    def load_recordings(self, source: Any) -> list[Trace]:
+        """The recordings in one file or folder. A game overrides it to read its own kinds of file."""
+        return load(source)
 
     def prepare(self, trace: Trace, level: Any) -> Trace:
         """Check a recording, and return it with all that `replay` needs. `level` overrides the trace's own."""

@@ -17,16 +17,32 @@ class Circumstances(NamedTuple):
     experience: dict[str, float]
 
 
+class Skill(NamedTuple):
+    """How well some runs were played.
+
+    Attributes:
+        name: What is measured, as it reads in a sentence.
+        values: One for each run, or None where a run has none.
+        direction: 1 if more is better, −1 if less is, and 0 if neither.
+    """
+
+    name: str
+    values: Sequence[float | None]
+    direction: int
+
+
 class Statistics:
     """
     Attributes:
         unit: Of a trace's time.
         performance_name: What `performance` measures, as it reads in a sentence.
+        performance_direction: 1 if more of it is better, −1 if less is, and 0 if neither.
         setup: Keys of metadata, such as the device, in which the runs of one fit should not differ.
     """
 
     unit: str = "s"
     performance_name: str = "the length of a run"
+    performance_direction: int = 0
     setup: tuple[str, ...] = ()
 
     def task(self, recording: Trace) -> Hashable:
@@ -43,6 +59,14 @@ class Statistics:
     def performance(self, trace: Trace) -> float | None:
         """One number above 0 that shows a player drifting from run to run, or None if this run has none."""
         return trace.seconds
+
+    def skill_in(self, recordings: Sequence[Trace]) -> Skill:
+        """What `learning` follows. By default it is `performance`."""
+        return Skill(self.performance_name, list(map(self.performance, recordings)), self.performance_direction)
+
+    def may_repeat(self) -> bool:
+        """Whether two runs of a person may be exactly alike, so that the second is not taken for a copy."""
+        return False
 
     def tally(self, trace: Trace) -> dict[str, list[str]]:
         """For a preview: what happened in a run, such as `{"picks up": ["red key"]}`."""

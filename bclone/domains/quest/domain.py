@@ -33,6 +33,7 @@ class Quest(EventDomain[Episode]):
     signals = MappingProxyType(dict.fromkeys((PLAY, CHOICES), ()))
     levels = LEVELS
     performance_name = "the number of turns to a win"
+    performance_direction = -1
     optimizer = "coordinates"
     clone_agent = PLANNER.name
     rival_agents = (SCRIPTED.name,)

@@ -34,6 +34,7 @@ class Tracking(Domain):
     signals = MappingProxyType({"position": ("position",), "input": ("input",)})
     levels = tuple(BUILT_IN)
     performance_name = "the mean distance from the line"
+    performance_direction = -1
     replicates = 40
 
     def __init__(self) -> None:

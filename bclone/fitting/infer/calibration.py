@@ -17,7 +17,7 @@ from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew
 
-ENSEMBLE = 200
+ENSEMBLE, _ENSEMBLE_IN_PYTHON = 200, 60
 _ROUNDS = 4
 _LEAST_RUNS_A_PART = 8
 #: How closely a statistic is to be matched, in just noticeable differences.
@@ -47,7 +47,9 @@ def calibrate(
     agent, rng = model.agent, stream(seed, f"calibration {model.agent.name}")
     columns = [list(agent.space).index(name) for name in leeway]
     low, high = np.array([(agent.space[name].low, agent.space[name].high) for name in leeway]).T
-    draws = model.draws[np.arange(ENSEMBLE) % len(model.draws)]
+    # A model with a likelihood is fitted in moments, and its plays would take most of the time.
+    size = _ENSEMBLE_IN_PYTHON if agent.states_probabilities and agent.in_python else ENSEMBLE
+    draws = model.draws[np.arange(size) % len(model.draws)]
 
     def play(round_: int) -> tuple[Floats, Floats, Floats]:
         """The plays, their summaries, and the summary of the recordings."""
@@ -69,7 +71,7 @@ def calibrate(
         all_plays.append(plays)
         values = values + _update(values, summary, observed, _ROUNDS // len(parts), rng)
     draws[:, columns] = values.clip(low, high)
-    return Calibrated(replace(model, draws=rng.permutation(draws), draw_weights=np.ones(ENSEMBLE)), all_plays[0])
+    return Calibrated(replace(model, draws=rng.permutation(draws), draw_weights=np.ones(size)), all_plays[0])
 
 
 def _update(values: Floats, summary: Floats, observed: Floats, uses: int, rng: np.random.Generator) -> Floats:

@@ -10,6 +10,7 @@ from bclone.domains.domain import Player
 from bclone.fitting.infer.calibration import ENSEMBLE, calibrate, in_parts
 from bclone.fitting.infer.journal import Journal
 from bclone.fitting.infer.problem import Problem
+from bclone.fitting.infer.sampling import most_probable, sample_posterior, smooth_likelihood
 from bclone.fitting.infer.search import Search
 from bclone.fitting.infer.stretches import worthwhile_factors
 from bclone.fitting.infer.uncertainty import Uncertainty, find_uncertainty, refine
@@ -41,6 +42,8 @@ class Inference:
     validation: Player | None = None
     #: Candidates that were scored after the search.
     later_evaluations: int = 0
+    #: What the Markov chains are worth, if the draws of `readable` are theirs.
+    effective_draws: float | None = None
 
 
 def infer(plan: FitPlan, prior: Prior, seed: int, crew: Crew, journal: Journal, on_progress: OnProgress) -> Inference:
@@ -111,13 +114,18 @@ def _searched(
         if search.failures == search.evaluations:
             raise InputError(f"every simulation failed: the '{plan.player.agent.name}' agent never got a score.")
         if not plan.settings.certainty:
+            if not plan.settings.stop and (likelihood := smooth_likelihood(problem, search.stages)):
+                search.best = most_probable(problem, likelihood, search.best)
             return searched(search.stopped)
         scored_before = crew.rows_done
         found, validation = problem.narrowed(params=problem.params(search.best)), None
         if plan.factors:
             found, validation = _with_factors(plan, problem, found.player.params, seed, on_progress)
         on_progress("finding intervals", 0.7 if plan.factors else 0.5)
-        uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed, plan.left_out)
+        if likelihood := smooth_likelihood(found, search.stages):
+            uncertainty = sample_posterior(found, likelihood, seed)
+        else:
+            uncertainty = find_uncertainty(found, search.stages, plan.settings.widening, seed, plan.left_out)
         if plan.validation and not validation:
             # A Newton step from the whole fit serves in place of a second search, where there is one.
             if uncertainty.trained is None:
@@ -136,6 +144,7 @@ def _searched(
         unused=frozenset(name for name, unused in zip(found.free, uncertainty.unused, strict=True) if unused),
         validation=validation,
         later_evaluations=crew.rows_done - scored_before,
+        effective_draws=uncertainty.effective_draws,
     )
 
 
@@ -174,6 +183,8 @@ def _search(problem: Problem, plan: FitPlan, seed: int, on_progress: OnProgress)
     search = Search(problem, plan, seed, on_progress)
     search.run(Journal(None, "", resume=False))
     found = problem.narrowed(params=problem.params(search.best))
+    if likelihood := smooth_likelihood(found, search.stages):
+        return found.params(most_probable(found, likelihood))
     return found.params(refine(found, search.stages, seed))
 
 

@@ -25,6 +25,10 @@ class BoxPrior(NamedTuple):
         even = rng.random((count, len(self.mean)))
         return np.where(self.informative, (self.mean + self.spread * scipy.special.ndtri(even)).clip(0, 1), even)
 
+    def surprise(self, points: Floats) -> Floats:
+        """Minus the logarithm of the density, up to a constant. Shape (points,)."""
+        return (((points - self.mean) / self.spread) ** 2).sum(axis=1) / 2
+
     @property
     def interval(self) -> tuple[Floats, Floats]:
         """What is known of an axis that the recordings say nothing about."""

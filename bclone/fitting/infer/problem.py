@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player
+from bclone.domains.domain import Player
+from bclone.domains.parts.likelihoods import objective_of
 from bclone.fitting.infer.priors import BoxPrior
 from bclone.posterior import Prior
 from bclone.search.box import Box
@@ -89,9 +90,7 @@ class Problem:
         return self.player.agent.space.params(self.numbers(point[None])[0])
 
     def objective(self, fitness: Fitness, seed: int) -> Objective:
-        # A domain's compiled scoring cannot call a distance in Python, and the contract's plain one can.
-        build = Domain.objective if callable(fitness.distance) else type(self.player.domain).objective
-        return build(self.player.domain, self.player.agent, self.recordings, fitness, seed)
+        return objective_of(self.player.domain, self.player.agent, self.recordings, fitness, seed)
 
     def parts(self, objective: Objective, points: Floats) -> Floats:
         """Weighted scores of shape (points, parts)."""

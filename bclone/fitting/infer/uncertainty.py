@@ -36,6 +36,8 @@ class Uncertainty:
     unused: NDArray[np.bool_]
     #: `best`, with its smooth parameters refitted without the left-out runs. None if there was no such refit.
     trained: Floats | None = None
+    #: How many independent draws the Markov chains are worth. None if the recordings were resampled.
+    effective_draws: float | None = None
 
     def cover(self, axes: NDArray[np.int64], low: Floats, high: Floats) -> None:
         self.low[axes], self.high[axes] = np.minimum(self.low[axes], low), np.maximum(self.high[axes], high)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bclone.controllers.fitness import Distance, Stage, parse_signals
+from bclone.controllers.fitness import LIKELIHOOD, Distance, Fitness, Stage, parse_signals
 from bclone.domains.domain import Domain, Player
 from bclone.domains.plans import plan_for, usual_budget
 from bclone.search.optimizer import Optimizer
@@ -28,7 +28,8 @@ class Settings:
         optimizer: `cma`, `coordinates`, `ga`, `random`, an evolution strategy such as `mu-plus-lambda`, or a subclass
             of `Optimizer`.
         options: The optimizer's own settings, such as `{"population": 20}`.
-        distance: `euclidean`, `cosine`, `energy`, or a function of a recording and a play, which means whole runs.
+        distance: `euclidean`, `cosine`, `energy`, `likelihood`, or a function of a recording and a play, which means
+            whole runs.
         signal: What is compared: a name, or a mix such as `ball=1,tilt=0.2`.
         windows: Seconds for each stage of the search in turn; 0 is whole runs.
         samples: Plays of each run or window, where play is random.
@@ -38,7 +39,8 @@ class Settings:
         vary: Parameters that may differ between stretches of a level, where left-out runs improve by it.
         certainty: Whether to find intervals and judge the clone on left-out runs.
         widening: A factor on the spread of a random agent's intervals. The score is rough, which makes it look more
-            sharply curved than it is. The default was set on simulated players outside the recovery study.
+            sharply curved than it is. The default was set on simulated players outside the recovery study. A
+            posterior that is sampled from a likelihood needs none.
     """
 
     optimizer: str | type[Optimizer] | None = None
@@ -101,6 +103,14 @@ class Settings:
     ) -> list[Stage]:
         domain, agent, _ = player
         stages = list(plan_for(domain, agent, recordings).stages if planned is None else planned)
+        if self.distance == LIKELIHOOD:
+            if self.windows or self.signal:
+                raise InputError("a likelihood is of the recorded decisions, so it takes no windows and no signal.")
+            return [Stage(Fitness({}, LIKELIHOOD), 1.0)]
+        if self.distance or self.windows or self.signal:
+            # These choose among distances, so the game's usual one takes the likelihood's place.
+            usual = domain.yardstick(recordings)
+            stages = [each._replace(fitness=usual) if each.fitness.distance == LIKELIHOOD else each for each in stages]
         if windows := [0.0] if callable(self.distance) else self.windows:
             whole = domain.verdict(4 if agent.random else 1)
             stages = [

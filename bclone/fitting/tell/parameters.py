@@ -10,6 +10,7 @@ from bclone.profile import Combination, Doubt
 
 # In shares of a parameter's range.
 _WIDE = 0.45
+_LEAST_EFFECTIVE_DRAWS = 50
 
 
 def tell_doubts(model: Component, unused: Collection[str], left_open: Mapping[str, str]) -> dict[str, Doubt]:
@@ -51,6 +52,14 @@ def tell_unconverged(model: Component, undetermined: Collection[str]) -> Iterato
         yield (
             f"The search has not converged: the refits move {', '.join(astray)} further one way. "
             "Fit again with a larger --budget."
+        )
+
+
+def tell_unmixed(effective_draws: float) -> Iterator[str]:
+    if effective_draws < _LEAST_EFFECTIVE_DRAWS:
+        yield (
+            f"The Markov chains are worth only {effective_draws:.0f} independent draws, so the intervals are rough. "
+            "Fix some parameters with --set, or record more."
         )
 
 

@@ -11,7 +11,7 @@ from bclone.domains.screening import PLAYER_CODE, Concern
 from bclone.fitting.check.checking import Checked
 from bclone.fitting.infer.inference import Inference
 from bclone.fitting.tell.grades import stored_checks, tell_reading
-from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_findings, tell_unconverged
+from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_findings, tell_unconverged, tell_unmixed
 from bclone.fitting.tell.verdict import tell_drift, tell_verdict
 from bclone.posterior import DRAWS, Component
 from bclone.profile import OtherModel, Profile, Provenance
@@ -41,7 +41,10 @@ def tell(
     readable = reading.grade == "good" if reading else not doubtful
     findings = [*tell_findings(model, combinations), *map(str, by_trial)] if readable else []
     measured = Measured() if doubtful else measured
-    unconverged = list(tell_unconverged(model, doubts)) if inference.evaluations else []
+    if sampled := inference.effective_draws:
+        unconverged = list(tell_unmixed(sampled))
+    else:
+        unconverged = list(tell_unconverged(model, doubts)) if inference.evaluations else []
     return Profile(
         domain=domain.name,
         rules=domain.rules,
@@ -68,6 +71,7 @@ def tell(
         verdict=tell_verdict(checked, runs, doubtful, domain.performance_name),
         drift=tell_drift(checked.drift, domain.performance_name) if checked.drift else None,
         draws=stored.draws,
+        samples=_stored(model, len(model.draws)).draws if sampled else {},
         draw_weights=stored.draw_weights,
         models={part.agent.name: part.weight for part in posterior.components},
         other_models=others,
@@ -78,9 +82,9 @@ def tell(
     )
 
 
-def _stored(model: Component) -> OtherModel:
-    agent, weights = model.agent, model.draw_weights[:DRAWS]
-    draws = [agent.space.params(row) for row in model.draws[:DRAWS]]
+def _stored(model: Component, count: int = DRAWS) -> OtherModel:
+    agent, weights = model.agent, model.draw_weights[:count]
+    draws = [agent.space.params(row) for row in model.draws[:count]]
     moved = (model.draws != agent.space.numbers(model.best)).any(axis=0)
     names = [name for name, differs in zip(agent.space, moved, strict=True) if differs or name in model.intervals]
     return OtherModel(

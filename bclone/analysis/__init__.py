@@ -1,0 +1,1 @@
+"""What comes after a fit: comparing models, pooling players, following learning, and recovery."""

@@ -1,0 +1,63 @@
+"""A player's runs, divided into days or into blocks."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from bclone.domains.domain import Domain
+from bclone.recordings import recordings_for
+from bclone.traces.errors import InputError
+from bclone.traces.storage import Traces
+from bclone.traces.trace import Trace
+
+_USUAL_KEYS = ("day", "session")
+_BLOCKS, _LEAST_RUNS_A_BLOCK = 4, 2
+
+
+class Periods(NamedTuple):
+    #: In order of time, under their labels.
+    runs: dict[str, list[Trace]]
+    #: What one is called, as in `day`.
+    name: str
+    #: False for blocks of one sitting.
+    apart: bool
+
+
+def periods_of(
+    traces: Traces | Mapping[str, Traces], by: str | int | None, domain: str | Domain | None, agent: object
+) -> Periods:
+    if isinstance(traces, Mapping):
+        if by is not None:
+            raise InputError("these runs are already divided, so leave 'by' out.")
+        return Periods(
+            {str(label): recordings_for(own, domain, agent) for label, own in traces.items()}, "period", True
+        )
+    runs = recordings_for(traces, domain, agent)
+    if by is None:
+        usual = (key for key in _USUAL_KEYS if len({run.meta.get(key) for run in runs}) > 1)
+        by = next(usual, max(len(runs) // _BLOCKS, _LEAST_RUNS_A_BLOCK))
+    return _by_key(runs, by) if isinstance(by, str) else _in_blocks(runs, by)
+
+
+def _by_key(runs: Sequence[Trace], key: str) -> Periods:
+    found: dict[str, list[Trace]] = {}
+    for run in runs:
+        if key not in run.meta:
+            raise run.error(f"this run does not note its '{key}'. It notes: {', '.join(run.meta) or 'nothing'}.")
+        found.setdefault(run.meta[key], []).append(run)
+    # Numbers and ISO dates have an order of their own. Any other label stays in the order of the runs.
+    if all(label.isdecimal() for label in found) or all(re.fullmatch(r"\d{4}-\d\d-\d\d", label) for label in found):
+        found = dict(sorted(found.items(), key=lambda item: item[0].zfill(20)))
+    return Periods(found, key, True)
+
+
+def _in_blocks(runs: list[Trace], size: int) -> Periods:
+    """Runs that are left over join the last block."""
+    if size < 1:
+        raise InputError(f"a block holds at least one run, not {size}.")
+    cuts = [*range(0, max(len(runs) - size, 0) + 1, size), len(runs)]
+    blocks = {
+        f"{first + 1} to {last}" if last - first > 1 else str(last): runs[first:last] for first, last in pairwise(cuts)
+    }
+    return Periods(blocks, "runs", False)

@@ -1,0 +1,192 @@
+"""Episodes from a tidy table: a header, and one row a step."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bclone.traces.errors import InputError, unknown
+from bclone.traces.files import decode, read_bytes
+from bclone.traces.reading.cells import decimal_mark, number
+from bclone.traces.reading.dialect import is_comment, metadata
+from bclone.traces.reading.workbook import is_workbook, sheets
+from bclone.traces.trace import MAX_ROWS, Floats
+
+#: Columns that say whose episode a row belongs to, and which. Their values become the trace's metadata.
+_LABELS = {
+    "player": ("player", "subject", "subj_idx", "participant", "person", "subject_id", "participant_id", "player_id"),
+    "group": ("group",),
+    "condition": ("condition",),
+    "day": ("day", "date"),
+    "session": ("session", "visit"),
+    "episode": ("episode", "episode_id", "run", "block"),
+}
+_ORDER = ("step", "t", "timestep", "trial", "frame")
+_PASSED_OVER = re.compile(r"|unnamed_\d+|index|time|timestamp|rt|dones?|terminat\w+|truncat\w+|info\w*|next_\w+|return")
+_ACTION = re.compile(r"(actions?|choice|response)(_?\d+)?")
+
+
+class RawEpisode(NamedTuple):
+    """As a file gives it. There is one action fewer than observations."""
+
+    observations: Floats
+    actions: Floats | None
+    rewards: Floats | None
+    seed: int | None
+    labels: dict[str, str]
+    line: int | None = None
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_tidy(path: Path, names: Sequence[str], width: int, chosen: Sequence[str] | None) -> list[RawEpisode] | None:
+    """None for one of bclone's own traces.
+
+    Args:
+        names: Of the game's observations. Columns with just these names are taken in this order.
+        width: How many columns an observation takes.
+        chosen: The columns of the observation, if the user named them.
+    """
+    data = read_bytes(path)
+    texts = list(sheets(data, path).values()) if is_workbook(data) else [decode(data, path)]
+    if not texts or "domain" in metadata(texts[0].split("\n", 50)[:50]):
+        return None
+    return [episode for text in texts for episode in _Table(text, path).episodes(names, width, chosen)]
+
+
+class _Table:
+    def __init__(self, text: str, path: Path) -> None:
+        if text.count("\n") > MAX_ROWS:
+            raise InputError(f"the file has more than {MAX_ROWS:,} rows, which is the limit. Split it.", path)
+        lines = [line if not (is_comment(line) or line.startswith("sep=")) else "" for line in text.split("\n")]
+        self._path, separator = path, max("\t;,| ", key=lambda each: _merit(lines, each))
+        reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+        try:
+            rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        except csv.Error as error:
+            raise InputError(f"this is no table: {error}.", path, reader.line_num) from None
+        rows = [row for row in rows if sum(map(bool, row.cells)) > 1]
+        if len(rows) < 2:
+            raise InputError("a table of episodes needs a header, and then one row a step.", path)
+        header, *body = rows
+        self._names, self._rows = list(map(_plain, header.cells)), [row for row in body if row.cells != header.cells]
+        if twice := next((name for name in self._names if name and self._names.count(name) > 1), None):
+            raise InputError(f"two columns are named '{twice}'.", path, header.line)
+        for line, cells in self._rows:
+            if any(cells[len(self._names) :]):
+                problem = "this row has more cells than the header. If commas are decimal marks too, use semicolons."
+                raise InputError(problem, path, line)
+            cells += [""] * (len(self._names) - len(cells))
+        cells = [cell for row in self._rows[:200] for cell in row.cells]
+        self._decimal = decimal_mark(cells) or ("," if separator == ";" else ".")
+
+    def episodes(self, names: Sequence[str], width: int, chosen: Sequence[str] | None) -> Iterator[RawEpisode]:
+        labels = {key: found for key, words in _LABELS.items() if (found := self._first_of(words))}
+        actions = [name for name in self._names if _ACTION.fullmatch(name)]
+        order, reward = self._first_of(_ORDER), self._first_of(("reward", "rewards", "feedback"))
+        if not actions:
+            raise InputError(f"there is no column 'action'. The header has: {self._listed(self._names)}.", self._path)
+        used = {*labels.values(), *actions, *_ORDER, reward, "seed"}
+        observations = self._observations(names, width, chosen, used)
+        places = [self._names.index(name) for name in labels.values()]
+        by_episode: dict[tuple[str, ...], list[_Row]] = {}
+        for key, rows in groupby(self._rows, lambda row: tuple(row.cells[place] for place in places)):
+            if not all(key):
+                empty = list(labels.values())[key.index("")]
+                raise InputError(f"'{empty}' is empty. Fill it in on every row.", self._path, next(rows).line)
+            by_episode.setdefault(key, []).extend(rows)
+        for key, own in by_episode.items():
+            for episode in self._split(own, order, actions, "episode" in labels):
+                yield self._episode(episode, observations, actions, reward, dict(zip(labels, key, strict=True)))
+
+    def _observations(
+        self, names: Sequence[str], width: int, chosen: Sequence[str] | None, used: set[str | None]
+    ) -> list[str]:
+        others = [name for name in self._names if name not in used and not _PASSED_OVER.fullmatch(name)]
+        if chosen is not None:
+            others = list(map(_plain, chosen))
+            if missing := next((name for name in others if name not in self._names), None):
+                raise unknown("column", missing, self._names, self._path)
+        elif set(map(_plain, names)) <= set(self._names):
+            others = list(map(_plain, names))
+        elif len(numbered := [name for name in others if re.fullmatch(r"(obs\w*?|state)_?\d+", name)]) == width:
+            others = sorted(numbered, key=lambda name: int(re.sub(r"\D", "", name)))
+        if len(others) != width:
+            raise InputError(
+                f"an observation of this game takes {width} columns, and there are {len(others)}: "
+                f"{self._listed(others)}. Name the right ones, in the game's order, with 'bclone import --observations'.",
+                self._path,
+            )
+        return others
+
+    def _split(self, rows: list[_Row], order: str | None, actions: list[str], numbered: bool) -> list[list[_Row]]:
+        """Without a column of episodes, one ends at a row with no action, or where the steps count from the start."""
+        steps = self._numbers(rows, [order])[:, 0] if order else np.arange(len(rows))
+        if numbered and len(set(steps.tolist())) == len(rows):
+            return [[rows[place] for place in steps.argsort()]]
+        if numbered:
+            twice = next(row for place, row in enumerate(rows) if steps[place] in steps[:place])
+            raise InputError(f"this episode has the same {order} twice. Number each episode.", self._path, twice.line)
+        ended = np.isnan(self._numbers(rows, actions, gaps=len(rows))).all(axis=1)
+        for flag in {"done", "terminated", "truncated"} & set(self._names):
+            flagged = np.array([row.cells[self._names.index(flag)].lower() in ("1", "1.0", "true") for row in rows])
+            ended |= flagged & ~np.append(ended[1:], False)
+        cuts = [0, *(np.flatnonzero(ended[:-1] | (np.diff(steps) <= 0)) + 1).tolist(), len(rows)]
+        return [rows[first:last] for first, last in zip(cuts, cuts[1:], strict=False)]
+
+    def _episode(
+        self, rows: list[_Row], observations: list[str], actions: list[str], reward: str | None, labels: dict[str, str]
+    ) -> RawEpisode:
+        seen, taken = self._numbers(rows, observations), self._numbers(rows, actions, gaps=1)
+        if np.isnan(taken[-1]).any():
+            taken = taken[:-1]
+        else:
+            # The last action led somewhere too. Where the table does not say where, the observation stays.
+            following = [f"next_{name}" for name in observations]
+            known = set(following) <= set(self._names)
+            seen = np.vstack([seen, self._numbers(rows[-1:], following) if known else seen[-1:]])
+        if not len(taken):
+            raise InputError("this episode has no action.", self._path, rows[0].line)
+        rewards = self._numbers(rows[: len(taken)], [reward])[:, 0] if reward else None
+        seed = self._numbers(rows[:1], ["seed"], gaps=1).item() if "seed" in self._names else math.nan
+        if not (math.isnan(seed) or (0 <= seed < 2**53 and seed.is_integer())):
+            raise InputError(f"a seed is a whole number from 0 up, not {seed:g}.", self._path, rows[0].line)
+        return RawEpisode(seen, taken, rewards, None if math.isnan(seed) else int(seed), labels, rows[0].line)
+
+    def _numbers(self, rows: list[_Row], names: Sequence[str], gaps: int = 0) -> Floats:
+        """Shape (rows, names). So many of the last rows may have empty cells, which give NaN."""
+        values = np.empty((len(rows), len(names)))
+        for column, name in enumerate(names):
+            place = self._names.index(name)
+            for row, (line, cells) in enumerate(rows):
+                value = number(cells[place], self._decimal)
+                if value is None or abs(value) > 1e99 or (math.isnan(value) and row < len(rows) - gaps):
+                    found = f"'{cells[place][:40]}'" if cells[place] else "empty"
+                    raise InputError(f"'{name}' must be a number, and is {found}.", self._path, line)
+                values[row, column] = value
+        return values
+
+    def _first_of(self, words: Sequence[str]) -> str | None:
+        return next((word for word in words if word in self._names), None)
+
+    @staticmethod
+    def _listed(names: Sequence[str]) -> str:
+        return ", ".join(name[:30] for name in names[:20]) or "none"
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"\W+", "_", name.lower()).strip("_")
+
+
+def _merit(lines: list[str], separator: str) -> tuple[bool, int]:
+    """The separator is the one that sets the action apart in the header, and otherwise the one that splits most."""
+    cells = [line.split(separator) for line in lines[:20]]
+    return any(_ACTION.fullmatch(_plain(cell)) for row in cells for cell in row), max(map(len, cells))
