@@ -18,16 +18,16 @@ from bclone.traces.trace import Trace, thaw
 Rows = list[dict[str, Any]]
 
 _METHODS = {
-    "posterior": "Draws from the Bayesian posterior, by Markov chains, widened where the runs differ by more than chance. "
+    "posterior": "The Bayesian posterior, by Markov chains, widened where runs differ by more than chance. "
     "They are shuffled into one chain, so R-hat and the effective sample size say nothing about them.",
     "bootstrap": "Refits of resampled recordings. They are no Bayesian posterior and no Markov chain.",
-    "calibrated": "Refits of resampled recordings, moved until whole runs are like the player's. They predict play, and "
-    "are no Bayesian posterior and no Markov chain. The profile's intervals are of the refits before that move.",
+    "calibrated": "Refits of resampled recordings, moved until whole runs are like the player's. They predict play, "
+    "and are no Bayesian posterior and no Markov chain. The profile's intervals are from before that move.",
 }
 
 
 def to_pandas(result: Any, table: str | None = None) -> Any:
-    """A long `pandas.DataFrame`. A list or a dictionary of results gives one table, with a column that tells them apart.
+    """A long `pandas.DataFrame`. A list or a dictionary of results gives one table, with a column for which.
 
     | Result | Its tables; the first is the default |
     |---|---|

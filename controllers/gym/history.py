@@ -1,6 +1,6 @@
 """Many moments of play at once, each with its own past."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class History:
 
     def __init__(self, table: Episode, rows: Rows, step: Rows, stride: int = 1) -> None:
         self._table, self._rows, self.step, self._stride = table, rows, step, stride
+        self._least_step = int(step.min(initial=2**62))
         self._known: dict[tuple[str, int], Floats] = {}
 
     @classmethod
@@ -47,36 +48,28 @@ class History:
 
     def observation(self, ago: int = 0) -> Floats:
         """So many steps ago, shape (moments, observations). Before the episode began, it is the first one."""
-        return self._once("observation", ago, 0, lambda: self._table.observations[self._earlier(ago)])
+        return self._earlier("observations", ago, 0)
 
     def action(self, ago: int = 1) -> Floats:
         """Shape (moments, actions); a discrete action is one-hot. Before the episode began, it is all zeros."""
-        return self._once("action", ago, 1, lambda: self._table.actions[self._earlier(ago)] * self._begun(ago)[:, None])
+        return self._earlier("actions", ago, 1)
 
     def reward(self, ago: int = 1) -> Floats:
         """What that action earned, shape (moments,). Before the episode began, it is 0."""
-        rewards = self._rewards(ago)
+        rewards = self._earlier("rewards", ago, 1)
         if np.isnan(rewards).any():
             raise InputError("this model reads rewards, and the recordings hold none. Give them a column 'reward'.")
         return rewards
 
-    def _rewards(self, ago: int) -> Floats:
-        return self._once(
-            "reward", ago, 1, lambda: np.where(self._begun(ago), self._table.rewards[self._earlier(ago)], 0)
-        )
-
-    def _earlier(self, ago: int) -> Rows:
-        return self._rows - self._stride * np.minimum(ago, self.step)
-
-    def _begun(self, ago: int) -> NDArray[np.bool_]:
-        return self.step >= ago
-
-    def _once(self, kind: str, ago: int, least: int, gather: Callable[[], Floats]) -> Floats:
-        """A fit asks the same of one history thousands of times."""
-        if (kind, ago) not in self._known:
+    def _earlier(self, column: str, ago: int, least: int) -> Floats:
+        """A fit asks the same of one history thousands of times, so the answers are kept."""
+        if (column, ago) not in self._known:
             if not isinstance(ago, int | np.integer) or ago < least:
-                raise InputError(f"history.{kind} takes a whole number of steps from {least} up, not {ago!r}.")
-            found = gather()
+                raise InputError(f"a history has {column} from {least} steps ago, in whole steps, and not {ago!r}.")
+            early = ago > self._least_step
+            rows = self._rows - self._stride * (np.minimum(ago, self.step) if early else ago)
+            found = self._known[column, ago] = getattr(self._table, column).take(rows, axis=0)
+            if early and column != "observations":
+                found[self.step < ago] = 0
             found.flags.writeable = False
-            self._known[kind, ago] = found
-        return self._known[kind, ago]
+        return self._known[column, ago]

@@ -2,14 +2,14 @@
 
 For each action, with `seen` the observation `delay` steps ago:
 
-    urge = bias + weights · seen + repeat × the last action + repeat_earlier × the mean of the three before that
+    urge = gain × (bias + weights · seen) + repeat × the last action + repeat_earlier × the mean of three before it
 
-A discrete action is drawn by the softmax of the urges, or at random with the chance `lapse`. A continuous one is the
-urge plus normal `noise`.
+A discrete action is drawn by the softmax of the urges, and with the chance `lapse` by habit alone. A continuous one
+is the urge plus normal `noise`. The `gain` is 1 in a fit, and only calibration moves it.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -27,7 +27,11 @@ _MOST_WEIGHTS = 64
 _STEEPEST = 8
 _EARLIER = (2, 3, 4)
 _EVALUATIONS_A_PARAMETER = 400
+# Small errors add up over an episode, and mostly make a clone play worse than its person. These two set that right.
+_LEEWAY_IN_CHOOSING = {"gain": (0.6, 0.0), "repeat": (0.5, 0.0)}
+_LEEWAY_IN_MOVING = {"gain": (0.2, 0.0), "repeat": (0.05, 0.0)}
 _DELAY = real("delay", 0, 10, 2, "steps", "How old the observation is that the player acts on", "timing")
+_GAIN = Parameter("gain", "real", 0.2, 5, 1, "factor", "Multiplies every weight and bias", "", varies="weights")
 
 
 class Layout(NamedTuple):
@@ -58,22 +62,24 @@ def linear_agent(layout: Layout) -> Agent:
     else:
         noises = [_noise(suffix, reach) for suffix, reach in zip(suffixes, layout.reaches.tolist(), strict=True)]
         rest, distribution = [*_habit_of_moving(), *noises], partial(_normal, names, [each.name for each in noises])
-    space = Space(*(entry for row in rows for entry in row), _DELAY, *rest)
+    space = Space(*(entry for row in rows for entry in row), _DELAY, *rest, _GAIN)
     return Agent(
         "linear",
         "Weighs what it saw a moment ago, and tends to repeat its actions.",
         space,
         advice={"weights": "record more episodes, and ones in which this varies more"},
         distribution=distribution,
-        plan=partial(_plan, space),
+        plan=partial(_plan, _LEEWAY_IN_CHOOSING if layout.choices else _LEEWAY_IN_MOVING),
     )
 
 
 def _probabilities(names: list[list[str]], params: Params, history: History) -> Floats:
-    urges = _habit(params, history)
-    urges[:, 1:] += _weighed(names, params, history)
+    # One row an action, since numpy is many times faster along the long axis.
+    urges = np.array([_habit(params, history).T] * 2, order="C")
+    urges[0, 1:] += _weighed(names, params, history).T
     odds, lapse = np.exp(urges - urges.max(axis=1, keepdims=True)), float(params["lapse"])
-    return (1 - lapse) * odds / odds.sum(axis=1, keepdims=True) + lapse / odds.shape[1]
+    attentive, absent = odds / odds.sum(axis=1, keepdims=True)
+    return ((1 - lapse) * attentive + lapse * absent).T
 
 
 def _normal(names: list[list[str]], noises: list[str], params: Params, history: History) -> tuple[Floats, Floats]:
@@ -87,7 +93,7 @@ def _weighed(names: list[list[str]], params: Params, history: History) -> Floats
         math.modf(float(params["delay"])),
     )
     seen = (1 - share) * history.observation(int(whole)) + share * history.observation(int(whole) + 1)
-    return values[:, 0] + seen @ values[:, 1:].T
+    return float(params["gain"]) * (values[:, 0] + seen @ values[:, 1:].T)
 
 
 def _habit(params: Params, history: History) -> Floats:
@@ -116,7 +122,7 @@ def _habit_of_choosing() -> list[Parameter]:
     return [
         real("repeat", -8, 8, 0, "log odds", "The pull of the last action; below 0 the player alternates", "habit"),
         real("repeat_earlier", -8, 8, 0, "log odds", "The pull of the three actions before that", "habit"),
-        real("lapse", 0, 0.5, 0.01, "chance", "How often the player acts at random", "noise"),
+        real("lapse", 0, 0.5, 0.01, "chance", "How often the player does not look, and acts by habit", "noise"),
     ]
 
 
@@ -137,7 +143,5 @@ def _round_up(value: float) -> float:
     return next(step * power for step in (1, 2, 5, 10) if step * power >= value)
 
 
-def _plan(space: Space, _recordings: Sequence[Trace], usual: Plan) -> Plan:
-    """Small errors add up over an episode, so calibration may move what decides how well the clone plays."""
-    leeway = {name: (0.0, 0.2) for name in space.select("weights,habit,noise") if not name.startswith("bias")}
-    return usual._replace(evaluations_a_parameter=_EVALUATIONS_A_PARAMETER, leeway=leeway | {"delay": (0.7, 0.0)})
+def _plan(leeway: Mapping[str, tuple[float, float]], _recordings: Sequence[Trace], usual: Plan) -> Plan:
+    return usual._replace(evaluations_a_parameter=_EVALUATIONS_A_PARAMETER, leeway=leeway)

@@ -50,7 +50,7 @@ class Follower:
     def follow(self, history: History) -> Floats:
         """What the step returns at each of these moments, which come in order. Shape (moments, width)."""
         returned, count = np.empty((len(history), self._width)), len(history)
-        seen = history.observation(), history.action(), history._rewards(1), history.step
+        seen = history.observation(), history.action(), history._earlier("rewards", 1, 1), history.step
         luck = self._rng.standard_normal(count), self._rng.random(count), self._seed
         try:
             self._pilot.call(_follow, self._params, self._memories, *seen, *luck, returned)

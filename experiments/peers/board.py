@@ -1,5 +1,6 @@
 """How does bclone compare with an MLP, differential evolution, plain cma and TPE, for simulated teachers?"""
 
+from collections.abc import Mapping
 from functools import partial
 from itertools import cycle, islice
 from typing import Any
@@ -8,6 +9,7 @@ import bclone
 from bclone.controllers.balance.cascade import AGENT
 from bclone.domains.balance.domain import Balance
 from bclone.evaluation import energy_distance
+from bclone.experiments.analysis.populations import NOISY, UNLIKE, members_of, pooled
 from bclone.experiments.bench.players import DEVELOPMENT, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.peers.contest import Contest, Play, medians
@@ -20,30 +22,31 @@ _COUNTS = (1, 3, 10, 30)
 # The first already has holes, walls and turns both ways. A scripted teacher repeats itself once these are used up.
 _SEEN, _UNSEEN = ("maze-6", "maze-2", "maze-8", "maze-3", "maze-4", "maze-1", "maze-7", "maze-9", "maze-10"), "maze-5"
 _TEACHERS, _SET_SIZE = 6, 120
-_UNLIKE = "unlike the models"
 
 
 def run(setup: Setup) -> Result:
-    kinds = (_UNLIKE, "noisy", "scripted")
+    kinds = (UNLIKE, NOISY, "scripted")
     teachers = [(kind, index) for kind in kinds for index in range(1 if setup.quick else _TEACHERS)]
-    return medians(
-        [row for rows in setup.in_parallel(partial(_compare, quick=setup.quick), teachers, "comparing") for row in rows]
-    )
+    priors = {} if setup.quick else {kind: pooled(members_of(kind, setup)) for kind in (UNLIKE, NOISY)}
+    compared = setup.in_parallel(partial(_compare, priors=priors, quick=setup.quick), teachers, "comparing")
+    return medians([row for rows in compared for row in rows])
 
 
-def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str, Any]]:
+def _compare(
+    seed: int, teacher: tuple[str, int], priors: Mapping[str, bclone.Group], quick: bool
+) -> list[dict[str, Any]]:
     kind, index = teacher
-    counts = _COUNTS[: 1 if quick else 3 if kind == _UNLIKE else None]
+    counts = _COUNTS[: 1 if quick else 3 if kind == UNLIKE else None]
     levels, plays = list(islice(cycle(_SEEN), counts[-1])), 1 if kind == "scripted" else 10 if quick else _SET_SIZE
     start, free = ("published-start", PUBLISHED_GROUPS) if kind == "scripted" else ("human", "all")
-    if kind == _UNLIKE:
+    if kind == UNLIKE:
         player = draw_player(DEVELOPMENT[index % len(DEVELOPMENT)], seed, index)
         runs, unseen = player.visit(levels, derive(seed, "peers", index)), player.visit([_UNSEEN] * plays, seed)
     else:
-        agent, luck = "human" if kind == "noisy" else "cascade", stream(seed, "peers", index)
+        agent, luck = "human" if kind == NOISY else "cascade", stream(seed, "peers", index)
         hidden = (
             random_person(seed, index)
-            if kind == "noisy"
+            if kind == NOISY
             else winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), luck)
         )
         runs = [
@@ -59,7 +62,9 @@ def _compare(seed: int, teacher: tuple[str, int], quick: bool) -> list[dict[str,
         # The estimate can fall below 0 by luck.
         return max(energy_distance(Balance(), unseen, plays), 0.0)
 
-    return [
-        {"teacher": f"simulated, {kind}", **row}
-        for row in Contest(BoardGame(), start, free, runs, judge, mixture=kind == _UNLIKE).rows(counts, seed, quick)
-    ]
+    contest = Contest(BoardGame(), start, free, runs, judge, mixture=kind == UNLIKE)
+    rows = [{"teacher": f"simulated, {kind}", **row} for row in contest.rows(counts, seed, quick)]
+    if kind in priors:
+        (row,) = contest._replace(prior=priors[kind]).rows((1,), seed, quick)
+        rows.append({"teacher": f"simulated, {kind}, with a prior", **row})
+    return rows

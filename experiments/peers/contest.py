@@ -35,9 +35,11 @@ class Contest(NamedTuple):
     judge: Callable[[Play], float]
     #: bclone enters its default clone, the mixture of models, and every row takes as long as that fit.
     mixture: bool = False
+    #: bclone is given it, and the other searches start from its mean.
+    prior: bclone.Group | None = None
 
     def rows(self, counts: Sequence[int], seed: int, quick: bool) -> Iterator[dict[str, Any]]:
-        start = find_player(self.start, traces=self.runs)
+        start = find_player(self.start, params=self.prior.mean if self.prior else None, traces=self.runs)
         noisy, free, seconds = start.agent.random, start.agent.space.select(self.free), 0.0
         self._warm_up(start, free, quick)
         for count in counts:
@@ -58,7 +60,7 @@ class Contest(NamedTuple):
 
     def _fit(self, runs: Sequence[bclone.Trace], seed: int, **settings: Any) -> bclone.Profile:
         model: dict[str, Any] = {} if self.mixture else {"agent": self.start, "free": self.free}
-        return bclone.fit(runs, settings=bclone.Settings(**settings), seed=seed, workers=1, **model)
+        return bclone.fit(runs, prior=self.prior, settings=bclone.Settings(**settings), seed=seed, workers=1, **model)
 
     def _acting(self, network: Network, seed: int) -> Play:
         return lambda like, plays: self.game.play(network.policy(np.random.default_rng(seed)), like, plays)

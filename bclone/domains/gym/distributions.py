@@ -32,7 +32,8 @@ def stated(game: Environment, agent: Agent, params: Params, history: History) ->
     returned, shape = agent.distribution(params, history), (len(history), game.sizes["action"])
     try:
         if game.discrete:
-            return checked(game, agent, np.broadcast_to(np.asarray(returned, float), shape))
+            rows = np.asarray(returned, float)
+            return checked(game, agent, rows if rows.shape == shape else np.broadcast_to(rows, shape))
         means, spreads = returned if isinstance(returned, tuple) else ()
         return checked(game, agent, np.hstack([_as_rows(means, shape), _as_rows(spreads, shape)]))
     except InputError:
@@ -50,7 +51,7 @@ def _as_rows(values: Floats, shape: tuple[int, int]) -> Floats:
 
 def checked(game: Environment, agent: Agent, rows: Floats) -> Floats:
     """NaN passes, since an overflow at some odd values only makes that candidate fail."""
-    if game.discrete and ((rows < 0).any() or (np.abs(rows.sum(axis=1) - 1) > 1e-5).any()):
+    if game.discrete and (rows.min() < 0 or np.abs(rows @ np.ones(rows.shape[1]) - 1).max() > 1e-5):
         raise InputError(f"the probabilities that '{agent.name}' states must not be negative, and must add up to 1.")
     if not game.discrete and (rows[:, game.sizes["action"] :] <= 0).any():
         raise InputError(f"the standard deviations that '{agent.name}' states must be above 0.")

@@ -136,20 +136,29 @@ class GymDomain(Domain):
         return self._play(agent, params, [_fresh_start(seed)])[0]
 
     def play_many(self, agent: Agent, params: Params, level: Any, seeds: Sequence[int], engine: str) -> list[Trace]:
-        if type(self).play is not GymDomain.play:
+        if not agent.distribution:
             return super().play_many(agent, params, level, seeds, engine)
         return self._play(agent, params, list(map(_fresh_start, seeds)))
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         return self._play(agent, params, [self._start_of(recording, seed)])[0]
 
+    def replay_many(
+        self, agent: Agent, params: Params, recordings: Sequence[Trace], seeds: Sequence[int], engine: str
+    ) -> list[Trace]:
+        if not agent.distribution:
+            return super().replay_many(agent, params, recordings, seeds, engine)
+        return self._play(agent, params, list(map(self._start_of, recordings, seeds)))
+
     def replicator(self, agent: Agent, recordings: Sequence[Trace]) -> Replicator:
         if not agent.distribution:
             return super().replicator(agent, recordings)
 
         def measure(numbers: Floats, seed: int) -> list[Floats]:
-            starts = [self._start_of(run, derive(seed, "run", n)) for n, run in enumerate(recordings)]
-            return list(map(self.measure_run, self._play(agent, agent.space.params(numbers), starts)))
+            seeds = [derive(seed, "run", n) for n in range(len(recordings))]
+            return list(
+                map(self.measure_run, self.replay_many(agent, agent.space.params(numbers), recordings, seeds, ""))
+            )
 
         return lambda batch, seeds: np.array([measure(*pair) for pair in zip(batch, seeds, strict=True)])
 
@@ -171,7 +180,7 @@ class GymDomain(Domain):
         if self._have_actions(recordings) and disobeys(self._game(), list(map(self._episode, recordings))):
             problem = (
                 f"The recorded actions do not lead to the recorded observations in '{self.name}'. Check the game, the "
-                "order and the units of the columns, and that each action stands beside the observation that it answered."
+                "columns' order and units, and that each action stands beside the observation that it answered."
             )
             return Examined({}, (Concern(problem, serious=True),))
         return super().examine(runs)
@@ -228,7 +237,7 @@ class GymDomain(Domain):
         actions = [rows for rows in map(self._actions, recordings) if rows is not None]
         returns = [float(run["reward"].sum()) for run in recordings if "reward" in run.columns]
         return statistics.statistics_for(
-            observations, np.vstack(actions) if actions else None, returns, self._game().discrete
+            observations, np.vstack(actions) if actions else None, returns, self._game().discrete, self._names
         )
 
     def measure_run(self, trace: Trace) -> Floats:

@@ -13,7 +13,7 @@ _TINY = 1e-9
 
 
 def statistics_for(
-    observations: Floats, actions: Floats | None, returns: Sequence[float], discrete: bool
+    observations: Floats, actions: Floats | None, returns: Sequence[float], discrete: bool, names: Sequence[str]
 ) -> list[Statistic]:
     """An environment has no known scale, so the tolerances follow from the recorded rows."""
     return_size = float(np.mean(np.abs(returns))) if returns else 0.0
@@ -23,7 +23,7 @@ def statistics_for(
         *_of_actions(actions, discrete),
     ]
     for index, spread in enumerate(observations[:, :_MOST_OBSERVATIONS].std(axis=0).tolist()):
-        name, label, size = f"observation_{index}", f"observation {index}", spread + _TINY
+        name, label, size = f"observation_{index}", names[index].replace("_", " "), spread + _TINY
         found += [
             Statistic(
                 f"{name}_mean", f"Mean of {label}", "", f"keeps {label} lower", f"keeps {label} higher", size / 4

@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,11 +98,11 @@ class _Table:
         observations = self._observations(names, width, chosen, used)
         places = [self._names.index(name) for name in labels.values()]
         by_episode: dict[tuple[str, ...], list[_Row]] = {}
-        for key, rows in groupby(self._rows, lambda row: tuple(row.cells[place] for place in places)):
-            if not all(key):
+        for row in self._rows:
+            if not all(key := tuple(row.cells[place] for place in places)):
                 empty = list(labels.values())[key.index("")]
-                raise InputError(f"'{empty}' is empty. Fill it in on every row.", self._path, next(rows).line)
-            by_episode.setdefault(key, []).extend(rows)
+                raise InputError(f"'{empty}' is empty. Fill it in on every row.", self._path, row.line)
+            by_episode.setdefault(key, []).append(row)
         for key, own in by_episode.items():
             for episode in self._split(own, order, actions, "episode" in labels):
                 yield self._episode(episode, observations, actions, reward, dict(zip(labels, key, strict=True)))
@@ -122,7 +122,7 @@ class _Table:
         if len(others) != width:
             raise InputError(
                 f"an observation of this game takes {width} columns, and there are {len(others)}: "
-                f"{self._listed(others)}. Name the right ones, in the game's order, with 'bclone import --observations'.",
+                f"{self._listed(others)}. Name them in the game's order with 'bclone import --observations'.",
                 self._path,
             )
         return others
@@ -140,7 +140,7 @@ class _Table:
             flagged = np.array([row.cells[self._names.index(flag)].lower() in ("1", "1.0", "true") for row in rows])
             ended |= flagged & ~np.append(ended[1:], False)
         cuts = [0, *(np.flatnonzero(ended[:-1] | (np.diff(steps) <= 0)) + 1).tolist(), len(rows)]
-        return [rows[first:last] for first, last in zip(cuts, cuts[1:], strict=False)]
+        return [rows[first:last] for first, last in pairwise(cuts)]
 
     def _episode(
         self, rows: list[_Row], observations: list[str], actions: list[str], reward: str | None, labels: dict[str, str]

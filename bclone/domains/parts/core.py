@@ -69,6 +69,12 @@ class Core(ABC):
         """One run under the conditions of a prepared recording."""
         return self.play(agent, params, self.load_level(recording.meta.get("level")), seed, engine)
 
+    def replay_many(
+        self, agent: Agent, params: Params, recordings: Sequence[Trace], seeds: Sequence[int], engine: str
+    ) -> list[Trace]:
+        """As `replay` for each recording with its seed. A game overrides it if runs are cheaper together."""
+        return [self.replay(agent, params, *pair, engine) for pair in zip(recordings, seeds, strict=True)]
+
     def rehearse(self, agent: Agent, params: Params, recording: Trace, seed: int) -> Trace:
         """A fast replay that only this domain's own measures will read, so it may leave out all else."""
         return self.replay(agent, params, recording, seed, self.engines[-1])

@@ -56,7 +56,7 @@ class Scoring(Core):
 
         def score_run(params: Params, index: int) -> float:
             seeds = [derive(seed, f"sample {count}", index) for count in range(fitness.samples)]
-            plays = [self.replay(agent, params, recordings[index], each, self.engines[-1]) for each in seeds]
+            plays = self.replay_many(agent, params, [recordings[index]] * len(seeds), seeds, self.engines[-1])
             pairs = combinations(plays, 2) if fitness.distance == "energy" else ()
             to_recording = sum(self.distance(recordings[index], play, fitness) for play in plays)
             return energy(to_recording, sum(self.distance(a, b, fitness) for a, b in pairs), len(plays))

@@ -17,7 +17,7 @@ from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats, Trace
 from bclone.workers import Crew
 
-ENSEMBLE, _ENSEMBLE_IN_PYTHON = 200, 60
+ENSEMBLE, _ENSEMBLE_IN_PYTHON = 200, 48
 _ROUNDS = 4
 _LEAST_RUNS_A_PART = 8
 #: How closely a statistic is to be matched, in just noticeable differences.

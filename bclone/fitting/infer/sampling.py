@@ -19,7 +19,7 @@ from bclone.traces.trace import Floats
 
 SAMPLES = 400
 _LEAST_WALKERS, _WALKERS_AN_AXIS = 16, 3
-_LEAST_STEPS, _STEPS_AN_AXIS, _MOST_STEPS = 120, 40, 1200
+_LEAST_STEPS, _STEPS_AN_AXIS, _MOST_STEPS = 100, 80, 1500
 _LEAST_RUNS_TO_WIDEN = 6
 _TRIED_STEPS = np.geomspace(1e-5, 0.3, 10)
 _IMPOSSIBLE = 1e12
@@ -57,8 +57,8 @@ def sample_posterior(problem: Problem, likelihood: Likelihood, seed: int) -> Unc
     # The chains may have met a better value of a flag, or a better valley.
     rival = most_probable(problem, likelihood, draws[surprise(draws).argmin()])
     best = (best, rival)[surprise(np.array([best, rival])).argmin()]
-    factors, centre = _widening(draws, _run_losses(problem, likelihood, draws)), chain.mean(axis=0)
-    factors[problem.box.unordered] = 1
+    factors = np.where(problem.box.unordered, 1, _widening(draws, _run_losses(problem, likelihood, draws)))
+    centre = chain.mean(axis=0)
     chain, draws = ((centre + factors * (points - centre)).clip(0, 1) for points in (chain, draws))
     ends = np.vstack([best, *(np.where(np.eye(len(best), dtype=bool), end, best) for end in (0.0, 1.0))])
     losses = _run_losses(problem, likelihood, ends).sum(axis=1)
@@ -113,10 +113,14 @@ def _widths(surprise: Callable[[Floats], Floats], best: Floats) -> Floats:
     return np.where(rises.min(axis=0) < 1, _TRIED_STEPS[:, None], _TRIED_STEPS[0]).max(axis=0)
 
 
-def _widening(draws: Floats, run_losses: Floats) -> Floats:
-    """For each axis, a factor from 1 up. A run's influence on the mean is its loss's covariance with the draws."""
+def _widening(draws: Floats, run_losses: Floats) -> float:
+    """A factor from 1 up. It is one for all axes, so that parameters which trade off still do.
+
+    A run's influence on the mean is its loss's covariance with the draws, here in units of their own spread.
+    """
     runs = run_losses.shape[1]
     if runs < _LEAST_RUNS_TO_WIDEN:
-        return np.ones(draws.shape[1])
-    influences = (run_losses - run_losses.mean(axis=0)).T @ (draws - draws.mean(axis=0)) / len(draws)
-    return np.sqrt(np.maximum(runs * influences.var(axis=0, ddof=1) / draws.var(axis=0), 1))
+        return 1.0
+    white = np.linalg.svd(draws - draws.mean(axis=0), full_matrices=False)[0] * np.sqrt(len(draws))
+    influences = (run_losses - run_losses.mean(axis=0)).T @ white / len(draws)
+    return max(float(np.sqrt(runs * influences.var(axis=0, ddof=1).mean())), 1.0)

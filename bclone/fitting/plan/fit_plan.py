@@ -39,7 +39,7 @@ class FitPlan:
     left_out: Sequence[int] = ()
     validation: "FitPlan | None" = None
     estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
-    #: Of the free parameters only.
+    #: Of the free parameters, and of factors that a search leaves alone.
     leeway: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     #: Of further models that are estimated directly, and join this one in the clone.
     companions: Sequence["FitPlan"] = ()
@@ -52,6 +52,7 @@ def make_plan(
     if not free:
         raise InputError("no parameter is free, so there is nothing to fit.")
     weights, factors = settings.weights(len(recordings)), _factors(player, settings.vary)
+    movable = {*free, *(player.agent.space.keys() - player.agent.space.main)}
 
     def on_runs(places: list[int]) -> FitPlan:
         runs = [recordings[place] for place in places]
@@ -60,7 +61,7 @@ def make_plan(
             # A direct estimate takes no weights, so it leaves out the runs that hardly count.
             plan = plan_for(player.domain, player.agent, list(compress(runs, recent)))
         budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
-        leeway = {name: spread for name, spread in plan.leeway.items() if name in free and settings.certainty}
+        leeway = {name: spread for name, spread in plan.leeway.items() if name in movable and settings.certainty}
         if leeway and player.agent.random and not settings.budget:
             budget = round(_BUDGET_BEFORE_NEWTON * budget)
         own = settings.warmed(budget) if warm else settings

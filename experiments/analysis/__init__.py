@@ -1,0 +1,1 @@
+"""Studies of the likelihood, of model comparison, of groups and of learning."""
