@@ -16,10 +16,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import Fitness, Objective, Stage
+from bclone.controllers.fitness import LIKELIHOOD, Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain
 from bclone.domains.energy import energy
+from bclone.domains.parts.likelihoods import Likelihood
 from bclone.seeds import derive
 from bclone.traces.distances import cosine, mean_distance
 from bclone.traces.errors import InputError
@@ -33,6 +34,8 @@ _Scorer = Callable[[Floats], Floats]
 PLAY, CHOICES = "play", "choices"
 # A few recordings are too few to resample, so the decisions of each are scored in stretches.
 _STRETCHES = 6
+# A model may rule a choice out, and one such slip must not outweigh all the rest.
+_LEAST_CHANCE = 0.001
 
 
 class Forecast(NamedTuple):
@@ -136,7 +139,8 @@ class EventDomain(Domain, Generic[Game]):
         return Fitness({CHOICES: 1.0}, samples=self.forced_samples)
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        return [Stage(self.yardstick(recordings), 1.0)]
+        exact = self.likelihood(agent, recordings) is not None
+        return [Stage(Fitness({CHOICES: 1.0}, LIKELIHOOD) if exact else self.yardstick(recordings), 1.0)]
 
     def stages_on(self, signals: Mapping[str, float], agent: Agent, stages: list[Stage]) -> list[Stage]:
         samples = self.free_samples if PLAY in signals else self.forced_samples
@@ -162,6 +166,8 @@ class EventDomain(Domain, Generic[Game]):
         )
 
     def describe(self, fitness: Fitness) -> str:
+        if fitness.distance == LIKELIHOOD:
+            return str(fitness)
         return " and ".join("whole runs" if signal == PLAY else f"recorded {signal}" for signal in fitness.signals)
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
@@ -185,6 +191,22 @@ class EventDomain(Domain, Generic[Game]):
             return np.array([score_one(tuple(row)) for row in batch])
 
         return Objective(score, np.arange(len(games)).repeat(stretches))
+
+    def likelihood(self, agent: Agent, recordings: Sequence[Trace]) -> Likelihood | None:
+        if not self.forecasts_exactly(agent):
+            return None
+        forecasts = [self.forecast(agent, self.game_of(run), CHOICES, 1, 0) for run in recordings]
+
+        def log_losses(numbers: Floats) -> Floats:
+            chances = [np.einsum("ij,ij->i", each.predict(numbers), each.recorded) for each in forecasts]
+            return -np.log(np.maximum(np.concatenate(chances), _LEAST_CHANCE))
+
+        runs = np.arange(len(forecasts)).repeat([len(each.recorded) for each in forecasts])
+        return Likelihood(log_losses, runs, smooth=False) if len(runs) else None
+
+    def forecasts_exactly(self, agent: Agent) -> bool:
+        """Whether its forecast of a choice is its true probability, and not a guess from a few samples."""
+        return False
 
     def _free(self, agent: Agent, games: Sequence[Game], fitness: Fitness, seed: int) -> _Scorer:
         kind = "cosine" if fitness.distance == "cosine" else "euclidean"

@@ -14,9 +14,15 @@ SORTINGS = 64
 @inlined
 def sorting_of(minds: Minds, child: int, node: int, offer: int) -> int:
     """In the context that she was last situated in."""
-    traits, shelf = minds.traits[child], minds.state[child].shelf
+    traits = minds.traits[child]
     if not traits.adaptation:
         return sort_options((0.0, 0.0, 0.0), offer, 1.0)
+    return sort_options(preferences_of(minds, child, node, offer), offer, traits.bucket_width)
+
+
+@inlined
+def preferences_of(minds: Minds, child: int, node: int, offer: int) -> tuple[float, float, float]:
+    traits, shelf = minds.traits[child], minds.state[child].shelf
     for option in range(3 if traits.back_off else 0):
         if offer >> option & 1 and minds.markers[child, shelf, node, option].uses < traits.back_off:
             shelf = ANY_CONTEXT
@@ -26,20 +32,26 @@ def sorting_of(minds: Minds, child: int, node: int, offer: int) -> int:
         markers[child, shelf, place, 1],
         markers[child, shelf, place, 2],
     )
-    return sort_options((first.preference, second.preference, third.preference), offer, traits.bucket_width)
+    return first.preference, second.preference, third.preference
+
+
+@inlined
+def spread_of(preferences: tuple[float, float, float], offer: int) -> tuple[float, float]:
+    """The mean and the population's deviation. With the sample's, two options could never leave the middle."""
+    count = total = squares = 0.0
+    for option in range(3):
+        count, total = count + (offer >> option & 1), total + (offer >> option & 1) * preferences[option]
+    mean = total / count
+    for option in range(3):
+        squares += (offer >> option & 1) * (preferences[option] - mean) ** 2
+    return mean, math.sqrt(squares / count)
 
 
 @inlined
 def sort_options(preferences: tuple[float, float, float], offer: int, width: float) -> int:
-    """By the population's deviation. With the sample's, two options could never leave the middle."""
-    count = total = squares = 0.0
-    for option in range(3):
-        count, total = count + (offer >> option & 1), total + (offer >> option & 1) * preferences[option]
-    mean, sorting = total / count, 0
-    for option in range(3):
-        squares += (offer >> option & 1) * (preferences[option] - mean) ** 2
+    (mean, deviation), sorting = spread_of(preferences, offer), 0
     # Rounding must not tell equal options apart.
-    margin = width * math.sqrt(squares / count) + 1e-12
+    margin = width * deviation + 1e-12
     for option in range(3):
         bucket = MIDDLING - int(preferences[option] > mean + margin) + int(preferences[option] < mean - margin)
         sorting |= (offer >> option & 1) * bucket << 2 * option

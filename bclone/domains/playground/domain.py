@@ -19,6 +19,7 @@ from bclone.domains.playground.casts import LEVELS, Cast, load_cast, recast
 from bclone.domains.playground.findings import describe_goals
 from bclone.domains.playground.recess import Recess
 from bclone.domains.playground.recordings import recess_of, trace_of
+from bclone.domains.playground.weighing import solve_goals
 from bclone.domains.statistic import Statistic
 from bclone.physics.playground.plans import RULES
 from bclone.seeds import world_seed
@@ -31,9 +32,11 @@ if TYPE_CHECKING:
 _FORECASTS = {
     CHOICES: forecasts.choices,
     "leanings": forecasts.leanings,
+    "inklings": forecasts.inklings,
     "habits": forecasts.habits,
     "friendships": forecasts.friendships,
 }
+_HELD_BY_SCOUTS = ("context", "bucket_width")
 _LEARNING = ("goals", "weights", "learning", "emotions")
 
 
@@ -47,12 +50,18 @@ class Playground(EventDomain[Recess]):
     levels = LEVELS
     performance_name = "the share of insults"
     optimizer = "coordinates"
-    evaluations_a_parameter = 150
+    evaluations_a_parameter = 100
     least_spread = 1.0
     replicates = 8
     free_samples = 5
     bears_on = MappingProxyType(
-        {CHOICES: (*_LEARNING, "choosing"), "leanings": _LEARNING, "habits": _LEARNING, "friendships": ("attraction",)}
+        {
+            CHOICES: (*_LEARNING, "choosing"),
+            "leanings": _LEARNING,
+            "inklings": _LEARNING,
+            "habits": _LEARNING,
+            "friendships": ("attraction",),
+        }
     )
 
     def load_level(self, level: Cast | str | Path | None) -> Cast:
@@ -106,18 +115,24 @@ class Playground(EventDomain[Recess]):
             raise InputError(f"every child in this run has a fixed personality. Name one to clone, as in {example}.")
         return _FORECASTS[signal](game)
 
+    def forecasts_exactly(self, agent: Agent) -> bool:
+        return True
+
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
         """The best child with context and the best without are far apart, so a scout looks for each."""
-        shares = {"habits": 0.1, "leanings": 0.28, CHOICES: 0.02, "friendships": 0.1}
-        habits, leanings, choices, friendships = self.stages_by_signal(agent, shares)
-        scout = leanings._replace(share=0.25, only=tuple(name for name in leanings.only or () if name != "context"))
+        shares = {"habits": 0.1, "inklings": 0.12, "leanings": 0.2, CHOICES: 0.02, "friendships": 0.1}
+        habits, inklings, leanings, choices, friendships = self.stages_by_signal(agent, shares)
+        scout = inklings._replace(only=tuple(name for name in inklings.only or () if name not in _HELD_BY_SCOUTS))
+        solved = partial(solve_goals, agent.space, list(map(self.game_of, recordings)))
         return [
-            scout._replace(supposing=lambda _: {"context": False}),
+            scout._replace(share=0.03, supposing=lambda best: solved(best | {"context": False})),
             habits._replace(only=(*GOALS, "level_threshold", "memory"), supposing=lambda _: {"context": True}),
-            scout._replace(supposing=lambda _: {"context": True}),
+            scout._replace(supposing=lambda best: solved(best | {"context": True})),
+            scout._replace(share=0, supposing=lambda best: solved(best) if best["context"] else best),
+            leanings._replace(only=("bucket_width",), share=0.01),
             leanings,
             leanings._replace(share=0, supposing=_mirrored),
-            choices._replace(only=("tau", "adaptation")),
+            choices._replace(fitness=super().stages(agent, recordings)[0].fitness, only=("tau", "adaptation")),
             friendships,
         ]
 

@@ -6,17 +6,20 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.playground.attraction import feel, new_feelings
-from bclone.controllers.playground.choosing import SORTINGS, bucket_of, chance_of, sorting_of
+from bclone.controllers.playground.choosing import SORTINGS, bucket_of, chance_of, preferences_of, sorting_of, spread_of
 from bclone.controllers.playground.learning import Minds, commit, evaluate, new_minds, situate
 from bclone.controllers.playground.space import traits_of
 from bclone.domains.event_domain import Forecast
 from bclone.domains.playground.recess import Recess
-from bclone.physics.compiled import Record, kernel
+from bclone.physics.compiled import Record, inlined, kernel
 from bclone.physics.playground.plans import NODES
 from bclone.physics.playground.yard import BEGIN, END, FEEL
 from bclone.traces.trace import Floats
 
 _KEPT, _TRUST_IN_ANYWHERE = 0.92, 3.0
+#: Preferences that lie closer than this count as nearly equal.
+NEAR_A_TIE = 0.02
+_UNASKED = np.zeros((0, 3))
 _BUCKETS = np.array([[sorting >> 2 * option & 3 for option in range(3)] for sorting in range(SORTINGS)])
 # Options are alike if they are in the same bucket of the same mix of buckets.
 _KINDS = np.unique(np.sort(_BUCKETS) @ [4, 16, 64] + _BUCKETS.T, return_inverse=True)[1].reshape(3, -1).T
@@ -50,6 +53,24 @@ def leanings(recess: Recess) -> Forecast:
         return (chosen / np.maximum(shown, 1))[_KINDS].take(found, axis=0)
 
     return Forecast(np.eye(3)[picks], predict)
+
+
+def inklings(recess: Recess, tie: float = NEAR_A_TIE) -> Forecast:
+    """She is expected to lean towards each option by how far her preference for it stands out.
+
+    Buckets jump when two preferences cross. These change smoothly with the weights, and a near tie counts for little.
+    """
+    picks, sortings = _sorter(recess)
+    offers = _history(recess)["offers"]
+    offered = offers[is_a_choice(offers)][:, None] >> np.arange(3) & 1
+    even, recorded = offered / offered.sum(axis=1, keepdims=True), np.eye(3)[picks]
+
+    def predict(numbers: Floats) -> Floats:
+        traits, standing = traits_of(numbers), np.zeros(recorded.shape)
+        sortings(traits, standing, tie)
+        return even + standing * np.vdot(standing, recorded) / (np.vdot(standing, standing) + 1e-12)
+
+    return Forecast(recorded, predict)
 
 
 def habits(recess: Recess) -> Forecast:
@@ -111,21 +132,21 @@ def _history(recess: Recess) -> Any:
     return log[log["child"].argsort(kind="stable")]
 
 
-def _sorter(recess: Recess) -> tuple[Any, Callable[[Any], Any]]:
+def _sorter(recess: Recess) -> tuple[Any, Callable[..., Any]]:
     """What was picked at each real choice, and a function that gives a candidate's shelf times 64 plus her sorting."""
     log = _history(recess)
     picks = log["picks"][is_a_choice(log["offers"])].astype(np.int64)
 
-    def sortings(traits: Any) -> Any:
+    def sortings(traits: Any, standing: Floats = _UNASKED, tie: float = 0.0) -> Any:
         found = np.empty(len(picks), np.int64)
-        _live(new_minds(traits), log, found)
+        _live(new_minds(traits), log, found, standing, tie)
         return found
 
     return picks, sortings
 
 
 @kernel
-def _live(minds: Minds, log: Any, sortings: Any) -> None:
+def _live(minds: Minds, log: Any, sortings: Any, standing: Floats, tie: float) -> None:
     """One mind serves for each child in turn."""
     blank, count = minds.state.copy(), 0
     for index in range(len(log)):
@@ -143,7 +164,23 @@ def _live(minds: Minds, log: Any, sortings: Any) -> None:
                 if row.offers[step] & (row.offers[step] - 1):
                     sorting = sorting_of(minds, 0, row.nodes[step], row.offers[step])
                     sortings[count] = SORTINGS * minds.state[0].shelf + sorting
+                    if len(standing):
+                        _stand_out(
+                            preferences_of(minds, 0, row.nodes[step], row.offers[step]),
+                            row.offers[step],
+                            standing,
+                            count,
+                            tie,
+                        )
                     count += 1
+
+
+@inlined
+def _stand_out(preferences: tuple[float, float, float], offer: int, standing: Floats, row: int, tie: float) -> None:
+    """Each offered option's distance from their mean, in deviations, and less where they nearly tie."""
+    mean, deviation = spread_of(preferences, offer)
+    for option in range(3):
+        standing[row, option] = (offer >> option & 1) * (preferences[option] - mean) / (deviation + tie)
 
 
 @kernel

@@ -74,6 +74,9 @@ class Quest(EventDomain[Episode]):
     def forecast(self, agent: Agent, game: Episode, signal: str, samples: int, seed: int) -> Forecast:
         return next_goals(agent, game)
 
+    def forecasts_exactly(self, agent: Agent) -> bool:
+        return agent.random
+
     def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
         if self.task(a) != self.task(b):
             raise b.error("these runs are on different maps, and cannot be compared.")
