@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_writable, write_whole
-from bclone.traces.trace import SIMULATED, Floats, Trace
+from bclone.traces.trace import Floats, Trace, is_simulated
 
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 RECORDED, CLONE = "#0072b2", "#d55e00"
@@ -33,7 +33,7 @@ def literal(text: str) -> str:
 
 
 def label_for(recordings: Sequence[Trace]) -> str:
-    simulated = any(trace.meta.get("player") == SIMULATED for trace in recordings)
+    simulated = any(map(is_simulated, recordings))
     return "recorded (simulated player)" if simulated else "recorded"
 
 

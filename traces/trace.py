@@ -138,6 +138,11 @@ class Trace:
         return InputError(problem, self.source.path if self.source else None)
 
 
+def is_simulated(trace: Trace) -> bool:
+    """Several simulated players in one table are told apart by codes such as `simulated-3`."""
+    return trace.meta.get("player", "").partition("-")[0] == SIMULATED
+
+
 def blind(trace: Trace) -> Trace:
     """The trace without anything that says how its teacher was set."""
     meta = {key: value for key, value in trace.meta.items() if not key.startswith(TEACHER_PREFIX)}

@@ -22,7 +22,7 @@ from bclone.players import AgentLike, find_clone
 from bclone.profile import Profile
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces
-from bclone.traces.trace import SIMULATED, Floats, Trace
+from bclone.traces.trace import Floats, Trace, is_simulated
 from bclone.workers import OnProgress
 
 PERFORMANCE = "performance"
@@ -124,7 +124,7 @@ def learning(
         trends=trends | followed.trends,
         forecast=forecast | followed.forecast,
         profiles=profiles,
-        simulated=any(run.meta.get("player") == SIMULATED for run in given),
+        simulated=any(map(is_simulated, given)),
     )
 
 

@@ -17,7 +17,7 @@ from bclone.recordings import recordings_for
 from bclone.seeds import derive
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
-from bclone.traces.trace import SIMULATED
+from bclone.traces.trace import is_simulated
 from bclone.workers import OnProgress
 
 _LEAST_RUNS = 3
@@ -91,7 +91,7 @@ def rank(
         scores[name] = RunScores(np.concatenate([each.values for each in found]), decisions)
     rows = _rows(scores, {model.agent.name: len(model.agent.space.main) for model in models})
     best = min((row for row in rows if not row["worse"]), key=lambda row: row["parameters"])["model"]
-    simulated = any(run.meta.get("player") == SIMULATED for run in runs)
+    simulated = any(map(is_simulated, runs))
     return Ranking(scores[best].measure, rows, best, len(runs), len(parts), simulated)
 
 

@@ -15,7 +15,7 @@ from bclone.fitting.tell.parameters import tell_combinations, tell_doubts, tell_
 from bclone.fitting.tell.verdict import tell_drift, tell_verdict
 from bclone.posterior import DRAWS, Component
 from bclone.profile import OtherModel, Profile, Provenance
-from bclone.traces.trace import SIMULATED, Trace
+from bclone.traces.trace import Trace, is_simulated
 
 
 def tell(
@@ -50,7 +50,7 @@ def tell(
         rules=domain.rules,
         agent=stored.agent,
         player=next(iter(codes)) if len(codes) == 1 and PLAYER_CODE.fullmatch(next(iter(codes))) else None,
-        simulated=SIMULATED in codes,
+        simulated=any(map(is_simulated, given)),
         conditions=circumstances.conditions,
         experience=circumstances.experience,
         params=stored.params,
