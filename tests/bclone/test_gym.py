@@ -27,6 +27,12 @@ def test_the_manual_shows_the_tutorial_as_it_is():
     assert code in (EXAMPLES.parent / "docs/gym.md").read_text(encoding="utf-8")
 
 
+def test_the_model_in_the_manual_beats_the_unfitted_policy(capsys):
+    page = (EXAMPLES.parent / "docs/gym.md").read_text(encoding="utf-8")
+    exec(page.split("```python\n")[1].partition("```")[0], {})
+    assert float(capsys.readouterr().out) < 0
+
+
 def test_the_example_package_keeps_the_contract():
     bclone.check_domain(runpy.run_path(str(EXAMPLES / "cartpole-domain/cartpole_domain.py"))["CartPole"]())
 

@@ -145,6 +145,8 @@ def _read_plainly(table: Table, columns: Columns, settings: ImportSettings) -> t
 
 def _refuse_the_unclear(table: Table, columns: Columns) -> None:
     check_not_raw(table, columns)
+    if not columns.named("t") and {"action", "episode"} <= {column.title.lower() for column in columns.all}:
+        raise table.error("this looks like a table of episodes. Name their game, as in --domain CartPole-v1.")
     example = "--columns t,x,y,tilt_x,tilt_y for a ball, or --columns t,tl,tr,bl,br for a board"
     if not any(column.name for column in columns.all):
         raise table.error(
