@@ -163,7 +163,7 @@ def _differences(own: list[Clone], others: list[Clone], entries: list[Parameter]
             value = _commonest([*own, *others], entry)
             table = [[(count := _values(side, entry).count(value)), len(side) - count] for side in (own, others)]
             shares = table[0][0] / len(own) - table[1][0] / len(others)
-            chance = float(scipy.stats.fisher_exact(table).pvalue)
+            chance = float(scipy.stats.fisher_exact(np.array(table)).pvalue)
             found[entry.name] = GroupDifference(
                 value=value, difference=shares, interval=None, p_value=chance, clear=False
             )

@@ -21,12 +21,12 @@ class Pooled(NamedTuple):
     spread: float
     #: How far a further true value may lie from the mean, which allows for the doubt about both.
     predictive_spread: float
-    count: int
+    members: int
 
     @property
     def interval(self) -> tuple[float, float]:
         """Of the mean, 90%."""
-        margin = float(scipy.special.stdtrit(self.count - 1, 0.95)) * self.error
+        margin = float(scipy.special.stdtrit(self.members - 1, 0.95)) * self.error
         return self.mean - margin, self.mean + margin
 
 
@@ -68,7 +68,7 @@ def gap_of(value: float, error: float, freedom: float) -> Gap:
 def gap_between(first: Pooled, second: Pooled) -> Gap:
     """With Welch's degrees of freedom."""
     variance = first.error**2 + second.error**2
-    freedom = variance**2 / sum(each.error**4 / (each.count - 1) for each in (first, second))
+    freedom = variance**2 / sum(each.error**4 / (each.members - 1) for each in (first, second))
     return gap_of(first.mean - second.mean, variance**0.5, freedom)
 
 

@@ -1,7 +1,7 @@
 """Several models of one player, ranked by cross-validation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,15 +10,15 @@ from bclone.differences import RunScores, paired_difference
 from bclone.domains.domain import Domain
 from bclone.domains.screening import ordinary, screen
 from bclone.evaluation import log_losses, run_scores
-from bclone.fitting.fit import fit
+from bclone.fitting.infer.choice import search_only
 from bclone.fitting.plan.settings import Settings
-from bclone.players import AgentLike, find_clone, find_player
+from bclone.players import AgentLike, find_clone
 from bclone.recordings import recordings_for
 from bclone.seeds import derive
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
 from bclone.traces.trace import is_simulated
-from bclone.workers import OnProgress
+from bclone.workers import Crew, OnProgress
 
 _LEAST_RUNS = 3
 
@@ -75,17 +75,15 @@ def rank(
         raise InputError(f"a ranking needs {_LEAST_RUNS} different runs or more, and there are {len(runs)}.")
     parts = [runs[fold :: min(folds, len(runs))] for fold in range(min(folds, len(runs)))]
     by_likelihood = all(log_losses(model, runs) for model in models)
-    brief, scores = replace(settings or Settings(), certainty=False, vary=()), {}
-    for place, (name, agent) in enumerate(zip(names, agents, strict=True)):
+    search, scores = (settings or Settings()).for_domain(game), {}
+    for place, (name, model) in enumerate(zip(names, models, strict=True)):
         found = []
         for fold, left_out in enumerate(parts):
             if on_progress:
                 on_progress(f"{name}, fold {fold + 1}", (place + fold / len(parts)) / len(names))
-            training, own_seed = [run for run in runs if run not in left_out], derive(seed, "fold", fold)
-            profile = fit(training, agent=agent, domain=game, settings=brief, seed=own_seed, workers=workers)
-            if profile.fit and profile.fit.stopped == "interrupted":
-                raise KeyboardInterrupt
-            clone = find_player(profile, game)
+            with Crew(workers or (None if game.compiled and not model.agent.in_python else 1)) as crew:
+                training = [run for run in runs if run not in left_out]
+                clone = search_only(model, training, search, derive(seed, "fold", fold), crew)
             found.append((log_losses(clone, left_out) if by_likelihood else None) or run_scores(clone, left_out, seed))
         decisions = np.concatenate([each.weights for each in found]) if by_likelihood else None
         scores[name] = RunScores(np.concatenate([each.values for each in found]), decisions)

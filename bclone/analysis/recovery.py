@@ -80,7 +80,7 @@ def recover(
             lacks, they are drawn evenly from the whole range. The fits never see it.
         workers: Processes; by default one a core. In a script, call this under `if __name__ == "__main__":`.
     """
-    given = list(agents) if isinstance(agents, list | tuple) else [agents]
+    given = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
     if not given or players < 2 or runs < (_FOLDS if len(given) > 1 else 1):
         raise InputError(f"a recovery needs a model, two players and a run each, or {_FOLDS} runs for several models.")
     models = [find_player(agent, domain) for agent in given]

@@ -103,7 +103,9 @@ def fit(
     from bclone.cli.loading import load_playable
 
     group = bclone.load_group(prior) if prior else None
-    loaded = load_playable(traces, level, domain or _domain_in(earlier or agent) or (group and group.domain), skip_bad)
+    loaded = load_playable(
+        traces, level, domain or _domain_in(earlier or agent) or (group.domain if group else None), skip_bad
+    )
     from bclone.cli.describing import describe_fit
     from bclone.fitting.outputs import check_profile_path, save_fit
 

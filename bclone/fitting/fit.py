@@ -10,7 +10,7 @@ from typing import Any
 
 from bclone.controllers.parameters import Params
 from bclone.domains.domain import Domain, Player
-from bclone.domains.registry import domain_of, get_domain
+from bclone.domains.registry import domain_of
 from bclone.domains.screening import ordinary, screen
 from bclone.fitting.check.checking import check_fit
 from bclone.fitting.infer.choice import choose_model
@@ -71,14 +71,10 @@ def fit(
     """
     group = load_group(prior) if isinstance(prior, str | Path) else prior if isinstance(prior, Group) else None
     prior = group.prior if group else prior if isinstance(prior, Prior) else Prior()
-    loaded = recordings_for(traces, domain or domain_in(earlier or agent) or (group and group.domain))
+    loaded = recordings_for(traces, domain or domain_in(earlier or agent) or (group.domain if group else None))
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
     if group:
-        domain = domain or domain_of(loaded, None if "domain" in loaded[0].meta else group.domain)
-        player = _first_player(
-            agent or (None if earlier else _model_of(group, domain)), earlier, domain, params, loaded, asked
-        )
-        _model_of(group, player.domain, player.agent.name)
+        player = _member_of(group, agent, earlier, domain, params, loaded, asked)
     else:
         player = _first_player(agent, earlier, domain, params, loaded, asked)
     settings = (settings or Settings()).for_domain(player.domain)
@@ -128,12 +124,23 @@ def fit(
     return profile
 
 
-def _model_of(group: Group, domain: str | Domain, asked: str | None = None) -> str:
-    game = get_domain(domain).name
-    if game != group.domain or asked not in (None, group.agent):
-        wanted = f"'{asked}' at {game}" if asked else game
-        raise InputError(f"the prior is a group of '{group.agent}' at {group.domain}, and this fit is of {wanted}.")
-    return group.agent
+def _member_of(
+    group: Group,
+    agent: AgentLike | None,
+    earlier: AgentLike | None,
+    domain: str | Domain | None,
+    params: Mapping[str, object] | None,
+    traces: Sequence[Trace],
+    free: list[str] | None,
+) -> Player:
+    """The group names the model, unless the caller does."""
+    game = domain_of(traces, domain)
+    if game.name != group.domain:
+        raise InputError(f"the prior is a group at {group.domain}, and these runs are of {game.name}.")
+    player = _first_player(agent or (None if earlier else group.agent), earlier, game, params, traces, free)
+    if player.agent.name != group.agent:
+        raise InputError(f"the prior is a group of '{group.agent}', and this fit is of '{player.agent.name}'.")
+    return player
 
 
 def _first_player(

@@ -9,9 +9,9 @@ is the urge plus normal `noise`. The `gain` is 1 in a fit, and only calibration 
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,6 +57,7 @@ def linear_agent(layout: Layout) -> Agent:
     suffixes = [f"_{output}".replace("-", "minus_") * (len(outputs) > 1) for output in outputs]
     rows = [_urge_parameters(layout, *each) for each in zip(outputs, suffixes, strict=True)]
     names = [[entry.name for entry in row] for row in rows]
+    distribution: Callable[[Params, History], Any]
     if layout.choices:
         rest, distribution = _habit_of_choosing(), partial(_probabilities, names)
     else:

@@ -16,7 +16,7 @@ from bclone.experiments.analysis.choosers import (
 from bclone.experiments.catalogue import Result, Setup
 from bclone.seeds import derive, stream
 
-_MODELS, _EPISODES, _PLAYERS = (SOFTMAX, STICKY, GREEDY), 10, 50
+_MODELS, _EPISODES, _PLAYERS = (SOFTMAX, STICKY, GREEDY), 10, 40
 _RANGES = {"beta": (2, 8), "stick": (0.5, 1.5), "epsilon": (0.1, 0.5)}
 
 

@@ -11,7 +11,7 @@ from bclone.experiments.catalogue import Result, Setup
 from bclone.seeds import derive, stream
 
 _MEAN, _SPREAD, _SHIFT = {"beta": 4.0, "stick": 0.5}, {"beta": 1.0, "stick": 0.3}, 1.5
-_PLAYERS, _SIZE, _PAIRS = 160, 12, 400
+_PLAYERS, _SIZE, _PAIRS = 100, 12, 300
 
 
 def run(setup: Setup) -> Result:
@@ -28,13 +28,13 @@ def run(setup: Setup) -> Result:
         {
             "parameter": name,
             "true mean": mean,
-            "pooled": float(np.mean([each.mean[name] for each in equal])),
+            "pooled": float(np.mean([float(each.mean[name]) for each in equal])),
             "its interval covers, %": _percent(
                 [low <= mean <= high for low, high in (e.mean_intervals[name] for e in equal)]
             ),
             "true spread": _SPREAD[name],
             "pooled spread": float(np.mean([each.spread[name] for each in equal])),
-            "spread of the fits": float(np.std([each.params[name] for each in usual])),
+            "spread of the fits": float(np.std([float(each.params[name]) for each in usual])),
         }
         for name, mean in _MEAN.items()
     ]
@@ -54,8 +54,8 @@ def _percent(flags: list[bool]) -> float:
 def _profile(seed: int, index: int, shift: float) -> bclone.Profile:
     """From 50 to 200 choices, so that the fits differ in how sure they are."""
     rng = stream(seed, "member", index)
-    params = {name: rng.normal(mean, _SPREAD[name]) for name, mean in _MEAN.items()}
+    beta, stick = (rng.normal(mean, _SPREAD[name]) for name, mean in _MEAN.items())
     runs = choices_of(
-        STICKY, params | {"beta": max(params["beta"] + shift, 0)}, 1 + index % 4, derive(seed, "runs", index)
+        STICKY, {"beta": max(beta + shift, 0), "stick": stick}, 1 + index % 4, derive(seed, "runs", index)
     )
     return bclone.fit(runs, agent=STICKY, domain=task(), seed=seed, workers=1)

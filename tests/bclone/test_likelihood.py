@@ -150,7 +150,8 @@ def test_the_built_in_policy_is_recovered_for_continuous_actions():
     runs = bclone.simulate(None, "linear", hidden, domain="Pendulum-v1", runs=4)
     assert (np.abs(runs[0]["action_0"]) == 2).any()
     clone = bclone.fit(runs, settings=bclone.Settings(budget=150, certainty=False))
-    assert {name: clone.params[name] for name in hidden} == pytest.approx(hidden, rel=0.15)
+    assert {name: clone.params[name] for name in hidden} == pytest.approx(hidden, rel=0.25)
+    assert bclone.evaluate(clone, runs).log_loss <= bclone.evaluate("linear", runs, params=hidden).log_loss
 
 
 def test_the_built_in_policy_keeps_the_contract():

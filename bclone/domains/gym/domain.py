@@ -58,6 +58,8 @@ class GymDomain(Domain):
     replicates = 12
     runs_at_once = SIDE_BY_SIDE
     compiled = False
+    # In a task of choices, the observations may not depend on the actions at all.
+    error_shows_all = False
 
     def __init__(
         self, name: str, env: Any, *agents: Agent, restore: Restore | None = None, names: Sequence[str] | None = None
@@ -282,7 +284,8 @@ class GymDomain(Domain):
         ]
 
     def _labelled(self, episode: RawEpisode, file: Path | None) -> Trace:
-        game, observations = self._game(), episode.observations
+        game = self._game()
+        observations: Any = episode.observations
         try:
             if file and game.observation_space.shape is None:
                 observations = list(map(game.observation, observations))

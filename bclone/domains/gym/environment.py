@@ -32,7 +32,8 @@ class Environment:
         self.discrete = isinstance(space, self._spaces.Discrete)
         #: The values of a discrete action, and the flat bounds of a continuous one.
         self.choices = range(space.start, space.start + space.n) if self.discrete else range(0)
-        self.low, self.high = np.zeros((2, 0)) if self.discrete else np.array([space.low.flat, space.high.flat], float)
+        self.low: Floats = np.zeros(0) if self.discrete else space.low.ravel().astype(float)
+        self.high: Floats = np.zeros(0) if self.discrete else space.high.ravel().astype(float)
 
     def copies(self, count: int) -> list[Any]:
         self._copies += [self._make() for _ in range(count - len(self._copies))]

@@ -135,7 +135,7 @@ class _Table:
         if numbered:
             twice = next(row for place, row in enumerate(rows) if steps[place] in steps[:place])
             raise InputError(f"this episode has the same {order} twice. Number each episode.", self._path, twice.line)
-        ended = np.isnan(self._numbers(rows, actions, gaps=len(rows))).all(axis=1)
+        ended = np.isnan(self._numbers(rows, actions[:1], gaps=len(rows))[:, 0])
         for flag in {"done", "terminated", "truncated"} & set(self._names):
             flagged = np.array([row.cells[self._names.index(flag)].lower() in ("1", "1.0", "true") for row in rows])
             ended |= flagged & ~np.append(ended[1:], False)

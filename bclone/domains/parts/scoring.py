@@ -21,10 +21,12 @@ class Scoring(Core):
     Attributes:
         compiled: Whether scoring lets go of Python's lock, so that threads help.
         scales_by_recordings: Whether a whole-run error depends on which other recordings are scored with it.
+        error_shows_all: Whether a whole-run error of 0 means a perfect clone, so that a search may end.
     """
 
     compiled: bool = True
     scales_by_recordings: bool = False
+    error_shows_all: bool = True
 
     def sample(self, trace: Trace, signal: str) -> Floats:
         """The vectors that a distance compares, shape (samples, columns)."""

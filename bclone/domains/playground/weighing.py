@@ -86,8 +86,9 @@ class _Solver:
             return np.transpose([(self.misses(at + step) - here) / _PROBE for step in _PROBE * np.eye(len(at))])
 
         bounds = np.array([(-2, 2)] * len(self._goals) + [(self._space[n].low, self._space[n].high) for n in _RATES])
-        inside = values.clip(*(bounds + np.array([1e-6, -1e-6])).T)
-        found = scipy.optimize.least_squares(self.misses, inside, slopes, bounds.T, max_nfev=_STEPS_A_ROUND).x
+        low, high = bounds.T
+        inside = values.clip(low + 1e-6, high - 1e-6)
+        found = scipy.optimize.least_squares(self.misses, inside, slopes, (low, high), max_nfev=_STEPS_A_ROUND).x
         found[: len(self._goals)] /= np.abs(found[: len(self._goals)]).max() + 1e-12
         return found
 

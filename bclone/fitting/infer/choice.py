@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bclone.controllers.fitness import LIKELIHOOD
 from bclone.domains.domain import Player
 from bclone.evaluation import yardstick_score
 from bclone.fitting.infer.inference import infer
@@ -26,16 +27,27 @@ def choose_model(players: Sequence[Player], recordings: Sequence[Trace], setting
 
     def score(player: Player) -> float:
         try:
-            learner, rest = player.domain.study(player.agent, training)
+            player.domain.study(player.agent, training)
         except InputError:
             return float("inf")
-        brief = replace(settings, certainty=False, vary=())
-        plan = make_plan(player._replace(agent=learner), rest, learner.space.main, brief, warm=False)
-        plan = replace(plan, budget=max(round(_SHARE_OF_BUDGET * plan.budget), 1))
         with Crew(1) as crew:
-            found = infer(plan, Prior(), derive(seed, "choice"), crew, Journal(None, "", False), lambda *_: None)
-        if found.stopped == "interrupted":
-            raise KeyboardInterrupt
-        return yardstick_score(found.posterior.best, [recordings[place] for place in left_out], seed)
+            found = search_only(player, training, settings, derive(seed, "choice"), crew, _SHARE_OF_BUDGET)
+        return yardstick_score(found, [recordings[place] for place in left_out], seed)
 
     return min(players, key=score) if len(training) > 1 and len(players) > 1 else players[0]
+
+
+def search_only(
+    player: Player, recordings: Sequence[Trace], settings: Settings, seed: int, crew: Crew, share_of_budget: float = 1
+) -> Player:
+    """The best values of all the parameters, with no intervals, no checks and no profile."""
+    learner, rest = player.domain.study(player.agent, recordings)
+    brief = replace(settings, certainty=False, vary=())
+    plan = make_plan(player._replace(agent=learner), rest, learner.space.main, brief, warm=False)
+    # Whole runs only guide a search on distances.
+    watched = bool(settings.stop) or any(stage.fitness.distance != LIKELIHOOD for stage in plan.stages)
+    plan = replace(plan, budget=max(round(share_of_budget * plan.budget), 1), watched=watched)
+    found = infer(plan, Prior(), seed, crew, Journal(None, "", False), lambda *_: None)
+    if found.stopped == "interrupted":
+        raise KeyboardInterrupt
+    return found.posterior.best

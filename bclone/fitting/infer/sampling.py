@@ -38,13 +38,11 @@ def most_probable(problem: Problem, likelihood: Likelihood, start: Floats | None
     """The posterior's mode near a point, by default the problem's start. Only the smooth axes move."""
     surprise, point = _surprise(problem, likelihood), (problem.start if start is None else start).copy()
     if len(axes := np.flatnonzero(problem.box.options == 0)):
-        found = scipy.optimize.minimize(
-            lambda own: surprise(problem.embed(own[None], axes, point))[0],
-            point[axes],
-            method="L-BFGS-B",
-            bounds=[(0, 1)] * len(axes),
-        )
-        point[axes] = found.x
+
+        def along(own: Floats) -> float:
+            return float(surprise(problem.embed(own[None], axes, point))[0])
+
+        point[axes] = scipy.optimize.minimize(along, point[axes], bounds=scipy.optimize.Bounds(0, 1)).x
     return point
 
 

@@ -31,7 +31,7 @@ class Search:
 
     def __init__(self, problem: Problem, plan: FitPlan, seed: int, on_progress: OnProgress) -> None:
         self._problem, self._settings, self._seed, self._on_progress = problem, plan.settings, seed, on_progress
-        self._starts, self._budget = plan.starts, plan.budget
+        self._starts, self._budget, self._watched = plan.starts, plan.budget, plan.watched
         self.stages = _useful_stages(problem, plan.stages)
         self._objectives = [problem.objective(stage.fitness, derive(seed, "samples")) for stage in self.stages]
         self._verdict = problem.objective(problem.player.domain.verdict(), derive(seed, "samples"))
@@ -144,7 +144,8 @@ class Search:
                     self._note_progress(label, noted_score := best_score)
             self._status.add(points, scores, best_score)
             self._on_progress(f"{label}, error {self._status.error:.4f}", self.evaluations / self._budget)
-            reason = "exact" if self._status.error < _EXACT else self._stopping.reason(self._status)
+            exact = self._status.error < _EXACT and (self._problem.player.domain.error_shows_all or best_score < _EXACT)
+            reason = "exact" if exact else self._stopping.reason(self._status)
             if not reason and self.evaluations < limit:
                 optimizer.tell(scores)
             reason = reason or ("settled" if optimizer.settled else None)
@@ -170,6 +171,8 @@ class Search:
 
     def _note_progress(self, stage: str, score: float) -> None:
         """Watching the whole-run error is not part of the search, and costs none of its budget."""
+        if not self._watched:
+            return
         error = float(self._journaled(self._verdict, self.best[None], self._problem)[0])
         self._watched_at = self.evaluations
         if math.isfinite(error):

@@ -43,6 +43,8 @@ class FitPlan:
     leeway: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     #: Of further models that are estimated directly, and join this one in the clone.
     companions: Sequence["FitPlan"] = ()
+    #: Whether the search plays whole runs as it goes, for its learning curve and its stopping rules.
+    watched: bool = True
 
 
 def make_plan(
