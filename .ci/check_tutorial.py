@@ -18,11 +18,11 @@ def pendulum_recovers_the_return() -> bool:
     return abs(returns["clone"] / returns["hidden"] - 1) <= 0.05 and returns["default"] < 2 * returns["hidden"]
 
 
-def paper_finds_the_delay() -> bool:
+def paper_finds_the_habit() -> bool:
     run("paper/raw_episodes.py")
     print(run("paper/analysis.py"))
     rows = csv.DictReader(Path("table.csv").read_text(encoding="utf-8").splitlines())
-    return [row["parameter"] for row in rows if row["clear"] == "True"] == ["delay"] and Path("figure.pdf").exists()
+    return [row["parameter"] for row in rows if row["clear"] == "True"] == ["repeat"] and Path("figure.pdf").exists()
 
 
-sys.exit(not (pendulum_recovers_the_return() and paper_finds_the_delay()))
+sys.exit(not (pendulum_recovers_the_return() and paper_finds_the_habit()))

@@ -32,6 +32,8 @@ def recordings_for(
     traces: Traces, domain: str | Domain | None, agent: object = None, *, skip_bad: bool = False
 ) -> list[Trace]:
     """The game is the one that is named, or else that of an agent which is a profile."""
+    if hasattr(traces, "to_csv"):
+        raise InputError("recordings are traces, files or folders. Save this table with to_csv, and give its file.")
     items = [traces] if isinstance(traces, Trace | str | Path) else list(traces)
     has_files = not all(isinstance(item, Trace) for item in items)
     named = (domain or domain_in(agent)) if has_files else None

@@ -102,6 +102,10 @@ def _differences(group: Group) -> Iterable[dict[str, Any]]:
         yield {"parameter": name, "difference": each.difference, **_span(each.interval), **rest}
 
 
+def opened(profile: Profile | str | Path) -> Profile:
+    return profile if isinstance(profile, Profile) else load_profile(profile)
+
+
 def draws_of(profile: Profile) -> tuple[str, dict[str, list[Any]]]:
     """What kind of draws a profile has, and those that say most about its parameters."""
     if profile.samples:
@@ -116,7 +120,7 @@ def to_arviz(profile: Profile | str | Path) -> Any:
     `calibrated`, and `method` says what that means. Flags are 0 or 1, and choices are left out.
     """
     arviz = optional_module("arviz", "arviz")
-    profile = profile if isinstance(profile, Profile) else load_profile(profile)
+    profile = opened(profile)
     kind, draws = draws_of(profile)
     numbers = {name: np.array([each], float) for name, each in draws.items() if each and not isinstance(each[0], str)}
     if not numbers:

@@ -46,7 +46,7 @@ def group(profiles: Profiles, against: Profiles | None = None) -> Group:
         domain=domain.name,
         agent=agent.name,
         players=len(own),
-        simulated=any(each.simulated for each in (*own, *others)),
+        simulated=any(each.simulated for each in own),
         mean={
             entry.name: entry.value(np.clip(pooled[entry.name].mean, entry.low, entry.high).item())
             if entry.name in pooled
@@ -117,7 +117,7 @@ def _concerns(clones: Sequence[Clone]) -> Iterator[str]:
             "describes the fits, and may still serve as a prior."
         )
     if len({each.simulated for each in clones}) > 1:
-        yield "Some of the players are simulated, and some are not."
+        yield "Some of the players here are simulated, and some are not."
     if any(_fit(each).fit.settings.get("prior", {}).get("spread") for each in clones if _fit(each).fit):  # type: ignore[union-attr]
         yield "Some of the fits had a prior of their own, which draws them together. The spread is too small."
 

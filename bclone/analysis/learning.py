@@ -85,6 +85,8 @@ def learning(
             `session` where the runs note several, and otherwise there are four blocks.
         parameters: Whether to fit each period. Without that, only performance is followed, which takes no time.
     """
+    if parameters and settings and not settings.certainty:
+        raise InputError("following parameters needs their intervals, so it needs certainty.")
     periods = periods_of(traces, by, domain, agent)
     given = [run for own in periods.runs.values() for run in own]
     if len(periods.runs) < 2:

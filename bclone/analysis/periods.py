@@ -46,10 +46,16 @@ def _by_key(runs: Sequence[Trace], key: str) -> Periods:
         if key not in run.meta:
             raise run.error(f"this run does not note its '{key}'. It notes: {', '.join(run.meta) or 'nothing'}.")
         found.setdefault(run.meta[key], []).append(run)
-    # Numbers and ISO dates have an order of their own. Any other label stays in the order of the runs.
-    if all(label.isdecimal() for label in found) or all(re.fullmatch(r"\d{4}-\d\d-\d\d", label) for label in found):
-        found = dict(sorted(found.items(), key=lambda item: item[0].zfill(20)))
-    return Periods(found, key, True)
+    return Periods({label: found[label] for label in in_order(list(found))}, key, True)
+
+
+def in_order(labels: list[str]) -> list[str]:
+    """Numbers, ISO dates and numbered names have an order of their own. Any other labels stay as they are."""
+    parts = [re.fullmatch(r"(\D*?)(-?\d+(?:\.\d+)?)(\D*)", re.sub(r"(?<=\w)-(?=\d)", "", label)) for label in labels]
+    found = [part for part in parts if part]
+    if len(found) < len(labels) or len({(part[1], part[3]) for part in found}) > 1:
+        return labels
+    return [label for _, label in sorted(zip((float(part[2]) for part in found), labels, strict=True))]
 
 
 def _in_blocks(runs: list[Trace], size: int) -> Periods:

@@ -1,11 +1,12 @@
 """Pictures for a paper. Each takes matplotlib axes, or makes new ones with pyplot, and returns them."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from bclone.analysis.frames import draws_of
+from bclone.analysis.frames import draws_of, opened
 from bclone.analysis.learning import PERFORMANCE, Learning
 from bclone.analysis.recovery import Recovery
 from bclone.figures import CLONE, RECORDED, literal
@@ -17,8 +18,9 @@ _GREY = "#777777"
 _MOST_IN_A_MATRIX = 12
 
 
-def plot_fit(profile: Profile, ax: Axes | None = None) -> Axes:
+def plot_fit(profile: Profile | str | Path, ax: Axes | None = None) -> Axes:
     """Each fitted number with its 90% interval, as a share of its range. Undetermined ones are grey."""
+    profile = opened(profile)
     _, agent, best = find_clone(profile).posterior.best
     entries = [agent.space[name] for name in profile.free if agent.space[name].kind in ("real", "integer")]
     ax = _axes(ax, rows=len(entries))
@@ -35,8 +37,9 @@ def plot_fit(profile: Profile, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_checks(profile: Profile, ax: Axes | None = None) -> Axes:
+def plot_checks(profile: Profile | str | Path, ax: Axes | None = None) -> Axes:
     """Where the player lies on each statistic, against the clone's range. A cross is a failed check."""
+    profile = opened(profile)
     if not (checks := profile.model_checks):
         raise InputError("this profile has no checks. Fit it with certainty.")
     ax = _axes(ax, rows=len(checks))
@@ -51,11 +54,12 @@ def plot_checks(profile: Profile, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_tradeoffs(profile: Profile, *names: str, ax: Axes | None = None) -> Axes:
+def plot_tradeoffs(profile: Profile | str | Path, *names: str, ax: Axes | None = None) -> Axes:
     """Which parameters stand in for each other: the draws of two that are named, or else the correlations of many.
 
     Without names, it shows the twelve or fewer that are most strongly tied to another.
     """
+    profile = opened(profile)
     kind, every = draws_of(profile)
     draws = {name: own for name, own in every.items() if len(set(own)) > 1 and not isinstance(own[0], str)}
     draws = {name: look_up("parameter with draws", name, draws) for name in names} or draws

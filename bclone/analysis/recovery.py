@@ -75,7 +75,7 @@ def recover(
         agents: One model, or several. Each player's runs are then also ranked under all of them.
         levels: The runs go through these in turn; by default all are on the game's first.
         players: For each model.
-        free: The parameters that differ between players and are fitted; by default all.
+        free: The parameters that differ between players and are fitted, of a single model; by default all.
         population: Players are drawn around its means, by its spreads. Without it, and for any parameter that it
             lacks, they are drawn evenly from the whole range. The fits never see it.
         workers: Processes; by default one a core. In a script, call this under `if __name__ == "__main__":`.
@@ -83,8 +83,13 @@ def recover(
     given = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
     if not given or players < 2 or runs < (_FOLDS if len(given) > 1 else 1):
         raise InputError(f"a recovery needs a model, two players and a run each, or {_FOLDS} runs for several models.")
+    if free is not None and len(given) > 1:
+        raise InputError("a ranking fits every parameter, so `free` goes with a single model.")
     models = [find_player(agent, domain) for agent in given]
-    prior = population.prior if isinstance(population, Group) else population or Prior()
+    if isinstance(population, Group):
+        known = {name: mean for name, mean in population.mean.items() if name not in population.undetermined}
+        population = Prior(known, {name: spread for name, spread in population.spread.items() if spread})
+    prior = population or Prior()
     for name in {*prior.mean, *prior.spread} - {name for model in models for name in model.agent.space}:
         raise InputError(f"the population has '{name}', which is no parameter of these models.")
     course = list(islice(cycle([levels] if isinstance(levels, str) else levels or [None]), runs))

@@ -104,6 +104,7 @@ def learning(
     as_json: Json = False,
 ) -> None:
     """Follow a player's performance and parameters over runs or days, and forecast the next."""
+    from bclone.analysis.periods import in_order
     from bclone.figures import check_picture_path, panels, save_figure
 
     if plot:
@@ -113,7 +114,7 @@ def learning(
     arguments: dict[str, Any] = {"agent": agent, "free": free, "level": level, "domain": domain, "workers": workers}
     with progress_bar() as progress:
         period = int(by) if by and by.removeprefix("-").isdecimal() else by
-        runs = named if in_folders else traces
+        runs = {name: named[name] for name in in_order(list(named))} if in_folders else traces
         found = bclone.learning(runs, by=period, parameters=parameters, seed=seed, on_progress=progress, **arguments)
     measures = list(dict.fromkeys(row["measure"] for row in found.rows))
     if plot:

@@ -69,6 +69,10 @@ def fit(
         resume: Go on from the checkpoint, if there is one.
         on_progress: Called with what is being done, and the share of the work that is finished.
     """
+    if not isinstance(prior, Prior | Group | str | Path | None):
+        raise InputError(
+            f"a prior is a Prior, a Group or a group's file, not a {type(prior).__name__}. A profile goes in `earlier`."
+        )
     group = load_group(prior) if isinstance(prior, str | Path) else prior if isinstance(prior, Group) else None
     prior = group.prior if group else prior if isinstance(prior, Prior) else Prior()
     loaded = recordings_for(traces, domain or domain_in(earlier or agent) or (group.domain if group else None))

@@ -7,7 +7,9 @@ from matplotlib.figure import Figure
 
 import bclone
 from bclone.analysis.forecasting import forecast_next
+from bclone.analysis.periods import in_order
 from bclone.analysis.pooling import holm, pool
+from bclone.domains.registry import get_domain
 from bclone.experiments.analysis.choosers import GREEDY, SOFTMAX, STICKY, choices_of, task
 
 ROOT = Path(__file__).parents[2]
@@ -178,3 +180,23 @@ def test_a_notebook_shows_a_profiles_text_as_text(chooser):
 def test_the_manual_shows_the_tutorial_as_it_is():
     code = (ROOT / "examples/paper/analysis.py").read_text(encoding="utf-8").partition("\n\n")[2]
     assert code in (ROOT / "docs/paper.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["day-2", "day-10"], ["9.0", "10.0"], ["-1", "1"], ["2026-01-31", "2026-02-01"], ["day8", "day11"]],
+)
+def test_periods_are_put_in_their_own_order(labels):
+    assert in_order(labels[::-1]) == labels
+    assert in_order(["before", "after"]) == ["before", "after"]
+
+
+def test_recorded_rewards_count_even_if_random_play_never_met_them():
+    game = get_domain("MountainCar-v0")
+    run = game.recording(np.zeros((3, 2)), [0, 0], rewards=[-1, 100])
+    assert game.skill_in([run]) == ("the return", [99], 1)
+
+
+def test_a_prior_of_another_kind_is_refused(chooser):
+    with pytest.raises(bclone.InputError, match="not a Profile"):
+        bclone.fit([], prior=chooser)

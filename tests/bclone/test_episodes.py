@@ -128,3 +128,39 @@ def test_a_minari_data_set_gives_its_episodes(played, tmp_path, monkeypatch):
         bclone.load_episodes(dataset, "MountainCar-v0")
     with pytest.raises(bclone.InputError, match="Minari cannot open it"):
         bclone.load_episodes("minari:poles/absent-v0", GAME)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda table: table.drop(columns="seed").assign(block=table["episode"], episode=1),
+        lambda table: table.drop(columns=["seed", "step"]).rename(columns={"episode": "ep"}),
+        lambda table: table.drop(columns=["seed", "step", "episode"]).assign(dones=table["action"].isna()),
+        lambda table: table.drop(columns=["step", "episode"]),
+        lambda table: table.assign(response=1),
+    ],
+)
+def test_episodes_are_told_apart_however_a_table_marks_them(change, table, played, tmp_path):
+    change(table).to_csv(tmp_path / "e.csv", index=False)
+    assert rows(bclone.load_episodes(tmp_path / "e.csv", GAME)) == rows(played)
+
+
+def test_numbered_actions_go_by_their_numbers(tmp_path):
+    (tmp_path / "e.csv").write_text(
+        "position,velocity,action_2,action_0,action_1\n0,0,1,0,0\n0,0,0,1,0\n", encoding="utf-8"
+    )
+    (run,) = bclone.load_episodes(tmp_path / "e.csv", "MountainCar-v0")
+    assert run.stack(["action_0", "action_1", "action_2"]).argmax(axis=1).tolist() == [2, 0, 0]
+
+
+def test_a_tuple_of_discrete_values_takes_a_column_each(tmp_path):
+    (tmp_path / "e.csv").write_text("episode,hand,dealer,ace,action\n1,14,10,0,1\n1,19,10,0,0\n", encoding="utf-8")
+    (run,) = bclone.load_episodes(tmp_path / "e.csv", "Blackjack-v1")
+    assert np.flatnonzero(get_domain("Blackjack-v1").sample(run, "observation")[1]).tolist() == [19, 42, 43]
+
+
+def test_a_folder_of_traces_may_hold_other_metadata_and_lack_the_domain(played, tmp_path):
+    bclone.save([run.with_meta({}) for run in played], tmp_path)
+    (tmp_path / "metadata.json").write_text("{}", encoding="utf-8")
+    with pytest.warns(bclone.InputWarning):
+        assert rows(bclone.load_episodes(tmp_path, GAME)) == rows(played)

@@ -194,3 +194,12 @@ def test_models_without_probabilities_are_compared_by_their_score(cli):
     found = cli("evaluate", "hasty", "runs", "--against", "cautious", "--json").json
     assert (found["compared_by"], found["difference_interval"][1] < 0) == ("score", True)
     assert "One run cannot say" in cli("evaluate", "hasty", "runs/run-001.csv", "--against", "cautious").out
+
+
+def test_only_the_parameter_that_varies_between_runs_is_widened():
+    def widths(sticks):
+        runs = [choices_of(STICKY, {"beta": 2, "stick": each}, 1, seed)[0] for seed, each in enumerate(sticks)]
+        return np.ptp(list(bclone.fit(runs, agent=STICKY, domain=task()).intervals.values()), axis=1)
+
+    beta, stick = widths([-1.5, 1.5] * 10) / widths([0] * 20)
+    assert stick > 2 * beta

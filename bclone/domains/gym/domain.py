@@ -126,11 +126,9 @@ class GymDomain(Domain):
         game = self._game()
         if (dataset := minari_set(source)) is not None:
             return [self._labelled(each, None) for each in read_minari(dataset, game)]
-        width, found = int(np.prod(game.observation_space.shape or 1)), []
-        if game.observation_space.shape is None:
-            width = game.sizes["observation"]
+        found = []
         for file in files_in(Path(source)):
-            episodes = read_tidy(file, self._names, width, observations)
+            episodes = read_tidy(file, self._names, game.columns, observations)
             found += load(file) if episodes is None else [self._labelled(each, file) for each in episodes]
         return found
 
@@ -193,7 +191,8 @@ class GymDomain(Domain):
     def skill_in(self, recordings: Sequence[Trace]) -> Skill:
         """The return. Where none was recorded, the length, which tells it if every step earns the same."""
         each_step = self._survey.steady_reward
-        if not each_step and all("reward" in run.columns for run in recordings):
+        recorded = all("reward" in run.columns for run in recordings)
+        if recorded and not (each_step and all((run["reward"][:-1] == each_step).all() for run in recordings)):
             return Skill("the return", [float(run["reward"].sum()) for run in recordings], 1)
         lengths = [len(run) - 1.0 for run in recordings]
         return Skill("the length of an episode", lengths, int(np.sign(each_step or 0)))
@@ -286,10 +285,13 @@ class GymDomain(Domain):
     def _labelled(self, episode: RawEpisode, file: Path | None) -> Trace:
         game = self._game()
         observations: Any = episode.observations
+        actions: Any = episode.actions
         try:
-            if file and game.observation_space.shape is None:
-                observations = list(map(game.observation, observations))
-            trace = self.recording(observations, episode.actions, seed=episode.seed, rewards=episode.rewards)
+            if file:
+                observations = list(map(game.from_columns, observations))
+            if file and game.discrete and actions is not None and actions.shape[1] == len(game.choices) > 1:
+                actions = list(map(game.action, actions))
+            trace = self.recording(observations, actions, seed=episode.seed, rewards=episode.rewards)
         except InputError as error:
             raise InputError(f"in the episode that starts here, {error.problem}", file, episode.line) from None
         return trace.with_meta({**trace.meta, **episode.labels})

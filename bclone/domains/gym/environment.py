@@ -46,10 +46,30 @@ class Environment:
             if (choice := _choice(space, value)) is None:
                 raise ValueError(f"{value} is not in {_described(space)}")
             value = choice
+        if isinstance(space, self._spaces.Tuple):
+            return np.concatenate([self.flat(*pair) for pair in zip(space, value, strict=True)])
         return self._spaces.flatten(space, value)
 
     def observation(self, row: Floats) -> Any:
         return self._spaces.unflatten(self.observation_space, row)
+
+    @property
+    def columns(self) -> int:
+        """How many an observation takes in a table, where a discrete value is one number."""
+        return sum(int(np.prod(part.shape)) for part in self._parts) if self._parts else self.sizes["observation"]
+
+    def from_columns(self, row: Floats) -> Any:
+        if not self._parts:
+            return self.observation(row)
+        pieces = np.split(row, np.cumsum([int(np.prod(part.shape)) for part in self._parts])[:-1])
+        return tuple(pieces) if isinstance(self.observation_space, self._spaces.Tuple) else row
+
+    @property
+    def _parts(self) -> list[Any]:
+        """Empty for a space that a table can only hold flattened."""
+        space = self.observation_space
+        parts = list(space) if isinstance(space, self._spaces.Tuple) else [space]
+        return parts if all(part.shape is not None for part in parts) else []
 
     def action(self, row: Floats) -> Any:
         space = self.action_space

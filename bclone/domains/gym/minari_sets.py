@@ -6,6 +6,7 @@ from typing import Any
 from bclone.domains.gym.environment import Environment
 from bclone.domains.gym.tidy import RawEpisode
 from bclone.traces.errors import InputError, optional_module
+from bclone.traces.files import read_bytes
 
 PREFIX = "minari:"
 
@@ -19,7 +20,10 @@ def minari_set(source: Any) -> Any:
             return optional_module("minari", "minari").load_dataset(Path(source).as_posix().removeprefix(PREFIX))
         except (OSError, ValueError) as error:
             raise InputError(f"Minari cannot open it: {error}", source) from None
-    folder = next((each for each in (Path(source) / "data", Path(source)) if (each / "metadata.json").is_file()), None)
+    if not isinstance(source, str | Path):
+        raise InputError(f"episodes come from a file, a folder or a Minari data set, not a {type(source).__name__}.")
+    folders = (each for each in (Path(source) / "data", Path(source)) if (each / "metadata.json").is_file())
+    folder = next((each for each in folders if b'"minari_version"' in read_bytes(each / "metadata.json")), None)
     if folder is None:
         return None
     minari = optional_module("minari", "minari")

@@ -24,10 +24,13 @@ _LABELS = {
     "condition": ("condition",),
     "day": ("day", "date"),
     "session": ("session", "visit"),
-    "episode": ("episode", "episode_id", "run", "block"),
+    "block": ("block",),
+    "run": ("run",),
+    "episode": ("episode", "ep", "episode_id", "episode_number", "episode_index", "episode_idx", "episode_no"),
 }
 _ORDER = ("step", "t", "timestep", "trial", "frame")
-_PASSED_OVER = re.compile(r"|unnamed_\d+|index|time|timestamp|rt|dones?|terminat\w+|truncat\w+|info\w*|next_\w+|return")
+_PASSED_OVER = re.compile(r"|unnamed_\d+|index|time|timestamp|rt|info\w*|next_\w+|return")
+_ENDING = re.compile(r"dones?|terminat\w+|terminals?|truncat\w+|timeouts?")
 _ACTION = re.compile(r"(actions?|choice|response)(_?\d+)?")
 
 
@@ -57,7 +60,8 @@ def read_tidy(path: Path, names: Sequence[str], width: int, chosen: Sequence[str
     """
     data = read_bytes(path)
     texts = list(sheets(data, path).values()) if is_workbook(data) else [decode(data, path)]
-    if not texts or "domain" in metadata(texts[0].split("\n", 50)[:50]):
+    head = texts[0].split("\n", 50)[:50] if texts else []
+    if not head or "domain" in metadata(head) or any(line.startswith("t,observation_0") for line in head):
         return None
     return [episode for text in texts for episode in _Table(text, path).episodes(names, width, chosen)]
 
@@ -90,11 +94,12 @@ class _Table:
 
     def episodes(self, names: Sequence[str], width: int, chosen: Sequence[str] | None) -> Iterator[RawEpisode]:
         labels = {key: found for key, words in _LABELS.items() if (found := self._first_of(words))}
-        actions = [name for name in self._names if _ACTION.fullmatch(name)]
+        actions = self._actions()
         order, reward = self._first_of(_ORDER), self._first_of(("reward", "rewards", "feedback"))
         if not actions:
             raise InputError(f"there is no column 'action'. The header has: {self._listed(self._names)}.", self._path)
-        used = {*labels.values(), *actions, *_ORDER, reward, "seed"}
+        others = (name for name in self._names if _ACTION.fullmatch(name) or _ENDING.fullmatch(name))
+        used = {*labels.values(), *others, *_ORDER, reward, "seed"}
         observations = self._observations(names, width, chosen, used)
         places = [self._names.index(name) for name in labels.values()]
         by_episode: dict[tuple[str, ...], list[_Row]] = {}
@@ -106,6 +111,13 @@ class _Table:
         for key, own in by_episode.items():
             for episode in self._split(own, order, actions, "episode" in labels):
                 yield self._episode(episode, observations, actions, reward, dict(zip(labels, key, strict=True)))
+
+    def _actions(self) -> list[str]:
+        """One column, or several in the order of their numbers. `action` goes before its synonyms."""
+        found = [match for name in self._names if (match := _ACTION.fullmatch(name))]
+        own = [match for match in found if match[1].startswith("action")] or found
+        plain = [match[0] for match in own if not match[2]]
+        return plain[:1] or [match[0] for match in sorted(own, key=lambda match: int(match[2].strip("_")))]
 
     def _observations(
         self, names: Sequence[str], width: int, chosen: Sequence[str] | None, used: set[str | None]
@@ -128,17 +140,21 @@ class _Table:
         return others
 
     def _split(self, rows: list[_Row], order: str | None, actions: list[str], numbered: bool) -> list[list[_Row]]:
-        """Without a column of episodes, one ends at a row with no action, or where the steps count from the start."""
+        """An episode ends at a flag or a new seed. Unless it is numbered, also at no action or a restart of the steps."""
         steps = self._numbers(rows, [order])[:, 0] if order else np.arange(len(rows))
-        if numbered and len(set(steps.tolist())) == len(rows):
-            return [[rows[place] for place in steps.argsort()]]
-        if numbered:
+        if len(set(steps.tolist())) == len(rows):
+            rows, steps = [rows[place] for place in steps.argsort()], np.sort(steps)
+        elif numbered or not (np.diff(steps) != 0).all():
             twice = next(row for place, row in enumerate(rows) if steps[place] in steps[:place])
-            raise InputError(f"this episode has the same {order} twice. Number each episode.", self._path, twice.line)
-        ended = np.isnan(self._numbers(rows, actions[:1], gaps=len(rows))[:, 0])
-        for flag in {"done", "terminated", "truncated"} & set(self._names):
-            flagged = np.array([row.cells[self._names.index(flag)].lower() in ("1", "1.0", "true") for row in rows])
-            ended |= flagged & ~np.append(ended[1:], False)
+            problem = f"this episode has the same {order} twice. Number the episodes in a column named 'episode'."
+            raise InputError(problem, self._path, twice.line)
+        idle = np.isnan(self._numbers(rows, actions[:1], gaps=len(rows))[:, 0])
+        ended = idle & (not numbered)
+        for place in (place for place, name in enumerate(self._names) if _ENDING.fullmatch(name)):
+            flagged = np.array([row.cells[place].lower() in ("1", "1.0", "true") for row in rows])
+            ended |= flagged & ~np.append(idle[1:], False)
+        if "seed" in self._names:
+            ended[:-1] |= np.abs(np.diff(self._numbers(rows, ["seed"], gaps=len(rows))[:, 0])) > 0
         cuts = [0, *(np.flatnonzero(ended[:-1] | (np.diff(steps) <= 0)) + 1).tolist(), len(rows)]
         return [rows[first:last] for first, last in pairwise(cuts)]
 

@@ -55,9 +55,11 @@ def sample_posterior(problem: Problem, likelihood: Likelihood, seed: int) -> Unc
     # The chains may have met a better value of a flag, or a better valley.
     rival = most_probable(problem, likelihood, draws[surprise(draws).argmin()])
     best = (best, rival)[surprise(np.array([best, rival])).argmin()]
-    factors = np.where(problem.box.unordered, 1, _widening(draws, _run_losses(problem, likelihood, draws)))
-    centre = chain.mean(axis=0)
-    chain, draws = ((centre + factors * (points - centre)).clip(0, 1) for points in (chain, draws))
+    axes, run_losses = np.flatnonzero(~problem.box.unordered), _run_losses(problem, likelihood, draws)
+    if len(axes) and len(problem.recordings) >= _LEAST_RUNS_TO_WIDEN:
+        centre, stretch = chain[:, axes].mean(axis=0), _widening(draws[:, axes], run_losses)
+        for points in (chain, draws):
+            points[:, axes] = (centre + (points[:, axes] - centre) @ stretch).clip(0, 1)
     ends = np.vstack([best, *(np.where(np.eye(len(best), dtype=bool), end, best) for end in (0.0, 1.0))])
     losses = _run_losses(problem, likelihood, ends).sum(axis=1)
     unused = (losses[1:] == losses[0]).reshape(2, -1).all(axis=0)
@@ -111,14 +113,16 @@ def _widths(surprise: Callable[[Floats], Floats], best: Floats) -> Floats:
     return np.where(rises.min(axis=0) < 1, _TRIED_STEPS[:, None], _TRIED_STEPS[0]).max(axis=0)
 
 
-def _widening(draws: Floats, run_losses: Floats) -> float:
-    """A factor from 1 up. It is one for all axes, so that parameters which trade off still do.
+def _widening(draws: Floats, run_losses: Floats) -> Floats:
+    """A matrix that stretches the draws where the runs disagree by more than chance, and never narrows them.
 
     A run's influence on the mean is its loss's covariance with the draws, here in units of their own spread.
     """
-    runs = run_losses.shape[1]
-    if runs < _LEAST_RUNS_TO_WIDEN:
-        return 1.0
-    white = np.linalg.svd(draws - draws.mean(axis=0), full_matrices=False)[0] * np.sqrt(len(draws))
-    influences = (run_losses - run_losses.mean(axis=0)).T @ white / len(draws)
-    return max(float(np.sqrt(runs * influences.var(axis=0, ddof=1).mean())), 1.0)
+    runs, axes = run_losses.shape[1], draws.shape[1]
+    white, sizes, directions = np.linalg.svd(draws - draws.mean(axis=0), full_matrices=False)
+    influences = (run_losses - run_losses.mean(axis=0)).T @ white / np.sqrt(len(draws))
+    variances, ways = np.linalg.eigh(runs * np.atleast_2d(np.cov(influences.T)))
+    # Few runs say little about directions, so all are then stretched nearly alike.
+    variances += axes / (axes + runs) * (variances.mean() - variances)
+    stretch = ways * np.sqrt(np.maximum(variances, 1)) @ ways.T
+    return (directions.T / sizes) @ stretch @ (sizes[:, None] * directions)
