@@ -29,8 +29,8 @@ if __name__ == "__main__":  # Worker processes import this file.
     habits = bclone.to_pandas(clones).query("parameter == 'repeat'").sort_values("value", ignore_index=True)
     for group, own in habits.groupby(habits["name"].map(group_of)):
         first.errorbar(own.index, own.value, [own.value - own.low, own.high - own.value], fmt="o", label=group)
-    first.set(xlabel="players, in order", xticks=[], ylabel="repeat, with 90% interval", title="Simuholdingd players")
-    first.legend()
+    first.set(xlabel="players, in order", xticks=[], ylabel="repeat, with 90% interval", title="Simulated players")
+    first.legend(loc="upper left")
     bclone.plot_fit(holding[0], second)
     bclone.plot_checks(holding[0], third)
     figure.savefig("figure.pdf")

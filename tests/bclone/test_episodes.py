@@ -138,6 +138,8 @@ def test_a_minari_data_set_gives_its_episodes(played, tmp_path, monkeypatch):
         lambda table: table.drop(columns=["seed", "step", "episode"]).assign(dones=table["action"].isna()),
         lambda table: table.drop(columns=["step", "episode"]),
         lambda table: table.assign(response=1),
+        lambda table: table.assign(player=table["player"].mask(table.index == 2, "ZOË.")),
+        lambda table: table.rename(columns=" {} ".format),
     ],
 )
 def test_episodes_are_told_apart_however_a_table_marks_them(change, table, played, tmp_path):

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -104,13 +105,16 @@ class _Table:
         places = [self._names.index(name) for name in labels.values()]
         by_episode: dict[tuple[str, ...], list[_Row]] = {}
         for row in self._rows:
-            if not all(key := tuple(row.cells[place] for place in places)):
+            if not all(key := tuple(_label(row.cells[place]) for place in places)):
                 empty = list(labels.values())[key.index("")]
                 raise InputError(f"'{empty}' is empty. Fill it in on every row.", self._path, row.line)
             by_episode.setdefault(key, []).append(row)
+        spellings: dict[tuple[str, str], str] = {}
         for key, own in by_episode.items():
+            first = zip(labels, key, places, strict=True)
+            meta = {name: spellings.setdefault((name, label), own[0].cells[place]) for name, label, place in first}
             for episode in self._split(own, order, actions, "episode" in labels):
-                yield self._episode(episode, observations, actions, reward, dict(zip(labels, key, strict=True)))
+                yield self._episode(episode, observations, actions, reward, meta)
 
     def _actions(self) -> list[str]:
         """One column, or several in the order of their numbers. `action` goes before its synonyms."""
@@ -140,7 +144,7 @@ class _Table:
         return others
 
     def _split(self, rows: list[_Row], order: str | None, actions: list[str], numbered: bool) -> list[list[_Row]]:
-        """An episode ends at a flag or a new seed. Unless it is numbered, also at no action or a restart of the steps."""
+        """An episode ends at a flag or a new seed. One with no number also ends with its actions or its steps."""
         steps = self._numbers(rows, [order])[:, 0] if order else np.arange(len(rows))
         if len(set(steps.tolist())) == len(rows):
             rows, steps = [rows[place] for place in steps.argsort()], np.sort(steps)
@@ -202,7 +206,13 @@ def _plain(name: str) -> str:
     return re.sub(r"\W+", "_", name.lower()).strip("_")
 
 
+def _label(cell: str) -> str:
+    """A slip in typing one must not split an episode, or make a second player."""
+    return unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+
+
 def _merit(lines: list[str], separator: str) -> tuple[bool, int]:
     """The separator is the one that sets the action apart in the header, and otherwise the one that splits most."""
     cells = [line.split(separator) for line in lines[:20]]
-    return any(_ACTION.fullmatch(_plain(cell)) for row in cells for cell in row), max(map(len, cells))
+    most = 1 if separator == " " else max(map(len, cells))
+    return any(_ACTION.fullmatch(_plain(cell)) for row in cells for cell in row), most
