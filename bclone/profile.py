@@ -214,11 +214,11 @@ class Profile(_Model):
         return {key: value for key, value in serialise(self).items() if key not in later}
 
     def _repr_html_(self) -> str:
-        """For a notebook."""
-        from jinja2 import Environment, PackageLoader
+        """For a notebook. It shows what is stored, so it needs neither the game nor the model's code."""
+        from jinja2 import Template
 
-        pages = Environment(loader=PackageLoader("bclone.reports"), autoescape=True)
-        return pages.get_template("notebook.html").render(profile=self)
+        source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
+        return Template(source, autoescape=True).render(profile=self)
 
     def __repr__(self) -> str:
         grade = f", graded {self.verdict.grade}" if self.verdict else ""

@@ -147,7 +147,8 @@ class _Table:
         """An episode ends at a flag or a new seed. One with no number also ends with its actions or its steps."""
         steps = self._numbers(rows, [order])[:, 0] if order else np.arange(len(rows))
         if len(set(steps.tolist())) == len(rows):
-            rows, steps = [rows[place] for place in steps.argsort()], np.sort(steps)
+            rows = [rows[place] for place in steps.argsort()]
+            steps.sort()
         elif numbered or not (np.diff(steps) != 0).all():
             twice = next(row for place, row in enumerate(rows) if steps[place] in steps[:place])
             problem = f"this episode has the same {order} twice. Number the episodes in a column named 'episode'."
