@@ -78,9 +78,11 @@ def fit(
     loaded = recordings_for(traces, domain or domain_in(earlier or agent) or (group.domain if group else None))
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
     if group:
-        player = _member_of(group, agent, earlier, domain, params, loaded, asked)
-    else:
-        player = _first_player(agent, earlier, domain, params, loaded, asked)
+        _check_game(group, domain_of(loaded, domain))
+    model = group.agent if group and agent is None and earlier is None else agent
+    player = _first_player(model, earlier, domain, params, loaded, asked)
+    if group and player.agent.name != group.agent:
+        raise InputError(f"the prior is a group of '{group.agent}', and this fit is of '{player.agent.name}'.")
     settings = (settings or Settings()).for_domain(player.domain)
     loaded, prepared, concerns = screen(player.domain, loaded, level, repeats_expected=not player.agent.random)
     measured, prepared = player.domain.measured(prepared), ordinary(player.domain, prepared)
@@ -128,23 +130,9 @@ def fit(
     return profile
 
 
-def _member_of(
-    group: Group,
-    agent: AgentLike | None,
-    earlier: AgentLike | None,
-    domain: str | Domain | None,
-    params: Mapping[str, object] | None,
-    traces: Sequence[Trace],
-    free: list[str] | None,
-) -> Player:
-    """The group names the model, unless the caller does."""
-    game = domain_of(traces, domain)
+def _check_game(group: Group, game: Domain) -> None:
     if game.name != group.domain:
         raise InputError(f"the prior is a group at {group.domain}, and these runs are of {game.name}.")
-    player = _first_player(agent or (None if earlier else group.agent), earlier, game, params, traces, free)
-    if player.agent.name != group.agent:
-        raise InputError(f"the prior is a group of '{group.agent}', and this fit is of '{player.agent.name}'.")
-    return player
 
 
 def _first_player(
