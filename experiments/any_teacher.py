@@ -6,14 +6,14 @@ from statistics import median
 from typing import Any
 
 import bclone
+from bclone.board.teachers import PUBLISHED_GROUPS, winning_teacher
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.cascade import AGENT
-from bclone.domains.balance.domain import Balance
-from bclone.domains.domain import Domain
+from bclone.core.contract.domain import Domain
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
+from bclone.games.balance.domain import Balance
 from bclone.physics.balance.level_files import MAZES
-from bclone.seeds import stream
-from bclone.teachers import PUBLISHED_GROUPS, winning_teacher
 
 _THRESHOLD = 0.04
 # The thesis averaged 5 to 15 runs a candidate.

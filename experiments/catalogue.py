@@ -13,16 +13,16 @@ from typing import Any, NamedTuple, TypeVar
 from matplotlib.figure import Figure
 
 from bclone import experiments
-from bclone.figures import save_figure
-from bclone.research.planning import plan
-from bclone.research.pools import Crash, open_pool
-from bclone.research.results import StudyResult
-from bclone.research.running import run_planned
-from bclone.research.study_file import StudyFile
+from bclone.core.display.figures import save_figure
+from bclone.core.threads import Crew
+from bclone.research.processes.pools import Crash, open_pool
+from bclone.research.studies.planning import plan
+from bclone.research.studies.results import StudyResult
+from bclone.research.studies.running import run_planned
+from bclone.research.studies.study_file import StudyFile
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.files import check_writable, write_whole
 from bclone.traces.spreadsheets import format_rows
-from bclone.workers import Crew
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -10,9 +10,9 @@ from typing import Any
 import psutil
 
 from bclone.experiments.catalogue import Result, Setup
-from bclone.research.planning import plan
-from bclone.research.pools import in_order, open_pool
-from bclone.research.study_file import StudyFile
+from bclone.research.processes.pools import in_order, open_pool
+from bclone.research.studies.planning import plan
+from bclone.research.studies.study_file import StudyFile
 from bclone.traces.errors import optional_module
 
 _STUDY = Path(__file__).with_name("cluster.toml")

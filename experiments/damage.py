@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import bclone
-from bclone.domains.registry import get_domain
+from bclone.core.contract.registry import get_domain
 
 Change = Mapping[str, Callable[[Any], Any]]
 

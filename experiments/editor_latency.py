@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import bclone
-from bclone.clinic.workspace import Workspace
+from bclone.clinic.records.workspace import Workspace
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
 from bclone.experiments.people import random_person, record_visit

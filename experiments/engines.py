@@ -3,14 +3,14 @@
 import numpy as np
 
 import bclone
-from bclone.domains.balance.domain import Balance
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
+from bclone.games.balance.domain import Balance
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level_files import MAZES
 from bclone.physics.balance.recordings import level_of
-from bclone.search.box import random_params
-from bclone.seeds import stream
 
 
 def run(setup: Setup) -> Result:

@@ -13,11 +13,11 @@ import numpy as np
 import bclone
 from bclone.controllers.parameters import Params
 from bclone.controllers.playground.space import GOALS
-from bclone.domains.registry import get_domain
+from bclone.core.contract.registry import get_domain
+from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.navigator.scenario import one_change
-from bclone.search.box import random_params
-from bclone.seeds import derive, stream
 
 _QUICK_PLAYERS, _QUICK_BUDGET, _QUICK_RUNS = 2, 10, 1
 _TRUE, _SWAPPED = "none", "another player's clone"

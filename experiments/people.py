@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 import bclone
+from bclone.board.teachers import winning_teacher
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
-from bclone.seeds import derive, stream
-from bclone.teachers import winning_teacher
+from bclone.core.seeds import derive, stream
 
 #: One run on each. Lost runs count like any other.
 VISIT = ("maze-2", "maze-3", "maze-4", "maze-5", "maze-6", "maze-8")

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from bclone.clinic.changes import progress_of
-from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import scale_for
-from bclone.clinic.visit import Visit, VisitRecord
-from bclone.domains.balance.legs import SIDES
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.stance import scale_for
+from bclone.clinic.records.visit import Visit, VisitRecord
+from bclone.clinic.reports.changes import progress_of
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.uneven_people import HUMAN, Person, draw_person, families_for
-from bclone.seeds import stream
+from bclone.games.balance.legs import SIDES
 
 _GAIN = 1.3
 _EARLIER_VISITS = 4

@@ -4,7 +4,7 @@ import time
 
 import bclone
 from bclone.experiments.catalogue import Result, Setup
-from bclone.search.registry import OPTIMIZERS
+from bclone.inference.optimizers.registry import OPTIMIZERS
 
 
 def run(setup: Setup) -> Result:

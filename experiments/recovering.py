@@ -8,8 +8,8 @@ import numpy as np
 
 import bclone
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import prepare
-from bclone.seeds import derive
+from bclone.core.contract.domain import prepare
+from bclone.core.seeds import derive
 
 
 @dataclass(frozen=True)

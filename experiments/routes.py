@@ -1,7 +1,7 @@
 """Does the planner find the published shortest paths of a Moving AI map? Needs --data."""
 
-from bclone.domains.balance.routes import find_way
 from bclone.experiments.catalogue import Result, Setup
+from bclone.games.balance.routes import find_way
 from bclone.physics.balance.level_files import load_level
 from bclone.traces.files import read_text
 

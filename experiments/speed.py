@@ -9,9 +9,9 @@ import numpy as np
 
 import bclone
 from bclone.controllers.agent import Agent
-from bclone.domains.balance.domain import Balance
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import measure_command, scratch_folder
+from bclone.games.balance.domain import Balance
 from bclone.physics.balance.board import DT, board_of
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.balance.pymunk_world import build_space

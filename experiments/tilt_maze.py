@@ -5,10 +5,10 @@ from statistics import mean
 import numpy as np
 
 import bclone
-from bclone.domains.domain import prepare
+from bclone.core.clones.resolving import find_clone
+from bclone.core.contract.domain import prepare
+from bclone.core.play.simulation import replay_all
 from bclone.experiments.catalogue import Result, Setup
-from bclone.players import find_clone
-from bclone.simulation import replay_all
 
 _PLAYS = 200
 

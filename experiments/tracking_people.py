@@ -5,10 +5,10 @@ from statistics import mean
 from typing import Any
 
 import bclone
-from bclone.domains.registry import get_domain
+from bclone.core.clones.resolving import find_player
+from bclone.core.contract.registry import get_domain
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
-from bclone.players import find_player
-from bclone.seeds import derive
 
 _PLAYS = 10
 

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 import bclone
-from bclone.coaching.belief import Belief
-from bclone.coaching.coach import next_step, skill_of
-from bclone.coaching.ladder import HARDEST, HEADINGS, rung
+from bclone.board.coaching.belief import Belief
+from bclone.board.coaching.coach import next_step, skill_of
+from bclone.board.coaching.ladder import HARDEST, HEADINGS, rung
+from bclone.board.players import find_board_clone
+from bclone.core.seeds import derive
 from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, SimulatedPlayer, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.people import VISIT
-from bclone.level_design.board_clone import find_board_clone
 from bclone.physics.balance.recordings import won
-from bclone.seeds import derive
 
 _PLAYERS_A_FAMILY, _RUNS, _FIRST_RUNS, _TARGETS = 3, 20, 8, (0.6, 0.7, 0.85)
 #: The true win rate is measured at these difficulties, and interpolated.

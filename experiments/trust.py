@@ -6,11 +6,11 @@ from statistics import mean, median
 from typing import Any, NamedTuple
 
 import bclone
+from bclone.core.seeds import derive
 from bclone.experiments.bench.players import draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.damage import DAMAGES, OFF_THE_WALLS, damaged
 from bclone.experiments.people import UNSEEN, VISIT, random_person, record_visit, win_rate
-from bclone.seeds import derive
 
 LIKE_THE_MODEL = "human"
 _RUNS, _TARGET = 1000, 0.7

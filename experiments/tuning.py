@@ -3,8 +3,8 @@
 from typing import Any
 
 import bclone
+from bclone.board.teachers import PUBLISHED_GROUPS
 from bclone.experiments.catalogue import Result, Setup
-from bclone.teachers import PUBLISHED_GROUPS
 
 # The published search keeps its whole runs, so only the optimizer's own settings change. Ours may change its windows.
 _SEARCHES: dict[str, dict[str, Any]] = {

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from bclone.clinic.conditions import Conditions
-from bclone.clinic.simulated import Patient
-from bclone.domains.balance.legs import SIDES
-from bclone.domains.balance.sides import MEASURING_LEVELS, Sides, measure_sides
+from bclone.clinic.example.simulated_patient import Patient
+from bclone.clinic.measures.conditions import Conditions
+from bclone.core.seeds import stream
 from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, SimulatedPlayer, draw_player
 from bclone.experiments.people import random_person
-from bclone.seeds import stream
+from bclone.games.balance.legs import SIDES
+from bclone.games.balance.sides import MEASURING_LEVELS, Sides, measure_sides
 from bclone.traces.trace import Trace
 
 HUMAN = "human"

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import scale_for
-from bclone.domains.balance.legs import SIDES
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.stance import scale_for
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.uneven_people import HUMAN, draw_person, families_for
-from bclone.seeds import stream
+from bclone.games.balance.legs import SIDES
 
 _WEAKNESSES = {"30% weaker": 0.7, "15% weaker": 0.85, "even": 1.0, "even, far off centre": 1.0}
 _PLAYERS_A_FAMILY, _HUMAN_PLAYERS = 16, 60

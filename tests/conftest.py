@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import bclone
+from bclone.board.design import evolution
 from bclone.cli import main
-from bclone.domains.registry import met_agents, registered_agents
-from bclone.level_design import evolution
-from bclone.plugins import active_plugins
+from bclone.core.contract.plugins import active_plugins
+from bclone.core.contract.registry import met_agents, registered_agents
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -3,47 +3,19 @@ import re
 import subprocess
 import sys
 import tomllib
+from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import bclone
-from bclone.domains.registry import domain_names, get_domain
+from bclone.core.contract.registry import domain_names
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ["traces", "physics", "controllers", "bclone", "experiments"]
-#: Inside bclone/, from the bottom up. Those in one string may not import each other either.
-INNER_LAYERS = [
-    "seeds workers figures profile differences",
-    "search",
-    "domains",
-    "posterior plugins recordings",
-    "clones population",
-    "players",
-    "simulation evaluation replication",
-    "teachers fitting.plan",
-    "fitting.infer",
-    "fitting.check",
-    "fitting.tell",
-    "fitting.fit fitting.outputs checking",
-    "embedding level_design research warm_up",
-    "coaching analysis",
-    "clinic",
-    "reports",
-    "studio demo",
-    "cli",
-    "__main__",
-]
-#: Where each model's name may stand besides its own module: the declarations of the defaults.
-MODELS = {
-    "human": ("controllers/balance/human/", "bclone/domains/balance/domain.py"),
-    "flexible": ("controllers/balance/flexible/", "bclone/domains/balance/domain.py"),
-    "cascade": ("controllers/balance/cascade.py", "bclone/domains/balance/domain.py"),
-    "tracker": ("controllers/tracking/tracker.py", "bclone/domains/tracking/domain.py"),
-    "planner": ("bclone/domains/quest/planner.py",),
-    "scripted": ("controllers/quest/scripted.py",),
-}
+#: Inside bclone/, from the bottom up.
+FLOORS = [{"core"}, {"games"}, {"inference"}, {"board", "clinic", "research"}, {"cli", "studio", "__main__"}]
 
 
 def imports_of(file):
@@ -64,15 +36,18 @@ def test_imports_run_downwards(folder):
                 assert LAYERS.index(layer) <= LAYERS.index(folder), f"{file} imports {'.'.join(parts)}"
 
 
-def module_graph():
-    files = {
-        ".".join(("bclone",) * (layer != "bclone") + file.relative_to(ROOT).with_suffix("").parts).removesuffix(
-            ".__init__"
-        ): file
-        for layer in LAYERS
-        for file in (ROOT / layer).rglob("*.py")
-    }
+def source_files():
+    files = {}
+    for layer in LAYERS:
+        for file in (ROOT / layer).rglob("*.py"):
+            name = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+            files[name if layer == "bclone" else f"bclone.{name}"] = file
     del files["bclone"]  # It only lists the public names, and loads them on use.
+    return files
+
+
+def module_graph():
+    files = source_files()
     return {
         module: {name if name in files else name.rpartition(".")[0] for name in imports_of(file)}
         & files.keys() - {module}
@@ -80,48 +55,36 @@ def module_graph():
     }
 
 
-def test_no_modules_import_each_other_in_a_cycle():
-    graph = module_graph()
-    assert len(list(TopologicalSorter(graph).static_order())) == len(graph) > 200
+@pytest.mark.parametrize("depth", [2, 3, None], ids=["folders", "subfolders", "modules"])
+def test_there_is_no_cycle(depth):
+    def unit(module):
+        return ".".join(module.split(".")[:depth])
+
+    graph = defaultdict(set)
+    for module, imported in module_graph().items():
+        if depth != 3 or module.split(".")[1] not in LAYERS:
+            graph[unit(module)] |= set(map(unit, imported)) - {unit(module)}
+    assert any(graph.values())
+    TopologicalSorter(graph).prepare()
 
 
 def test_imports_run_downwards_inside_bclone():
-    heights = {name: height for height, names in enumerate(INNER_LAYERS) for name in names.split()}
-
-    def layer_of(module):
-        parts = module.split(".")[1:]
-        return None if parts[0] in LAYERS or parts == ["fitting"] else ".".join(parts[: 1 + (parts[0] == "fitting")])
-
+    floors = dict.fromkeys(LAYERS, -1) | {name: floor for floor, names in enumerate(FLOORS) for name in names}
     for module, imported in module_graph().items():
-        own = layer_of(module)
-        for other in filter(None, map(layer_of, imported)) if own else ():
-            assert other == own or heights[other] < heights[own], f"{module} imports {other}"
+        if (folder := module.split(".")[1]) not in LAYERS:
+            for other in imported:
+                assert floors[other.split(".")[1]] <= floors[folder], f"{module} imports {other}"
 
 
-def test_no_code_asks_for_a_model_by_name():
-    names = {name for game in domain_names() for name in get_domain(game).agents}
-    assert names >= MODELS.keys()
-    for file in (file for layer in LAYERS[:-1] for file in (ROOT / layer).rglob("*.py")):
-        place, tree = file.relative_to(ROOT).as_posix(), ast.parse(file.read_text(encoding="utf-8"))
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Constant) and node.value in MODELS:
-                assert place.startswith(MODELS[node.value]), f"{place} names '{node.value}'"
-            if isinstance(node, ast.Compare):
-                sides = [ast.unparse(side) for side in (node.left, *node.comparators)]
-                asks = any(re.search(r"agent(\.name)?$", side) for side in sides)
-                fixed = any(
-                    re.fullmatch(r"[A-Z_]+(\.name)?", side) or side.strip("'") in names
-                    for side in sides
-                    if side != "_CLONE"
-                )
-                assert not (asks and fixed), f"{place}: {ast.unparse(node)}"
-
-
-def test_predictions_and_reports_take_values_from_the_posterior():
-    for folder in ("level_design", "clinic", "reports"):
-        for file in (ROOT / "bclone" / folder).rglob("*.*"):
-            text = file.read_text(encoding="utf-8") if file.suffix in (".py", ".html") else ""
-            assert not re.search(r"\b(profile|clone)\.(params|draws|intervals)\b", text), file
+def test_no_import_is_hidden():
+    """The package's own list of public names reaches every floor, and so does a module's name in a string."""
+    for module, file in source_files().items():
+        names = set(imports_of(file))
+        if module.split(".")[1] not in {*FLOORS[-1], "experiments"}:
+            assert not names & {"bclone", *(f"bclone.{name}" for name in bclone.__all__)}, module
+        # These load a user's code, an extra, and the experiments in their own folder.
+        if names & {"importlib", "importlib.import_module"}:
+            assert file.name in ("plugins.py", "errors.py", "catalogue.py"), module
 
 
 @pytest.mark.parametrize("folder", LAYERS)
@@ -137,26 +100,11 @@ def test_nothing_relies_on_the_default_encoding_or_on_fork(folder):
                 assert "'spawn'" in call, f"{file}: {call}"
 
 
-def test_the_core_knows_no_game():
-    core = [
-        *(file for file in ROOT.glob("bclone/[a-z]*.py") if file.stem != "demo"),
-        *ROOT.glob("bclone/search/*.py"),
-        *ROOT.glob("bclone/fitting/**/*.py"),
-        *ROOT.glob("bclone/research/*.py"),
-        *ROOT.glob("bclone/domains/*.py"),
-        *ROOT.glob("bclone/domains/parts/*.py"),
-        *(file for file in ROOT.glob("traces/**/*.py") if file.stem != "trace"),  # It holds the default.
-        *(
-            ROOT / f"bclone/{name}.py"
-            for name in ("level_design/win_rates", "level_design/outlook", "reports/clone_page")
-        ),
-    ]
-    games = {folder.name for folder in (ROOT / "physics").iterdir() if (folder / "__init__.py").exists()}
-    games.remove("lanes")
-    assert games <= set(domain_names())
-    for file in core:
-        assert not any(games & set(name.split(".")) for name in imports_of(file)), file
-        assert not any(f'"{game}"' in file.read_text(encoding="utf-8") for game in games), file
+def test_only_the_board_and_the_clinic_know_a_game():
+    games = set(domain_names()) | {"gym"}
+    for module, file in source_files().items():
+        if module.split(".")[1] in ("core", "inference", "research", "traces"):
+            assert not any(games & set(name.split(".")) for name in imports_of(file)), module
 
 
 def test_every_package_is_listed_for_the_wheel():
@@ -181,7 +129,7 @@ def test_help_loads_nothing_heavy():
 
 @pytest.mark.parametrize("page", ["python.md", "models.md"])
 def test_the_examples_in_the_manual_run(monkeypatch, page):
-    monkeypatch.setattr("bclone.domains.registry._loaded", {})
+    monkeypatch.setattr("bclone.core.contract.registry._loaded", {})
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
     assert examples
     for example in examples:

@@ -46,7 +46,7 @@ def _before_any_command(
 ) -> None:
     supplied_code[:] = map(str, plugin or ())
     for file in plugin or ():
-        from bclone.plugins import activate_file
+        from bclone.core.contract.plugins import activate_file
 
         activate_file(file)
 
@@ -109,7 +109,7 @@ def main(arguments: list[str] | None = None) -> None:
         )
         sys.exit(2)
     except Exception as error:
-        from bclone.plugins import describe, raised_in_plugin
+        from bclone.core.contract.plugins import describe, raised_in_plugin
 
         if not raised_in_plugin(error):
             raise

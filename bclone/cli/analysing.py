@@ -104,8 +104,8 @@ def learning(
     as_json: Json = False,
 ) -> None:
     """Follow a player's performance and parameters over runs or days, and forecast the next."""
-    from bclone.analysis.periods import in_order
-    from bclone.figures import check_picture_path, panels, save_figure
+    from bclone.core.display.figures import check_picture_path, panels, save_figure
+    from bclone.research.analysis.periods import in_order
 
     if plot:
         check_picture_path(plot)
@@ -137,7 +137,7 @@ def learning(
 
 
 def _name_of(agent: str) -> str:
-    from bclone.plugins import parse_reference, resolve
+    from bclone.core.contract.plugins import parse_reference, resolve
 
     return str(resolve(parse_reference(agent, Path())).name)
 

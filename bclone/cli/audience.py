@@ -15,8 +15,8 @@ from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, check_writable, write_whole
 
 if TYPE_CHECKING:
-    from bclone.level_design.audience import AudiencePreview
-    from bclone.level_design.edits import Suggestion
+    from bclone.board.design.audience import AudiencePreview
+    from bclone.board.design.edits import Suggestion
 
 
 def audience(
@@ -33,10 +33,10 @@ def audience(
 ) -> None:
     """Show who a level shuts out and where it goes wrong, and suggest edits."""
     import bclone
-    from bclone.level_design.audience import survey
-    from bclone.level_design.board_clone import find_board_clones
-    from bclone.level_design.edits import suggest_edits, why_no_edit
-    from bclone.level_design.evolution import LARGEST_VARIED
+    from bclone.board.design.audience import survey
+    from bclone.board.design.edits import suggest_edits, why_no_edit
+    from bclone.board.design.evolution import LARGEST_VARIED
+    from bclone.board.players import find_board_clones
 
     if out:
         check_page_path(out)
@@ -48,7 +48,7 @@ def audience(
     found = survey(clones, loaded, seed, runs)
     suggestions = suggest_edits(clones, loaded, win_rate, seed, found.win_rate)
     if out:
-        from bclone.reports.preview_page import audience_page
+        from bclone.board.design.pages import audience_page
 
         write_whole(out, audience_page(found, suggestions, win_rate))
     if not as_json:
@@ -79,7 +79,7 @@ def audience(
 
 
 def _describe(found: "AudiencePreview", suggestions: Sequence["Suggestion"], target: float) -> None:
-    from bclone.level_design.edits import why_no_edit
+    from bclone.board.design.edits import why_no_edit
 
     rows = [
         (

@@ -17,7 +17,7 @@ def demo(
 ) -> None:
     """Record a hidden player, clone it, and show the two side by side."""
     with progress_bar() as progress:
-        from bclone.demo import RECORDED_LEVELS, UNSEEN_LEVEL, run_demo
+        from bclone.board.demo import RECORDED_LEVELS, UNSEEN_LEVEL, run_demo
 
         hidden, profile, unseen_error, animation, files = run_demo(out, seed, progress)
     if as_json:
@@ -45,10 +45,10 @@ def route(
     as_json: Json = False,
 ) -> None:
     """Plan a path through a level."""
-    from bclone.domains.balance.domain import Balance
-    from bclone.domains.balance.routes import find_way
+    from bclone.core.clones.resolving import find_player
+    from bclone.games.balance.domain import Balance
+    from bclone.games.balance.routes import find_way
     from bclone.physics.balance.level_files import load_level
-    from bclone.players import find_player
 
     maze, player, ends = (
         load_level(level),
@@ -57,8 +57,8 @@ def route(
     )
     way = find_way(maze, None if plain else player, *ends)
     if plot:
-        from bclone.domains.balance.pictures import route_figure
-        from bclone.figures import save_figure
+        from bclone.core.display.figures import save_figure
+        from bclone.games.balance.pictures import route_figure
 
         save_figure(route_figure(maze.with_ends(*ends) if way.length else maze, *way), plot)
     if as_json:

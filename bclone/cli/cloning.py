@@ -90,7 +90,7 @@ def fit(
         traces, level, domain or domain_in(earlier or agent) or (group.domain if group else None), skip_bad
     )
     from bclone.cli.describing import describe_fit
-    from bclone.fitting.outputs import check_profile_path, save_fit
+    from bclone.inference.outputs import check_profile_path, save_fit
 
     check_profile_path(out)
     if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in (agent, earlier)):
@@ -147,9 +147,9 @@ def _help_in_compiling(
     recordings: "Sequence[bclone.Trace]", domain: str | None, workers: int | None
 ) -> AbstractContextManager[None]:
     """Reading the recordings has shown whether the cache is empty."""
-    from bclone.domains.registry import domain_of, get_domain
+    from bclone.core.contract.registry import domain_of, get_domain
+    from bclone.inference.warm_up import warming_up
     from bclone.physics.code_cache import has_compiled
-    from bclone.warm_up import warming_up
 
     helps = has_compiled.is_set() and workers != 1 and domain_of(recordings, domain) is get_domain()
     return warming_up() if helps else nullcontext()

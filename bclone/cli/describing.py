@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bclone.cli.output import print_table, say, span
-from bclone.players import find_clone
-from bclone.profile import ModelCheck, Profile
+from bclone.core.clones.profile import ModelCheck, Profile
+from bclone.core.clones.resolving import find_clone
 
 
 def describe_fit(profile: Profile) -> None:

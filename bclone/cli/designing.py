@@ -60,8 +60,8 @@ def design(
         else:
             shared |= {"win_rate": 0.7 if win_rate is None else win_rate, "count": count}
             designs = bclone.design(players, pairs(set_), on_progress=progress, **shared)
-    from bclone.figures import save_figure
-    from bclone.reports.level_charts import previews_figure, series_figure
+    from bclone.board.design.charts import previews_figure, series_figure
+    from bclone.core.display.figures import save_figure
 
     free = (file for number in counting(1) if not (file := out / f"level-{number:02d}.toml").exists())
     files = [bclone.export_level(each.level, next(free)) for each in designs]
@@ -124,7 +124,7 @@ def maze(
 def _announce(file: Path, as_json: bool) -> None:
     if as_json:
         return print_json({"file": file})
-    from bclone.players import find_player
+    from bclone.core.clones.resolving import find_player
 
     say(f"Wrote {file}.")
     return next_step("see how a player would do", "preview", find_player(None, fitting=[]).agent.name, file)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from bclone.cli.output import next_step, print_json, print_table
-from bclone.recordings import load_episodes
+from bclone.games.gym.loading import load_episodes
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.storage import save
 from bclone.traces.trace import Trace

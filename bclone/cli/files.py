@@ -39,8 +39,8 @@ def inspect(
         raise InputError(f"inspect takes one file, such as {files_in(file)[0]}.", file)
     reading = _inspect(file, chosen)
     if plot:
-        from bclone.domains.balance.log_pictures import reading_figure
-        from bclone.figures import save_figure
+        from bclone.core.display.figures import save_figure
+        from bclone.games.balance.log_pictures import reading_figure
 
         save_figure(reading_figure(reading), plot)
     found: list[dict[str, Any]] = [
@@ -152,6 +152,6 @@ def sway(
 
 
 def _inspect(file: Path, settings: "ImportSettings") -> "Reading":
-    from bclone.domains.balance.importing import inspect as inspect_file
+    from bclone.games.balance.importing import inspect as inspect_file
 
     return inspect_file(file, settings)

@@ -13,12 +13,12 @@ def load_playable(paths: list[Path], level: str | None, domain: str | None, skip
     if domain is None:
         loaded = load(paths, skip_bad=skip_bad)
     else:
-        from bclone.recordings import recordings_for
+        from bclone.core.recordings.door import recordings_for
 
         loaded = recordings_for(paths, domain, skip_bad=skip_bad)
     # After the read, so that a file past the limits is refused before the games load.
-    from bclone.domains.domain import prepare
-    from bclone.domains.registry import domain_of
+    from bclone.core.contract.domain import prepare
+    from bclone.core.contract.registry import domain_of
 
     usable, errors = [], []
     for trace in loaded:

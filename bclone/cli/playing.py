@@ -14,7 +14,7 @@ from bclone.traces.errors import InputError
 
 def levels(domain: DomainName = None, seed: Seed = 0, as_json: Json = False) -> None:
     """List the built-in levels."""
-    from bclone.domains.registry import get_domain
+    from bclone.core.contract.registry import get_domain
 
     game = get_domain(domain)
     if as_json:
@@ -25,8 +25,8 @@ def levels(domain: DomainName = None, seed: Seed = 0, as_json: Json = False) -> 
 
 def params(domain: DomainName = None, agent: AgentName = None, seed: Seed = 0, as_json: Json = False) -> None:
     """Describe an agent's parameters."""
-    from bclone.domains.registry import agents_of
-    from bclone.players import find_player
+    from bclone.core.clones.resolving import find_player
+    from bclone.core.contract.registry import agents_of
 
     game, chosen, values = find_player(agent, domain)
     listed = {name: chosen.space[name] for name in chosen.space.shown(values)}
@@ -67,9 +67,9 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Let an agent play."""
-    from bclone.domains.parts.core import Ending
-    from bclone.players import find_clone, warned
-    from bclone.simulation import play_runs, play_to_endings
+    from bclone.core.clones.resolving import find_clone, warned
+    from bclone.core.contract.game import Ending
+    from bclone.core.play.simulation import play_runs, play_to_endings
     from bclone.traces.storage import Saver
 
     posterior = warned(find_clone(agent, domain, pairs(set_))).posterior

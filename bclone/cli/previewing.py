@@ -14,10 +14,10 @@ from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, write_whole
 
 if TYPE_CHECKING:
-    from bclone.clones import Clone
-    from bclone.domains.domain import Domain
-    from bclone.level_design.outlook import Outlook
-    from bclone.level_design.preview import Preview
+    from bclone.core.clones.opening import Clone
+    from bclone.core.contract.domain import Domain
+    from bclone.core.play.preview import Outlook
+    from bclone.games.balance.preview import Preview
 
 _Found = TypeVar("_Found")
 
@@ -35,8 +35,8 @@ def preview(
     as_json: Json = False,
 ) -> None:
     """Predict how a player would do on a level."""
-    from bclone.domains.balance.domain import Balance
-    from bclone.players import find_clone
+    from bclone.core.clones.resolving import find_clone
+    from bclone.games.balance.domain import Balance
 
     if out:
         check_page_path(out)
@@ -74,15 +74,15 @@ class _Request(NamedTuple):
 
 
 def _preview_the_board(request: _Request, time_limit: float | None) -> None:
-    from bclone.level_design.board_clone import find_board_clone
-    from bclone.level_design.preview import predict
+    from bclone.board.players import find_board_clone
+    from bclone.games.balance.preview import predict
 
     clones = [find_board_clone(each, request.params) for each in request.agents]
     levels = [request.game.load_level(each) for each in request.levels]
     timed = levels if time_limit is None else [replace(level, time_limit=time_limit) for level in levels]
     found = request.for_each_pair(predict, clones, timed)
     if request.out:
-        from bclone.reports.preview_page import preview_page
+        from bclone.board.design.pages import preview_page
 
         write_whole(request.out, preview_page(found))
     if request.as_json:
@@ -96,13 +96,13 @@ def _preview_the_board(request: _Request, time_limit: float | None) -> None:
 
 
 def _preview_any_game(request: _Request) -> None:
-    from bclone.level_design.outlook import foresee
-    from bclone.players import find_clone
+    from bclone.core.clones.resolving import find_clone
+    from bclone.core.play.preview import foresee
 
     clones = [find_clone(each, request.game, request.params) for each in request.agents]
     found = request.for_each_pair(foresee, clones, [request.game.load_level(each) for each in request.levels])
     if request.out:
-        from bclone.reports.preview_page import outlook_page
+        from bclone.board.design.pages import outlook_page
 
         write_whole(request.out, outlook_page(request.game, found))
     if request.as_json:

@@ -1,6 +1,5 @@
 """Commands for researchers."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -26,8 +25,9 @@ def experiment(
     as_json: Json = False,
 ) -> None:
     """Run an experiment or a benchmark."""
-    # Found by name: experiments stand above this package, which must not import them.
-    catalogue = import_module("bclone.experiments.catalogue")
+    from importlib.metadata import entry_points
+
+    catalogue = entry_points(group="bclone.services")["experiments"].load()
     if name is None:
         summaries = catalogue.summaries()
         if as_json:
@@ -56,7 +56,7 @@ def study(
     """Run a study file: teachers, learners, optimizers and seeds."""
     with progress_bar() as progress:
         result = bclone.run_study(file, out, seed=seed, workers=workers, scheduler=scheduler, on_progress=progress)
-    from bclone.research.outputs import brief_table
+    from bclone.research.studies.outputs import brief_table
 
     failed = [row for row in result.rows if row["failure"]]
     for row in failed:
@@ -99,7 +99,7 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Tune an optimizer's own settings on simulated teachers."""
-    from bclone.fitting.plan.settings_file import save_settings
+    from bclone.inference.planning.settings_file import save_settings
     from bclone.traces.files import check_writable
     from bclone.traces.trace import DEFAULT_DOMAIN
 

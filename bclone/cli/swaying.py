@@ -67,8 +67,8 @@ def write_outputs(measured: list[Measured], csv: Path | None, plot: Path | None)
         if csv.exists() and not _is_table_of_measures(csv):
             raise InputError("this file exists and is not a table of sway measures, so it is left alone.", csv)
     if plot:
-        from bclone.domains.balance.log_pictures import sway_figure
-        from bclone.figures import save_figure
+        from bclone.core.display.figures import save_figure
+        from bclone.games.balance.log_pictures import sway_figure
 
         save_figure(sway_figure({f"{m.path.name}, {m.title}": m.centre_of_pressure for m in measured}), plot)
     if csv:

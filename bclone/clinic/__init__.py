@@ -1,1 +1,1 @@
-"""Players and their visits: what is stored, what is measured, and what counts as a change."""
+"""Floor 4: what a therapist does with players and their visits."""

@@ -1,1 +1,1 @@
-"""Many fits at once: studies, tuning and batches, on local processes or a cluster."""
+"""Floor 4: what a researcher does with many fits: studies, tuning and analysis."""

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from bclone.domains.domain import Domain, prepare
-from bclone.domains.registry import domain_of, shippable
-from bclone.fitting.fit import fit
-from bclone.fitting.plan.settings import Settings
-from bclone.players import AgentLike, find_clone
-from bclone.plugins import describe
-from bclone.profile import Profile
-from bclone.recordings import recordings_for
-from bclone.research.pools import Crash, open_pool
+from bclone.core.clones.profile import Profile
+from bclone.core.clones.resolving import AgentLike, find_clone
+from bclone.core.contract.domain import Domain, prepare
+from bclone.core.contract.plugins import describe
+from bclone.core.contract.registry import domain_of, shippable
+from bclone.core.recordings.door import recordings_for
+from bclone.inference.fit import fit
+from bclone.inference.planning.settings import Settings
+from bclone.research.processes.pools import Crash, open_pool
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
 

@@ -11,16 +11,16 @@ import numpy as np
 import optuna
 from optuna.trial import TrialState
 
-from bclone.domains.domain import Player
-from bclone.fitting.plan.settings import Settings
-from bclone.players import find_player
-from bclone.plugins import parse_reference, resolve
-from bclone.research.pools import Crash, Pool, in_order, open_pool
-from bclone.research.trial import Learner, Teacher, Trial, domain_from, run_trial
-from bclone.seeds import derive
+from bclone.core.clones.resolving import find_player
+from bclone.core.contract.domain import Player
+from bclone.core.contract.plugins import parse_reference, resolve
+from bclone.core.seeds import derive
+from bclone.core.threads import OnProgress
+from bclone.inference.planning.settings import Settings
+from bclone.research.processes.pools import Crash, Pool, in_order, open_pool
+from bclone.research.studies.trial import Learner, Teacher, Trial, domain_from, run_trial
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.trace import DEFAULT_DOMAIN, Floats
-from bclone.workers import OnProgress
 
 _WINDOWS = {"the domain's": None, "whole runs": [0.0], "0.2 s": [0.2], "0.5 s": [0.5], "1 s": [1.0], "2 s": [2.0]}
 _LARGEST_COUNT, _TEACHERS_A_ROUND, _RANDOM_TRIALS = 100, 4, 8

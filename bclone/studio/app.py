@@ -11,8 +11,8 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.types import ASGIApp
 
-from bclone.clinic.names import MissingError
-from bclone.clinic.shelf import ChangedError
+from bclone.clinic.records.names import MissingError
+from bclone.clinic.records.shelf import ChangedError
 from bclone.studio.api import (
     corrections,
     designs,

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from bclone.clinic.conditions import Conditions
-from bclone.clinic.stance import board_columns, centre_of_pressure
-from bclone.domains.balance.domain import Balance
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.stance import board_columns, centre_of_pressure
+from bclone.games.balance.domain import Balance
 from bclone.physics.balance.board import DT, OUTCOMES, PLAYING, Run, board_of, is_wall, locate, outcome
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.pymunk_world import PymunkWorld

@@ -17,8 +17,8 @@ from typing import Any, Literal, TypeVar
 
 import psutil
 
-from bclone.research.parcels import Parcel
-from bclone.research.pools import follow_the_parent
+from bclone.research.processes.parcels import Parcel
+from bclone.research.processes.pools import follow_the_parent
 from bclone.traces.errors import InputError
 
 T = TypeVar("T")

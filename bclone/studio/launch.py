@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 import uvicorn
 from filelock import FileLock, Timeout
 
-from bclone.clinic.workspace import Workspace
+from bclone.clinic.records.workspace import Workspace
+from bclone.inference.warm_up import warming_up
 from bclone.studio.app import create_app
 from bclone.studio.guard import LARGEST_MESSAGE
 from bclone.studio.state import Studio
 from bclone.studio.tablet import certificate, local_address
 from bclone.traces.errors import InputError
-from bclone.warm_up import warming_up
 
 _LOOPBACK = "127.0.0.1"
 # A browser remembers its permission for the board by port, so the port should stay the same.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.workspace import Workspace
+from bclone.board.players import BoardClone, find_board_clone
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.workspace import Workspace
 from bclone.controllers.balance.human import AGENT
-from bclone.level_design.board_clone import BoardClone, find_board_clone
 from bclone.traces.errors import InputError
 
 PRESET = "preset:"

@@ -10,11 +10,11 @@ from typing import Annotated, NamedTuple
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
-from bclone.clinic.corrections import Corrections
-from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.shelf import Drawer
-from bclone.clinic.visit_folder import Status, VisitFolder
-from bclone.clinic.workspace import Workspace
+from bclone.clinic.records.corrections import Corrections
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.shelf import Drawer
+from bclone.clinic.records.visit_folder import Status, VisitFolder
+from bclone.clinic.records.workspace import Workspace
 from bclone.physics.balance.level import Level
 from bclone.studio.drafts import KeptDraft
 from bclone.studio.jobs import Jobs, Sideline

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from bclone.clinic.predictions import Queued
+from bclone.clinic.measures.predictions import Queued
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import is_built_in, locked_rows, physics_table
 from bclone.physics.balance.recordings import BALL

@@ -4,6 +4,7 @@ from typing import Any
 
 import bclone
 from bclone.controllers.parameters import Params
+from bclone.core.seeds import derive, stream
 from bclone.experiments.analysis.choosers import (
     BOTH_RESPECTS,
     GREEDY,
@@ -14,7 +15,6 @@ from bclone.experiments.analysis.choosers import (
     task,
 )
 from bclone.experiments.catalogue import Result, Setup
-from bclone.seeds import derive, stream
 
 _MODELS, _EPISODES, _PLAYERS = (SOFTMAX, STICKY, GREEDY), 10, 40
 _RANGES = {"beta": (2, 8), "stick": (0.5, 1.5), "epsilon": (0.1, 0.5)}

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 import bclone
+from bclone.core.seeds import derive, stream
 from bclone.experiments.analysis.choosers import STICKY, choices_of, task
 from bclone.experiments.analysis.populations import pooled
 from bclone.experiments.catalogue import Result, Setup
-from bclone.seeds import derive, stream
 
 _MEAN, _SPREAD, _SHIFT = {"beta": 4.0, "stick": 0.5}, {"beta": 1.0, "stick": 0.3}, 1.5
 _PLAYERS, _SIZE, _PAIRS = 100, 12, 300

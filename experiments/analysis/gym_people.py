@@ -8,7 +8,7 @@ import numpy as np
 
 import bclone
 from bclone.controllers.gym.history import Episode, History
-from bclone.domains.registry import get_domain
+from bclone.core.contract.registry import get_domain
 from bclone.experiments.catalogue import Result, Setup
 from bclone.traces.errors import optional_module
 from bclone.traces.trace import Floats

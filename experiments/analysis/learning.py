@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 import bclone
-from bclone.analysis.learning import PERFORMANCE
 from bclone.controllers.parameters import Params
+from bclone.core.seeds import derive, stream
 from bclone.experiments.analysis.gym_people import GAMES, days_of
 from bclone.experiments.analysis.populations import UNLIKE, runs_of
 from bclone.experiments.bench.players import DEVELOPMENT
 from bclone.experiments.catalogue import Result, Setup
-from bclone.seeds import derive, stream
+from bclone.research.analysis.learning import PERFORMANCE
 
 _PLAYERS, _DAYS, _EPISODES = 100, 5, 20
 #: What a simulated CartPole player's weights are multiplied by from day to day: a steady gain, and a random one.

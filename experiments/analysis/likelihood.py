@@ -7,9 +7,9 @@ import numpy as np
 import scipy
 
 import bclone
+from bclone.core.seeds import derive
 from bclone.experiments.analysis.choosers import CHOICES_AN_EPISODE, SOFTMAX, choices_of, task
 from bclone.experiments.catalogue import Result, Setup
-from bclone.seeds import derive
 
 _BETA, _EPISODES = 4.0, 10
 # Fifty data sets measure a coverage only to 4 points, so more follow them.

@@ -7,10 +7,10 @@ from functools import cache, partial
 import bclone
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
+from bclone.core.seeds import derive, stream
 from bclone.experiments.bench.players import DEVELOPMENT, draw_player
 from bclone.experiments.catalogue import Setup
 from bclone.experiments.people import VISIT, random_person
-from bclone.seeds import derive, stream
 
 UNLIKE, NOISY, ALIKE = "unlike the models", "noisy", "noisy, and alike"
 _MEMBERS = 20

@@ -6,13 +6,13 @@ from statistics import mean, median
 from typing import Any
 
 import bclone
-from bclone.domains.balance.domain import Balance
-from bclone.domains.tracking.domain import Tracking
-from bclone.evaluation import energy_distance, energy_score
+from bclone.core.clones.resolving import find_clone
+from bclone.core.play.evaluation import energy_distance, energy_score
+from bclone.core.play.simulation import replay_all
 from bclone.experiments.analysis.populations import ALIKE, NOISY, UNLIKE, members_of, pooled, runs_of
 from bclone.experiments.catalogue import Result, Setup
-from bclone.players import find_clone
-from bclone.simulation import replay_all
+from bclone.games.balance.domain import Balance
+from bclone.games.tracking.domain import Tracking
 
 _SEEN, _UNSEEN, _PLAYERS, _PLAYS = "maze-6", "maze-5", 12, 60
 _WRONG_GROUP = {UNLIKE: ALIKE, NOISY: ALIKE, ALIKE: UNLIKE}

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 import bclone
+from bclone.board.design.courses import Course
+from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.design.strangers import Stranger, cloned_strangers
-from bclone.level_design.courses import Course
-from bclone.level_design.losses import PLACE_RADIUS, Loss, losses_of, troubles_of
+from bclone.games.balance.losses import PLACE_RADIUS, Loss, losses_of, troubles_of
 from bclone.physics.balance.board import WON
-from bclone.seeds import derive, stream
 
 _BUILT_IN = ("maze-7", "maze-9", "maze-10")
 _LEVELS, _TRUE_RUNS = 20, 200

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 import bclone
-from bclone.domains.balance.experience import DIRECTIONS
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.design.hidden_players import hidden_person
 from bclone.experiments.people import random_person
+from bclone.games.balance.experience import DIRECTIONS
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import PLAYING, WON, Ball, Board, ball_at_start, board_of, outcome
 from bclone.physics.compiled import kernel

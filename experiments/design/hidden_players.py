@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import bclone
+from bclone.core.seeds import derive
 from bclone.experiments.people import random_person, record_visit
 from bclone.physics.balance.level import Level
-from bclone.seeds import derive
 
 
 class Hidden(NamedTuple):

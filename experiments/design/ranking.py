@@ -7,10 +7,10 @@ from typing import Any
 from scipy.stats import spearmanr
 
 import bclone
+from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.design.hidden_players import hidden_person
 from bclone.experiments.people import win_rate
-from bclone.seeds import derive, stream
 
 _RUNS = 400
 

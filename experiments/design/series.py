@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 import bclone
+from bclone.board.design.charts import series_figure
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.design.strangers import Stranger, cloned_strangers
 from bclone.experiments.people import WIN_RATE_RUNS
-from bclone.reports.level_charts import series_figure
-from bclone.seeds import derive
 
 TARGETS = (0.9, 0.7, 0.5, 0.3)
 _NEAR = 0.15

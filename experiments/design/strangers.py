@@ -4,10 +4,10 @@ from functools import partial
 from typing import NamedTuple
 
 import bclone
+from bclone.core.seeds import derive
 from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, SimulatedPlayer, draw_player
 from bclone.experiments.catalogue import Setup
 from bclone.experiments.people import VISIT
-from bclone.seeds import derive
 
 
 class Stranger(NamedTuple):

@@ -9,20 +9,20 @@ import numpy as np
 import bclone
 from bclone.controllers.balance.view import BOARD, act
 from bclone.controllers.pilots import LIVE, pilot_of
-from bclone.domains.balance.atlas import atlas_of, route_taken
-from bclone.domains.balance.domain import Balance
-from bclone.domains.balance.rollouts import begin_run, play_fast
-from bclone.domains.domain import Player
+from bclone.core.clones.profile import OtherModel, Profile
+from bclone.core.clones.resolving import find_clone
+from bclone.core.contract.domain import Player
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.embedding import tools
 from bclone.experiments.measuring import scratch_folder
+from bclone.games.balance.atlas import atlas_of, route_taken
+from bclone.games.balance.domain import Balance
+from bclone.games.balance.rollouts import begin_run, play_fast
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.balance.board import DT, Ball, board_of
 from bclone.physics.balance.level import FLOOR, Level
 from bclone.physics.vectors import Vectors
-from bclone.players import find_clone
-from bclone.profile import OtherModel, Profile
-from bclone.search.box import random_params
-from bclone.seeds import stream
 from bclone.traces.trace import Floats
 
 TOLERANCE = 1e-4

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 import bclone
+from bclone.core.clones.resolving import AgentLike
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.embedding import tools
 from bclone.experiments.embedding.scene import Game, play_in_godot
 from bclone.experiments.measuring import scratch_folder
 from bclone.physics.balance.recordings import BALL, won
-from bclone.players import AgentLike
-from bclone.seeds import derive
 from bclone.traces.trace import Trace
 
 #: A simulated player, a level that it wins only some of the time, and the game.

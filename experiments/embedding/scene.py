@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import bclone
+from bclone.core.clones.resolving import AgentLike
 from bclone.experiments.embedding import tools
 from bclone.physics.balance.level import Level
-from bclone.players import AgentLike
 
 
 class Game(NamedTuple):

@@ -4,15 +4,15 @@ from functools import partial
 
 from bclone.controllers.navigator.memory import raise_alarm
 from bclone.controllers.navigator.space import GOAL
-from bclone.domains.navigator.advisor import Advisor
-from bclone.domains.navigator.flight import Flight, Pilots
-from bclone.domains.navigator.measures import adaptation
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import PAIRS, count, mean, numbers
+from bclone.games.navigator.advisor import Advisor
+from bclone.games.navigator.flight import Flight, Pilots
+from bclone.games.navigator.measures import adaptation
 from bclone.physics.navigator.rules import RATE
 from bclone.physics.navigator.scenario import one_change
-from bclone.research.statistics import margin
-from bclone.seeds import derive
+from bclone.research.studies.comparisons import margin
 
 _CHANGE = 150
 

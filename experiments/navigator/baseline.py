@@ -2,7 +2,7 @@
 
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import baseline_scores, count, mean
-from bclone.research.statistics import margin
+from bclone.research.studies.comparisons import margin
 
 _PUBLISHED = {"avoid": 20875, "match": 18512, "destroy": 18512, "create": 20300}
 

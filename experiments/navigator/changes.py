@@ -7,11 +7,11 @@ from typing import Any
 from matplotlib.figure import Figure
 from scipy import stats
 
+from bclone.core.display.figures import CLONE, RECORDED, panels
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import LATE, PAIRS, Game, arrow, mean, numbers, play_pairs, shortfall, timely
-from bclone.figures import CLONE, RECORDED, panels
 from bclone.physics.navigator.rules import POINTS, goal_distance
-from bclone.research.statistics import margin
+from bclone.research.studies.comparisons import margin
 
 _PUBLISHED_DETECTION = {("match", "destroy"): 4.99, ("avoid", "create"): 35.1}
 _PUBLISHED_SHORTFALL = {("match", "create"): 7585, ("avoid", "create"): 10714}

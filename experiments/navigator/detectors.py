@@ -9,13 +9,13 @@ from typing import Any
 from bclone.controllers.navigator.detectors import OUTSIDE, Detector
 from bclone.controllers.navigator.memory import LOSS
 from bclone.controllers.navigator.space import ADAPTIVE
-from bclone.domains.navigator.domain import fly
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import LATE, mean, numbers, play_pairs
+from bclone.games.navigator.domain import fly
 from bclone.physics.navigator.rules import POINTS
 from bclone.physics.navigator.scenario import BUILT_IN
-from bclone.research.statistics import margin
-from bclone.seeds import derive
+from bclone.research.studies.comparisons import margin
 
 # The thesis had 95 in 120 hours.
 _PUBLISHED_RATE = 95 / 120

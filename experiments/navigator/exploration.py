@@ -3,13 +3,13 @@
 from typing import Any
 
 from bclone.controllers.navigator.space import ADAPTIVE
-from bclone.domains.navigator.domain import fly
-from bclone.domains.navigator.measures import adaptation
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import LATE, PAIRS, count, ideal, mean, numbers, play_pairs, shortfall
+from bclone.games.navigator.domain import fly
+from bclone.games.navigator.measures import adaptation
 from bclone.physics.navigator.scenario import BUILT_IN, Scenario, one_change
-from bclone.research.statistics import margin
-from bclone.seeds import derive
+from bclone.research.studies.comparisons import margin
 from bclone.traces.trace import Floats
 
 # All with the published detector in version 2, so that only the exploration differs.

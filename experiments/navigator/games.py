@@ -10,12 +10,12 @@ import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.navigator.space import GOAL
-from bclone.domains.navigator.domain import fly
-from bclone.domains.navigator.measures import Adaptation, adaptation
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Setup
+from bclone.games.navigator.domain import fly
+from bclone.games.navigator.measures import Adaptation, adaptation
 from bclone.physics.navigator.rules import POINTS
 from bclone.physics.navigator.scenario import BUILT_IN, Scenario, one_change
-from bclone.seeds import derive
 from bclone.traces.trace import Floats
 
 PAIRS = tuple(permutations(POINTS, 2))

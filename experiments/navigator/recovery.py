@@ -7,15 +7,15 @@ import numpy as np
 
 from bclone.controllers.navigator.space import GOAL
 from bclone.controllers.parameters import Params
-from bclone.domains.navigator.domain import Navigator
-from bclone.domains.navigator.flight import Flight, Pilots
-from bclone.domains.navigator.measures import adaptation
+from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import LATE
 from bclone.experiments.recovering import Recovery, closed
+from bclone.games.navigator.domain import Navigator
+from bclone.games.navigator.flight import Flight, Pilots
+from bclone.games.navigator.measures import adaptation
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.navigator.scenario import BUILT_IN
-from bclone.search.box import random_params
-from bclone.seeds import derive, stream
 
 _DISCRETE = [name for name, entry in GOAL.space.items() if entry.kind in ("boolean", "choice")]
 

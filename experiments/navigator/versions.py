@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from bclone.core.display.figures import CLONE, RECORDED, panels
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.navigator.games import PAIRS, arrow, mean, numbers, play_pairs, timely
-from bclone.figures import CLONE, RECORDED, panels
 
 _PUBLISHED_T = {
     ("avoid", "create"): -20.099,

@@ -6,17 +6,17 @@ from itertools import cycle, islice
 from typing import Any
 
 import bclone
+from bclone.board.teachers import PUBLISHED_GROUPS, winning_teacher
 from bclone.controllers.balance.cascade import AGENT
-from bclone.domains.balance.domain import Balance
-from bclone.evaluation import energy_distance
+from bclone.core.play.evaluation import energy_distance
+from bclone.core.seeds import derive, stream
 from bclone.experiments.analysis.populations import NOISY, UNLIKE, members_of, pooled
 from bclone.experiments.bench.players import DEVELOPMENT, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.peers.contest import Contest, Play, medians
 from bclone.experiments.peers.games import BoardGame
 from bclone.experiments.people import random_person
-from bclone.seeds import derive, stream
-from bclone.teachers import PUBLISHED_GROUPS, winning_teacher
+from bclone.games.balance.domain import Balance
 
 _COUNTS = (1, 3, 10, 30)
 # The first already has holes, walls and turns both ways. A scripted teacher repeats itself once these are used up.

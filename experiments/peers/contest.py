@@ -8,12 +8,12 @@ import numpy as np
 import scipy
 
 import bclone
-from bclone.domains.domain import Player
+from bclone.core.clones.resolving import find_clone, find_player
+from bclone.core.contract.domain import Player
+from bclone.core.play.simulation import replay_all
 from bclone.experiments.catalogue import Result
 from bclone.experiments.peers.network import Game, Network, train
 from bclone.experiments.peers.searches import SEARCHES, search
-from bclone.players import find_clone, find_player
-from bclone.simulation import replay_all
 
 OURS, NETWORK = "bclone", "MLP"
 METHODS = (OURS, NETWORK, *SEARCHES)

@@ -7,8 +7,8 @@ import numpy as np
 from bclone.controllers.balance.route import USUAL_STYLE, Route, plan, waypoint_cell
 from bclone.controllers.balance.steering import cell_centre
 from bclone.controllers.balance.terrain import terrain_of
-from bclone.domains.tracking import trials
 from bclone.experiments.peers.network import Policy
+from bclone.games.tracking import trials
 from bclone.physics.balance import recordings, twin
 from bclone.physics.balance.board import PLAYING, RATE, Ball, Board, Run, board_of, cell_at, is_wall, locate, outcome
 from bclone.physics.compiled import kernel

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from bclone.domains.domain import Domain
-from bclone.evaluation import energy_score
+from bclone.core.contract.domain import Domain
+from bclone.core.play.evaluation import energy_score
 from bclone.traces.errors import optional_module
 from bclone.traces.trace import Floats, Trace
 

@@ -10,10 +10,10 @@ import optuna
 from scipy.optimize import Bounds, differential_evolution
 
 from bclone.controllers.parameters import Params
-from bclone.domains.domain import Domain, Player, prepare
-from bclone.fitting.infer.problem import Problem
+from bclone.core.contract.domain import Domain, Player, prepare
+from bclone.core.threads import Crew
+from bclone.inference.search.problem import Problem
 from bclone.traces.trace import Floats, Trace
-from bclone.workers import Crew
 
 #: From points of shape (candidates, parameters) to their scores.
 Score = Callable[[Floats], Floats]

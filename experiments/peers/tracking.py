@@ -5,11 +5,11 @@ from statistics import mean
 from typing import Any
 
 import bclone
-from bclone.domains.tracking.domain import Tracking
-from bclone.evaluation import energy_score
+from bclone.core.play.evaluation import energy_score
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.peers.contest import Contest, Play, medians
 from bclone.experiments.peers.games import CursorGame
+from bclone.games.tracking.domain import Tracking
 
 _PLAYS = 16
 

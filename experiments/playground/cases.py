@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
 
-from bclone.domains.playground.measures import INTERVAL, activity_counts, contrasts, rewards, shares
-from bclone.domains.playground.recess import Recess
+from bclone.core.display.figures import panels
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.playground.predictions import chi_squared, judge_predictions
 from bclone.experiments.playground.runs import CASES, MODES, SIGNIFICANT, individuality, play_set, reward
-from bclone.figures import panels
+from bclone.games.playground.measures import INTERVAL, activity_counts, contrasts, rewards, shares
+from bclone.games.playground.recess import Recess
 from bclone.physics.playground.plans import ACTIVITIES
-from bclone.research.statistics import margin
+from bclone.research.studies.comparisons import margin
 
 _COLOURS = ("#0072b2", "#d55e00", "#999999")
 

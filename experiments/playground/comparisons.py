@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 from scipy import stats
 
-from bclone.domains.playground.measures import contrasts
-from bclone.domains.playground.recess import Recess
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.playground.runs import CASES, MODES, SIGNIFICANT, play_set
-from bclone.research.statistics import holm
+from bclone.games.playground.measures import contrasts
+from bclone.games.playground.recess import Recess
+from bclone.research.studies.comparisons import holm
 
 _BLOCKS = 10
 _FLIPS = np.array(list(product((1, -1), repeat=_BLOCKS)))

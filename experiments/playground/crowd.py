@@ -6,11 +6,11 @@ import numpy as np
 from scipy import special, stats
 
 from bclone.controllers.playground.space import CHILD
-from bclone.domains.playground.casts import load_cast
-from bclone.domains.playground.crowds import cluster, groups_of, habits
-from bclone.domains.playground.domain import run as play
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
-from bclone.seeds import derive
+from bclone.games.playground.casts import load_cast
+from bclone.games.playground.crowds import cluster, groups_of, habits
+from bclone.games.playground.domain import run as play
 
 
 def run(setup: Setup) -> Result:

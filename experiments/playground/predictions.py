@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import stats
 
-from bclone.domains.playground.measures import activity_counts, contrasts, shares
-from bclone.domains.playground.recess import Recess
 from bclone.experiments.playground.runs import CASES, MODES, SIGNIFICANT, individuality, reward, right_way
+from bclone.games.playground.measures import activity_counts, contrasts, shares
+from bclone.games.playground.recess import Recess
 from bclone.physics.playground.yard import BEGIN
 from bclone.traces.trace import Floats
 

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.playground.space import CHILD, GOALS
-from bclone.domains.playground.casts import load_cast
-from bclone.domains.playground.domain import Playground
-from bclone.domains.playground.forecasts import is_a_choice
+from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.recovering import Recovery, closed
+from bclone.games.playground.casts import load_cast
+from bclone.games.playground.domain import Playground
+from bclone.games.playground.forecasts import is_a_choice
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.playground.plans import NODES
 from bclone.physics.playground.yard import BEGIN
-from bclone.search.box import random_params
-from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats, Trace
 
 _LEARNERS, _BOOLEANS = 10, ("adaptation", "context", "path_division")

@@ -6,13 +6,13 @@ import numpy as np
 
 from bclone.controllers.parameters import Value
 from bclone.controllers.playground.space import CHILD, EXTENDED
-from bclone.domains.playground.casts import load_cast
-from bclone.domains.playground.domain import run as play_out
-from bclone.domains.playground.measures import contrasts, path_counts, rewards
-from bclone.domains.playground.recess import Recess
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Setup
+from bclone.games.playground.casts import load_cast
+from bclone.games.playground.domain import run as play_out
+from bclone.games.playground.measures import contrasts, path_counts, rewards
+from bclone.games.playground.recess import Recess
 from bclone.physics.playground.plans import PATHS
-from bclone.seeds import derive
 
 CASES = (1, 2, 3, 4, 5)
 MODES: dict[str, dict[str, Value]] = {

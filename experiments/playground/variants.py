@@ -6,12 +6,12 @@ import numpy as np
 
 from bclone.controllers.parameters import Value
 from bclone.controllers.playground.space import EXTENDED
-from bclone.domains.playground.measures import activity_counts, shares
-from bclone.domains.playground.recess import Recess
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.playground.runs import CASES, MODES, play_set, reward, right_way
+from bclone.games.playground.measures import activity_counts, shares
+from bclone.games.playground.recess import Recess
 from bclone.physics.playground.yard import END
-from bclone.research.statistics import margin
+from bclone.research.studies.comparisons import margin
 
 _BACK_OFF = {"back_off": EXTENDED.space["back_off"].default}
 _VARIANTS: dict[str, dict[str, Value]] = {

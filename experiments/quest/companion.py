@@ -6,11 +6,11 @@ from itertools import groupby, islice
 from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.scripted import SCRIPTED
-from bclone.domains.quest.levels import with_companion
-from bclone.domains.quest.planner import PLANNER, built_in_library
-from bclone.domains.quest.playing import STYLES, Party, style
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import mcnemar, numbers, rate, size, wins
+from bclone.games.quest.levels import with_companion
+from bclone.games.quest.planner import PLANNER, built_in_library
+from bclone.games.quest.playing import STYLES, Party, style
 from bclone.physics.quest.generator import generate
 
 

@@ -9,12 +9,12 @@ from scipy import stats
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
-from bclone.domains.quest.planner import PLANNER
-from bclone.domains.quest.playing import STYLES, Party, demonstrate
+from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Setup
+from bclone.games.quest.planner import PLANNER
+from bclone.games.quest.playing import STYLES, Party, demonstrate
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import Map
-from bclone.seeds import derive
 
 
 def numbers(seed: int, purpose: str) -> Iterator[int]:

@@ -10,17 +10,17 @@ import numpy as np
 import bclone
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.learning import learn
-from bclone.domains.quest.domain import Quest
-from bclone.domains.quest.forecasts import next_goals
-from bclone.domains.quest.planner import PLANNER
-from bclone.domains.quest.playing import Party, demonstrate
-from bclone.domains.quest.scripted import SCRIPTED
+from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import numbers, style_for, wins
 from bclone.experiments.recovering import Recovery
+from bclone.games.quest.domain import Quest
+from bclone.games.quest.forecasts import next_goals
+from bclone.games.quest.planner import PLANNER
+from bclone.games.quest.playing import Party, demonstrate
+from bclone.games.quest.scripted import SCRIPTED
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.quest.generator import generate
-from bclone.search.box import random_params
-from bclone.seeds import derive, stream
 from bclone.traces.trace import Floats
 
 _NEAREST = SCRIPTED.space.defaults | dict.fromkeys(("keys", "weapons", "armour", "monsters", "doors", "exit"), 0.5)

@@ -8,10 +8,10 @@ import numpy as np
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
-from bclone.domains.quest.planner import PLANNER
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import time_fit
 from bclone.experiments.quest.demonstrations import numbers, size, won_games
+from bclone.games.quest.planner import PLANNER
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.routes import obstacles, survey
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.learning import learn
-from bclone.domains.quest.measures import style_of
-from bclone.domains.quest.planner import PLANNER
-from bclone.domains.quest.playing import STYLES, demonstrate
+from bclone.core.display.figures import CLONE, RECORDED, panels
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quest.demonstrations import mcnemar, numbers, planned, rate, size, style_for, wins, won_games
-from bclone.figures import CLONE, RECORDED, panels
+from bclone.games.quest.measures import style_of
+from bclone.games.quest.planner import PLANNER
+from bclone.games.quest.playing import STYLES, demonstrate
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import Map
 

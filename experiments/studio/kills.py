@@ -12,11 +12,11 @@ import psutil
 from websockets import WebSocketException
 
 import bclone
-from bclone.clinic.workspace import Workspace
+from bclone.clinic.records.workspace import Workspace
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
 from bclone.experiments.studio.driver import RunningStudio, play_out
-from bclone.seeds import stream
 
 # Held to the left, the ball rolls over this level's open edge within two seconds.
 _LEVEL, _TILT = "maze-7", (-0.6, 1.0)

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from bclone.clinic.workspace import Workspace
+from bclone.clinic.records.workspace import Workspace
+from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
 from bclone.experiments.people import VISIT, record_visit
 from bclone.experiments.studio.driver import RunningStudio, chromium, play_out
-from bclone.seeds import stream
 
 # From the key's own time stamp until the first frame with the server's new tilt has been rendered.
 _STOPWATCH = """() => {

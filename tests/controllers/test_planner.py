@@ -12,13 +12,13 @@ from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
 from bclone.controllers.quest.scripted import SCRIPTED
 from bclone.controllers.quest.space import REPAIRS
-from bclone.domains.quest.planner import PLANNER, built_in_library
-from bclone.domains.quest.playing import STYLES, Party, demonstrate, style
+from bclone.core.seeds import stream
+from bclone.games.quest.planner import PLANNER, built_in_library
+from bclone.games.quest.playing import STYLES, Party, demonstrate, style
+from bclone.inference.optimizers.box import random_params
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import parse_map
 from bclone.physics.quest.world import Input
-from bclone.search.box import random_params
-from bclone.seeds import stream
 
 VERBS = {"s": "step", "o": "open", "a": "attack", "p": "pick up", "e": "equip", "x": "drop"}
 WAYS = {"u": "up", "d": "down", "l": "left", "r": "right"}

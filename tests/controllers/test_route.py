@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
 from bclone import InputError
-from bclone.domains.balance.routes import find_way
+from bclone.core.clones.resolving import find_player
+from bclone.games.balance.routes import find_way
 from bclone.physics.balance.level import Level
-from bclone.players import find_player
 
 NO_COSTS = {"wall_factor": 0, "hole_value": 0, "hole_radius": 0}
 

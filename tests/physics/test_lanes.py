@@ -16,8 +16,8 @@ from bclone.physics.lanes import WIDTH
 ROLL = """import json, bclone
 from bclone.controllers.balance.view import BOARD
 from bclone.controllers.pilots import pilot_of
-from bclone.domains.balance import rollouts
-from bclone.domains.registry import get_domain
+from bclone.games.balance import rollouts
+from bclone.core.contract.registry import get_domain
 runs = bclone.simulate("maze-6", "human", runs=3)
 loop = pilot_of(get_domain().agents["human"], BOARD)._copy(rollouts._roll_all).for_python
 print(json.dumps([[run["x"][:200].tolist() for run in runs], loop.inspect_asm(loop.signatures[0])]))

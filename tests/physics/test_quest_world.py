@@ -1,6 +1,6 @@
 import pytest
 
-from bclone.domains.quest.levels import load_map
+from bclone.games.quest.levels import load_map
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import parse_map
 from bclone.physics.quest.solver import is_winnable

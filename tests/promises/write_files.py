@@ -15,14 +15,14 @@ import numpy as np
 from starlette.testclient import TestClient
 
 import bclone
+from bclone.clinic.example.simulated_patient import Patient
 
 # No public call stores a visit of a simulated player, so the workspace needs these. No test imports this script.
-from bclone.clinic.conditions import Conditions
-from bclone.clinic.player_folder import PlayerRecord
-from bclone.clinic.predictions import Queued
-from bclone.clinic.simulated import Patient
-from bclone.clinic.visit import VisitRecord
-from bclone.clinic.workspace import Workspace
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.predictions import Queued
+from bclone.clinic.records.player_folder import PlayerRecord
+from bclone.clinic.records.visit import VisitRecord
+from bclone.clinic.records.workspace import Workspace
 from bclone.studio.app import create_app
 from bclone.studio.games.folder import GameFolder
 from bclone.studio.state import Studio

@@ -11,15 +11,15 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
 
-from bclone.clinic.names import safe_name
-from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.predictions import Queued
-from bclone.clinic.shelf import version_of
-from bclone.level_design.board_clone import BoardClone, find_board_clones
-from bclone.level_design.brief import Brief
-from bclone.level_design.design import Design, design
-from bclone.level_design.preview import predict
-from bclone.level_design.series import design_series
+from bclone.board.design.brief import Brief
+from bclone.board.design.design import Design, design
+from bclone.board.design.series import design_series
+from bclone.board.players import BoardClone, find_board_clones
+from bclone.clinic.measures.predictions import Queued
+from bclone.clinic.records.names import safe_name
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.shelf import version_of
+from bclone.games.balance.preview import predict
 from bclone.physics.balance.exporting import TILED, level_text
 from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiles_picture
 from bclone.physics.balance.level import Level

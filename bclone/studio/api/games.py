@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Response, WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
-from bclone.domains.registry import get_domain
-from bclone.fitting.fit import fit
-from bclone.players import find_player
-from bclone.profile import Profile
+from bclone.core.clones.profile import Profile
+from bclone.core.clones.resolving import find_player
+from bclone.core.contract.registry import get_domain
+from bclone.inference.fit import fit
 from bclone.studio.games.folder import GameFolder, glance
 from bclone.studio.games.session import Opening, Session
 from bclone.studio.jobs import Job, sentence

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Query, Request
 from pydantic import TypeAdapter
 
-from bclone.clinic.answers import Asked, Attempt, KeptAnswers, Reply, read_answered
-from bclone.clinic.exported_sway import ExportedSway, sway_of
-from bclone.clinic.imported import ID_LENGTH, IMPORTED, ImportedFile, Imports, Task
-from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.visit_folder import VisitFolder
+from bclone.clinic.records.answers import Asked, Attempt, KeptAnswers, Reply, read_answered
+from bclone.clinic.records.exported_sway import ExportedSway, sway_of
+from bclone.clinic.records.imported import ID_LENGTH, IMPORTED, ImportedFile, Imports, Task
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.studio.jobs import sentence
 from bclone.studio.state import Studio, TheStudio, TheVisit, Undoable
 from bclone.traces.errors import InputError

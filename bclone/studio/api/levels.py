@@ -8,8 +8,8 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from bclone.clinic.names import MissingError, safe_name
-from bclone.clinic.shelf import version_of
+from bclone.clinic.records.names import MissingError, safe_name
+from bclone.clinic.records.shelf import version_of
 from bclone.physics.balance.exporting import level_text
 from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiles_picture
 from bclone.physics.balance.level import Level

@@ -9,12 +9,12 @@ from typing import Any, Literal
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from bclone.clinic.conditions import Conditions
-from bclone.clinic.names import stamp
-from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.stance import tare_meta
-from bclone.clinic.training import Training
-from bclone.clinic.visit_folder import Status, VisitFolder
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.stance import tare_meta
+from bclone.clinic.records.names import stamp
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.training import Training
+from bclone.clinic.records.visit_folder import Status, VisitFolder
 from bclone.physics.balance.board import DT
 from bclone.physics.balance.level import Level
 from bclone.studio.drafts import Draft

@@ -26,8 +26,8 @@ def _folder(root: Path, participant: int) -> GameFolder:
 @router.get("")
 def log(studio: TheStudio) -> Response:
     """A row for each game, with the participant's answers."""
-    from bclone.domains.navigator.protocol import log_row
-    from bclone.domains.navigator.recordings import flight_of
+    from bclone.games.navigator.protocol import log_row
+    from bclone.games.navigator.recordings import flight_of
 
     root, rows = studio.workspace.root, list[dict[str, Any]]()
     for code in (code for code in GameFolder.codes(root, "navigator") if code.startswith(_PREFIX)):
@@ -54,7 +54,7 @@ def log(studio: TheStudio) -> Response:
 @router.get("/{participant}")
 def progress(studio: TheStudio, participant: Participant) -> dict[str, Any]:
     """A game that was broken off is kept, and comes up again."""
-    from bclone.domains.navigator.protocol import schedule
+    from bclone.games.navigator.protocol import schedule
 
     folder = _folder(studio.workspace.root, participant)
     ended = {meta.get("level") for meta in map(glance, folder.runs()) if meta.get("outcome") == "ended"}

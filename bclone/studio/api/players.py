@@ -8,16 +8,16 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from bclone.clinic.archive import export_player, restore_player
-from bclone.clinic.caseload import caseload_csv, overview
-from bclone.clinic.conditions import AffectedSide
-from bclone.clinic.damage import damage_in
-from bclone.clinic.example import EXAMPLE, make_example
-from bclone.clinic.player_folder import PlayerFolder, PlayerRecord
-from bclone.clinic.visit import Notes
-from bclone.reports.pages import Subject
-from bclone.reports.progress_page import progress_page
-from bclone.simulation import simulate
+from bclone.clinic.example.visits import EXAMPLE, make_example
+from bclone.clinic.measures.conditions import AffectedSide
+from bclone.clinic.records.archive import export_player, restore_player
+from bclone.clinic.records.damage import damage_in
+from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
+from bclone.clinic.records.visit import Notes
+from bclone.clinic.reports.caseload import caseload_csv, overview
+from bclone.clinic.reports.progress_page import progress_page
+from bclone.core.display.pages import Subject
+from bclone.core.play.simulation import simulate
 from bclone.studio.jobs import Job
 from bclone.studio.state import ThePlayer, TheStudio, Undoable
 from bclone.studio.views import download, path_view, queued_view

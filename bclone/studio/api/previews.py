@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 from fastapi.concurrency import run_in_threadpool
 
+from bclone.board.design.audience import AudiencePreview, survey
+from bclone.board.design.charts import heat_shades
+from bclone.board.design.edits import Suggestion, suggest_edits
+from bclone.board.players import find_board_clone
 from bclone.controllers.balance.human import AGENT
-from bclone.level_design.audience import AudiencePreview, survey
-from bclone.level_design.board_clone import find_board_clone
-from bclone.level_design.edits import Suggestion, suggest_edits
-from bclone.level_design.preview import Preview, predict
+from bclone.core.clones.resolving import AgentLike
+from bclone.games.balance.preview import Preview, predict
 from bclone.physics.balance.level import Level
-from bclone.players import AgentLike
-from bclone.reports.level_charts import heat_shades
 from bclone.studio.drafts import Draft
 from bclone.studio.roster import PRESET
 from bclone.studio.state import TheStudio

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
-from bclone.clinic.visit_folder import Status, glance
+from bclone.clinic.records.visit_folder import Status, glance
+from bclone.core.clones.resolving import find_clone
+from bclone.core.play.simulation import replay_all
 from bclone.physics.balance.recordings import level_of
-from bclone.players import find_clone
-from bclone.simulation import replay_all
 from bclone.studio.state import ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view, path_view
 

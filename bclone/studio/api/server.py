@@ -5,8 +5,8 @@ from typing import Any
 import segno
 from fastapi import APIRouter, Response
 
-from bclone.clinic.names import MissingError
-from bclone.clinic.stance import LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS
+from bclone.clinic.measures.stance import LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS
+from bclone.clinic.records.names import MissingError
 from bclone.studio.state import TheStudio
 from bclone.studio.views import download
 from bclone.traces.errors import InputError

@@ -5,13 +5,13 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from bclone.clinic.advice import advise
-from bclone.clinic.dose import dose_of
-from bclone.clinic.player_folder import PlayerFolder
-from bclone.clinic.training import Aims, Plan, Session, Training
-from bclone.clinic.visit_folder import VisitFolder
-from bclone.coaching.coach import skill_of
-from bclone.level_design.board_clone import find_board_clone
+from bclone.board.coaching.coach import skill_of
+from bclone.board.players import find_board_clone
+from bclone.clinic.measures.dose import dose_of
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.training import Aims, Plan, Session, Training
+from bclone.clinic.records.visit_folder import VisitFolder
+from bclone.clinic.reports.advice import advise
 from bclone.studio.state import TheOpenVisit, ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view
 from bclone.traces.errors import InputError

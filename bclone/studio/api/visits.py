@@ -11,20 +11,21 @@ from fastapi import APIRouter, Body
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from bclone.clinic.conditions import AffectedSide, Conditions, Device, Support
-from bclone.clinic.damage import damage_in, set_aside
-from bclone.clinic.names import stamp
-from bclone.clinic.stance import board_log, scale_for, tare_meta
-from bclone.clinic.training import Training
-from bclone.clinic.visit import SUGGESTED_LEVELS, Notes, VisitRecord
-from bclone.clinic.visit_folder import VisitFolder, glance
-from bclone.domains.balance.legs import SIDES
-from bclone.domains.balance.sides import MEASURING_LEVELS
-from bclone.fitting.fit import fit
+from bclone.clinic.measures.conditions import AffectedSide, Conditions, Device, Support
+from bclone.clinic.measures.stance import board_log, scale_for, tare_meta
+from bclone.clinic.records.damage import damage_in, set_aside
+from bclone.clinic.records.names import stamp
+from bclone.clinic.records.training import Training
+from bclone.clinic.records.visit import SUGGESTED_LEVELS, Notes, VisitRecord
+from bclone.clinic.records.visit_folder import VisitFolder, glance
+from bclone.clinic.reports.visit_page import visit_page
+from bclone.core.clones.profile import Profile
+from bclone.core.display.pages import Subject
+from bclone.core.threads import OnProgress
+from bclone.games.balance.legs import SIDES
+from bclone.games.balance.sides import MEASURING_LEVELS
+from bclone.inference.fit import fit
 from bclone.physics.balance.level_files import load_level
-from bclone.profile import Profile
-from bclone.reports.pages import Subject
-from bclone.reports.visit_page import visit_page
 from bclone.studio.api.runs import run_view
 from bclone.studio.game import Loads
 from bclone.studio.jobs import Job
@@ -33,7 +34,6 @@ from bclone.studio.views import level_view, queued_view
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load
 from bclone.traces.trace import Trace
-from bclone.workers import OnProgress
 
 router = APIRouter(prefix="/players/{player}/visits")
 

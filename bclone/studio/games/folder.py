@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from bclone.clinic.names import MissingError, safe_name
-from bclone.profile import Profile, load_profile
+from bclone.clinic.records.names import MissingError, safe_name
+from bclone.core.clones.profile import Profile, load_profile
 from bclone.traces.errors import InputError
 from bclone.traces.records import read_record, write_record
 from bclone.traces.storage import Saver

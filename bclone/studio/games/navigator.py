@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from bclone.controllers.navigator.memory import ALARM, LOSS
-from bclone.domains.domain import Player
-from bclone.domains.navigator import protocol
-from bclone.domains.navigator.advisor import Advisor
-from bclone.domains.navigator.flight import Flight, Pilots
-from bclone.domains.navigator.following import follow
-from bclone.domains.navigator.measures import times_of
-from bclone.domains.navigator.recordings import Order, Point, Ship, rows_of, table_of, trace_of
+from bclone.core.contract.domain import Player
+from bclone.games.navigator import protocol
+from bclone.games.navigator.advisor import Advisor
+from bclone.games.navigator.flight import Flight, Pilots
+from bclone.games.navigator.following import follow
+from bclone.games.navigator.measures import times_of
+from bclone.games.navigator.recordings import Order, Point, Ship, rows_of, table_of, trace_of
 from bclone.physics.navigator.rules import COLOURS, RATE
 from bclone.physics.navigator.scenario import BUILT_IN
 from bclone.physics.navigator.sky import MOST_POINTS, NOTHING, OUTCOME, ROW

@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field
 from bclone.controllers.playground.goals import level_of
 from bclone.controllers.playground.learning import ANY_CONTEXT
 from bclone.controllers.playground.space import AIMS, CHILD, GOALS
-from bclone.domains.domain import Player
-from bclone.domains.playground.casts import LEVELS, Cast, Child, load_cast
-from bclone.domains.playground.recess import Recess, least_liked
-from bclone.domains.playground.recordings import Order, rows_of, trace_of
+from bclone.core.contract.domain import Player
+from bclone.core.seeds import world_seed
+from bclone.games.playground.casts import LEVELS, Cast, Child, load_cast
+from bclone.games.playground.recess import Recess, least_liked
+from bclone.games.playground.recordings import Order, rows_of, trace_of
 from bclone.physics.playground import plans
 from bclone.physics.playground.plans import ACTIVITIES, CATEGORIES, LISTEN, MANNERS
 from bclone.physics.playground.yard import BEGIN, END, NOBODY
-from bclone.seeds import world_seed
 from bclone.studio.games.session import Opening, Session
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import Trace

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
-from bclone.domains.domain import Player
-from bclone.domains.quest.levels import LEVELS, dealt, load_map
-from bclone.domains.quest.planner import PLANNER
-from bclone.domains.quest.playing import Party
-from bclone.domains.quest.recordings import Order, episode_of, trace_of
-from bclone.domains.registry import get_domain
+from bclone.core.contract.domain import Player
+from bclone.core.contract.registry import get_domain
+from bclone.games.quest.levels import LEVELS, dealt, load_map
+from bclone.games.quest.planner import PLANNER
+from bclone.games.quest.playing import Party
+from bclone.games.quest.recordings import Order, episode_of, trace_of
 from bclone.physics.quest.maps import Entity, Map, parse_map
 from bclone.physics.quest.world import HEALTH, strength
 from bclone.studio.games.folder import GameFolder

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from bclone.domains.domain import Player
-from bclone.players import find_player
+from bclone.core.clones.resolving import find_player
+from bclone.core.contract.domain import Player
 from bclone.studio.games.folder import GameFolder
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import bclone
+from bclone.board.design import evolution
 from bclone.experiments.studio.driver import RunningStudio
-from bclone.level_design import evolution
 from bclone.physics.balance.recordings import level_of
 
 STORED = Path(__file__).parents[2] / "formats/workspace-1"

@@ -1,0 +1,134 @@
+"""Levels that belong together: one layout, which gains holes from each level to the next harder one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bclone.board.design.brief import Brief, share_lost_together
+from bclone.board.design.design import MOST_LEVELS, Design, checked
+from bclone.board.design.easing import Easing
+from bclone.board.design.evolution import Evolution, crew_for, effort_for, newborns
+from bclone.board.players import BoardClone, find_board_clones, play_together
+from bclone.core.clones.resolving import AgentLike
+from bclone.core.seeds import derive
+from bclone.core.threads import OnProgress
+from bclone.games.balance.trials import Trials
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import load_level
+from bclone.traces.errors import InputError
+
+#: A step must be this many standard deviations of its size among the clone's draws: nine in ten then feel it.
+_SURE_STEP = 1.28
+_FIRMNESS, _SPREADING = 10, 0.2
+# Pymunk is slow, and the levels share their walls, so together they get what one level alone would.
+_PYMUNK_RUNS = 10
+
+
+def design_series(
+    agents: AgentLike | Sequence[AgentLike],
+    win_rates: Sequence[float],
+    params: Mapping[str, object] | None = None,
+    *,
+    seconds: float | None = None,
+    train: str | None = None,
+    original: Level | str | Path | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> list[Design]:
+    """Evolve one level for each win rate, in that order. Each has all the holes of any easier one.
+
+    The other arguments are those of `design`.
+    """
+    clones, briefs = find_board_clones(agents, params), [Brief(rate, seconds, train) for rate in win_rates]
+    if not 1 <= len(briefs) <= MOST_LEVELS:
+        raise InputError(f"a series has from 1 to {MOST_LEVELS} win rates, not {len(briefs)}.")
+    own = None if original is None else load_level(original)
+    newborn, effort, report = (
+        newborns(own, bool(train), framed=True),
+        effort_for(clones),
+        on_progress or (lambda doing, done: None),
+    )
+    designs: dict[int, Design] = {}
+    step: _Step | None = None
+
+    def on_generation(done: float) -> None:
+        report(f"Level {len(designs) + 1} of {len(briefs)}", (len(designs) + done) / len(briefs))
+
+    # The hardest comes first, since filling holes always gives an easier level, and a course can run out of walls.
+    hardest_first = sorted(range(len(briefs)), key=lambda index: win_rates[index])
+    with crew_for(clones, workers) as crew:
+        for index, following in zip(hardest_first, [*hardest_first[1:], None], strict=True):
+            brief, luck = briefs[index], derive(seed, "series", index)
+            if step is None:
+                evolution = Evolution(newborn, partial(_miss_of_hardest, clones, brief), effort, crew, luck)
+            else:
+                evolution = Evolution(partial(Easing.random, step.harder, own), step.miss, effort, crew, luck)
+            layout = evolution.run(on_generation)
+            name = f"{own.name if own else train or 'series'}-{index + 1}-of-{len(briefs)}"
+            level, luck = replace(layout.level(), name=name), derive(seed, "check", index)
+            misses = list(step.shortfalls(level, effort.check_runs, luck)) if step else []
+            designs[index] = checked(clones, brief, level, effort.check_runs, _PYMUNK_RUNS, luck, misses)
+            if following is not None:
+                step = _Step(clones, briefs[following], level, win_rates[following] > brief.win_rate)
+    return [designs[index] for index in range(len(briefs))]
+
+
+def _miss_of_hardest(
+    clones: Sequence[BoardClone], brief: Brief, layout: Any, level: Level, runs: int, seed: int
+) -> float:
+    """A level whose losses lie in one place leaves no steps between itself and a level that is always won."""
+    played = play_together(clones, level, runs, seed)
+    together = np.mean([share_lost_together(each, level) for each in played])
+    return _miss(clones, brief, level, played, runs, seed) + _SPREADING * float(together) ** 2
+
+
+def _miss(
+    clones: Sequence[BoardClone], brief: Brief, level: Level, played: Sequence[Trials], runs: int, seed: int
+) -> float:
+    """Sure predictions must not be bought by leaving the curve, as a level that nobody loses would."""
+    off = abs(np.mean([each.wins for each in played]) - brief.win_rate) - 0.4 / runs**0.5
+    return brief.miss(clones, level, runs, seed, played) + _FIRMNESS * float(max(off, 0)) ** 2
+
+
+@dataclass(frozen=True)
+class _Step:
+    """The search for the level just below a finished one."""
+
+    clones: Sequence[BoardClone]
+    brief: Brief
+    harder: Level
+    must_be_easier: bool
+    _harder_plays: dict[tuple[int, int], list[Trials]] = field(default_factory=dict)
+
+    def miss(self, layout: Any, level: Level, runs: int, seed: int) -> float:
+        played = play_together(self.clones, level, runs, seed)
+        miss = _miss(self.clones, self.brief, level, played, runs, seed) + (level.rows == self.harder.rows)
+        return miss + self.must_be_easier * float(np.mean(self._margins(played, runs, seed).clip(max=0) ** 2))
+
+    def shortfalls(self, level: Level, runs: int, seed: int) -> Iterator[str]:
+        if level.rows == self.harder.rows:
+            yield "it is the same as the next harder level"
+        elif self.must_be_easier:
+            margins = self._margins(play_together(self.clones, level, runs, seed), runs, seed)
+            if np.median(margins) <= 0:
+                yield "some players like this one may find it no easier than the next harder level"
+
+    def _margins(self, played: Sequence[Trials], runs: int, seed: int) -> np.ndarray[Any, Any]:
+        """For each clone, the gain in win rate that nine in ten of its draws reach."""
+        if (runs, seed) not in self._harder_plays:
+            self._harder_plays[runs, seed] = play_together(self.clones, self.harder, runs, seed)
+        gains = [
+            own.wins.astype(float) - other.wins
+            for own, other in zip(played, self._harder_plays[runs, seed], strict=True)
+        ]
+        return np.array(
+            [
+                gain.mean() - _SURE_STEP * clone.doubt(gain) ** 0.5
+                for clone, gain in zip(self.clones, gains, strict=True)
+            ]
+        )

@@ -1,0 +1,80 @@
+"""Write a clone, a logger and a scene's script into a game's folder."""
+
+import warnings
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from bclone.board.embedding.contents import contents_of
+from bclone.board.embedding.languages import LANGUAGES
+from bclone.core.clones.resolving import AgentLike, find_clone, warned
+from bclone.games.balance.domain import Balance
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import load_level
+from bclone.traces.errors import InputError, InputWarning, look_up
+from bclone.traces.files import check_writable, read_bytes, write_whole
+
+LevelLike = Level | str | Path
+
+
+def embed(
+    agent: AgentLike,
+    levels: LevelLike | Sequence[LevelLike],
+    params: Mapping[str, object] | None = None,
+    *,
+    language: str,
+    out: str | Path,
+) -> list[Path]:
+    """Write a clone of the board as source code. The files are the clone, a logger, and a script for the scene.
+
+    Files from an earlier call are replaced, unless they were edited.
+
+    Args:
+        agent: A profile or its file, or the name of an agent or a preset.
+        levels: Those that the clone can play and the logger can log. The game asks for each by its name.
+        params: Values that replace the agent's own.
+        language: `csharp`, `gdscript` for Godot 4, or `gdscript3` for Godot 3.
+        out: A folder.
+    """
+    chosen, clone = look_up("language", language, LANGUAGES), warned(find_clone(agent, params=params))
+    if not isinstance(domain := clone.posterior.domain, Balance):
+        raise InputError(f"only players of the board can be embedded, and this one plays '{domain.name}'.")
+    *libraries, scene = paths = [Path(out) / name for name in chosen.files.values()]
+    for path in paths:
+        check_writable(path)
+    if edited := next(filter(_was_edited, libraries), None):
+        raise InputError("this file was edited, or bclone did not write it. Move it, or choose another folder.", edited)
+    sources = chosen.render(contents_of(clone, _distinct(levels)))
+    if _was_edited(scene):
+        warnings.warn(f"{scene} was edited, so it is kept. Delete it to get a new one.", InputWarning, stacklevel=2)
+        del sources[scene.name]
+    for name, source in sources.items():
+        write_whole(Path(out) / name, f"{chosen.comment} {_stamp(source.encode())}\n{source}")
+    return paths
+
+
+def _distinct(levels: LevelLike | Sequence[LevelLike]) -> list[Level]:
+    named: dict[str, Level] = {}
+    for level in map(load_level, [levels] if isinstance(levels, LevelLike) else levels):
+        if named.setdefault(level.name, level) != level:
+            raise InputError(
+                f"two different levels are named '{level.name}', and the game asks for a level by its name. Leave one "
+                "out, or change the name in its file."
+            )
+    if not named:
+        raise InputError("no levels were given. The clone needs its routes through at least one.")
+    return list(named.values())
+
+
+def _stamp(source: bytes) -> str:
+    """Editors and version control change white space by themselves, so that does not count."""
+    return (
+        f"Written by bclone embed, which replaces it unless it is edited ({zlib.crc32(b''.join(source.split())):08x})."
+    )
+
+
+def _was_edited(path: Path) -> bool:
+    if not path.exists():
+        return False
+    first, _, rest = read_bytes(path).partition(b"\n")
+    return _stamp(rest).encode() not in first

@@ -1,0 +1,124 @@
+"""A simulated patient on a board, for the studio's example and for studies. The body is in mm, as a real one is."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.stance import (
+    CORNER_SIGNS,
+    LEAN_ROUNDS,
+    LEAN_SECONDS,
+    STAND_SECONDS,
+    board_columns,
+    board_log,
+)
+from bclone.controllers.balance.human import AGENT
+from bclone.controllers.parameters import Params
+from bclone.core.contract.domain import Player
+from bclone.core.play.simulation import play_runs
+from bclone.games.balance.domain import Balance
+from bclone.games.balance.legs import SIDES
+from bclone.physics.balance.board import DT, RATE
+from bclone.physics.balance.recordings import TILT
+from bclone.traces.reading.boards.corners import HALF_SIZE_MM
+from bclone.traces.trace import SIMULATED, Floats, Trace, blind
+
+_WEIGHT_KG = 70.0
+_DAILY_SHARE = 0.05
+# The lean at which unsteadiness has grown by `noise_gain` times itself.
+_FULL_EFFORT_MM = 100.0
+_SECONDS_TO_START = 0.8
+
+
+@dataclass(frozen=True)
+class Patient:
+    #: The `human` agent's parameters. Those that are measured in tilt come from the fields below.
+    style: Params
+    reach_mm: Mapping[str, float]
+    sway_mm: float
+    tremor_mm: float
+    #: Where they stand at rest, and how far from there they settle in play.
+    stance_mm: tuple[float, float]
+    bias_mm: tuple[float, float]
+
+    def on_a_day(self, rng: np.random.Generator) -> "Patient":
+        """Every number varies on its own with a standard deviation of 5%; a position by 5% of the reach."""
+
+        def varied(value: float) -> float:
+            return value * math.exp(rng.normal(0, _DAILY_SHARE))
+
+        def moved(position: tuple[float, float]) -> tuple[float, float]:
+            x, y = rng.normal(position, _DAILY_SHARE * np.mean(list(self.reach_mm.values())))
+            return float(x), float(y)
+
+        reals = [AGENT.space[name] for name in self.style if AGENT.space[name].kind == "real"]
+        style = {each.name: min(max(varied(float(self.style[each.name])), each.low), each.high) for each in reals}
+        reach = {side: varied(value) for side, value in self.reach_mm.items()}
+        sway, tremor = varied(self.sway_mm), varied(self.tremor_mm)
+        return Patient(self.style | style, reach, sway, tremor, moved(self.stance_mm), moved(self.bias_mm))
+
+    def gaining(self, side: str, factor: float) -> "Patient":
+        return replace(self, reach_mm={**self.reach_mm, side: factor * self.reach_mm[side]})
+
+    def stand(self, rng: np.random.Generator) -> Trace:
+        return self._hold(np.zeros(2), STAND_SECONDS, rng)
+
+    def lean(self, rng: np.random.Generator) -> list[tuple[str, Trace]]:
+        return [
+            (side, self._hold(np.eye(2)[axis] * sign * self.reach_mm[side], LEAN_SECONDS, rng))
+            for side, (axis, sign) in list(SIDES.items()) * LEAN_ROUNDS
+        ]
+
+    def play(self, levels: Sequence[str], conditions: Conditions, rng: np.random.Generator) -> list[Trace]:
+        assert conditions.tilt_scale_mm
+        assert conditions.centre_mm
+        player, runs = Player(Balance(), AGENT, self._params(conditions)), []
+        for level in levels:
+            run = blind(next(play_runs([player], level, 1, None, int(rng.integers(2**31)), 1)))
+            loads = _loads(run.stack(TILT) * conditions.tilt_scale_mm + conditions.centre_mm)
+            runs.append(Trace(run.t, {**run.columns, **board_columns(loads)}, meta={**run.meta, **conditions.meta()}))
+        return runs
+
+    def in_tilt(self, conditions: Conditions) -> dict[str, float]:
+        """The reaches and the bias, as shares of a full tilt."""
+        scale = np.array(conditions.tilt_scale_mm)
+        bias_x, bias_y = (np.add(self.stance_mm, self.bias_mm) - np.array(conditions.centre_mm)) / scale
+        reaches = {f"reach_{side}": float(self.reach_mm[side] / scale[axis]) for side, (axis, _) in SIDES.items()}
+        return reaches | {"bias_x": float(bias_x), "bias_y": float(bias_y)}
+
+    def _params(self, conditions: Conditions) -> Params:
+        """A body may reach further than a full tilt, so these can lie outside the agent's bounds."""
+        params, mean_scale = AGENT.space.defaults | self.style, conditions.mean_scale_mm or 1.0
+        return params | {
+            **self.in_tilt(conditions),
+            "noise": self.sway_mm / mean_scale,
+            "noise_gain": float(params["noise_gain"]) * mean_scale / _FULL_EFFORT_MM,
+            "tremor": self.tremor_mm / mean_scale,
+        }
+
+    def _hold(self, lean: Floats, seconds: float, rng: np.random.Generator) -> Trace:
+        """The same lagging, unsteady and tiring body as in play."""
+        params = AGENT.space.defaults | self.style
+        t = np.arange(round(seconds * RATE) + 1, dtype=float) * DT
+        kept = math.exp(-2 * DT / float(params["body_lag"]))
+        body = [(1 - kept) ** 2], [1, -2 * kept, kept**2]
+        effort = np.outer((t > _SECONDS_TO_START) / (1 + float(params["fatigue"]) * t / 60), lean)
+        spread = self.sway_mm * (1 + float(params["noise_gain"]) * np.abs(effort) / _FULL_EFFORT_MM)
+        spread /= np.linalg.norm(scipy.signal.lfilter(*body, t == 0))
+        phase = 2 * np.pi * (float(params["tremor_hz"]) * t[:, None] + rng.random(2))
+        path = (
+            scipy.signal.lfilter(*body, rng.normal(effort, spread), axis=0)
+            + self.tremor_mm * np.sin(phase)
+            + self.stance_mm
+        )
+        return board_log(t, _loads(path), {"player": SIMULATED})
+
+
+def _loads(path_mm: Floats) -> Floats:
+    """Four loads with this centre of pressure, as far as it lies on the board."""
+    shares = (path_mm / HALF_SIZE_MM).clip(-0.99, 0.99)
+    return _WEIGHT_KG / 4 * (1 + shares[:, None, :] * CORNER_SIGNS).prod(axis=2)

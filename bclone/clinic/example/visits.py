@@ -1,0 +1,53 @@
+"""The simulated example patient: five weekly visits, with a weak left side that reaches further at the last."""
+
+import datetime
+from pathlib import Path
+
+from bclone.clinic.example.simulated_patient import Patient
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.stance import scale_for
+from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
+from bclone.clinic.records.visit import SUGGESTED_LEVELS, VisitRecord
+from bclone.core.seeds import stream
+from bclone.core.threads import OnProgress
+from bclone.games.balance.sides import MEASURING_LEVELS
+from bclone.inference.fit import fit
+
+EXAMPLE = PlayerRecord(
+    code="Example",
+    affected_side="left",
+    notes="A computer model, not a person. Its left reach is made 40% longer at the fifth visit.",
+    simulated=True,
+)
+
+_VISITS = 5
+_LEVELS = tuple(dict.fromkeys((*MEASURING_LEVELS, *SUGGESTED_LEVELS)))
+_PATIENT = Patient(
+    style={"speed": 0.45, "corner_slowing": 0.5, "hesitation": 2.0, "body_lag": 0.25},
+    reach_mm={"left": 48.0, "right": 85.0, "forward": 62.0, "back": 50.0},
+    sway_mm=4.0,
+    tremor_mm=0.0,
+    stance_mm=(14.0, -6.0),
+    bias_mm=(3.0, 0.0),
+)
+
+
+def make_example(folder: Path, on_progress: OnProgress) -> None:
+    """Only the last visit is fitted, to keep the wait short. The others are there to try fitting on."""
+    player = PlayerFolder(folder)
+    player.save(EXAMPLE)
+    for week in range(_VISITS):
+        on_progress("Simulating five visits", 0.03 * week)
+        rng, date = stream(0, "example", week), datetime.date.today() - datetime.timedelta(weeks=_VISITS - 1 - week)
+        today = _PATIENT.gaining("left", 1.4 if week == _VISITS - 1 else 1.0).on_a_day(rng)
+        conditions = Conditions(date=date, device="board", support="one hand", affected_side="left")
+        visit = player.start_visit(VisitRecord(conditions=conditions), f"{date}-100000")
+        standing, leans = today.stand(rng), today.lean(rng)
+        for name, log in [("stand", standing), *((f"reach-{side}", log) for side, log in leans)]:
+            visit.keep_log(log, name)
+        record = visit.record.after_standing(standing).after_leaning(leans)
+        record = record.with_conditions(tilt_scale_mm=record.conditions.tilt_scale_mm or scale_for(record.reach_mm))
+        visit.save(record)
+        for minute, run in enumerate(today.play(_LEVELS, record.conditions, rng), 3):
+            visit.add_run(run, "runs", f"{date}-10{minute:02d}00")
+    visit.save_clone(fit(visit.files("runs"), on_progress=lambda _, done: on_progress("Fitting", 0.15 + 0.85 * done)))

@@ -1,0 +1,1 @@
+"""Players, visits, runs and levels as a workspace stores them."""

@@ -1,0 +1,79 @@
+"""From a force plate's or a board's export, as it was read, to what a visit may keep of it."""
+
+import datetime
+import re
+from typing import NamedTuple
+
+from bclone.clinic.records.answers import Attempt
+from bclone.clinic.records.imported import ImportedFile, Settled, Stand
+from bclone.traces.errors import InputError
+from bclone.traces.reading.questions import UnclearError
+from bclone.traces.reading.reader import Reading
+from bclone.traces.sway import sway
+from bclone.traces.trace import SIMULATED, Trace
+
+#: Anything briefer is a footfall, or stepping on or off.
+SHORTEST_STAND_SECONDS = 2.0
+_MOST_STANDS = 40
+_WRONG_FILE = (
+    "This file holds no centre of pressure that bclone knows, so it has no sway. "
+    "Choose the export of a force plate or a balance board."
+)
+
+
+class ExportedSway(NamedTuple):
+    record: ImportedFile
+    #: One for each stand, without anything that the file said beside its numbers.
+    traces: list[Trace]
+
+
+def sway_of(name: str, attempt: Attempt) -> ExportedSway:
+    """Refuses in words that need no command line."""
+    reading = _board_reading(attempt.outcome)
+    stands = [trace for trace in reading.recordings if trace.seconds >= SHORTEST_STAND_SECONDS]
+    if not stands:
+        raise InputError(
+            f"Nobody stands for {SHORTEST_STAND_SECONDS:g} seconds on end in this file, so it has no sway. "
+            "It may be a recording of walking."
+        )
+    if len(stands) > _MOST_STANDS:
+        raise InputError(f"The file falls into {len(stands)} stands, and the limit is {_MOST_STANDS}. Export fewer.")
+    asked = {question.warning for question in reading.questions}
+    notes = [_without_quotes(_without_options(warning)) for warning in reading.warnings if warning not in asked]
+    if brief := len(reading.recordings) - len(stands):
+        notes.append(f"Left out {brief} stretch{'es' * (brief > 1)} of under {SHORTEST_STAND_SECONDS:g} seconds.")
+    record = ImportedFile(
+        id=name,
+        added=datetime.datetime.now(),
+        source=reading.how.get("layout", "A table of numbers"),
+        kind=attempt.kind,
+        stands=[Stand.model_validate(sway(trace) | {"plate": trace.meta.get("plate")}) for trace in stands],
+        settled=[
+            Settled(question=question.text, answer=answer.label, by=by)
+            for question, answer, by in attempt.asked
+            if answer and by
+        ],
+        notes=list(dict.fromkeys(filter(None, notes))),
+    )
+    return ExportedSway(record, [Trace(trace.t, trace.columns) for trace in stands])
+
+
+def _board_reading(outcome: Reading | InputError) -> Reading:
+    if isinstance(outcome, UnclearError):
+        raise InputError(_without_options(outcome.cause))
+    if isinstance(outcome, InputError):
+        raise InputError(_without_options(outcome.problem) or _WRONG_FILE, line=outcome.line)
+    if outcome.kind != "board":
+        raise InputError("This is a run of a game, and not a stand." if outcome.kind == "ball" else _WRONG_FILE)
+    if any(trace.meta.get("player") == SIMULATED for trace in outcome.recordings):
+        raise InputError("This file is simulated, so it is not added to a real player's visit.")
+    return outcome
+
+
+def _without_options(text: str) -> str:
+    return " ".join(each for each in re.split(r"(?<=[.?]) (?=[A-Z-])", text) if not re.search(r"(^| )--[a-z]", each))
+
+
+def _without_quotes(text: str) -> str:
+    """The reader quotes the file's own words, such as the title of a sheet."""
+    return re.sub(r"(?<!\w)'.*?'(?!\w)", "'…'", text)

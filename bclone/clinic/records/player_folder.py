@@ -1,0 +1,258 @@
+"""A player on disk: a code, and visits."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+from bclone.clinic.measures.conditions import AffectedSide, Conditions
+from bclone.clinic.measures.predictions import Comparison, Queued, compare_with_predictions
+from bclone.clinic.records.damage import damage_in
+from bclone.clinic.records.imported import Imports
+from bclone.clinic.records.names import SAFE_NAME, MissingError, names_like, stamp
+from bclone.clinic.records.training import Training
+from bclone.clinic.records.visit import Notes, Visit, VisitRecord
+from bclone.clinic.records.visit_folder import VisitFolder, glance
+from bclone.core.clones.profile import Profile
+from bclone.traces.errors import InputError
+from bclone.traces.records import read_record, write_record
+from bclone.traces.storage import load, write_trace
+from bclone.traces.trace import SIMULATED
+
+_LONGEST_CODE, _LONGEST_QUEUE = 40, 12
+
+
+class PlayerRecord(BaseModel):
+    """The content of `player.json`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    code: str
+    affected_side: AffectedSide = "not noted"
+    notes: Notes = ""
+    simulated: bool = False
+    queue: list[Queued] = []
+
+    @field_validator("code")
+    @classmethod
+    def _one_short_line(cls, code: str) -> str:
+        code = unicodedata.normalize("NFC", " ".join(code.split()))
+        if not 0 < len(code) <= _LONGEST_CODE or not code.isprintable():
+            raise ValueError(f"a code is one line of 1 to {_LONGEST_CODE} visible characters")
+        if code.casefold() == SIMULATED:
+            raise ValueError(f"'{SIMULATED}' marks the runs of an agent. Choose another code")
+        return code
+
+    @property
+    def label(self) -> str:
+        """What the player's traces say."""
+        return SIMULATED if self.simulated else self.code
+
+
+class History(NamedTuple):
+    #: By the name of their folder, oldest first.
+    visits: dict[str, Visit]
+    #: One damaged file must not hide the other visits.
+    problems: list[str]
+
+
+@dataclass(frozen=True)
+class PlayerFolder:
+    path: Path
+
+    @property
+    def record(self) -> PlayerRecord:
+        """The side that was last typed in a visit holds. It stays in that visit, so that it leaves with it."""
+        stored = read_record(PlayerRecord, self.path / "player.json")
+        typed = (record.conditions.affected_side for _, record in self._latest_first() if record.side_typed)
+        return stored.model_copy(update={"affected_side": next(typed, stored.affected_side)})
+
+    def save(self, record: PlayerRecord) -> None:
+        write_record(record, self.path / "player.json")
+
+    def update(self, **changes: object) -> None:
+        stored = read_record(PlayerRecord, self.path / "player.json")
+        if (changed := stored.model_copy(update=changes)) != stored:
+            self.save(changed)
+
+    def correct_side(self, side: AffectedSide) -> None:
+        """In every visit too. The runs' files stay as they were played, so no clone goes out of date."""
+        self.update(affected_side=side)
+        for visit, record in self._latest_first():
+            if record.side_typed or record.conditions.affected_side != side:
+                visit.save(record.with_conditions(affected_side=side).model_copy(update={"side_typed": False}))
+
+    def retype_side(self, visit: VisitFolder, side: AffectedSide) -> None:
+        """In the latest visit it is the player's side too, unless it just puts back what they had."""
+        if side == visit.record.conditions.affected_side:
+            return
+        self.hand_on_side(visit)
+        visit.save(visit.record.with_conditions(affected_side=side).model_copy(update={"side_typed": False}))
+        if visit == self.visits()[-1] and side != self.record.affected_side:
+            visit.save(visit.record.model_copy(update={"side_typed": True}))
+
+    def hand_on_side(self, visit: VisitFolder) -> None:
+        """A side that later visits took over stays the player's, whatever becomes of the visit that it was typed in."""
+        later = [pair for pair in self._latest_first() if pair[0].path.name > visit.path.name]
+        if later and visit.record.side_typed:
+            heir, record = later[-1]
+            if record.conditions.affected_side == visit.record.conditions.affected_side:
+                heir.save(record.model_copy(update={"side_typed": True}))
+
+    def record_files(self) -> list[Path]:
+        return [self.path / "player.json", *(visit.path / "visit.json" for visit in self.visits())]
+
+    def _latest_first(self) -> Iterator[tuple[VisitFolder, VisitRecord]]:
+        for visit in reversed(self.visits()):
+            with suppress(InputError):  # The history names it.
+                yield visit, visit.record
+
+    def visits(self) -> list[VisitFolder]:
+        folders = sorted(file.parent for file in self.path.glob("*/visit.json"))
+        return [VisitFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]
+
+    def visit(self, name: str) -> VisitFolder:
+        for visit in self.visits():
+            if visit.path.name == name:
+                return visit
+        raise MissingError("visit")
+
+    def history(self) -> History:
+        history = History({}, [])
+        for folder in self.visits():
+            name, failure = folder.path.name, None
+            try:
+                history.visits[name] = folder.measured()
+                history.visits[name] = folder.load()
+                _ = Training(folder).record
+            except InputError as error:
+                failure = f"A file of the visit of {name[:10]} cannot be read: {error.problem}"
+            # Reading every run of every player would be slow, and a current clone vouches for those that count.
+            vouched = name in history.visits and history.visits[name].clone
+            doubtful = [] if vouched else folder.files("runs")
+            suspects = [file for file in folder.files() if file in doubtful or not file.stat().st_size]
+            lost_import = not failure and len(history.visits[name].imported) < len(Imports(folder.path).files())
+            if failure or lost_import or any(glance(file).problem for file in suspects):
+                history.problems.extend([each.text for each in damage_in(folder, suspects)] or [str(failure)])
+        return history
+
+    def opened(self, visit: VisitFolder) -> Visit:
+        """Without its clone, if that is damaged."""
+        return self.history().visits.get(visit.path.name) or visit.measured()
+
+    def clone_of(self, visit: VisitFolder) -> Profile | None:
+        """None also if a file of it is damaged."""
+        return getattr(self.history().visits.get(visit.path.name), "clone", None)
+
+    def latest_clone(self) -> Profile | None:
+        return next((visit.clone for visit in reversed(self.history().visits.values()) if visit.clone), None)
+
+    def queued(self, visit: VisitFolder | None = None) -> list[Queued]:
+        """What waits for the next visit, or is for this one: no run of another visit has counted on it yet."""
+        if not (queue := self.record.queue):
+            return []
+        played = {
+            glance(file).meta.get("queued") for each in self.visits() if each != visit for file in each.files("runs")
+        }
+        return [entry for entry in queue if entry.id not in played]
+
+    def enqueue(self, entry: Queued) -> None:
+        """What earlier days have played is dropped; their runs keep the prediction."""
+        waiting = self.queued(next(reversed(self.visits()), None))
+        if any(each.toml == entry.toml for each in self.queued()):
+            raise InputError("this level is already queued for that player.")
+        if len(waiting) >= _LONGEST_QUEUE:
+            raise InputError(f"{_LONGEST_QUEUE} levels are queued already. Remove one on the player's page.")
+        self.update(queue=[*waiting, entry])
+
+    def comparisons(self) -> list[Comparison]:
+        runs = (glance(file) for visit in self.visits() for file in visit.files("runs"))
+        return compare_with_predictions((run.meta, run.seconds or 0.0) for run in runs)
+
+    def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
+        """On a board, the tilt scale carries over from the last visit that measured the player."""
+        if record.conditions.device == "board" and not record.conditions.tilt_scale_mm:
+            earlier = [each for _, each in self._latest_first() if each.standing and not each.borrowed_scale]
+            scales = [each.conditions.tilt_scale_mm for each in earlier if each.conditions.tilt_scale_mm]
+            record = record.with_conditions(tilt_scale_mm=scales[0] if scales else None)
+        folder = VisitFolder(self._place_for(name or stamp()))
+        folder.save(record)
+        return folder
+
+    def check_open(self, visit: VisitFolder) -> None:
+        """Before something new is recorded in it."""
+        if self.record.simulated:
+            raise InputError("the example is simulated, so nothing real is added to it.")
+        if visit.record.conditions.device == "files":
+            raise InputError("this visit only holds imported files. Start a new one to play.")
+        if not visit.record.conditions.is_today:
+            raise InputError("this visit is from an earlier day. Start a new one for today.")
+
+    def take_run(self, source: VisitFolder, run: str) -> tuple[VisitFolder, str]:
+        """Move a run here, into a visit of its day and scale. Returns that visit, and the run's name in it."""
+        self._check_may_take_from(source)
+        file, trace = source.file(run), source.run(run)
+        own = Conditions.from_meta(trace.meta).model_dump(include={"tilt_scale_mm", "centre_mm"})
+        played = source.record.conditions.but(**own, affected_side=self.record.affected_side)
+        known = {name: visit.record.conditions for name, visit in self.history().visits.items()}
+        names = [name for name, each in known.items() if each.date == played.date and each.device != "files"]
+        # The visit of the same name comes first, so that a run that is moved back lands where it was.
+        same_day = map(self.visit, sorted(names, key=lambda name: name != source.path.name))
+        home = next((visit for visit in same_day if visit.takes(trace) or file.parent.name != "runs"), None)
+        home = home or self.start_visit(VisitRecord(conditions=played), source.path.name)
+        target = home.place_for(run, file.parent.name)
+        target.parent.mkdir(exist_ok=True)
+        file.rename(target)
+        self._relabel(target)
+        return home, target.stem
+
+    def take_visit(self, source: VisitFolder) -> VisitFolder:
+        self._check_may_take_from(source)
+        clone, before = source.load().clone, source.hashes()
+        record = self._as_own(source)
+        moved = VisitFolder(source.path.rename(self._place_for(source.path.name)))
+        if record != moved.record:
+            moved.save(record)
+        for file in moved.files():
+            self._relabel(file)
+        if clone and clone.fit:
+            after = dict(zip(before, moved.hashes(), strict=True))
+            notes = [note.model_copy(update={"sha256": after[note.sha256]}) for note in clone.fit.traces]
+            fit = clone.fit.model_copy(update={"traces": notes})
+            moved.save_clone(clone.model_copy(update={"player": self.record.code, "fit": fit}))
+        else:
+            (moved.path / "clone.json").unlink(missing_ok=True)  # It is out of date, and names the wrong player.
+        return moved
+
+    def _as_own(self, source: VisitFolder) -> VisitRecord:
+        """Marks or replaces what the visit took over from the wrong player."""
+        record, side = source.record, self.record.affected_side
+        if not record.side_typed and side != "not noted":
+            record = record.with_conditions(affected_side=side)
+
+        def had_its_scale(player: PlayerFolder) -> bool:
+            earlier = (each for visit, each in player._latest_first() if visit.path.name < source.path.name)
+            return any(each.conditions.plays_like(record.conditions) for each in earlier)
+
+        carried = record.borrowed_scale or had_its_scale(PlayerFolder(source.path.parent))
+        borrowed = bool(record.conditions.tilt_scale_mm) and carried and not had_its_scale(self)
+        return record.model_copy(update={"borrowed_scale": borrowed})
+
+    def _place_for(self, name: str) -> Path:
+        return next(self.path / each for each in names_like(name) if not (self.path / each).exists())
+
+    def _relabel(self, file: Path) -> None:
+        """After the move and not before it, so that a crash can neither lose a run nor double it."""
+        if not glance(file).problem and len(runs := load(file)) == 1:
+            write_trace(runs[0].with_meta({**runs[0].meta, "player": self.record.label}), file)
+
+    def _check_may_take_from(self, source: VisitFolder) -> None:
+        if source.path.parent == self.path:
+            raise InputError("that is the same player.")
+        if self.record.simulated or PlayerFolder(source.path.parent).record.simulated:
+            raise InputError("simulated and real runs are kept apart, so nothing moves to or from the example.")

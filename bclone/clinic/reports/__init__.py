@@ -1,0 +1,1 @@
+"""What a therapist reads: a visit, progress and the caseload."""

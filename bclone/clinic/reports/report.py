@@ -1,0 +1,126 @@
+"""A report from profile files, wherever they lie."""
+
+import datetime
+import hashlib
+import warnings
+from collections.abc import Iterable
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.visit import Visit, VisitRecord
+from bclone.clinic.records.visit_folder import VisitFolder
+from bclone.clinic.reports.clone_page import clone_page
+from bclone.clinic.reports.progress_page import progress_page
+from bclone.clinic.reports.visit_page import visit_page
+from bclone.core.clones.opening import Clone
+from bclone.core.clones.profile import Profile, load_profile
+from bclone.core.clones.resolving import find_clone, warned
+from bclone.core.contract.domain import prepare
+from bclone.core.display.pages import Subject
+from bclone.games.balance.domain import Balance
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.storage import SUFFIXES, Traces, digest, load
+from bclone.traces.trace import Trace
+
+ProfileLike = Profile | str | Path
+
+_MOST_FILES_SEARCHED, _LARGEST_FILE_SEARCHED = 5000, 20_000_000
+
+
+def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None = None, *, level: Any = None) -> str:
+    """One self-contained HTML page: a visit for one profile, or progress over several of one player.
+
+    A clone of another game than the board gets a page of its play and its parameters.
+
+    Args:
+        profiles: In the order of their visits, unless each holds a date.
+        traces: The recordings of a single profile. By default they are looked for, by their content, beside the
+            profile's file and one folder down.
+        level: Replaces the level that the traces name, as it did in the fit.
+    """
+    given = [profiles] if isinstance(profiles, Profile | str | Path) else list(profiles)
+    if not given:
+        raise InputError("no profile was given.")
+    files = [None if isinstance(each, Profile) else Path(each) for each in given]
+    clones = [each if isinstance(each, Profile) else load_profile(each) for each in given]
+    opened = [warned(find_clone(file or clone)) for clone, file in zip(clones, files, strict=True)]
+    subject = _one_subject(clones, files)
+    visits = [_visit(clone, file) for clone, file in zip(clones, files, strict=True)]
+    if len(visits) == 1:
+        domain = opened[0].posterior.domain
+        runs = prepare(domain, _recordings(clones[0], files[0], traces), level)
+        return (
+            visit_page(subject, visits[0], runs)
+            if isinstance(domain, Balance)
+            else clone_page(subject, opened[0], runs)
+        )
+    _check_comparable(opened)
+    if all(visit.record.conditions.date for visit in visits):
+        visits.sort(key=lambda visit: visit.record.conditions.date or datetime.date.min)
+    return progress_page(subject, visits)
+
+
+def _visit(clone: Profile, file: Path | None) -> Visit:
+    """A profile in a workspace has the visit's measurements beside it."""
+    conditions = Conditions.from_meta(clone.conditions)
+    if file and (file.parent / "visit.json").is_file():
+        visit = VisitFolder(file.parent).load()
+        if file.name == "clone.json" and visit.clone is None:
+            raise InputError("the runs that count have changed since this fit, so it is out of date. Fit again.", file)
+        if visit.record.conditions.plays_like(conditions):
+            return visit._replace(clone=clone)
+    return Visit(VisitRecord(conditions=conditions), clone)
+
+
+def _one_subject(clones: list[Profile], files: list[Path | None]) -> Subject:
+    subjects = []
+    for clone, file in zip(clones, files, strict=True):
+        owner = PlayerFolder(file.absolute().parent.parent) if file else None
+        code = owner.record.code if owner and (owner.path / "player.json").is_file() else clone.player
+        subjects.append(Subject(code, clone.simulated))
+    if len(codes := {subject.code for subject in subjects} - {None}) > 1:
+        raise InputError(
+            f"progress follows one player, and these profiles are of {', '.join(sorted(map(str, codes)))}."
+        )
+    if len({subject.simulated for subject in subjects}) > 1:
+        raise InputError("progress follows one player, and some of these profiles are simulated and some are not.")
+    return Subject(next(iter(codes), None), subjects[0].simulated)
+
+
+def _check_comparable(clones: list[Clone]) -> None:
+    models = {clone.posterior.best.agent.name: clone.posterior.best for clone in clones}
+    for name, (domain, agent, _) in models.items():
+        if not (isinstance(domain, Balance) and agent.measures):
+            raise InputError(
+                f"progress needs a model that measures a person on the board, and '{name}' does not. Report it alone."
+            )
+    if len(models) > 1:
+        raise InputError(f"progress compares fits of one model, and these are of {' and '.join(models)}.")
+    fits = [clone.profile.fit for clone in clones if clone.profile and clone.profile.fit]
+    fitted = [frozenset(note.sha256 for note in fit.traces) for fit in fits]
+    if len(set(fitted)) < len(fitted):
+        raise InputError("two of the profiles were fitted to the same runs, so they are one visit. Give it once.")
+
+
+def _recordings(clone: Profile, file: Path | None, traces: Traces | None) -> list[Trace]:
+    wanted = dict.fromkeys(note.sha256 for note in clone.fit.traces) if clone.fit else {}
+    if traces is None and file and wanted:
+        beside = islice(chain(file.parent.glob("*"), file.parent.glob("*/*")), _MOST_FILES_SEARCHED)
+        traces = list({found: path for path in beside if (found := _hash(path)) in wanted}.values()) or None
+    runs = [run for run in (load(traces) if traces is not None else []) if digest(run) in wanted]
+    if missing := len(wanted.keys() - map(digest, runs)):
+        problem = f"{missing} of the fitted recordings were not found, so no paths are shown. --traces says where."
+        warnings.warn(problem, InputWarning, stacklevel=3)
+        return []
+    return runs
+
+
+def _hash(path: Path) -> str | None:
+    try:
+        usable = path.suffix.lower() in SUFFIXES and path.is_file() and path.stat().st_size < _LARGEST_FILE_SEARCHED
+        return hashlib.sha256(path.read_bytes()).hexdigest() if usable else None
+    except OSError:
+        return None

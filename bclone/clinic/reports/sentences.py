@@ -1,0 +1,62 @@
+"""A visit in plain words. A sentence about style needs a determined parameter, and its whole interval behind it."""
+
+from collections.abc import Iterator, Sequence
+
+from bclone.clinic.records.visit import Visit
+from bclone.clinic.reports.visit_measures import measures_of
+from bclone.core.clones.opening import Clone
+from bclone.core.clones.profile import Profile
+
+_QUALITY = {
+    "good": "The clone is a good likeness. On runs that were held back to check it, it played about as close to the "
+    "player as two runs usually lie. On other levels it can still be far off.",
+    "fair": "The clone is only a rough likeness, going by the runs that were held back to check it. Read its values "
+    "with care.",
+    "poor": "The clone is a poor likeness: it does not play like this player. Do not rely on it or on its values.",
+    "unchecked": "The clone is unchecked, because no run could be held back to test it. Record at least three.",
+}
+
+
+def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
+    """An outcome is whether the run was won, or None if it was broken off."""
+    values, clone = measures_of(visit), visit.open_clone()
+    found = list(_outcome_sentences(outcomes))
+    if speed := values.get("speed"):
+        pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
+        found.append(f"Plays at a {pace} pace for this game.")
+    if clone:
+        found += habit_sentences(clone)
+    return found
+
+
+def habit_sentences(clone: Clone) -> list[str]:
+    """In the model's own words. One that has none gives the findings of its fit."""
+    habits, reading = clone.posterior.best.agent.habits, clone.profile and clone.profile.reading
+    if not clone.readable or (reading and reading.grade != "good"):
+        return []
+    return list(habits(clone.estimates) if habits else clone.profile.findings if clone.profile else [])
+
+
+def quality_sentences(clone: Profile | None) -> list[str]:
+    if clone is None:
+        return ["The runs that count have not been fitted, so there is no clone for this visit."]
+    if (verdict := clone.verdict) is None:
+        return ["The clone is unchecked: it was not tested on held-back runs, and has no intervals."]
+    # A profile of release 0.1 has no checks, and its verdict is not written for a therapist.
+    found = [verdict.text if clone.model_checks else _QUALITY[verdict.grade]]
+    if clone.reading and clone.reading.grade in ("fair", "poor") and verdict.grade != "poor":
+        found.append("Its named parameters do not describe this player well, so no habit or reach is read from them.")
+    if not clone.model_checks and verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
+        found.append("It is no closer to this player than an untuned computer player is.")
+    if clone.undetermined and verdict.grade != "poor":
+        found.append("These runs leave some of its parameters undetermined.")
+    return found + ([clone.drift.text] if clone.drift else [])
+
+
+def _outcome_sentences(outcomes: Sequence[bool | None]) -> Iterator[str]:
+    wins = [won for won in outcomes if won is not None]
+    stopped = len(outcomes) - len(wins)
+    if wins:
+        yield f"Reached the goal in {sum(wins)} of {len(wins)} {'finished ' * (stopped > 0)}run{'s' * (len(wins) > 1)}."
+    if stopped:
+        yield f"{stopped} {'run was' if stopped == 1 else 'runs were'} broken off, and so neither won nor lost."

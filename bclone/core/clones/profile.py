@@ -1,0 +1,258 @@
+"""A fitted player, and how it was fitted. It holds a player code, never a name or a path."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    model_serializer,
+)
+
+from bclone.traces.errors import InputError, check_version
+from bclone.traces.files import read_text, write_whole
+from bclone.traces.records import Strict, read_toml
+from bclone.traces.syntax import parse_json
+
+FORMAT = 1
+
+
+def _in_order(interval: tuple[float, float]) -> tuple[float, float]:
+    if interval[0] > interval[1]:
+        raise ValueError("its lower end must come first")
+    return interval
+
+
+#: `unchecked` means that there is too little data to tell.
+Grade = Literal["good", "fair", "poor", "unchecked"]
+_Interval = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_in_order)]
+_Weight = Annotated[FiniteFloat, Field(ge=0)]
+_Value = bool | int | float | str
+
+
+def _omitted_if_empty(default: object) -> Any:
+    """So that a profile of an earlier release is written back as it was."""
+    return Field(default=default, exclude_if=lambda value: not value)
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class TraceNote(_Model):
+    """Identifies a recording by its content; file names often hold a person's name."""
+
+    sha256: str
+    seconds: float
+
+
+class Provenance(_Model):
+    traces: list[TraceNote]
+    settings: dict[str, Any]
+    seed: int
+    versions: dict[str, str]
+    #: `budget`, `exact`, `settled`, `interrupted`, or the stopping condition that held.
+    stopped: str
+    #: Candidates whose simulation gave no finite score.
+    failures: int
+    #: The values as fitted, so that a later edit of `params` shows.
+    params: dict[str, _Value] = _omitted_if_empty({})
+
+
+class CurvePoint(_Model):
+    evaluations: int
+    stage: str
+    score: float
+    error: float
+
+
+class Checks(_Model):
+    """Whole-run errors on the fitted recordings."""
+
+    #: The game's own engine, and the mean distance between its runs and those of the search's engine.
+    engine: str
+    engine_gap: float
+    start_error: float
+    default_error: float
+
+
+class Doubt(_Model):
+    why: str
+    #: What to record next.
+    advice: str
+
+
+class Combination(_Model):
+    value: float
+    interval: _Interval
+    unit: str
+    meaning: str
+
+
+class Verdict(_Model):
+    """The grade follows from the profile's `model_checks`.
+
+    The numbers are of the first model, refitted without some runs and judged on those. Errors are whole-run distances.
+    """
+
+    grade: Grade
+    text: str
+    #: Their places among the fitted traces, from 0.
+    left_out: list[int] = []
+    error: float | None = None
+    default_error: float | None = None
+    score: float | None = None
+    default_score: float | None = None
+    run_to_run: float | None = None
+    clone_to_clone: float | None = None
+
+
+class ModelCheck(_Model):
+    """One statistic of the player's runs, beside the clone's typical value and its range."""
+
+    name: str
+    meaning: str
+    unit: str
+    observed: float
+    replicated: float
+    low: float
+    high: float
+    passed: bool
+
+
+class Readability(_Model):
+    """How far `params` can be read as the person's: the grade of the model at those values alone."""
+
+    grade: Grade
+    text: str
+
+
+class Drift(_Model):
+    #: The last run's measure over the first's, along the trend.
+    factor: float
+    p_value: float
+    text: str
+
+
+class OtherModel(_Model):
+    """A further model of the same player. Its keys mean what those of the profile do."""
+
+    agent: str
+    params: dict[str, _Value]
+    draws: dict[str, list[_Value]] = {}
+    draw_weights: list[_Weight] = _omitted_if_empty([])
+    memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
+
+
+class Profile(_Model):
+    """The result of `fit`. Anything that takes an agent takes a profile too.
+
+    Attributes:
+        params: Every parameter of the agent, fitted or not.
+        error: The mean whole-run Euclidean distance to the fitted recordings.
+        simulated: Whether any of the recordings came from a simulated player.
+        conditions: How the recordings were made, such as the device, as far as all of them agree.
+        intervals: 90% intervals of the free parameters; for a flag 0 and 1, for a choice its index.
+        undetermined: Free parameters that the runs could not settle. `doubts` says why.
+        model_checks: Each of the game's statistics, for the player and for the clone. `verdict` follows from them.
+        reading: How far `params` can be read as the person's. Findings are stated only where its grade is good.
+        warnings: What was wrong with the recordings or the search.
+        weaker_sides: Any of `left`, `right`, `forward` and `back` that the measuring levels show to be weaker.
+        calibrated: Whether the draws were moved until their whole runs are like the player's.
+        experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
+        draws: Values from refits of resampled recordings; entries at one index belong together.
+        samples: Where there is a likelihood: draws from the Bayesian posterior, before any calibration.
+        draw_weights: How much each draw counts, where they do not count alike.
+        models: The weight of each model in the clone. `other_models` holds those besides `agent`.
+        evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
+        memory: What the agent learnt besides its parameters, such as a planner's cases.
+    """
+
+    format: int = FORMAT
+    domain: str
+    rules: int = 1
+    agent: str
+    player: str | None = None
+    simulated: bool = False
+    conditions: dict[str, str] = {}
+    params: dict[str, _Value]
+    free: list[str] = []
+    error: float | None = None
+    evaluations: int = 0
+    check_evaluations: int = 0
+    intervals: dict[str, _Interval] = {}
+    undetermined: list[str] = []
+    doubts: dict[str, Doubt] = {}
+    combinations: dict[str, Combination] = {}
+    findings: list[str] = []
+    verdict: Verdict | None = None
+    model_checks: list[ModelCheck] = []
+    reading: Readability | None = None
+    warnings: list[str] = []
+    weaker_sides: list[str] = []
+    calibrated: bool = False
+    drift: Drift | None = None
+    experience: dict[str, float] = {}
+    draws: dict[str, list[_Value]] = {}
+    samples: dict[str, list[_Value]] = _omitted_if_empty({})
+    draw_weights: list[_Weight] = _omitted_if_empty([])
+    models: dict[str, _Weight] = _omitted_if_empty({})
+    other_models: list[OtherModel] = _omitted_if_empty([])
+    checks: Checks | None = None
+    fit: Provenance | None = None
+    curve: list[CurvePoint] = []
+    memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
+
+    @model_serializer(mode="wrap")
+    def _without_keys_that_it_never_had(self, serialise: SerializerFunctionWrapHandler) -> Any:
+        later = {"model_checks", "reading", "warnings", "weaker_sides", "calibrated"} - self.model_fields_set
+        return {key: value for key, value in serialise(self).items() if key not in later}
+
+    def _repr_html_(self) -> str:
+        """For a notebook. It shows what is stored, so it needs neither the game nor the model's code."""
+        from jinja2 import Template
+
+        source = (files(__package__) / "templates" / "profile.html").read_text(encoding="utf-8")
+        return Template(source, autoescape=True).render(profile=self)
+
+    def __repr__(self) -> str:
+        grade = f", graded {self.verdict.grade}" if self.verdict else ""
+        return f"<Profile of '{self.agent}' at {self.domain}{', simulated' * self.simulated}{grade}: {self.params}>"
+
+    def save(self, path: str | Path) -> None:
+        write_whole(Path(path), self.model_dump_json(indent=1) + "\n")
+
+
+class _Written(Strict):
+    domain: str
+    agent: str
+    params: dict[str, _Value]
+
+
+def load_profile(path: str | Path) -> Profile:
+    """From the JSON that a fit wrote, or from TOML that a person did, with `domain`, `agent` and `[params]`."""
+    path = Path(path)
+    if path.suffix.lower() == ".toml":
+        return Profile(**read_toml(_Written, path, "file of parameters", FORMAT).model_dump())
+    text = read_text(path)
+    content = parse_json(text, path) if text.lstrip().startswith("{") else None
+    if not isinstance(content, dict):
+        raise InputError("a profile is one JSON object, as written by 'bclone fit'.", path)
+    check_version("profile format", content.get("format", 1), FORMAT, path)
+    try:
+        return Profile.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"][:2]))
+        problem = (
+            "must be a number, true, false or a word"
+            if key.startswith("params.")
+            else first["msg"].lower().removeprefix("value error, ")
+        )
+        raise InputError(f"this is not a valid profile: '{key}': {problem}.", path) from None

@@ -1,0 +1,70 @@
+"""How near a candidate comes to the recordings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness, Objective
+from bclone.controllers.parameters import Params
+from bclone.core.contract.energy import energy
+from bclone.core.contract.game import Core
+from bclone.core.seeds import derive
+from bclone.traces.distances import mean_distance, sample
+from bclone.traces.trace import Floats, Trace
+
+
+class Scoring(Core):
+    """
+    Attributes:
+        compiled: Whether scoring lets go of Python's lock, so that threads help.
+        scales_by_recordings: Whether a whole-run error depends on which other recordings are scored with it.
+        error_shows_all: Whether a whole-run error of 0 means a perfect clone, so that a search may end.
+    """
+
+    compiled: bool = True
+    scales_by_recordings: bool = False
+    error_shows_all: bool = True
+
+    def sample(self, trace: Trace, signal: str) -> Floats:
+        """The vectors that a distance compares, shape (samples, columns)."""
+        return sample(trace, self.signals[signal])
+
+    def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
+        """Between two whole runs, of which `a` is the recording."""
+        if callable(fitness.distance):
+            return float(fitness.distance(a, b))
+        total, kind = 0.0, "euclidean" if fitness.distance == "energy" else fitness.distance
+        for signal, weight in fitness.signals.items():
+            recorded, other = self.sample(a, signal), self.sample(b, signal)
+            overtime = max(len(other) / len(recorded), 1) if fitness.strict else 1
+            total += weight * overtime * mean_distance(recorded, other, kind)
+        return total
+
+    def verdict(self, samples: int = 1) -> Fitness:
+        """The whole-run Euclidean error that every fit reports."""
+        return Fitness({next(iter(self.signals)): 1.0}, samples=samples)
+
+    def yardstick(self, recordings: Sequence[Trace]) -> Fitness:
+        """The fitness that `evaluate` reports. It is the same for every agent, so that scores compare."""
+        return replace(self.verdict(8), distance="energy")
+
+    def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
+        """Score batches of candidates, all with the same random numbers. The default replays whole runs."""
+        if fitness.window:
+            raise recordings[0].error(f"the {self.name} domain cannot start in mid-run, so it has no windows.")
+
+        def score_run(params: Params, index: int) -> float:
+            seeds = [derive(seed, f"sample {count}", index) for count in range(fitness.samples)]
+            plays = self.replay_many(agent, params, [recordings[index]] * len(seeds), seeds, self.engines[-1])
+            pairs = combinations(plays, 2) if fitness.distance == "energy" else ()
+            to_recording = sum(self.distance(recordings[index], play, fitness) for play in plays)
+            return energy(to_recording, sum(self.distance(a, b, fitness) for a, b in pairs), len(plays))
+
+        def score(batch: Floats) -> Floats:
+            runs = range(len(recordings))
+            return np.array([[score_run(agent.space.params(row), index) for index in runs] for row in batch])
+
+        return Objective(score, np.arange(len(recordings)))

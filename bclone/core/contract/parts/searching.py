@@ -1,0 +1,36 @@
+"""The usual way to search for a player of a game. A model may bring its own plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness, Stage
+from bclone.core.contract.parts.scoring import Scoring
+from bclone.traces.trace import Trace
+
+
+class Searching(Scoring):
+    """
+    Attributes:
+        optimizer: The one that a fit uses unless it is told otherwise.
+        clone_agent: The default for fitting. Without it, that is the first random agent, if there is one.
+        rival_agents: Further models that a default fit weighs against that one, by how they predict left-out runs.
+        evaluations_a_parameter: Replaces the usual budget.
+    """
+
+    optimizer: str = "cma"
+    clone_agent: str | None = None
+    rival_agents: tuple[str, ...] = ()
+    evaluations_a_parameter: int | None = None
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        """The default course of a search."""
+        return [Stage(replace(self.verdict(4), distance="energy") if agent.random else self.verdict(), 1.0)]
+
+    def stages_on(self, signals: Mapping[str, float], agent: Agent, stages: list[Stage]) -> list[Stage]:
+        """The course of a search, when the user has chosen what to compare."""
+        return [stage._replace(fitness=replace(stage.fitness, signals=signals)) for stage in stages]
+
+    def describe(self, fitness: Fitness) -> str:
+        """What a stage searches on, in a few words."""
+        return str(fitness)

@@ -1,1 +1,0 @@
-"""From a posterior and recordings to named checks. It knows no wording."""

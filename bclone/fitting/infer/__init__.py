@@ -1,1 +1,0 @@
-"""From a plan and a prior to a posterior. It knows no game and no wording."""

@@ -1,1 +1,0 @@
-"""From a model and recordings to stages, starts and a budget."""

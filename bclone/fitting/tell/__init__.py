@@ -1,1 +1,0 @@
-"""From a posterior and its checks to a profile: intervals, findings, a grade and sentences."""

@@ -1,0 +1,113 @@
+"""Many runs of a clone on one level, with only their tallies kept."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bclone.controllers.agent import Agent
+from bclone.core.threads import Crew
+from bclone.games.balance.rollouts import Rolled, roll_out, run_of, starts_of
+from bclone.physics.balance.board import DT, WON, Board, board_of
+from bclone.physics.balance.level import Level
+from bclone.physics.compiled import kernel
+from bclone.physics.dice import branches
+from bclone.physics.vectors import Vector
+from bclone.traces.trace import Floats
+
+_HEAT_SIDE = 96
+#: More are shared among threads.
+_RUNS_A_PIECE = 4096
+
+
+class Trials(NamedTuple):
+    """One entry a run. Run n is played by draw n modulo their number."""
+
+    outcomes: NDArray[np.int64]
+    seconds: Floats
+    ends: NDArray[np.complex128]
+    #: Tilt times seconds to the left, right, forward and back; shape (runs, 4).
+    lean: Floats
+    #: Seconds that all runs spent in each part of the board, in the shape of its grid but finer.
+    heat: Floats
+
+    @property
+    def wins(self) -> NDArray[np.bool_]:
+        return self.outcomes == WON
+
+    @property
+    def median_seconds(self) -> float:
+        """Of the runs that were won, or of all if none was."""
+        return round(float(np.median(self.seconds[self.wins] if self.wins.any() else self.seconds)), 2)
+
+    @property
+    def demand(self) -> Floats:
+        """Each direction's share of the lean."""
+        return self.lean.sum(axis=0) / max(self.lean.sum(), 1e-12)
+
+
+def joined(trials: Sequence[Trials]) -> Trials:
+    """The runs of several players on one level."""
+    outcomes, seconds, ends, lean, heat = zip(*trials, strict=True)
+    return Trials(*map(np.concatenate, (outcomes, seconds, ends, lean)), np.sum(heat, axis=0))  # type: ignore[call-arg]
+
+
+class Team(NamedTuple):
+    """The draws of one model."""
+
+    agent: Agent
+    #: Shape (draws, parameters).
+    numbers: Floats
+    #: Their places among the draws of all models.
+    places: NDArray[np.int64]
+
+
+def run_trials(level: Level, teams: Sequence[Team], runs: int, seed: int, barred: Vector = 0j) -> Trials:
+    """`barred` is a direction in which the player cannot lean at all."""
+    fineness = max(_HEAT_SIDE // max(level.grid.shape), 1)
+    heat = np.zeros(np.multiply(level.grid.shape, fineness))
+    trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
+    draws = sum(len(team.places) for team in teams)
+    pieces = []
+    for team in teams:
+        numbers = team.places[:, None] + np.arange(0, runs, draws)
+        rows, _ = np.nonzero(numbers < runs)
+        own = numbers[numbers < runs]
+        pieces += [
+            (team, rows[n : n + _RUNS_A_PIECE], own[n : n + _RUNS_A_PIECE]) for n in range(0, len(own), _RUNS_A_PIECE)
+        ]
+
+    def play(piece: tuple[Team, NDArray[np.int64], NDArray[np.int64]]) -> NDArray[np.int64]:
+        team, rows, own = piece
+        starts, steps = (
+            starts_of(rows - rows[0], branches(seed, own), level.centre(level.start)),
+            np.zeros(heat.shape, np.int64),
+        )
+        for done, rolled, _ in roll_out(team.agent, level, team.numbers[rows[0] : rows[-1] + 1], starts, barred=barred):
+            _tally(board_of(level), rolled, own[done], trials, steps)
+        return steps
+
+    with Crew(None) as crew:
+        heat += DT * sum((crew.map if runs > _RUNS_A_PIECE else map)(play, pieces))
+    return trials
+
+
+@kernel
+def _tally(board: Board, rolled: Rolled, numbers: NDArray[np.int64], trials: Trials, steps: NDArray[np.int64]) -> None:
+    """`steps` counts those spent in each part of the board."""
+    rows, columns = steps.shape
+    per_metre = rows / (board.cells.shape[0] - 2) * board.cells_per_metre
+    for index in range(len(numbers)):
+        run, played, last = numbers[index], run_of(rolled, index), rolled.rows[index] - 1
+        left = right = forward = back = 0.0
+        for step in range(last):
+            position, tilt = played.positions[step], played.tilts[step]
+            left, right = left + max(-tilt.real, 0.0), right + max(tilt.real, 0.0)
+            forward, back = forward + max(tilt.imag, 0.0), back + max(-tilt.imag, 0.0)
+            row, column = int(rows / 2 - position.imag * per_metre), int(columns / 2 + position.real * per_metre)
+            steps[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)] += 1
+        for side, lean in enumerate((left, right, forward, back)):
+            trials.lean[run, side] = lean * DT
+        trials.outcomes[run], trials.seconds[run] = rolled.outcomes[index], last * DT
+        trials.ends[run] = played.positions[last]

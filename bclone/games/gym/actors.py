@@ -1,0 +1,58 @@
+"""The three ways in which a model may act, behind one face: a policy, a controller, or a distribution."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.gym.history import History
+from bclone.controllers.gym.view import Follower
+from bclone.controllers.parameters import Params
+from bclone.games.gym.distributions import checked, draw, stated, width_of
+from bclone.games.gym.environment import Environment
+from bclone.traces.trace import Floats
+
+
+class Actor:
+    """One model in several episodes at once, each with its own luck."""
+
+    def __init__(self, game: Environment, agent: Agent, params: Params, lucks: Sequence[int]) -> None:
+        self._game, self._agent, self._params = game, agent, params
+        self._rngs = [np.random.default_rng([luck, 2] if agent.controller else luck) for luck in lucks]
+        width = width_of(game) if agent.states_probabilities else 1 if game.discrete else game.sizes["action"]
+        self._followers = [Follower(agent, params, width, luck) for luck in lucks if agent.controller]
+
+    def catch_up(self, episode: int, past: History) -> None:
+        """Before taking over in mid-run."""
+        if self._followers:
+            self._followers[episode].follow(past)
+
+    def act(self, episodes: Sequence[int], history: History, observations: Sequence[Any]) -> Floats:
+        """A flat action for the present moment of each of these episodes."""
+        game, agent, rngs = self._game, self._agent, [self._rngs[episode] for episode in episodes]
+        if agent.policy:
+            return self._by_policy(observations, rngs)
+        if agent.distribution:
+            return draw(game, agent, stated(game, agent, self._params, history), rngs)
+        returned = [self._followers[episode].follow(history._at([row])) for row, episode in enumerate(episodes)]
+        return self._actions_from(np.vstack(returned), rngs)
+
+    def respond(self, history: History, moments: Sequence[int], observations: Sequence[Any]) -> Floats:
+        """What it would do at some moments of whole recordings, whose observations are given as a policy sees them."""
+        game, agent, rngs = self._game, self._agent, self._rngs[:1] * len(moments)
+        if agent.policy:
+            return self._by_policy(observations, rngs)
+        if agent.distribution:
+            return draw(game, agent, stated(game, agent, self._params, history)[moments], rngs)
+        return self._actions_from(self._followers[0].follow(history)[moments], rngs)
+
+    def _by_policy(self, observations: Sequence[Any], rngs: Sequence[np.random.Generator]) -> Floats:
+        actions = (self._agent.act(self._params, *pair) for pair in zip(observations, rngs, strict=True))
+        return np.array([self._game.allowed(action, self._agent.name) for action in actions], float)
+
+    def _actions_from(self, returned: Floats, rngs: Sequence[np.random.Generator]) -> Floats:
+        game, agent = self._game, self._agent
+        if agent.states_probabilities:
+            return draw(game, agent, checked(game, agent, returned), rngs)
+        return np.array([game.allowed(row, agent.name) for row in returned], float)

@@ -1,0 +1,95 @@
+"""The planner as a model: how it plays, what it learns from recordings, and how it is searched for."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.fitness import Fitness, Plan, Stage
+from bclone.controllers.parameters import Params
+from bclone.controllers.quest.cases import Library
+from bclone.controllers.quest.episode import Episode
+from bclone.controllers.quest.learning import learn
+from bclone.controllers.quest.planner import Planner
+from bclone.controllers.quest.space import REPAIRS, SPACE
+from bclone.controllers.quest.strategy import Odds, Strategy
+from bclone.games.event_domain import CHOICES, PLAY
+from bclone.games.quest.playing import STYLES, demonstrate
+from bclone.games.quest.recordings import episode_of
+from bclone.physics.quest.generator import generate
+from bclone.physics.quest.maps import Map
+from bclone.physics.quest.world import State
+from bclone.traces.errors import InputWarning
+from bclone.traces.records import checked
+from bclone.traces.trace import Trace
+
+_LIBRARY_SHARE = 0.2
+
+
+@cache
+def built_in_library() -> Library:
+    """For a planner that has seen nobody: two demonstrations in each scripted style."""
+    return learn([demonstrate(name, generate(number, full=True)) for number, name in enumerate(STYLES * 2)])
+
+
+def _decider(library: Library | None, episode: Episode, params: Params, _seed: int, explain: bool) -> Planner:
+    planner = Planner(episode.level, params, library or built_in_library(), explain)
+    planner.log = episode.thoughts
+    return planner
+
+
+def _forecaster(library: Library | None, level: Map, states: Sequence[State]) -> Callable[[Params], Odds]:
+    def forecast(params: Params) -> Odds:
+        """The planner keeps its goals, and pops those that the player has reached."""
+        planner, odds = Planner(level, params, library or built_in_library()), []
+        for state in states:
+            planner.jump()
+            odds.append({goal: 1.0} if (goal := planner.next_goal(state)) else {})
+        return odds
+
+    return forecast
+
+
+def _learn_cases(recordings: Sequence[Trace]) -> tuple[Library, Sequence[Trace]]:
+    """A fifth become cases, winners first. Fitted on those too, a planner would only have to repeat them."""
+    episodes = {each: episode_of(each) for each in recordings}
+
+    def goals_in(some: Sequence[Trace]) -> set[str]:
+        return {case.goal for case in learn([episodes[each] for each in some]).cases}
+
+    ranked = sorted(recordings, key=lambda each: episodes[each].outcome != "won")
+    shown = ranked[: max(round(_LIBRARY_SHARE * len(ranked)), 1)]
+    # A goal with no case always fails, so up to half may join for the goals that only they show.
+    for extra in ranked[len(shown) :]:
+        if len(shown) < len(ranked) // 2 and not goals_in([extra]) <= goals_in(shown):
+            shown.append(extra)
+    if episodes[shown[0]].outcome != "won":
+        raise shown[0].error(
+            "the planner learns from a game that was won, and none of these was. Try --agent scripted."
+        )
+    if len(recordings) == 1:
+        problem = "One recording gives the cases and is also fitted, so its low error says nothing. Record more."
+        warnings.warn(problem, InputWarning, stacklevel=4)
+    return learn([episodes[each] for each in shown]), [each for each in recordings if each not in shown] or recordings
+
+
+def _plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
+    """In a recording, every door gets opened for the planner. Only its own play shows what giving up costs."""
+    giving_up = (*REPAIRS, "least_similarity", "health_margin")
+    own_play = Stage(Fitness({CHOICES: 1.0, PLAY: 1.0}), 0.12, giving_up)
+    return usual._replace(stages=[usual.stages[0]._replace(share=0.88), own_play])
+
+
+PLANNER = Agent(
+    "planner",
+    "Replays the goals of a demonstration on the most similar entities, and repairs what fails.",
+    SPACE,
+    presets={"no-repair": dict.fromkeys(REPAIRS, False)},
+    advice={
+        "similarity": "record maps with several entities of a kind; only the ratios of the weights show",
+        "repairs": "record maps that call for it, such as the level 'full'",
+    },
+    controller=Strategy(_decider, _forecaster),
+    plan=_plan,
+    learning=(_learn_cases, partial(checked, Library, kind="library of cases")),
+)

@@ -1,0 +1,1 @@
+"""Checks of a fitted clone, and of a game against its contract."""

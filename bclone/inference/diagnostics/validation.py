@@ -1,0 +1,55 @@
+"""How near the first model comes to some runs, when it is fitted without them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+from statistics import mean
+
+from bclone.core.contract.domain import Player
+from bclone.core.play.evaluation import Evaluation, judge
+from bclone.core.seeds import derive
+from bclone.traces.trace import Trace
+
+_PLAYS, _MOST_RUNS = 6, 12
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    left_out: Sequence[int]
+    evaluation: Evaluation
+    #: How far the player's own repeats lie apart, if there are any, and the clone's.
+    run_to_run: float | None
+    clone_to_clone: float
+
+
+def measure_left_out(clone: Player, recordings: Sequence[Trace], left_out: Sequence[int], seed: int) -> LeftOut:
+    """`clone` was fitted without the runs in `left_out`."""
+    domain, agent, params = clone
+
+    def apart(a: Trace, b: Trace) -> float:
+        return domain.distance(a, b, domain.verdict())
+
+    result = judge(clone, [recordings[index] for index in left_out], derive(seed, "left out"))
+    replayed = recordings[:_MOST_RUNS]
+    shown = [index for index in left_out if index < _MOST_RUNS]
+    plays = {
+        index: [
+            domain.rehearse(agent, params, replayed[index], derive(seed, f"spread {n}", index)) for n in range(_PLAYS)
+        ]
+        for index in shown
+    }
+    if domain.scales_by_recordings:
+        # `judge` took its scale from the left-out runs, and what it is compared with takes it from each pair.
+        default_errors = [
+            apart(run, domain.rehearse(agent, agent.space.defaults, run, derive(seed, "default", n)))
+            for run, n in product([recordings[index] for index in shown], range(4))
+        ]
+        error = mean(apart(recordings[index], play) for index in shown for play in plays[index][:4])
+        result = replace(result, error=error, default_error=mean(default_errors))
+    spread = mean(apart(a, b) for index in shown for a, b in combinations(plays[index], 2))
+    repeats = [
+        apart(recordings[a], recordings[b])
+        for a, b in product(shown, range(len(replayed)))
+        if a != b and domain.task(recordings[a]) == domain.task(recordings[b])
+    ]
+    return LeftOut(left_out, result, mean(repeats) if repeats else None, spread)

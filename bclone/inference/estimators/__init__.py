@@ -1,0 +1,1 @@
+"""Ways from recordings and a prior to draws. `contract.py` says what they share."""

@@ -1,0 +1,1 @@
+"""From a model, recordings and settings to stages, starts and a budget."""

@@ -1,0 +1,61 @@
+"""Settings of a search as a small file: JSON, or TOML if its name says so."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bclone.core.contract.plugins import parse_reference, resolve
+from bclone.inference.planning.settings import Settings
+from bclone.traces.errors import InputError, check_version
+from bclone.traces.files import read_text, write_whole
+from bclone.traces.syntax import parse_either
+
+FORMAT = 1
+
+Value = bool | int | float | str
+
+
+class SearchTable(BaseModel):
+    """The part of `Settings` that a settings file or a study can give."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    optimizer: str | None = None
+    options: dict[str, Value] = {}
+    signal: str | None = None
+    windows: list[Annotated[float, Field(ge=0, le=3600)]] | None = None
+    samples: Annotated[int, Field(ge=1, le=1000)] | None = None
+    stop: list[str] = []
+
+
+def load_settings(path: str | Path) -> Settings:
+    """Read the settings that `tune` found. An optimizer named as `file.py:name` is loaded, which runs that file."""
+    path = Path(path)
+    table = parse_either(read_text(path, 1_000_000), path)
+    try:
+        check_version("settings format", table.pop("format", 1), FORMAT, path)
+        search = SearchTable.model_validate(table)
+        return Settings(
+            **search.model_dump()
+            | {"optimizer": resolve(search.optimizer and parse_reference(search.optimizer, Path()))}
+        )
+    except InputError as error:
+        raise InputError(error.problem, path) from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"these are not a search's settings: '{first['loc'][0]}': {first['msg'].lower()}.", path
+        ) from None
+
+
+def save_settings(table: Mapping[str, Any], path: Path) -> None:
+    top = {"format": FORMAT, **{key: value for key, value in table.items() if key != "options" and value is not None}}
+    if path.suffix.lower() != ".toml":
+        return write_whole(path, json.dumps(top | {"options": table["options"]}, indent=1) + "\n")
+    first, second = (
+        [f"{key} = {json.dumps(value)}" for key, value in part.items()] for part in (top, table["options"])
+    )
+    return write_whole(path, "\n".join([*first, "", "[options]", *second, ""]))

@@ -1,0 +1,1 @@
+"""The search for the best values: an optimizer is led through a plan's stages."""

@@ -1,0 +1,1 @@
+"""From a clone and its checks to a profile: intervals, findings, a grade and sentences."""

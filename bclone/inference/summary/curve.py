@@ -1,0 +1,29 @@
+"""The learning curve as a picture."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from bclone.core.clones.profile import Profile
+from bclone.core.display.figures import panels
+
+
+def curve_figure(profile: Profile) -> Figure:
+    """The learning curve: the whole-run error above, and what the search minimised below."""
+    figure, (above, below) = panels(2, (7, 2.6), across=1)
+    below.sharex(above)
+    for stage in dict.fromkeys(point.stage for point in profile.curve):
+        points = [point for point in profile.curve if point.stage == stage]
+        evaluations = [point.evaluations for point in points]
+        style = {"marker": ".", "markersize": 4, "drawstyle": "steps-post"}
+        above.plot(evaluations, [point.error for point in points], **style)  # type: ignore[arg-type]
+        below.plot(evaluations, [point.score for point in points], label=stage, **style)  # type: ignore[arg-type]
+    for axes, label in ((above, "whole-run error"), (below, "best score")):
+        values = np.concatenate([np.asarray(line.get_ydata(), float) for line in axes.lines])
+        if values.min() > 0 and values.max() > 20 * values.min():
+            axes.set_yscale("log")
+        axes.set_ylabel(label)
+        axes.grid(alpha=0.3)
+    above.set_title("Learning curve")
+    below.set_xlabel("evaluations")
+    below.legend(title="searching on")
+    return figure

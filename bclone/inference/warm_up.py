@@ -1,0 +1,52 @@
+"""Compile the default game's fit in a helper process. numba compiles on one core, and the disk cache is shared."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+
+_LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+
+
+@contextmanager
+def warming_up() -> Iterator[None]:
+    """The helper takes only idle time. It ends with this block, or with this process if that is killed."""
+    command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere) as helper:
+        try:
+            with suppress(psutil.Error):
+                psutil.Process(helper.pid).nice(_LOWEST_PRIORITY)
+            yield
+        finally:
+            helper.kill()
+
+
+def compile_a_fit() -> None:
+    """The search comes last, since a fit that runs meanwhile compiles it first."""
+    from bclone.core.contract.registry import get_domain
+    from bclone.core.play.checking import check
+    from bclone.core.play.simulation import simulate
+    from bclone.inference.fit import fit
+    from bclone.inference.planning.settings import Settings
+
+    game, brief = get_domain(), Settings(budget=20, certainty=False)
+    model, (rival, *_) = next(name for name, agent in game.agents.items() if agent.random), game.rival_agents
+    runs = simulate(agent=rival, runs=3, workers=1)
+    check(rival, runs, workers=1)
+    simulate(agent=model, engine=game.engines[0], workers=1)
+    for agent in (rival, model):
+        fit(runs, agent=agent, settings=brief, workers=1)
+
+
+def _end_with_the_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    compile_a_fit()

@@ -1,0 +1,131 @@
+"""Results as pandas tables and as ArviZ data. Both libraries are extras, and are imported on use."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bclone.core.clones.profile import Profile, load_profile
+from bclone.inference.group_file import Group
+from bclone.research.analysis.learning import Learning
+from bclone.research.analysis.ranking import Ranking
+from bclone.research.analysis.recovery import Recovery
+from bclone.research.studies.results import StudyResult
+from bclone.traces.errors import InputError, look_up, optional_module
+from bclone.traces.trace import Trace, thaw
+
+Rows = list[dict[str, Any]]
+
+_METHODS = {
+    "posterior": "The Bayesian posterior, by Markov chains, widened where runs differ by more than chance. "
+    "They are shuffled into one chain, so R-hat and the effective sample size say nothing about them.",
+    "bootstrap": "Refits of resampled recordings. They are no Bayesian posterior and no Markov chain.",
+    "calibrated": "Refits of resampled recordings, moved until whole runs are like the player's. They predict play, "
+    "and are no Bayesian posterior and no Markov chain. The profile's intervals are from before that move.",
+}
+
+
+def to_pandas(result: Any, table: str | None = None) -> Any:
+    """A long `pandas.DataFrame`. A list or a dictionary of results gives one table, with a column for which.
+
+    | Result | Its tables; the first is the default |
+    |---|---|
+    | `Trace` | `steps`, with the metadata as further columns |
+    | `Profile` | `parameters`, `draws`, `checks` |
+    | `Group` | `parameters`, `differences` |
+    | `Learning` | `rows`, `trends`, `forecast` |
+    | `Ranking` | `rows` |
+    | `Recovery` | `summary`, `rows`, `confusion` |
+    | `StudyResult` | `rows`, `summary`, `tests` |
+    """
+    pandas = optional_module("pandas", "pandas")
+    if isinstance(result, dict | list | tuple):
+        members = result if isinstance(result, dict) else dict(enumerate(result))
+        if not members:
+            raise InputError("there is nothing to make a table of.")
+        frames = {key: to_pandas(member, table) for key, member in members.items()}
+        label = "run" if isinstance(next(iter(members.values())), Trace) else "name"
+        while any(label in frame for frame in frames.values()):
+            label += "_"
+        return pandas.concat(frames, names=[label]).reset_index(level=0).reset_index(drop=True)
+    tables = _tables_of(result)
+    return pandas.DataFrame(look_up("table", table or next(iter(tables)), tables))
+
+
+def _tables_of(result: Any) -> dict[str, Any]:
+    match result:
+        case Trace():
+            rows = [dict(event, t=t) for t, event in zip(result.t.tolist(), thaw(result.events), strict=False)]
+            steps = [{**result.meta, **row} for row in rows] or {**result.meta, "t": result.t, **result.columns}
+            return {"steps": steps}
+        case Profile():
+            checks = [check.model_dump() for check in result.model_checks]
+            return {"parameters": list(_parameters(result)), "draws": draws_of(result)[1], "checks": checks}
+        case Group():
+            return {"parameters": list(_population(result)), "differences": list(_differences(result))}
+        case Learning():
+            trends, forecast = (
+                [{"measure": k, **v} for k, v in each.items()] for each in (result.trends, result.forecast)
+            )
+            return {"rows": result.rows, "trends": trends, "forecast": forecast}
+        case Ranking():
+            return {"rows": [row | {"measure": result.measure} for row in result.rows]}
+        case Recovery():
+            confusion = [{"true": true, **picks} for true, picks in result.confusion.items()]
+            return {"summary": result.summary, "rows": result.rows, "confusion": confusion}
+        case StudyResult():
+            return {"rows": result.rows, "summary": result.summary, "tests": result.tests}
+    raise InputError(f"there is no table for a {type(result).__name__}. Open a file with bclone.load or load_profile.")
+
+
+def _span(interval: Iterable[float] | None) -> dict[str, float]:
+    return dict(zip(("low", "high"), interval or (np.nan, np.nan), strict=True))
+
+
+def _parameters(profile: Profile) -> Iterable[dict[str, Any]]:
+    for name, value in profile.params.items():
+        known = {"free": name in profile.free, "undetermined": name in profile.undetermined}
+        whose = {"player": profile.player, "simulated": profile.simulated, "model": profile.agent}
+        yield {**whose, "parameter": name, "value": value, **_span(profile.intervals.get(name)), **known}
+
+
+def _population(group: Group) -> Iterable[dict[str, Any]]:
+    for name, mean in group.mean.items():
+        rest = {"spread": group.spread.get(name, np.nan), "players": group.players, "simulated": group.simulated}
+        yield {"parameter": name, "mean": mean, **_span(group.mean_intervals.get(name)), **rest}
+
+
+def _differences(group: Group) -> Iterable[dict[str, Any]]:
+    for name, each in group.differences.items():
+        rest = {"p_value": each.p_value, "clear": each.clear, "simulated": group.simulated}
+        yield {"parameter": name, "difference": each.difference, **_span(each.interval), **rest}
+
+
+def opened(profile: Profile | str | Path) -> Profile:
+    return profile if isinstance(profile, Profile) else load_profile(profile)
+
+
+def draws_of(profile: Profile) -> tuple[str, dict[str, list[Any]]]:
+    """What kind of draws a profile has, and those that say most about its parameters."""
+    if profile.samples:
+        return "posterior", profile.samples
+    return "calibrated" if profile.calibrated else "bootstrap", profile.draws
+
+
+def to_arviz(profile: Profile | str | Path) -> Any:
+    """The draws of a fit as `arviz.InferenceData`, in the group `posterior` with one chain.
+
+    Only a fit by likelihood has a Bayesian posterior. The attribute `draws_are` is `posterior`, `bootstrap` or
+    `calibrated`, and `method` says what that means. Flags are 0 or 1, and choices are left out.
+    """
+    arviz = optional_module("arviz", "arviz")
+    profile = opened(profile)
+    kind, draws = draws_of(profile)
+    numbers = {name: np.array([each], float) for name, each in draws.items() if each and not isinstance(each[0], str)}
+    if not numbers:
+        raise InputError("this profile has no draws. Fit it with certainty.")
+    data = arviz.from_dict(posterior=numbers)
+    labels = {"draws_are": kind, "method": _METHODS[kind], "inference_library": "bclone"}
+    data.posterior.attrs.update(labels, model=profile.agent, domain=profile.domain, simulated=int(profile.simulated))
+    return data

@@ -1,0 +1,69 @@
+"""A player's runs, divided into days or into blocks."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from bclone.core.contract.domain import Domain
+from bclone.core.recordings.door import recordings_for
+from bclone.traces.errors import InputError
+from bclone.traces.storage import Traces
+from bclone.traces.trace import Trace
+
+_USUAL_KEYS = ("day", "session")
+_BLOCKS, _LEAST_RUNS_A_BLOCK = 4, 2
+
+
+class Periods(NamedTuple):
+    #: In order of time, under their labels.
+    runs: dict[str, list[Trace]]
+    #: What one is called, as in `day`.
+    name: str
+    #: False for blocks of one sitting.
+    apart: bool
+
+
+def periods_of(
+    traces: Traces | Mapping[str, Traces], by: str | int | None, domain: str | Domain | None, agent: object
+) -> Periods:
+    if isinstance(traces, Mapping):
+        if by is not None:
+            raise InputError("these runs are already divided, so leave 'by' out.")
+        return Periods(
+            {str(label): recordings_for(own, domain, agent) for label, own in traces.items()}, "period", True
+        )
+    runs = recordings_for(traces, domain, agent)
+    if by is None:
+        usual = (key for key in _USUAL_KEYS if len({run.meta.get(key) for run in runs}) > 1)
+        by = next(usual, max(len(runs) // _BLOCKS, _LEAST_RUNS_A_BLOCK))
+    return _by_key(runs, by) if isinstance(by, str) else _in_blocks(runs, by)
+
+
+def _by_key(runs: Sequence[Trace], key: str) -> Periods:
+    found: dict[str, list[Trace]] = {}
+    for run in runs:
+        if key not in run.meta:
+            raise run.error(f"this run does not note its '{key}'. It notes: {', '.join(run.meta) or 'nothing'}.")
+        found.setdefault(run.meta[key], []).append(run)
+    return Periods({label: found[label] for label in in_order(list(found))}, key, True)
+
+
+def in_order(labels: list[str]) -> list[str]:
+    """Numbers, ISO dates and numbered names have an order of their own. Any other labels stay as they are."""
+    parts = [re.fullmatch(r"(\D*?)(-?\d+(?:\.\d+)?)(\D*)", re.sub(r"(?<=\w)-(?=\d)", "", label)) for label in labels]
+    found = [part for part in parts if part]
+    if len(found) < len(labels) or len({(part[1], part[3]) for part in found}) > 1:
+        return labels
+    return [label for _, label in sorted(zip((float(part[2]) for part in found), labels, strict=True))]
+
+
+def _in_blocks(runs: list[Trace], size: int) -> Periods:
+    """Runs that are left over join the last block."""
+    if size < 1:
+        raise InputError(f"a block holds at least one run, not {size}.")
+    cuts = [*range(0, max(len(runs) - size, 0) + 1, size), len(runs)]
+    blocks = {
+        f"{first + 1} to {last}" if last - first > 1 else str(last): runs[first:last] for first, last in pairwise(cuts)
+    }
+    return Periods(blocks, "runs", False)

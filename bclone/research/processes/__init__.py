@@ -1,0 +1,1 @@
+"""Running tasks in local processes or on a cluster."""

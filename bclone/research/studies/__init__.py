@@ -1,0 +1,1 @@
+"""From a study file to its trials, their comparison, and tables and figures."""

@@ -1,0 +1,196 @@
+"""From a study file to its trials. Every name and value is tried here, so that a mistake shows before any work."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator
+from importlib.metadata import version
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bclone.controllers.agent import Agent
+from bclone.controllers.fingerprints import fingerprint
+from bclone.controllers.fitness import Fitness, parse_signals
+from bclone.controllers.parameters import Params
+from bclone.core.clones.resolving import find_player
+from bclone.core.contract.domain import Player, prepare
+from bclone.core.contract.plugins import Plugin, active_plugins, parse_reference, resolve
+from bclone.core.contract.registry import agents_of, domain_of, met_agents
+from bclone.inference.optimizers.optimizer import Optimizer
+from bclone.inference.optimizers.registry import OPTIMIZERS
+from bclone.inference.optimizers.stopping import Stopping
+from bclone.inference.planning.settings import Settings
+from bclone.research.studies.study_file import LearnerTable, OptimizerTable, StudyFile, StudyTable, TeacherTable
+from bclone.research.studies.trial import Learner, Teacher, Trial, domain_from
+from bclone.traces.errors import InputError, look_up
+from bclone.traces.storage import digest, load
+from bclone.traces.trace import SIMULATED, Trace
+
+FACTORS = ("teacher", "learner", "optimizer", "distance", "budget")
+
+_MOST_TRIALS = 200_000
+
+
+class Planned(NamedTuple):
+    #: Each factor's value, whether the teacher is simulated, and the seed.
+    labels: dict[str, Any]
+    trial: Trial
+    #: A hash of all that the result depends on.
+    key: str
+
+
+def plan(file: StudyFile, table: StudyTable, first_seed: int) -> list[Planned]:
+    return list(_Planner(file, table).trials(first_seed))
+
+
+class _Planner:
+    def __init__(self, file: StudyFile, table: StudyTable) -> None:
+        self._at, self._table, self._folder = file.at, table, file.path.parent
+        with file.at("domain"):
+            self._domain_name = parse_reference(table.domain, self._folder)
+            self._domain = domain_from(self._domain_name)
+
+    def trials(self, first_seed: int) -> Iterator[Planned]:
+        table = self._table
+        teachers = {name: self._teacher(name, each) for name, each in table.teachers.items()}
+        learners = {name: self._learner(name, each) for name, each in table.learners.items()}
+        searches = {name: self._search(name, each) for name, each in table.optimizers.items()}
+        distances = {name: self._distance(name) for name in table.distances}
+        budgets: dict[Any, Any] = dict.fromkeys(table.budgets) if table.budgets else {"default": None}
+        factors: list[dict[Any, Any]] = [teachers, learners, searches, distances, budgets]
+        with self._at("seeds"):
+            if (count := math.prod(map(len, factors)) * table.seeds) > _MOST_TRIALS:
+                raise InputError(f"this makes {count:,} trials, and the limit is {_MOST_TRIALS:,}.")
+        release = version("bclone")
+        for names in product(*factors):
+            (teacher, about_teacher), learner, budget = teachers[names[0]], learners[names[1]], names[4]
+            if names[0] not in (table.learners[names[1]].teachers or teachers):
+                continue
+            search = searches[names[2]] | {
+                "distance": distances[names[3]],
+                "budget": None if budget == "default" else budget,
+            }
+            if search["certainty"] is None:
+                # The refit behind the intervals also finishes a random agent's search.
+                agent = find_player(resolve(learner.agent), self._domain, fitting=learner.free or []).agent
+                search["certainty"] = agent.random and budget == "default"
+            about = json.dumps([release, self._domain_name, about_teacher, vars(learner), search, table.target])
+            about += self._added_code(teacher.agent, learner.agent)
+            simulated = not teacher.traces or any(run.meta.get("player") == SIMULATED for run in teacher.traces)
+            for seed in range(first_seed, first_seed + table.seeds):
+                labels = dict(zip(FACTORS, names, strict=True)) | {"simulated": simulated, "seed": seed}
+                trial = Trial(self._domain_name, teacher, learner, search, seed, table.target)
+                yield Planned(labels, trial, hashlib.sha256(f"{about}{seed}".encode()).hexdigest()[:24])
+
+    def _added_code(self, *agents: str | Plugin | None) -> str:
+        """Of plugins and of models that were added to the game, so that an edit of one runs its trials again."""
+        known = met_agents | agents_of(self._domain)
+        added = [known[name] for name in agents if isinstance(name, str) and name not in self._domain.agents]
+        code = [(each.policy, each.plan, each.controller and [*each.controller.functions.values()]) for each in added]
+        return fingerprint(code, [each.source for each in active_plugins]) if added or active_plugins else ""
+
+    def _teacher(self, name: str, own: TeacherTable) -> tuple[Teacher, Any]:
+        """With plain values that identify it."""
+        key = "teachers", name
+        if own.traces or own.unseen_traces:
+            with self._at(*key):
+                if not own.traces or own.model_fields_set - {"traces", "unseen_traces"}:
+                    raise InputError("a recorded teacher has traces and unseen_traces, and nothing else.")
+            seen, unseen = (self._traces((*key, each), getattr(own, each)) for each in ("traces", "unseen_traces"))
+            about = [[(digest(run), dict(run.meta)) for run in runs] for runs in (seen, unseen)]
+            return Teacher(traces=seen, unseen_traces=unseen), about
+        agent, params, player = self._agent(key, own.agent, own.params, None)
+        with self._at(*key, "random"):
+            random = player.agent.space.select(own.random) if own.random else []
+        levels, unseen_levels = (self._levels(key, own, each) for each in ("levels", "unseen"))
+        runs = own.runs or self._table.runs
+        teacher = Teacher(
+            agent, params, random, runs, [level for _, level in levels], [level for _, level in unseen_levels]
+        )
+        return teacher, [agent, params, random, runs, [mark for mark, _ in levels], [mark for mark, _ in unseen_levels]]
+
+    def _learner(self, name: str, own: LearnerTable) -> Learner:
+        key = "learners", name
+        agent, params, player = self._agent(key, own.agent, own.params, (own.free or "").replace(",", " ").split())
+        with self._at(*key, "free"):
+            space = player.agent.space
+            free = (
+                space.select(own.free)
+                if own.free is not None
+                else [each for each in space.main if each not in own.params]
+            )
+            if not free:
+                raise InputError("no parameter is free, so there is nothing to fit.")
+        with self._at(*key, "teachers"):
+            for teacher in own.teachers or ():
+                look_up("teacher", teacher, self._table.teachers)
+        return Learner(agent, params, free)
+
+    def _agent(
+        self, key: tuple[str, str], text: str | None, given: Params, fitting: list[str] | None
+    ) -> tuple[str | Plugin, Params, Player]:
+        """A preset or a profile becomes its agent's name and all its values."""
+        if text is None and any(key[1] in (each.name, *each.presets) for each in agents_of(self._domain).values()):
+            text = key[1]
+        with self._at(*key, "agent"):
+            reference = None if text is None else parse_reference(text, self._folder)
+            found = self._folder / text if text and text.endswith(".json") else resolve(reference)
+            if isinstance(reference, Plugin) and not isinstance(found, Agent):
+                raise InputError(f"{text} must be a bclone.Agent, and is a {type(found).__name__}.")
+            hints = None if fitting is None else [*fitting, *given]
+            player = find_player(found, self._domain, fitting=hints if text is None else fitting)
+        params = dict(player.params)
+        for name, value in given.items():
+            with self._at(*key, "params", name):
+                params |= player.agent.space.check({name: value})
+        return reference if isinstance(reference, Plugin) else player.agent.name, params, player
+
+    def _levels(self, key: tuple[str, str], own: TeacherTable, kind: str) -> list[tuple[str | None, Any]]:
+        """Each level's name or hash, and the level."""
+        shared = getattr(own, kind) is None
+        names, found = getattr(self._table if shared else own, kind), []
+        with self._at(*(() if shared else key), kind):
+            for name in [None] if names is None else names:
+                if (
+                    name is not None
+                    and name not in self._domain.levels
+                    and ((file := self._folder / name).is_file() or Path(name).suffix)
+                ):
+                    level = self._domain.load_level(str(file))
+                    found.append((hashlib.sha256(file.read_bytes()).hexdigest(), level))
+                else:
+                    found.append((name, self._domain.load_level(name)))  # type: ignore[arg-type]
+        return found  # type: ignore[return-value]
+
+    def _traces(self, key: tuple[str, ...], paths: list[str]) -> list[Trace]:
+        with self._at(*key):
+            traces = load([self._folder / path for path in paths]) if paths else []
+            return prepare(domain_of(traces, self._domain), traces, None)
+
+    def _search(self, name: str, own: OptimizerTable) -> dict[str, Any]:
+        key, named = ("optimizers", name), name in OPTIMIZERS and "optimizer" not in own.model_fields_set
+        with self._at(*key, "optimizer"):
+            optimizer = parse_reference(name if named else own.optimizer or self._domain.optimizer, self._folder)
+            found = resolve(optimizer)
+            if isinstance(optimizer, Plugin) and not (isinstance(found, type) and issubclass(found, Optimizer)):
+                raise InputError(f"{own.optimizer} must be a subclass of bclone.Optimizer.")
+            algorithm = Settings(found).algorithm
+        for option, value in own.options.items():
+            with self._at(*key, "options", option):
+                algorithm.settings.check({option: value})
+        with self._at(*key, "stop"):
+            Stopping(own.stop)
+        with self._at(*key, "signal"):
+            parse_signals(own.signal or next(iter(self._domain.signals)), tuple(self._domain.signals))
+        return own.model_dump() | {"optimizer": optimizer}
+
+    def _distance(self, name: str) -> str | Plugin | None:
+        if name == "default":
+            return None
+        with self._at("distances"):
+            reference = parse_reference(name, self._folder)
+            if isinstance(reference, Plugin) and not callable(resolve(reference)):
+                raise InputError(f"{name} must be a function of a recording and a play.")
+            Fitness({}, resolve(reference))
+        return reference

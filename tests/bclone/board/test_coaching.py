@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+import bclone
+from bclone.board.coaching.decline import reason_to_rest
+from bclone.board.coaching.ladder import HEADINGS, difficulty_of, rung
+from bclone.clinic.measures.dose import dose_of
+from bclone.experiments.bench.players import draw_player
+
+STRANGER = draw_player("keys", 1, 0)
+
+
+def session(agent, runs, **aims):
+    played, served = [], []
+    for number in range(runs):
+        served.append(bclone.coach(agent, played, **aims))
+        played += STRANGER.visit([served[-1].level], number)
+    return played, served
+
+
+@pytest.mark.parametrize("agent", [None, "hasty"])
+def test_a_session_finds_its_target_gently_with_a_wrong_clone_or_none(agent):
+    played, served = session(agent, 14)
+    true_rates = [STRANGER.win_rate(step.level, 60, 0) for step in (served[0], *served[8:])]
+    assert true_rates[0] > 0.9
+    assert np.mean(true_rates[1:]) == pytest.approx(0.7, abs=0.17)
+    steps = np.diff([step.difficulty for step in served])
+    assert -15 <= steps.min() <= steps.max() <= 10
+    assert all(step <= 0 for step, run in zip(steps, played, strict=False) if run.meta["outcome"] != "won")
+    assert "timeout" not in [run.meta["outcome"] for run in played]
+
+
+@pytest.mark.parametrize(("direction", "opposite"), list(zip(HEADINGS, np.roll(HEADINGS, 2), strict=True)))
+def test_a_chosen_direction_draws_the_lean(direction, opposite):
+    demand = bclone.preview("human", bclone.coach(train=direction).level, runs=20).demand
+    assert demand[direction] > 1.5 * demand[opposite]
+
+
+def test_the_command_reads_back_runs_on_the_level_that_it_wrote(cli):
+    first = cli("coach", "steady", "--train", "left", "--out", "one.toml", "--json").json
+    assert first["win_rate"] == pytest.approx(0.7, abs=0.03)
+    assert difficulty_of(bclone.load_level(first["file"])) == first["difficulty"]
+    cli("simulate", "one.toml", "--agent", "hasty", "--runs", "3", "--out", "today")
+    assert cli("coach", "steady", "today", "--out", "two.toml", "--json").json["difficulty"] < first["difficulty"]
+    assert "share from" in cli("coach", "none", "--win-rate", "70", "--out", "x.toml").err
+    assert "left" in cli("coach", "none", "--train", "lfet", "--out", "x.toml").err
+
+
+def test_an_empty_folder_is_no_runs_yet_and_runs_that_say_nothing_are_named(tmp_path):
+    assert bclone.coach(None, tmp_path) == bclone.coach()
+    with pytest.warns(bclone.InputWarning, match="2 of the runs are not on a training level"):
+        bclone.coach(None, bclone.simulate("maze-1", "human", runs=2))
+
+
+def test_an_edited_level_is_not_on_the_ladder():
+    level = rung(40, "left", True)
+    assert difficulty_of(level) == 40
+    assert difficulty_of(bclone.Level(level.rows, level.name)) is None
+
+
+def test_a_rest_is_offered_when_play_slows_down_and_not_otherwise():
+    usual, slow = (bclone.simulate(rung(5, "left"), "human", {"speed": speed}, runs=3) for speed in (0.35, 0.15))
+    assert "more slowly" in reason_to_rest(usual + slow, 0.7)
+    assert reason_to_rest(usual + usual, 0.7) is None
+    lost = [run.with_meta({**run.meta, "outcome": "fell"}) for run in usual + usual]
+    assert reason_to_rest(lost, 0.7) == "The last 6 runs were lost."
+
+
+def test_a_lean_counts_once_however_it_wavers():
+    t = np.arange(0, 6, 0.02)
+    tilt = np.select([t < 2, t < 3, t < 3.1, t < 4], [0.25 + 0.08 * np.sin(9 * t), 0, -0.6, 0], 0.5)
+    run = bclone.Trace(t, {"x": 0 * t, "y": 0 * t, "tilt_x": tilt, "tilt_y": 0 * t}, meta={"outcome": "won"})
+    assert dose_of([run]).leans == {"left": 0, "right": 2, "forward": 0, "back": 0}

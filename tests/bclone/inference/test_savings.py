@@ -1,0 +1,117 @@
+"""Work that is saved must change no result."""
+
+import datetime
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import psutil
+import pytest
+
+import bclone
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
+from bclone.clinic.records.visit import VisitRecord
+from bclone.clinic.records.workspace import Workspace
+from bclone.clinic.reports.caseload import overview
+from bclone.core.clones.clone import Component
+from bclone.core.clones.resolving import find_player
+from bclone.core.contract.domain import Player, prepare
+from bclone.core.contract.game import Ending
+from bclone.core.contract.registry import get_domain
+from bclone.core.play.simulation import play_runs, play_to_endings
+from bclone.core.threads import Crew
+from bclone.inference.estimators.calibration import calibrate, in_parts
+from bclone.inference.search.problem import Problem
+from bclone.inference.warm_up import warming_up
+
+LEVELS = ("maze-2", "maze-3", "maze-4", "maze-5")
+
+
+@pytest.fixture(scope="module")
+def many_runs():
+    params = {"speed": 0.45, "noise": 0.1}
+    return [bclone.simulate(LEVELS[run % 4], "human", params, seed=run)[0] for run in range(32)]
+
+
+@pytest.mark.parametrize("command", ["levels", "params"])
+def test_a_command_that_plays_nothing_imports_no_numba(command):
+    traced = subprocess.run([sys.executable, "-X", "importtime", "-P", "-m", "bclone", command], capture_output=True)
+    assert traced.returncode == 0
+    assert b"numpy" in traced.stderr
+    assert b"numba" not in traced.stderr
+
+
+def test_endings_are_those_of_the_traces_and_players_take_turns():
+    players = [find_player("human", params={"noise": 0.25}), find_player("cascade"), find_player("flexible")]
+    task = players, "maze-9", 1100, None, 3, 2
+    runs = list(play_runs(*task))
+    assert list(play_to_endings(*task)) == [Ending.of(run) for run in runs]
+    assert [run.meta["teacher_agent"] for run in runs] == (["human", "cascade", "flexible"] * 367)[:1100]
+    assert len({run.meta["outcome"] for run in runs}) > 1
+    alone = bclone.simulate("maze-9", "flexible", runs=1100, seed=3)
+    assert np.array_equal(runs[1097]["x"], alone[1097]["x"])
+
+
+@pytest.mark.parametrize(("name", "level"), [("navigator", "avoid"), ("playground", "alike"), ("quest", None)])
+def test_a_rehearsal_measures_as_a_replay_does(name, level):
+    game, agent, params = find_player(None, name)
+    (recording,) = prepare(game, bclone.simulate(level, domain=name), None)
+    rehearsed, replayed = game.rehearse(agent, params, recording, 5), game.replay(agent, params, recording, 5, "fast")
+    assert np.array_equal(game.measure_run(rehearsed), game.measure_run(replayed), equal_nan=True)
+    assert game.performance(rehearsed) == game.performance(replayed)
+    assert game.distance(rehearsed, replayed, game.verdict()) == 0
+
+
+def test_a_sample_covers_every_task_and_holds_each_smaller_one(many_runs):
+    game = get_domain()
+    player = Player(game, game.agents["human"], game.agents["human"].space.defaults)
+    with Crew(1) as crew:
+        problem = Problem(player, prepare(game, many_runs, None), np.ones(32), ["speed"], crew)
+    small, large = (problem.sampled(count).recordings for count in (4, 9))
+    assert sorted(run.meta["level"] for run in small) == list(LEVELS)
+    assert (len(large), set(small) <= set(large)) == (9, True)
+
+
+def test_many_runs_are_dealt_out_evenly_and_calibrate_to_the_truth(many_runs):
+    game = get_domain()
+    agent, recordings = game.agents["human"], prepare(game, many_runs, None)
+    with Crew(2) as crew:
+        parts = in_parts(game, recordings, np.ones(32), crew)
+        start = Component.certain(agent, agent.space.defaults | {"noise": 0.1})
+        draws = calibrate(start, {"speed": (0.1, 0)}, parts, 0).component.draws
+    assert [Counter(run.meta["level"] for run in part.recordings) for part in parts] == [dict.fromkeys(LEVELS, 2)] * 4
+    assert {run for part in parts for run in part.recordings} == set(recordings)
+    assert draws[:, list(agent.space).index("speed")].mean() == pytest.approx(0.45, abs=0.03)
+
+
+def test_a_fit_of_many_runs_is_right_and_surer_than_one_of_few(many_runs):
+    visits = (many_runs[first : first + 4] for first in (0, 4, 8))
+    *few, many = (bclone.fit(runs, free="speed,noise,gain") for runs in (*visits, many_runs))
+    assert (many.params["speed"], many.params["noise"]) == pytest.approx((0.45, 0.1), rel=0.06)
+    # The width from four runs varies severalfold.
+    assert np.ptp(many.intervals["speed"]) < 0.7 * np.median([np.ptp(each.intervals["speed"]) for each in few])
+
+
+def test_the_helper_that_compiles_ends_with_its_block():
+    before = set(psutil.Process().children())
+    with warming_up():
+        (helper,) = set(psutil.Process().children()) - before
+    assert not helper.is_running()
+
+
+def test_an_overview_is_kept_until_a_file_changes_and_can_be_rebuilt(tmp_path, monkeypatch):
+    player, readings, history = Workspace(tmp_path).add_player(PlayerRecord(code="P")), [], PlayerFolder.history
+    monkeypatch.setattr(PlayerFolder, "history", lambda self: readings.append(self) or history(self))
+    conditions = Conditions(date=datetime.date.today() - datetime.timedelta(20), device="keyboard")
+    visit = player.start_visit(VisitRecord(conditions=conditions))
+    first = overview(player)
+    assert (overview(player), len(readings), first["days_since_visit"], first["away"]) == (first, 1, 20, True)
+    for damage in (b"", b"[1]", b'{"a": 1}', b"\xff\x00"):
+        (player.path / ".overview.json").write_bytes(damage)
+        assert overview(player) == first
+    visit.save(VisitRecord(conditions=conditions.but(date=datetime.date.today())))
+    assert overview(player)["days_since_visit"] == 0
+    (visit.path / "visit.json").write_bytes(b"{")
+    assert overview(player)["problems"]
