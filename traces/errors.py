@@ -44,7 +44,7 @@ def optional_module(name: str, extra: str) -> Any:
     try:
         return import_module(name)
     except ImportError:
-        raise missing_library(name, extra) from None
+        raise missing_library(name.partition(".")[0], extra) from None
 
 
 def missing_library(name: str, extra: str, file: Path | None = None) -> InputError:

@@ -1,12 +1,10 @@
 """Reading users' text files, and writing files whole or not at all."""
 
 import os
-import re
 import uuid
-import warnings
 from pathlib import Path
 
-from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.errors import InputError
 
 MAX_BYTES = 200_000_000
 
@@ -15,14 +13,6 @@ _ENCODINGS = (
     *("ascii", "cp1252", "utf-8", "utf-8-sig"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
-# All but the signs that units are written with, which most code pages share.
-_FOREIGN_LETTERS = re.compile("[^\0-\x7f\xa0°µ·²³±]")
-_SAMPLE_BYTES = 200_000
-_CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - set("\t\n\r\f\x1a\x1b")
-# A note in a text file may hold one or two. Any binary format has far more.
-_STRAY_CONTROLS = 0.02
-# In any language, a log or a level has digits, separators and line ends.
-_LEAST_ASCII = 0.05
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -42,47 +32,21 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         raise InputError(f"cannot read the file: {error.strerror}.", path) from None
 
 
-def decode(data: bytes, path: Path | None, doubts: list[str] | None = None) -> str:
-    """Text in any usual encoding, with its line endings turned into newlines.
-
-    A doubt about its letters is added to `doubts`, or else given as a warning.
-    """
+def decode(data: bytes, path: Path | None) -> str:
+    """Turn a file's bytes into text, with newlines for its line endings."""
     import chardet  # Here, so that --help does not load it.
 
-    # The only umlaut may be in the last line, so the start is enough only where there is none.
-    sample = data[:_SAMPLE_BYTES] if data.isascii() else data
-    # A power cut leaves a log padded with zeros, and old programs end one with Ctrl-Z. Neither makes it binary.
-    sample = sample.replace(bytes(8), b"").removesuffix(b"\x1a")
-    encoding = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]
-    text = data.decode(encoding, errors="replace") if encoding else ""
-    if not encoding or _is_gibberish(text[:4096]):
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if not encoding:
         raise InputError("this is a binary file, not text. Save it as plain text.", path)
+    text = data.decode(encoding, errors="replace")
     if not text or text.isspace():
         raise InputError("the file is empty.", path)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if encoding == "Windows-1252" and (letters := _FOREIGN_LETTERS.search(text)):
-        line, around = text.count("\n", 0, letters.start()) + 1, text[max(letters.start() - 20, 0) : letters.end() + 20]
-        word = next(each for each in re.findall(r"[^ \t\n,;\"=]+", around) if _FOREIGN_LETTERS.search(each))
-        doubt = (
-            f"This is not valid UTF-8, so it was read as Western European text, and line {line} then holds '{word}'. "
-            "If that is garbled, open the file in its own encoding, remove any stray character, and save it as UTF-8."
-        )
-        if doubts is None:
-            warnings.warn(f"{path}: {doubt}" if path else doubt, InputWarning, stacklevel=2)
-        else:
-            doubts.append(doubt)
-    return text
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return decode(read_bytes(path, limit), path)
-
-
-def _is_gibberish(text: str) -> bool:
-    """An array of small numbers, as in a .npy or .mat file, is valid UTF-16 too."""
-    controls = sum(character in _CONTROL_CHARACTERS for character in text)
-    return controls > _STRAY_CONTROLS * len(text) or sum(map(str.isascii, text)) < _LEAST_ASCII * len(text)
 
 
 def check_writable(path: Path) -> None:

@@ -7,6 +7,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from bclone.traces.errors import InputError
 
 _PLACE = re.compile(r"line (\d+),? column (\d+)")
@@ -31,6 +33,10 @@ def parse_json(text: str, path: Path | None = None) -> Any:
 
 def parse_either(text: str, path: Path | None = None) -> dict[str, Any]:
     return parse_json(text, path) if text.lstrip().startswith("{") else parse_toml(text, path)
+
+
+def format_either(table: dict[str, Any], *, as_json: bool) -> str:
+    return json.dumps(table, indent=1) + "\n" if as_json else tomli_w.dumps(table)
 
 
 def _refusal(syntax: str, text: str, complaint: str, cut_off: bool, path: Path | None) -> InputError:

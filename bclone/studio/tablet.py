@@ -7,12 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, optional_module
 from bclone.traces.files import write_whole
 
 _LIFETIME = datetime.timedelta(days=365)
@@ -40,7 +36,14 @@ def local_address(asked: str | None) -> str:
 
 def certificate(folder: Path, address: str) -> Path:
     """A self-signed certificate with its key. It is kept, so that the tablet's browser asks about it only once."""
-    file, now = folder / f"{address}.pem", datetime.datetime.now(datetime.UTC)
+    optional_module("cryptography", "tablet")
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+    file = folder / f"{address}.pem"
+    now = datetime.datetime.now(datetime.UTC)
     with suppress(OSError, ValueError):
         if x509.load_pem_x509_certificate(file.read_bytes()).not_valid_after_utc > now + datetime.timedelta(days=1):
             return file

@@ -9,6 +9,7 @@ import numpy as np
 from bclone.controllers.navigator.memory import LOSS, NOISE, Memory, raise_alarm
 from bclone.controllers.navigator.space import DETECTORS
 from bclone.physics.compiled import Record
+from bclone.traces.errors import optional_module
 
 #: Takes a loss, and gives whether to raise the alarm.
 Detector = Callable[[float], bool]
@@ -44,16 +45,15 @@ def bayesian(caution: float) -> Detector:
 
 
 def page_hinkley(caution: float) -> Detector:
-    from river.drift import PageHinkley
-
-    return _from_river(PageHinkley(min_instances=3, delta=1.5 * _USUAL_LOSS, threshold=100 * caution, mode="up"), 1)
+    drift = optional_module("river.drift", "river")
+    detector = drift.PageHinkley(min_instances=3, delta=1.5 * _USUAL_LOSS, threshold=100 * caution, mode="up")
+    return _from_river(detector, 1)
 
 
 def adwin(caution: float) -> Detector:
-    from river.drift import ADWIN
-
+    drift = optional_module("river.drift", "river")
     # Its bound is for values from about 0 to 1.
-    return _from_river(ADWIN(delta=math.exp(-caution), clock=1, min_window_length=1, grace_period=4), 100)
+    return _from_river(drift.ADWIN(delta=math.exp(-caution), clock=1, min_window_length=1, grace_period=4), 100)
 
 
 def _from_river(detector: Any, unit: float) -> Detector:

@@ -9,7 +9,7 @@ from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.playground.runs import CASES, MODES, SIGNIFICANT, play_set
 from bclone.games.playground.measures import contrasts
 from bclone.games.playground.recess import Recess
-from bclone.research.studies.comparisons import holm
+from bclone.research.analysis.pooling import holm
 
 _BLOCKS = 10
 _FLIPS = np.array(list(product((1, -1), repeat=_BLOCKS)))
@@ -41,7 +41,7 @@ def _differences(recess: Recess) -> dict[str, int]:
     sizes = np.abs(_FLIPS @ blocks.T) / np.maximum(np.linalg.norm(blocks, axis=1), 1e-12)
     corrected = {
         "uncorrected": chances,
-        "Holm": holm(chances),
+        "Holm": np.array(holm(chances.tolist())),
         "Benjamini–Hochberg": stats.false_discovery_control(chances),
         "block permutation": (sizes.max(axis=1)[:, None] >= sizes[0] - 1e-12).mean(axis=0),
     }

@@ -9,7 +9,7 @@ from bclone.physics.balance.formats.engine_json import engine_table
 from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiled_map, tiles_picture
 from bclone.physics.balance.formats.tmx import to_xml
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import FORMAT, format_level, load_level, locked_rows, physics_table
+from bclone.physics.balance.level_files import format_level, load_level, locked_rows, physics_table, settings_table
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.files import write_whole
 
@@ -33,19 +33,14 @@ def level_text(level: Level, suffix: str) -> str:
     return look_up("suffix for a level", suffix.lower(), _WRITERS)(level)
 
 
-def _settings(level: Level) -> dict[str, Any]:
-    return {"format": FORMAT, "name": level.name, "time_limit": level.time_limit, "rim": level.rim}
-
-
 def _tiled(level: Level) -> dict[str, Any]:
-    return tiled_map(level, _settings(level) | physics_table(level))
+    return tiled_map(level, settings_table(level) | physics_table(level))
 
 
 def _plain(level: Level) -> str:
     locks = {"locked": locked_rows(level)} if level.locked else {}
-    return (
-        json.dumps(_settings(level) | {"physics": physics_table(level)} | locks | engine_table(level), indent=1) + "\n"
-    )
+    table = settings_table(level) | {"physics": physics_table(level)} | locks | engine_table(level)
+    return json.dumps(table, indent=1) + "\n"
 
 
 TILED = (".tmx", ".tmj")

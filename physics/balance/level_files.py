@@ -1,6 +1,5 @@
 """Levels to and from text: built-in names, TOML files, bare grids, and whatever `formats` reads."""
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
@@ -8,6 +7,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from bclone.physics.balance.distances import ample_time
 from bclone.physics.balance.formats.micromouse import is_micromouse, parse_micromouse
@@ -98,20 +99,13 @@ def locked_rows(level: Level) -> list[str]:
 
 def format_level(level: Level) -> str:
     """The level as TOML, with every value of its physics spelt out."""
-    return "\n".join(
-        [
-            f"format = {FORMAT}",
-            f"name = {json.dumps(level.name, ensure_ascii=False)}",
-            f"time_limit = {level.time_limit!r}",
-            f"rim = {json.dumps(level.rim)}",
-            'grid = """',
-            *level.rows,
-            *(['"""\nlocked = """', *locked_rows(level)] if level.locked else []),
-            '"""\n\n[physics]',
-            *(f"{key} = {value!r}" for key, value in physics_table(level).items()),
-            "",
-        ]
-    )
+    grids = {"grid": level.rows, "locked": locked_rows(level)} if level.locked else {"grid": level.rows}
+    drawn = {key: "\n".join(rows) + "\n" for key, rows in grids.items()}
+    return tomli_w.dumps(settings_table(level) | drawn | {"physics": physics_table(level)}, multiline_strings=True)
+
+
+def settings_table(level: Level) -> dict[str, Any]:
+    return {"format": FORMAT, "name": level.name, "time_limit": level.time_limit, "rim": level.rim}
 
 
 def physics_table(level: Level) -> dict[str, float]:

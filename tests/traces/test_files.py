@@ -6,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.errors import InputError
 from bclone.traces.files import decode
+from bclone.traces.reading.reader import read
 from bclone.traces.syntax import parse_either
 
 ROWS = "".join(f"{n / 50:.2f},{n * 37 % 1000 / 999:.4f}\n" for n in range(200))
@@ -18,22 +19,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 @pytest.mark.parametrize("word", ["plain", "é", "Zoë", "Müller", "Größe", "°", "µs", "€ 5", "Søren", "ÄÖÜäöüß"])
 def test_a_few_letters_are_read_rightly_in_a_tiny_file_and_among_numbers(word, encoding):
     for text in (f'name = "{word}"\n', f"t,{word}\n{ROWS}"):
-        assert decode(text.encode(encoding), None, []) == text
-
-
-@pytest.mark.parametrize(
-    ("data", "quoted"),
-    [("t,x\n# player: Иванов\n".encode("cp1251"), "Èâàíîâ"), ("t,x\n# Müller\n".encode() + b"\xe9\n", "MÃ¼ller")],
-)
-def test_letters_that_may_be_garbled_are_quoted_in_a_warning(data, quoted):
-    with pytest.warns(InputWarning, match=f"line 2 then holds '{quoted}'.*save it as UTF-8"):
-        decode(data, None)
-
-
-@pytest.mark.parametrize("data", ["t (µs),angle (°)\n".encode("cp1252"), "# Иванов\n".encode()])
-def test_units_and_utf_8_raise_no_doubt(data):
-    decode(data, None, doubts := [])
-    assert doubts == []
+        assert decode(text.encode(encoding), None) == text
 
 
 @pytest.mark.parametrize(
@@ -61,7 +47,7 @@ def test_json_that_is_cut_anywhere_is_called_cut_off():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_umlaut_may_be_in_the_last_line_of_a_long_log(encoding):
-    assert decode(f"{ROWS * 500}# Müller\n".encode(encoding), None, []).endswith("# Müller\n")
+    assert decode(f"{ROWS * 500}# Müller\n".encode(encoding), None).endswith("# Müller\n")
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -69,18 +55,13 @@ def test_every_line_ending_becomes_a_newline(ending):
     assert decode(ROWS.replace("\n", ending).encode(), None) == ROWS
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
-def test_padding_at_the_end_does_not_make_a_log_binary(encoding):
-    for text in (f"t,µ\n{ROWS * 2}" + "\0" * 4093, "t,x\n0.0,0.5\n0.1,0.6\n0.2,0.7\n\x1a"):
-        assert decode(text.encode(encoding), None) == text
-
-
-def test_binary_files_are_refused():
+def test_binary_files_are_refused(tmp_path):
     array = io.BytesIO()
     np.save(array, np.arange(500, dtype=np.int16) % 100)
     for data in (random.Random(0).randbytes(3000), bytes(999), array.getvalue(), array.getvalue()[128:]):
-        with pytest.raises(InputError, match="binary file"):
-            decode(data, None)
+        (tmp_path / "log.csv").write_bytes(data)
+        with pytest.raises(InputError, match=r"binary file|no rows of numbers"):
+            read(tmp_path / "log.csv")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])

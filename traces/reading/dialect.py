@@ -60,12 +60,21 @@ def metadata(lines: list[str]) -> dict[str, str]:
     return meta
 
 
-def sniff(lines: list[str], path: Path) -> Dialect:
-    """From the top of the file. The separator is the one that gives the most lines of numbers."""
-    candidates = [index for index, line in enumerate(lines) if line.strip() and not is_comment(line)]
-    sample = [lines[index] for index in sorted({*candidates[:12], *candidates[-20:]})]
+def separator_of(lines: list[str]) -> str | None:
+    """The separator that gives the most lines of numbers, or in a table that is mostly text, the most cells."""
+    filled = [line for line in lines if line.strip() and not is_comment(line)]
+    sample = filled[:12] + filled[12:][-20:]
     merits = {separator: _merit(sample, separator) for separator in SEPARATORS}
-    separator = max(merits, key=merits.__getitem__)
+    if not any(merits.values()):
+        # Text holds spaces of its own, so they separate only where nothing else does.
+        merits = {each: sum(line.count(each) for line in sample) if each else len(sample) // 2 for each in SEPARATORS}
+    return max(merits, key=merits.__getitem__)
+
+
+def sniff(lines: list[str], path: Path) -> Dialect:
+    """Find the dialect in these lines from the top of a file."""
+    candidates = [index for index, line in enumerate(lines) if line.strip() and not is_comment(line)]
+    separator = separator_of(lines)
     split_lines = ((index, split(lines[index], separator)) for index in candidates)
     rows = dict(islice((pair for pair in split_lines if _is_data(pair[1], separator)), _ROWS_SNIFFED))
     if not rows:

@@ -68,13 +68,11 @@ def read(path: str | Path, settings: ImportSettings | None = None, *, for_sway: 
         raise InputError("this is an old or a password-protected Excel file. Save it as plain .xlsx or as CSV.", path)
     if (data.count(b"\n") or data.count(b"\r")) > MAX_ROWS + _SPARE_LINES:
         raise InputError(f"the file has more than {MAX_ROWS:,} rows, which is the limit. Split it.", path)
-    doubts: list[str] = []
-    text = decode(data, path, doubts)
+    text = decode(data, path)
     del data
     if path.suffix.lower() == ".jsonl":
-        return Reading(path, "events", [parse_jsonl(text, source)], {}, doubts)
-    reading = _read_table(parse_delimited(text, path, settings.decimal), source, settings, for_sway)
-    return replace(reading, warnings=doubts + reading.warnings)
+        return Reading(path, "events", [parse_jsonl(text, source)], {}, [])
+    return _read_table(parse_delimited(text, path, settings.decimal), source, settings, for_sway)
 
 
 def _read_sheets(texts: dict[str, str], source: Source, settings: ImportSettings, for_sway: bool) -> Reading:

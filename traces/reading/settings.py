@@ -1,6 +1,5 @@
 """What a user can say about a file, where the file itself is unclear."""
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
@@ -10,7 +9,7 @@ from typing import Any
 from bclone.traces.errors import InputError, check_version, unknown
 from bclone.traces.files import read_text, write_whole
 from bclone.traces.reading.units import UNITS, unit_named
-from bclone.traces.syntax import parse_either
+from bclone.traces.syntax import format_either, parse_either
 
 FORMAT = 1
 
@@ -118,8 +117,7 @@ class ImportSettings:
 
     def save(self, path: str | Path) -> None:
         given = {"format": FORMAT} | {name: value for name, value in asdict(self).items() if value is not None}
-        lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in given.items()]
-        write_whole(Path(path), json.dumps(given, indent=1) if Path(path).suffix.lower() == ".json" else "".join(lines))
+        write_whole(Path(path), format_either(given, as_json=Path(path).suffix.lower() == ".json"))
 
     @classmethod
     def load(cls, path: str | Path) -> "ImportSettings":

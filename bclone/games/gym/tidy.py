@@ -14,7 +14,7 @@ import numpy as np
 from bclone.traces.errors import InputError, unknown
 from bclone.traces.files import decode, read_bytes
 from bclone.traces.reading.cells import decimal_mark, number
-from bclone.traces.reading.dialect import is_comment, metadata
+from bclone.traces.reading.dialect import is_comment, metadata, separator_of
 from bclone.traces.reading.workbook import is_workbook, sheets
 from bclone.traces.trace import MAX_ROWS, Floats
 
@@ -72,7 +72,8 @@ class _Table:
         if text.count("\n") > MAX_ROWS:
             raise InputError(f"the file has more than {MAX_ROWS:,} rows, which is the limit. Split it.", path)
         lines = [line if not (is_comment(line) or line.startswith("sep=")) else "" for line in text.split("\n")]
-        self._path, separator = path, max("\t;,| ", key=lambda each: _merit(lines, each))
+        self._path = path
+        separator = separator_of(lines[:200]) or " "
         reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
         try:
             rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
@@ -210,10 +211,3 @@ def _plain(name: str) -> str:
 def _label(cell: str) -> str:
     """A slip in typing one must not split an episode, or make a second player."""
     return unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
-
-
-def _merit(lines: list[str], separator: str) -> tuple[bool, int]:
-    """The separator is the one that sets the action apart in the header, and otherwise the one that splits most."""
-    cells = [line.split(separator) for line in lines[:20]]
-    most = 1 if separator == " " else max(map(len, cells))
-    return any(_ACTION.fullmatch(_plain(cell)) for row in cells for cell in row), most

@@ -1,6 +1,5 @@
 """Settings of a search as a small file: JSON, or TOML if its name says so."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ from bclone.core.contract.plugins import parse_reference, resolve
 from bclone.inference.planning.settings import Settings
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
-from bclone.traces.syntax import parse_either
+from bclone.traces.syntax import format_either, parse_either
 
 FORMAT = 1
 
@@ -52,10 +51,5 @@ def load_settings(path: str | Path) -> Settings:
 
 
 def save_settings(table: Mapping[str, Any], path: Path) -> None:
-    top = {"format": FORMAT, **{key: value for key, value in table.items() if key != "options" and value is not None}}
-    if path.suffix.lower() != ".toml":
-        return write_whole(path, json.dumps(top | {"options": table["options"]}, indent=1) + "\n")
-    first, second = (
-        [f"{key} = {json.dumps(value)}" for key, value in part.items()] for part in (top, table["options"])
-    )
-    return write_whole(path, "\n".join([*first, "", "[options]", *second, ""]))
+    given = {key: value for key, value in table.items() if value is not None}
+    write_whole(path, format_either({"format": FORMAT, **given}, as_json=path.suffix.lower() != ".toml"))

@@ -5,13 +5,14 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
 from multiprocessing import get_context, parent_process
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from bclone.research.processes.parcels import Parcel
@@ -99,10 +100,7 @@ class _Processes:
 
     def close(self) -> None:
         for executor in self._executors:
-            # Python before 3.14 has no public way to stop a task that has begun.
-            for process in executor._processes.values():
-                process.kill()
-            executor.shutdown(cancel_futures=True)
+            executor.shutdown(kill_workers=True)
 
     def _submit(self, slot: int, work: Callable[[Any], T], task: Any) -> Future[T]:
         try:
@@ -113,7 +111,7 @@ class _Processes:
 
     @staticmethod
     def _start() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, get_context("spawn"), initializer=follow_the_parent)
+        return ProcessPoolExecutor(1, context=get_context("spawn"), initializer=follow_the_parent)
 
 
 def follow_the_parent() -> None:

@@ -9,9 +9,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from bclone.research.analysis.pooling import holm
 from bclone.research.studies.planning import FACTORS
 from bclone.research.studies.results import Row
-from bclone.traces.trace import Floats
 
 MEASURES = (
     *("error", "unseen_error", "unseen_energy", "unseen_score", "parameter_error"),
@@ -87,7 +87,7 @@ def paired_tests(rows: list[Row]) -> list[Row]:
                         "p": chance,
                     }
                 )
-    return [test | {"p_holm": p} for test, p in zip(tests, holm([test["p"] for test in tests]).tolist(), strict=True)]
+    return [test | {"p_holm": p} for test, p in zip(tests, holm([test["p"] for test in tests]), strict=True)]
 
 
 def margin(values: ArrayLike) -> float:
@@ -98,11 +98,3 @@ def margin(values: ArrayLike) -> float:
         if count > 1
         else math.nan
     )
-
-
-def holm(chances: ArrayLike) -> Floats:
-    """P-values corrected for their number (Holm 1979)."""
-    raw = np.asarray(chances, float)
-    order = raw.argsort()
-    corrected = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1)).clip(max=1)
-    return corrected[order.argsort()]

@@ -3,14 +3,14 @@
 import base64
 import io
 import zlib
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-import zstandard
 from numpy.typing import NDArray
 
 from bclone.physics.balance.level import check_size
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, optional_module
 
 # The top four bits say how a tile is flipped or turned. Only the diagonal flip changes its outline.
 NUMBER_BITS, DIAGONAL = 0x0FFF_FFFF, 0x2000_0000
@@ -41,14 +41,16 @@ def decode(piece: dict[str, Any], layer: dict[str, Any]) -> Chunk:
 
 def _unpack(packed: bytes, compression: str, most: int) -> bytes:
     """Never more than `most` bytes, however much the data would unpack to."""
-    try:
-        if compression in ("zlib", "gzip"):
+    if not compression:
+        return packed
+    if compression in ("zlib", "gzip"):
+        with suppress(zlib.error):
             # This window size accepts either header.
             return zlib.decompressobj(32 + zlib.MAX_WBITS).decompress(packed, most)
-        if compression == "zstd":
+    elif compression == "zstd":
+        zstandard = optional_module("zstandard", "zstd")
+        with suppress(zstandard.ZstdError):
             return zstandard.ZstdDecompressor().stream_reader(io.BytesIO(packed)).read(most)
-    except (zlib.error, zstandard.ZstdError):
-        raise InputError(f"a layer's {compression} data is damaged. Save the map again from Tiled.") from None
-    if compression:
+    else:
         raise InputError(f"the compression '{str(compression)[:20]}' is none of zlib, gzip and zstd.")
-    return packed
+    raise InputError(f"a layer's {compression} data is damaged. Save the map again from Tiled.")
