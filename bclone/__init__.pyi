@@ -46,6 +46,7 @@ from .core.play.simulation import simulate as simulate
 from .games.balance.calibration import Calibration as Calibration
 from .games.balance.calibration import calibrate as calibrate
 from .games.balance.importing import inspect as inspect
+from .games.balance.importing import load as load
 from .games.balance.preview import Preview as Preview
 from .games.balance.preview import preview as preview
 from .games.gym.domain import GymDomain as GymDomain
@@ -83,7 +84,6 @@ from .traces.errors import InputError as InputError
 from .traces.errors import InputWarning as InputWarning
 from .traces.reading.reader import Reading as Reading
 from .traces.reading.settings import ImportSettings as ImportSettings
-from .traces.storage import load as load
 from .traces.storage import save as save
 from .traces.sway import sparc as sparc
 from .traces.sway import sway as sway

@@ -2,6 +2,8 @@
 
 import os
 import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bclone.traces.errors import InputError
@@ -70,6 +72,24 @@ def check_page_path(path: Path) -> None:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside the target and rename, so that a crash never leaves half a file."""
+    with _draft_beside(path, content) as draft:
+        draft.replace(path)
+
+
+def write_new(paths: Iterable[Path], content: str | bytes) -> Path:
+    """Write whole under the first free one of these names in one folder, though other processes want them too."""
+    for path in paths:
+        if path.exists():
+            continue
+        with _draft_beside(path, content) as draft, suppress(FileExistsError):
+            path.touch(exist_ok=False)  # Of all who try at once, the system lets one succeed.
+            draft.replace(path)
+            return path
+    raise InputError("this file exists, so it is left alone. Choose a new name.", path)
+
+
+@contextmanager
+def _draft_beside(path: Path, content: str | bytes) -> Iterator[Path]:
     check_writable(path)
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
@@ -78,7 +98,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
             stream.write(content.encode() if isinstance(content, str) else content)
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(path)
+        yield draft
     except OSError as error:
         raise InputError(f"cannot write the file: {error.strerror}.", path) from None
     finally:

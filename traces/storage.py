@@ -1,7 +1,6 @@
 """Traces to and from files and folders."""
 
 import hashlib
-import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, groupby
@@ -10,28 +9,18 @@ from typing import Any
 
 from bclone.traces.csv_format import format_csv
 from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.files import MAX_BYTES, write_whole
+from bclone.traces.files import MAX_BYTES, write_new, write_whole
+from bclone.traces.folders import files_in, is_second_form, seems_exported
 from bclone.traces.jsonl_format import format_jsonl
 from bclone.traces.reading.reader import Reading, read
-from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.trace import Trace
 
 TraceLike = Trace | str | Path
 Traces = TraceLike | Iterable[TraceLike]
 
-_OF_MOTION_CAPTURE = (".c3d", ".mot", ".sto")
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".jsonl", *_OF_MOTION_CAPTURE)
 
-
-def load(traces: Traces, settings: ImportSettings | None = None, *, skip_bad: bool = False) -> list[Trace]:
-    """Read files, and folders of files in the order of their names. Traces pass through.
-
-    Whatever is left out or assumed is raised as an `InputWarning`.
-
-    Args:
-        settings: What the files themselves leave unclear.
-        skip_bad: Go on without files that cannot be read.
-    """
+def load(traces: Traces, read_one: Callable[[Path], Reading] = read, *, skip_bad: bool = False) -> list[Trace]:
+    """Read files and folders with `read_one`, and warn of whatever is left out or assumed. Traces pass through."""
     items = [traces] if isinstance(traces, Trace | str | Path) else list(traces)
     if not items:
         raise InputError("no recordings were given.")
@@ -39,7 +28,7 @@ def load(traces: Traces, settings: ImportSettings | None = None, *, skip_bad: bo
     for ready, group in groupby(items, lambda item: isinstance(item, Trace)):
         members: list[Any] = list(group)
         if not ready:
-            readings, notes = read_each(members, lambda file: read(file, settings), skip_bad)
+            readings, notes = read_each(members, read_one, skip_bad)
             members = [recording for reading in readings for recording in reading.recordings]
             for note in notes:
                 warnings.warn(note, InputWarning, stacklevel=2)
@@ -51,15 +40,24 @@ def read_each(
     paths: Iterable[str | Path], read_one: Callable[[Path], Reading], skip_bad: bool
 ) -> tuple[list[Reading], list[str]]:
     """The readings of these files and folders, and their warnings with each file's name."""
-    files = [file for path in map(Path, paths) for file in files_in(path)]
-    readings, notes, errors = [], [], []
-    for file in files:
-        try:
-            readings.append(read_one(file))
-            notes += [f"{file}: {warning}" for warning in readings[-1].warnings]
-        except InputError as error:
-            errors.append(error)
-            notes.append(f"Skipped {error}")
+    readings: list[Reading] = []
+    notes: list[str] = []
+    errors: list[InputError] = []
+    for path in map(Path, paths):
+        found, unread = [], {}
+        for file in files_in(path):
+            try:
+                found.append(read_one(file))
+            except InputError as error:
+                unread[file] = error
+        for reading in found:
+            if len(found) > 1 and is_second_form(reading, found):
+                notes.append(f"{reading.path}: Left out, since the folder holds the same trial in another form.")
+            else:
+                readings.append(reading)
+                notes += [f"{reading.path}: {warning}" for warning in reading.warnings]
+        notes += [f"Skipped {error}" for error in unread.values()]
+        errors += [error for file, error in unread.items() if not seems_exported(file, found)]
     if errors and not (skip_bad and readings):
         first = errors[0]
         others = f" {len(errors) - 1} more files cannot be read either." if len(errors) > 1 else ""
@@ -82,15 +80,17 @@ class Saver:
 
     def save(self, trace: Trace) -> Path:
         paths = (Path(f"{stem}.jsonl" if trace.events else f"{stem}.csv") for stem in self._stems)
-        path = next(path for path in paths if not path.exists())
-        write_trace(trace, path)
-        return path
+        return write_new(paths, _file_content(trace))
 
 
 def write_trace(trace: Trace, path: Path) -> None:
+    write_whole(path, _file_content(trace))
+
+
+def _file_content(trace: Trace) -> bytes:
     if len(content := trace_text(trace).encode()) > MAX_BYTES:
         raise trace.error(f"its trace would have over {MAX_BYTES:,} bytes, and so not be read back. Split it.")
-    write_whole(path, content)
+    return content
 
 
 def digest(trace: Trace) -> str:
@@ -100,19 +100,3 @@ def digest(trace: Trace) -> str:
 
 def trace_text(trace: Trace) -> str:
     return format_jsonl(trace) if trace.events else format_csv(trace)
-
-
-def files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] not in ".~"]
-    if not files:
-        raise InputError(f"the folder holds no recordings ({', '.join(SUFFIXES)}).", path)
-    # A laboratory keeps these beside their own exports, which must not count twice.
-    exports = [file for file in files if file.suffix.lower() not in _OF_MOTION_CAPTURE]
-    return sorted(exports or files, key=_natural_order)
-
-
-def _natural_order(path: Path) -> str:
-    """Run 2 comes before run 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower())

@@ -105,7 +105,7 @@ def learning(
 ) -> None:
     """Follow a player's performance and parameters over runs or days, and forecast the next."""
     from bclone.core.display.figures import check_picture_path, panels, save_figure
-    from bclone.research.analysis.periods import in_order
+    from bclone.research.analysis.ordering import in_order
 
     if plot:
         check_picture_path(plot)

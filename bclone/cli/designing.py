@@ -62,9 +62,11 @@ def design(
             designs = bclone.design(players, pairs(set_), on_progress=progress, **shared)
     from bclone.board.design.charts import previews_figure, series_figure
     from bclone.core.display.figures import save_figure
+    from bclone.physics.balance.level_files import format_level
+    from bclone.traces.files import write_new
 
-    free = (file for number in counting(1) if not (file := out / f"level-{number:02d}.toml").exists())
-    files = [bclone.export_level(each.level, next(free)) for each in designs]
+    names = (out / f"level-{number:02d}.toml" for number in counting(1))
+    files = [write_new(names, format_level(each.level)) for each in designs]
     picture = files[0].with_name(f"{files[0].stem}-to-{files[-1].stem[6:]}.png")
     previews = [each.preview for each in designs]
     save_figure(series_figure(previews, rates) if rates else previews_figure(previews), picture)

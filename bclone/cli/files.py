@@ -33,7 +33,7 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Say how a file is read, and what is left out."""
-    from bclone.traces.storage import files_in
+    from bclone.traces.folders import files_in
 
     if file.is_dir():
         raise InputError(f"inspect takes one file, such as {files_in(file)[0]}.", file)

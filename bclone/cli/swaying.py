@@ -36,7 +36,7 @@ class Measured(NamedTuple):
 def measure_files(
     files: list[Path], settings: ImportSettings, skip_bad: bool, smoothness: bool, **span: Any
 ) -> tuple[list[Measured], list[str]]:
-    measured = []
+    measured: dict[Path, list[Measured]] = {}
 
     def measure(file: Path) -> Reading:
         reading = read(file, settings, for_sway=True)
@@ -55,10 +55,11 @@ def measure_files(
                 reading.warnings.append(f"Left out recording {number}: {error.problem}")
         if not found:
             raise errors[0]
-        measured.extend(found)
+        measured[file] = found
         return reading
 
-    return measured, read_each(files, measure, skip_bad)[1]
+    readings, warnings = read_each(files, measure, skip_bad)
+    return [each for reading in readings for each in measured[reading.path]], warnings
 
 
 def write_outputs(measured: list[Measured], csv: Path | None, plot: Path | None) -> None:

@@ -13,8 +13,8 @@ from bclone.core.display.figures import save_figure
 from bclone.core.play.simulation import replay_all
 from bclone.inference.summary.curve import curve_figure
 from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.files import check_writable, read_bytes, write_whole
-from bclone.traces.storage import SUFFIXES
+from bclone.traces.files import check_writable, read_bytes, write_new
+from bclone.traces.folders import SUFFIXES
 from bclone.traces.trace import Trace
 
 _MOST_RUNS_DRAWN = 40
@@ -67,7 +67,6 @@ def _keep_replaced(path: Path, new: Profile) -> None:
     resumed = old.fit and new.fit and old.fit.stopped == "interrupted" and old.fit.traces == new.fit.traces
     if resumed or old.model_dump_json() == new.model_dump_json():
         return
-    backup = next(file for number in count(1) if not (file := path.with_name(f"{path.name}.{number}.bak")).exists())
-    write_whole(backup, read_bytes(path))
+    backup = write_new((path.with_name(f"{path.name}.{number}.bak") for number in count(1)), read_bytes(path))
     whose = f" of {old.player}" if old.player and not old.simulated else ""
     warnings.warn(f"{path} held an earlier profile{whose}, which is kept as {backup}.", InputWarning, stacklevel=3)

@@ -10,8 +10,8 @@ from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiled_map, 
 from bclone.physics.balance.formats.tmx import to_xml
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import format_level, load_level, locked_rows, physics_table, settings_table
-from bclone.traces.errors import InputError, look_up
-from bclone.traces.files import write_whole
+from bclone.traces.errors import look_up
+from bclone.traces.files import write_new, write_whole
 
 
 def export_level(level: Level | str | Path, path: str | Path) -> Path:
@@ -21,9 +21,8 @@ def export_level(level: Level | str | Path, path: str | Path) -> Path:
     """
     path = Path(path)
     text = level_text(load_level(level), path.suffix)
-    if path.exists() and (not path.is_file() or path.read_bytes() != text.encode()):
-        raise InputError("this file exists, and recordings may depend on it. Choose a new name.", path)
-    write_whole(path, text)
+    if not (path.is_file() and path.read_bytes() == text.encode()):
+        write_new([path], text)
     if path.suffix.lower() in TILED and not path.with_name(TILES_FILE).exists():
         write_whole(path.with_name(TILES_FILE), tiles_picture())
     return path

@@ -345,14 +345,31 @@ def test_what_import_writes_reads_back_the_same_and_without_doubts(cli, tmp_path
     assert not after["warnings"]
 
 
-def test_a_folder_gives_its_motion_capture_files_only_if_it_has_no_others(cli, tmp_path):
+def test_a_folder_gives_every_trial_once(cli, tmp_path):
     def files_read():
         return [row["file"] for row in cli("sway", tmp_path, "--json").json["recordings"]]
 
     (tmp_path / "stand.mot").write_text(EXPORTS["OpenSim"], encoding="utf-8")
-    assert files_read() == ["stand.mot"]
-    (tmp_path / "stand.csv").write_text(with_path(PATH), encoding="utf-8")
-    assert files_read() == ["stand.csv"]
+    (tmp_path / "other.csv").write_text(with_path(PATH[::-1] * 1.2), encoding="utf-8")
+    assert files_read() == ["other.csv", "stand.mot"]
+    (tmp_path / "export.csv").write_text(with_path(PATH), encoding="utf-8")
+    assert files_read() == ["export.csv", "other.csv"]
+    (tmp_path / "export.csv").rename(tmp_path / "Stand.csv")
+    assert files_read() == ["other.csv", "Stand.csv"]
+
+
+@pytest.mark.filterwarnings("ignore::bclone.InputWarning")
+def test_without_the_extra_only_a_c3d_file_that_has_no_export_stops_a_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("bclone.traces.reading.c3d.find_spec", lambda name: None)
+    header = b"\x02\x50".ljust(515, b"\0") + b"\x54"
+    for name, export in (("a", "a.csv"), ("b", "b_forces.csv")):
+        (tmp_path / f"{name}.c3d").write_bytes(header)
+        (tmp_path / export).write_text(with_path(PATH), encoding="utf-8")
+    with pytest.warns(bclone.InputWarning, match=r"Skipped .*b\.c3d.*\[c3d\]"):
+        assert [each.source.path.name for each in bclone.load(tmp_path)] == ["a.csv", "b_forces.csv"]
+    (tmp_path / "c.c3d").write_bytes(header)
+    with pytest.raises(bclone.InputError, match=r"c\.c3d.*\[c3d\].*--skip-bad"):
+        bclone.load(tmp_path)
 
 
 def test_a_trace_on_the_largest_level_reads_back(tmp_path):

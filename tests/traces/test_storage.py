@@ -1,4 +1,6 @@
 import copy
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, get_ident
 
 import numpy as np
 import pytest
@@ -57,3 +59,21 @@ def test_saving_never_overwrites_and_folders_load_in_counting_order(tmp_path):
         bclone.save(bclone.Trace([0, 1], {"x": [number, 0], "y": [0, 0]}), tmp_path)
     (tmp_path / "run-001.csv").rename(tmp_path / "run-10.csv")
     assert [trace["x"][0] for trace in bclone.load(tmp_path)] == [1, 2, 0]
+
+
+def test_two_writers_who_want_one_name_both_keep_their_runs(tmp_path, monkeypatch):
+    # Each has found the name free, and has its draft ready, before either goes on.
+    together, waited = Barrier(2, timeout=60), set()
+
+    def meet_once(descriptor):
+        if get_ident() not in waited:
+            waited.add(get_ident())
+            together.wait()
+
+    def write(first):
+        bclone.save([bclone.Trace([0, 1], {"x": [n, n], "y": [1, 2]}) for n in range(first, first + 5)], tmp_path)
+
+    monkeypatch.setattr("os.fsync", meet_once)
+    with ThreadPoolExecutor(2) as writers:
+        list(writers.map(write, (0, 5)))
+    assert sorted(run["x"][0] for run in bclone.load(tmp_path)) == list(range(10))

@@ -13,7 +13,7 @@ from bclone.clinic.records.names import SAFE_NAME, MissingError, names_like, saf
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, format_level, load_level
 from bclone.traces.errors import InputError
-from bclone.traces.files import write_whole
+from bclone.traces.files import write_new, write_whole
 from bclone.traces.records import read_record, write_record
 
 M = TypeVar("M", bound=BaseModel)
@@ -43,9 +43,8 @@ class Shelf:
         return load_level(name if name in BUILT_IN else self._file(name))
 
     def add(self, level: Level) -> str:
-        name = next(each for each in names_like(safe_name(level.name)) if not (self.path / f"{each}.toml").exists())
-        write_whole(self.path / f"{name}.toml", format_level(level))
-        return name
+        files = (self.path / f"{name}.toml" for name in names_like(safe_name(level.name)))
+        return write_new(files, format_level(level)).stem
 
     def replace(self, name: str, level: Level, seen: str | None = None) -> None:
         self.check_unchanged(name, seen)

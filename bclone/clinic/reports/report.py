@@ -22,7 +22,8 @@ from bclone.core.contract.domain import prepare
 from bclone.core.display.pages import Subject
 from bclone.games.balance.domain import Balance
 from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.storage import SUFFIXES, Traces, digest, load
+from bclone.traces.folders import SUFFIXES
+from bclone.traces.storage import Traces, digest, load
 from bclone.traces.trace import Trace
 
 ProfileLike = Profile | str | Path

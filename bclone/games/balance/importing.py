@@ -1,11 +1,27 @@
 """Reading a file against a level: its tilt angle is the level's, and the run must lie on it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from bclone.traces import storage
 from bclone.traces.errors import InputError
 from bclone.traces.reading.reader import Reading, read
 from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.storage import Traces
+from bclone.traces.trace import Trace
+
+
+def load(traces: Traces, settings: ImportSettings | None = None, *, skip_bad: bool = False) -> list[Trace]:
+    """Read files, and folders of files in the order of their names. Traces pass through.
+
+    Whatever is left out or assumed is raised as an `InputWarning`.
+
+    Args:
+        settings: What the files themselves leave unclear. They count exactly as in `inspect`.
+        skip_bad: Go on without files that cannot be read.
+    """
+    return storage.load(traces, partial(inspect, settings=settings) if settings else read, skip_bad=skip_bad)
 
 
 def inspect(path: str | Path, settings: ImportSettings | None = None) -> Reading:

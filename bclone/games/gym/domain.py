@@ -32,7 +32,8 @@ from bclone.games.gym.scoring import STEP_SECONDS, piecewise_objective
 from bclone.games.gym.survey import Survey, disobeys, layout_of, observation_names, starts_alike, survey
 from bclone.games.gym.tidy import read_tidy
 from bclone.traces.errors import InputError
-from bclone.traces.storage import files_in, load
+from bclone.traces.folders import files_in
+from bclone.traces.storage import load
 from bclone.traces.trace import Floats, Trace
 
 _WINDOW_STEPS = 8

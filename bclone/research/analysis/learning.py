@@ -27,6 +27,8 @@ from bclone.traces.trace import Floats, Trace, is_simulated
 
 PERFORMANCE = "performance"
 _LEAST_RUNS, _LEAST_DAYS = 5, 4
+# A loss must count as worse than any win, or a player who learns to win slowly would seem to get worse.
+_LOSS_PENALTY = 2.0
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ def learning(
     """Follow one player through time, and forecast the next period.
 
     Args:
-        traces: Runs in the order of play, or a dictionary from each period's name to its runs.
+        traces: Runs in the order of play, or a dictionary from each period's name to its runs. Dates in
+            those names, or in the names of files and folders, decide the order.
         by: A key of the runs' metadata, such as `day`, or a number of runs for each block. By default it is `day` or
             `session` where the runs note several, and otherwise there are four blocks.
         parameters: Whether to fit each period. Without that, only performance is followed, which takes no time.
@@ -154,6 +157,8 @@ class _Performance:
     def __init__(self, game: Domain, times: Mapping[Trace, int]) -> None:
         self.name, values, self.direction = game.skill_in(list(times))
         shown = {run: value for run, value in zip(times, values, strict=True) if value is not None}
+        self._losses = _values_of_losses(game, list(times), shown, self.direction)
+        shown |= self._losses
         if len(shown) < _LEAST_RUNS:
             raise InputError(f"learning needs {_LEAST_RUNS} runs that show {self.name}, and there are {len(shown)}.")
         if missing := len(times) - len(shown):
@@ -211,10 +216,23 @@ class _Performance:
 
     def told(self, trend: Mapping[str, Any], direction: int) -> str:
         size = f"{trend['change']:+.3g} (95%: {trend['low']:+.3g} to {trend['high']:+.3g})"
+        if self._losses:
+            size += f". Lost runs count as twice as bad as the worst win, and there are {len(self._losses)}"
         if not trend["clear"]:
             return f"There is no clear trend: {self.name} changed by {size}."
         what = {1: "improved", -1: "got worse", 0: "changed"}[direction]
         return f"The player {what}: {self.name} changed by {size}."
+
+
+def _values_of_losses(game: Domain, runs: list[Trace], shown: dict[Trace, float], direction: int) -> dict[Trace, float]:
+    """Give each lost run without a value one from the worst win on its level, or on any if that was never won."""
+    wins = {run: value for run, value in shown.items() if game.won(run)}
+    if not wins or not direction:
+        return {}
+    worst = min if direction > 0 else max
+    worst_on = {game.task(run): value for run, value in sorted(wins.items(), key=lambda win: -direction * win[1])}
+    lost = [run for run in runs if run not in shown and game.finished(run) and not game.won(run)]
+    return {run: worst_on.get(game.task(run), worst(wins.values())) * _LOSS_PENALTY**-direction for run in lost}
 
 
 class _Followed(NamedTuple):

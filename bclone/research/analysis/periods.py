@@ -1,12 +1,12 @@
 """A player's runs, divided into days or into blocks."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from bclone.core.contract.domain import Domain
 from bclone.core.recordings.door import recordings_for
+from bclone.research.analysis.ordering import date_order, in_order
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace
@@ -30,9 +30,8 @@ def periods_of(
     if isinstance(traces, Mapping):
         if by is not None:
             raise InputError("these runs are already divided, so leave 'by' out.")
-        return Periods(
-            {str(label): recordings_for(own, domain, agent) for label, own in traces.items()}, "period", True
-        )
+        named = [(str(label), recordings_for(own, domain, agent)) for label, own in traces.items()]
+        return Periods(dict(named[index] for index in date_order([label for label, _ in named])), "period", True)
     runs = recordings_for(traces, domain, agent)
     if by is None:
         usual = (key for key in _USUAL_KEYS if len({run.meta.get(key) for run in runs}) > 1)
@@ -49,19 +48,12 @@ def _by_key(runs: Sequence[Trace], key: str) -> Periods:
     return Periods({label: found[label] for label in in_order(list(found))}, key, True)
 
 
-def in_order(labels: list[str]) -> list[str]:
-    """Numbers, ISO dates and numbered names have an order of their own. Any other labels stay as they are."""
-    parts = [re.fullmatch(r"(\D*?)(-?\d+(?:\.\d+)?)(\D*)", re.sub(r"(?<=\w)-(?=\d)", "", label)) for label in labels]
-    found = [part for part in parts if part]
-    if len(found) < len(labels) or len({(part[1], part[3]) for part in found}) > 1:
-        return labels
-    return [label for _, label in sorted(zip((float(part[2]) for part in found), labels, strict=True))]
-
-
 def _in_blocks(runs: list[Trace], size: int) -> Periods:
     """Runs that are left over join the last block."""
     if size < 1:
         raise InputError(f"a block holds at least one run, not {size}.")
+    files = ["/".join(run.source.path.parts[-2:]) if run.source else "" for run in runs]
+    runs = [runs[index] for index in date_order(files)]
     cuts = [*range(0, max(len(runs) - size, 0) + 1, size), len(runs)]
     blocks = {
         f"{first + 1} to {last}" if last - first > 1 else str(last): runs[first:last] for first, last in pairwise(cuts)

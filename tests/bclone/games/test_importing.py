@@ -129,3 +129,14 @@ def test_levels_and_profiles_are_as_forgiving(cli, encoding):
         '{"domain": "balance",\r"agent": "cascade", "player": "é", "params": {}}'.encode(encoding)
     )
     assert cli("simulate", "level.toml", "--agent", "p.json", "--json").json["wins"] == 1
+
+
+def test_load_takes_the_level_and_its_tilt_from_the_settings_as_inspect_does(tmp_path):
+    (run,) = bclone.simulate("maze-2", "steady")
+    degrees = bclone.load_level("maze-2").physics.max_tilt
+    rows = np.column_stack([run.t, run["x"], run["y"], run["tilt_x"] * degrees, run["tilt_y"] * degrees])
+    np.savetxt(tmp_path / "log.csv", rows, delimiter=",", header="t,x,y,tilt_x (deg),tilt_y (deg)", comments="")
+    settings = bclone.ImportSettings(level="maze-2")
+    (loaded,) = bclone.load(tmp_path / "log.csv", settings)
+    assert loaded.meta == bclone.inspect(tmp_path / "log.csv", settings).recordings[0].meta == {"level": "maze-2"}
+    assert loaded["tilt_x"] == pytest.approx(run["tilt_x"], abs=1e-9)

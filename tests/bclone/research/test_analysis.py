@@ -9,7 +9,7 @@ import bclone
 from bclone.core.contract.registry import get_domain
 from bclone.experiments.analysis.choosers import GREEDY, SOFTMAX, STICKY, choices_of, task
 from bclone.research.analysis.forecasting import forecast_next
-from bclone.research.analysis.periods import in_order
+from bclone.research.analysis.ordering import in_order
 from bclone.research.analysis.pooling import holm, pool
 
 ROOT = Path(__file__).parents[3]
@@ -185,11 +185,58 @@ def test_the_manual_shows_the_tutorial_as_it_is():
 
 @pytest.mark.parametrize(
     "labels",
-    [["day-2", "day-10"], ["9.0", "10.0"], ["-1", "1"], ["2026-01-31", "2026-02-01"], ["day8", "day11"]],
+    [
+        ["day-2", "day-10"],
+        ["9.0", "10.0"],
+        ["-1", "1"],
+        ["2026-01-31", "2026-02-01"],
+        ["day8", "day11"],
+        ["28-09-2026", "20-10-2026", "12-11-2026", "04-12-2026"],
+        ["12/28/2026", "1/4/2027"],
+        ["2026-9-28", "2026-10-2"],
+        ["visit 28.09.2026", "visit 04.12.2026"],
+        ["28 Sep 2026", "4 December 2026"],
+        ["28092026", "04122026"],
+        ["01-02-2026", "01-03-2026"],
+        ["28-09", "20-10"],
+        ["1-9", "1-10", "2-1"],
+        ["28-09-2026 9.30", "28-09-2026 14.00"],
+    ],
 )
 def test_periods_are_put_in_their_own_order(labels):
     assert in_order(labels[::-1]) == labels
     assert in_order(["before", "after"]) == ["before", "after"]
+
+
+@pytest.mark.parametrize("labels", [["01-02-2026", "02-01-2026"], ["28-09-26", "20-10-26"], ["12-01", "20-12"]])
+def test_dates_that_give_two_orders_are_asked_about(labels):
+    with pytest.raises(bclone.InputError, match=r"which came first.*year-month-day"):
+        in_order(labels)
+
+
+def simulated_run(seconds, outcome="won"):
+    """A ball that rolls a little way from the start of maze-1."""
+    t = np.linspace(0, seconds, 100)
+    x, y = (bclone.simulate("maze-1", "steady")[0][name][0] for name in "xy")
+    meta = {"level": "maze-1", "outcome": outcome, "player": "simulated"}
+    return bclone.Trace(t, {"x": x + t / 2000, "y": y + np.sin(t * seconds) / 200}, meta=meta)
+
+
+@pytest.mark.parametrize("options", [[], ["--by", 3]])
+def test_folders_named_by_day_and_month_are_followed_in_order_of_time(cli, options):
+    folders = {"28-09-2026": 20, "20-10-2026": 16, "12-11-2026": 13, "04-12-2026": 10}
+    for folder, seconds in folders.items():
+        bclone.save([simulated_run(seconds * factor) for factor in (0.97, 1, 1.03)], folder)
+    found = cli("learning", *sorted(folders), *options, "--no-parameters", "--json").json
+    assert [row["value"] for row in found["rows"]] == pytest.approx(list(folders.values()), rel=0.02)
+    assert found["learnt"]
+
+
+def test_a_player_who_learns_to_lose_less_has_improved():
+    runs = [simulated_run(10 + number / 20, "won" if number % 6 <= number // 6 else "fell") for number in range(36)]
+    found = bclone.learning(runs, by=6, parameters=False)
+    assert [row["runs"] for row in found.rows] == [6] * 6
+    assert found.learnt
 
 
 def test_recorded_rewards_count_even_if_random_play_never_met_them():
