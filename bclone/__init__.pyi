@@ -14,6 +14,7 @@ from .controllers.agent import Agent as Agent
 from .controllers.agent import Derived as Derived
 from .controllers.balance.route import route_parameters as route_parameters
 from .controllers.balance.view import waypoint as waypoint
+from .controllers.compiled_model import compiled as compiled
 from .controllers.controller import Controller as Controller
 from .controllers.fitness import Fitness as Fitness
 from .controllers.fitness import Objective as Objective
@@ -25,7 +26,6 @@ from .controllers.parameters import boolean as boolean
 from .controllers.parameters import choice as choice
 from .controllers.parameters import integer as integer
 from .controllers.parameters import real as real
-from .controllers.pilots import compiled as compiled
 from .core.clones.clone import Prior as Prior
 from .core.clones.profile import Profile as Profile
 from .core.clones.profile import load_profile as load_profile
@@ -82,11 +82,11 @@ from .research.tuning import Tuning as Tuning
 from .research.tuning import tune as tune
 from .traces.errors import InputError as InputError
 from .traces.errors import InputWarning as InputWarning
-from .traces.reading.reader import Reading as Reading
+from .traces.posturography.sway import sparc as sparc
+from .traces.posturography.sway import sway as sway
+from .traces.reader import Reading as Reading
 from .traces.reading.settings import ImportSettings as ImportSettings
 from .traces.storage import save as save
-from .traces.sway import sparc as sparc
-from .traces.sway import sway as sway
 from .traces.trace import Trace as Trace
 
 __version__: str

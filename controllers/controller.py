@@ -50,7 +50,7 @@ class Controller:
 
 
 class LaneWise(Controller):
-    """A controller that is written for `bclone.physics.lanes`, and so plays several runs at once."""
+    """A controller that is written for `bclone.physics.compiler.lanes`, and so plays several runs at once."""
 
 
 def _is_compiled(function: object) -> bool:

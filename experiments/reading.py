@@ -11,7 +11,7 @@ import numpy as np
 
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import measure_command, scratch_folder
-from bclone.traces.reading.reader import read
+from bclone.traces.reader import read
 from bclone.traces.trace import Floats
 
 

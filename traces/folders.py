@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from bclone.traces.errors import InputError
-from bclone.traces.reading.boards.board_log import COP
-from bclone.traces.reading.reader import Reading
+from bclone.traces.posturography.board_log import COP
+from bclone.traces.reader import Reading
 from bclone.traces.trace import Floats, Trace
 
 _MOTION_CAPTURE = (".mot", ".sto", ".c3d")

@@ -12,7 +12,7 @@ from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.files import MAX_BYTES, write_new, write_whole
 from bclone.traces.folders import files_in, is_second_form, seems_exported
 from bclone.traces.jsonl_format import format_jsonl
-from bclone.traces.reading.reader import Reading, read
+from bclone.traces.reader import Reading, read
 from bclone.traces.trace import Trace
 
 TraceLike = Trace | str | Path

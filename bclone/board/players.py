@@ -23,7 +23,7 @@ from bclone.core.play.win_rates import (
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.trials import Team, Trials, run_trials
 from bclone.physics.balance.level import Level
-from bclone.physics.vectors import Vector
+from bclone.physics.compiler.vectors import Vector
 from bclone.traces.errors import InputError
 
 _WALL_RIDING = {"use_walls": True, "leaning_angle": 30.0, "wall_factor": 2.5}

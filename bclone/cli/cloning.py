@@ -149,7 +149,7 @@ def _help_in_compiling(
     """Reading the recordings has shown whether the cache is empty."""
     from bclone.core.contract.registry import domain_of, get_domain
     from bclone.inference.warm_up import warming_up
-    from bclone.physics.code_cache import has_compiled
+    from bclone.physics.compiler.code_cache import has_compiled
 
     helps = has_compiled.is_set() and workers != 1 and domain_of(recordings, domain) is get_domain()
     return warming_up() if helps else nullcontext()

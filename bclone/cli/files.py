@@ -12,7 +12,7 @@ from bclone.cli.reading_options import GAME, TABLE, with_reading_options
 from bclone.traces.errors import InputError
 
 if TYPE_CHECKING:
-    from bclone.traces.reading.reader import Reading
+    from bclone.traces.reader import Reading
     from bclone.traces.reading.settings import ImportSettings
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bclone.cli.output import print_table, say
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_writable, write_whole
-from bclone.traces.reading.reader import Reading, read
+from bclone.traces.reader import Reading, read
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.spreadsheets import format_rows
 from bclone.traces.storage import read_each
@@ -41,7 +41,7 @@ def measure_files(
     def measure(file: Path) -> Reading:
         reading = read(file, settings, for_sway=True)
         # After the read, so that a file past the limits is refused before SciPy loads.
-        from bclone.traces.sway import sway, sway_path
+        from bclone.traces.posturography.sway import sway, sway_path
 
         found, errors = [], []
         warned = any(question.key == "facing" and question.warning for question in reading.questions)

@@ -14,7 +14,7 @@ from bclone.physics.balance.board import DT, OUTCOMES, PLAYING, Run, board_of, i
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.pymunk_world import PymunkWorld
 from bclone.physics.balance.recordings import trace_of
-from bclone.traces.reading.boards.loads import LIGHTEST_KG
+from bclone.traces.posturography.loads import LIGHTEST_KG
 from bclone.traces.trace import Trace
 
 Load = Annotated[float, Field(ge=0, le=1000)]

@@ -11,9 +11,9 @@ from bclone.controllers.balance.view import View
 from bclone.controllers.controller import LaneWise
 from bclone.controllers.parameters import Space, real
 from bclone.physics.balance.board import DT, RATE
-from bclone.physics.compiled import Record, inlined
-from bclone.physics.lanes import where
-from bclone.physics.vectors import Vector, clip, scale, shorten
+from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.lanes import where
+from bclone.physics.compiler.vectors import Vector, clip, scale, shorten
 
 _MEMORY = {
     **dict.fromkeys(("target", "seen", "way_sum", "wanted", "gap_sum", "tilt", "tilt_rate"), 0j),

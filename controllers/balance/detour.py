@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bclone.controllers.balance.route import Route, Style, plan, plan_with_costs
 from bclone.controllers.balance.terrain import Terrain
-from bclone.physics.compiled import kernel
+from bclone.physics.compiler.compiled import kernel
 
 _BARRIER_COST = 1e5
 _LONGEST_DETOUR = 3.0

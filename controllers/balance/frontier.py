@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.physics.compiled import inlined
+from bclone.physics.compiler.compiled import inlined
 from bclone.traces.trace import Floats
 
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from bclone.controllers.balance.frontier import Frontier, lower, pop_nearest
 from bclone.controllers.balance.terrain import MOVE_LENGTHS, Terrain
 from bclone.controllers.parameters import Parameter, Space, boolean, real
-from bclone.physics.compiled import Record, inlined, kernel, outlined
-from bclone.physics.lanes import count_lanes, in_lane, some
+from bclone.physics.compiler.compiled import Record, inlined, kernel, outlined
+from bclone.physics.compiler.lanes import count_lanes, in_lane, some
 from bclone.traces.trace import Floats
 
 ROUTE_PARAMETERS = (

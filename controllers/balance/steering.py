@@ -4,9 +4,9 @@ import math
 
 from bclone.controllers.balance.route import Route, waypoint_cell
 from bclone.physics.balance.board import Board, cell_at, centre, is_wall_beside, locate
-from bclone.physics.compiled import inlined
-from bclone.physics.lanes import some, where
-from bclone.physics.vectors import Vector, dot, norm, scale
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.lanes import some, where
+from bclone.physics.compiler.vectors import Vector, dot, norm, scale
 
 # A wall is "alongside" while the heading is within about 25 degrees of parallel to it.
 _ALONGSIDE = 0.42

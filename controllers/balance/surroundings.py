@@ -3,8 +3,8 @@
 import math
 
 from bclone.physics.balance.board import Board, locate
-from bclone.physics.compiled import inlined
-from bclone.physics.vectors import Vector, dot, scale, shorten
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.vectors import Vector, dot, scale, shorten
 from bclone.traces.trace import Floats
 
 #: In cells. Nothing further away is noticed.

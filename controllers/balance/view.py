@@ -7,14 +7,14 @@ import numpy as np
 
 from bclone.controllers.balance.route import Route, waypoint_cell
 from bclone.controllers.balance.steering import cell_centre
-from bclone.controllers.pilots import Interface, model, per_model
+from bclone.controllers.compiled_model import Interface, model, per_model
 from bclone.physics.balance.board import DT, Ball, Board, cell_at
-from bclone.physics.compiled import Record, inlined
-from bclone.physics.dice import branch, jitter, uniform
-from bclone.physics.vectors import Vector, clip
+from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.rng import branch, jitter, uniform
+from bclone.physics.compiler.vectors import Vector, clip
 from bclone.traces.trace import Floats
 
-_NOISE_DICE, _CHANCE_DICE = -4, -5
+_NOISE_STREAM, _CHANCE_STREAM = -4, -5
 
 
 class View(NamedTuple):
@@ -50,7 +50,7 @@ def look(board: Board, route: Route, ball: Ball, tilt: Vector, step: int) -> Vie
 
     A view holds arrays without counting references to them, so only `inlined` and `outlined` code may ask for one.
     """
-    noise, chance = jitter(branch(ball.seed, _NOISE_DICE), step), uniform(branch(ball.seed, _CHANCE_DICE), step)
+    noise, chance = jitter(branch(ball.seed, _NOISE_STREAM), step), uniform(branch(ball.seed, _CHANCE_STREAM), step)
     return View(ball.position, ball.velocity, tilt, step * DT, step, noise, chance, ball.seed, board, route)
 
 

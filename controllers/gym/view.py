@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.compiled_model import BLANK, LIVE, Interface, compiled_model_of, model, per_model
 from bclone.controllers.gym.history import History
 from bclone.controllers.parameters import Params
-from bclone.controllers.pilots import BLANK, LIVE, Interface, model, per_model, pilot_of
-from bclone.physics.compiled import Record, kernel
+from bclone.physics.compiler.compiled import Record, kernel
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
@@ -43,17 +43,21 @@ class Follower:
             raise InputError(
                 f"in a Gymnasium game the step alone follows a recording, so '{agent.name}' needs no other."
             )
-        self._name, self._pilot, self._width, self._seed = agent.name, pilot_of(agent, _GYM), width, seed
-        self._params, self._memories = self._pilot.params(agent.space.numbers(params))[0], self._pilot.memories()
+        self._name = agent.name
+        self._compiled_model = compiled_model_of(agent, _GYM)
+        self._width = width
+        self._seed = seed
+        self._params = self._compiled_model.params(agent.space.numbers(params))[0]
+        self._memories = self._compiled_model.memories()
         self._rng = np.random.default_rng(seed)
 
     def follow(self, history: History) -> Floats:
         """What the step returns at each of these moments, which come in order. Shape (moments, width)."""
         returned, count = np.empty((len(history), self._width)), len(history)
         seen = history.observation(), history.action(), history._earlier("rewards", 1, 1), history.step
-        luck = self._rng.standard_normal(count), self._rng.random(count), self._seed
+        draws = self._rng.standard_normal(count), self._rng.random(count), self._seed
         try:
-            self._pilot.call(_follow, self._params, self._memories, *seen, *luck, returned)
+            self._compiled_model.call(_follow, self._params, self._memories, *seen, *draws, returned)
         except ValueError as error:
             if not any(word in str(error) for word in ("broadcast input array", "cannot assign slice")):
                 raise

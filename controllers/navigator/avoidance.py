@@ -4,10 +4,10 @@ import math
 
 from bclone.controllers.navigator.lines import Chart, destination, mark_zones, plan
 from bclone.controllers.navigator.space import NO_AVOIDANCE, SIDESTEP, STRAIGHT
-from bclone.physics.compiled import Record, inlined, outlined
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.vectors import Vector, dot, scale
 from bclone.physics.navigator.orders import draw, hold
 from bclone.physics.navigator.sky import BACK, HOME, ROUTE, SIDE, Sky, site_of
-from bclone.physics.vectors import Vector, dot, scale
 
 _REPLAN_TICKS = 5
 _STEP = 1.0

@@ -4,7 +4,7 @@ import math
 
 from bclone.controllers.navigator.memory import ABSENT_PLANET_LOSS, ALL_OUTCOMES, NOISE, Memory, add_loss
 from bclone.controllers.navigator.space import CONSTANT, DECAYING, ERROR_DRIVEN, UNTIL_KNOWN
-from bclone.physics.compiled import Record, inlined, outlined
+from bclone.physics.compiler.compiled import Record, inlined, outlined
 from bclone.physics.navigator.rules import BASIC, DEPLETE, DESTROY, FUSE, LAND, PLANET, RATE, SORTS, outcome_of
 from bclone.physics.navigator.sky import has_planet
 
@@ -36,7 +36,7 @@ def weigh(
         picks = choices
     if not picks:
         return False
-    stray = _chance_of_straying(params, memory, tick)
+    stray = _straying_probability(params, memory, tick)
     each_pick, each_choice = (1 - stray) / _count(picks), stray / _count(choices)
     for other in range(SORTS + 1):
         memory.odds[other] = each_pick * (picks >> other & 1) + each_choice * (choices >> other & 1)
@@ -95,12 +95,12 @@ def _wanted(memory: Memory, planets: int, tick: int) -> int:
 
 
 @inlined
-def _chance_of_straying(params: Record, memory: Memory, tick: int) -> float:
+def _straying_probability(params: Record, memory: Memory, tick: int) -> float:
     curiosity = params.curiosity * (params.exploration >= CONSTANT)
     if params.exploration == DECAYING:
         curiosity *= 4 * math.exp(-tick / _DECAY_TICKS)
     elif params.exploration == ERROR_DRIVEN:
-        curiosity *= max(memory.state[0].surprise / NOISE - 1, 0.0) * 4
+        curiosity *= max(memory.state[0].mean_recent_loss / NOISE - 1, 0.0) * 4
     return min(params.random_target + curiosity, 1.0)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bclone.controllers.navigator.memory import LOSS, NOISE, Memory, raise_alarm
 from bclone.controllers.navigator.space import DETECTORS
-from bclone.physics.compiled import Record
+from bclone.physics.compiler.compiled import Record
 from bclone.traces.errors import optional_module
 
 #: Takes a loss, and gives whether to raise the alarm.

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.controllers.navigator.space import STRAIGHT
-from bclone.physics.compiled import Record, inlined, outlined
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.vectors import Vector, dot, norm, scale
 from bclone.physics.navigator.sky import HOME, MOST_POINTS, NOTHING, Sky, site_of
-from bclone.physics.vectors import Vector, dot, norm, scale
 
 NEAR_PLANET, NEAR_TRAFFIC = 1, 2
 _PLANET_ZONE, _TRAFFIC_ZONE = 2.0, 1.5

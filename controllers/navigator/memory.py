@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.controllers.navigator.space import CONSTANT, UNTIL_KNOWN
-from bclone.physics.compiled import Record, inlined, outlined
-from bclone.physics.dice import uniform
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.rng import uniform
 from bclone.physics.navigator.rules import PLANET, RATE, SORTS, outcome_of
 from bclone.physics.navigator.sky import MOST_SHIPS, has_planet
 
@@ -25,7 +25,7 @@ _STATE = np.dtype(
         (name, np.int64)
         for name in ("exploring", "since", "sampled", "losses", "draws", "goals", "entries", "seed", "planets")
     ]
-    + [("surprise", np.float64)]
+    + [("mean_recent_loss", np.float64)]
 )
 _ENTRY = np.dtype([("tick", np.int64), ("what", np.int64), ("value", np.float64)])
 
@@ -113,7 +113,8 @@ def add_loss(params: Record, memory: Memory, loss: float, tick: int) -> None:
     state, short = memory.state[0], int(params.short_window)
     long = short + int(params.extra_window)
     memory.losses[state.losses % _LONGEST_WINDOW] = loss
-    state.losses, state.surprise = state.losses + 1, state.surprise + (loss - state.surprise) / 4
+    state.losses = state.losses + 1
+    state.mean_recent_loss = state.mean_recent_loss + (loss - state.mean_recent_loss) / 4
     _write(memory, tick, LOSS, loss)
     if params.detector == 0 and state.losses >= long:
         excess = 0.0

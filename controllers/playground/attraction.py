@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.playground.goals import grade
-from bclone.physics.compiled import Record, outlined
+from bclone.physics.compiler.compiled import Record, outlined
 from bclone.physics.playground.plans import AGREE, NEUTRAL, SELF
 from bclone.physics.playground.yard import AS_LISTENER, BY_HEARSAY
 

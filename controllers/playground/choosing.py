@@ -1,9 +1,9 @@
-"""From preferences to chances. Options fall into three buckets, and luck picks a bucket."""
+"""From preferences to probabilities. Options fall into three buckets, and a random draw picks a bucket."""
 
 import math
 
 from bclone.controllers.playground.learning import ANY_CONTEXT, Minds
-from bclone.physics.compiled import inlined, outlined
+from bclone.physics.compiler.compiled import inlined, outlined
 from bclone.physics.playground.plans import without_suffix
 
 #: A sorting holds two bits for each of three options: its bucket, or 0 if it is not on offer.
@@ -64,23 +64,23 @@ def bucket_of(sorting: int, option: int) -> int:
 
 
 @outlined
-def chance_of(sorting: int, option: int, tau: float) -> float:
-    """An empty bucket's chance goes to the best one that holds something."""
-    own, best, alike, chance = bucket_of(sorting, option), UNDESIRABLE, 0, 0.0
+def probability_of(sorting: int, option: int, tau: float) -> float:
+    """An empty bucket's probability goes to the best one that holds something."""
+    own, best, alike, probability = bucket_of(sorting, option), UNDESIRABLE, 0, 0.0
     filled = 0
     for other in range(3):
         bucket = bucket_of(sorting, other)
         filled, alike = filled | 1 << bucket, alike + int(bucket == own)
         best = min(best, bucket) if bucket else best
     for bucket, share in ((DESIRABLE, 1 - tau), (MIDDLING, 0.75 * tau), (UNDESIRABLE, 0.25 * tau)):
-        chance += share * (own == (bucket if filled >> bucket & 1 else best))
-    return chance / alike
+        probability += share * (own == (bucket if filled >> bucket & 1 else best))
+    return probability / alike
 
 
 @outlined
-def choose(minds: Minds, child: int, node: int, offer: int, luck: float) -> int:
+def choose(minds: Minds, child: int, node: int, offer: int, draw: float) -> int:
     sorting, chosen = sorting_of(minds, child, node, offer), 0
     for option in range(3):
-        if offer >> option & 1 and luck >= 0:
-            chosen, luck = option, luck - chance_of(sorting, option, minds.traits[child].tau)
+        if offer >> option & 1 and draw >= 0:
+            chosen, draw = option, draw - probability_of(sorting, option, minds.traits[child].tau)
     return chosen

@@ -2,7 +2,7 @@
 
 import math
 
-from bclone.physics.compiled import Record, inlined, outlined
+from bclone.physics.compiler.compiled import Record, inlined, outlined
 from bclone.traces.trace import Floats
 
 _WANT = 1

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bclone.controllers.playground.goals import FULL, TO_MY_FACE, appraise
-from bclone.physics.compiled import Record, inlined, outlined
+from bclone.physics.compiler.compiled import Record, inlined, outlined
 from bclone.physics.playground.plans import (
     AGREE,
     ENEMY,

@@ -68,7 +68,9 @@ def options(level: Map, state: State, margin: int) -> list[Option]:
     return found
 
 
-def chances(level: Map, state: State, params: Params, known: list[Option] | None = None) -> dict[Goal, float]:
+def goal_probabilities(
+    level: Map, state: State, params: Params, known: list[Option] | None = None
+) -> dict[Goal, float]:
     """Of each leaf being its next. A dislike does not count against a goal that the way to the exit needs."""
     if params["equip_at_once"]:
         for item in state.hero.held:
@@ -93,9 +95,9 @@ class Scripted:
     def decide(self, state: State) -> Input | None:
         """None if it gives up."""
         if not self._goal or holds(state, *self._goal) or act(self._level, state, self._inputs[0]) is state:
-            if not (odds := chances(self._level, state, self._params)):
+            if not (odds := goal_probabilities(self._level, state, self._params)):
                 return None
-            # One draw for each goal, so that candidates share their luck.
+            # One draw for each goal, so that candidates share their random numbers.
             self._goals += 1
             self._goal = Random(f"{self._seed}/{self._goals}").choices(list(odds), list(odds.values()))[0]
             self._inputs = inputs_for(self._level, state, self._goal)
@@ -109,7 +111,7 @@ def _forecaster(_memory: None, level: Map, states: Sequence[State]) -> Callable[
 
     def forecast(params: Params) -> Odds:
         known = options_at(int(params["health_margin"]))
-        return [chances(level, state, params, own) for state, own in zip(states, known, strict=True)]
+        return [goal_probabilities(level, state, params, own) for state, own in zip(states, known, strict=True)]
 
     return forecast
 

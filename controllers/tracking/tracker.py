@@ -10,8 +10,8 @@ from bclone.controllers.controller import Controller
 from bclone.controllers.parameters import Space, real
 from bclone.controllers.tracking.plan import plan
 from bclone.controllers.tracking.view import View
-from bclone.physics.compiled import Record, inlined
-from bclone.physics.dice import branch, jitter, uniform
+from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.rng import branch, jitter, uniform
 from bclone.physics.tracking.course import DT, RATE
 from bclone.traces.trace import Floats
 
@@ -19,15 +19,15 @@ from bclone.traces.trace import Floats
 _RESTING_SPEED, _FAST_SPEED = 1.0, 4.0
 _SLOPE_STEPS = 6
 # The grip lets go of a hand that is faster than this, and its firmness is drawn anew every so many steps.
-_SLIPPING_SPEED, _GRIP_STEPS, _GRIP_DICE = 0.6, 12, -2
-_FORM_DICE = -3
+_SLIPPING_SPEED, _GRIP_STEPS, _GRIP_STREAM = 0.6, 12, -2
+_FORM_STREAM = -3
 
 
 @inlined
 def draw_form(params: Record, memory: Record, view: View) -> None:
     """Factors that hold for a whole trial. Each scored window draws its own, so that a few draws do not sway a fit."""
-    dice = branch(branch(view.seed, _FORM_DICE), view.step)
-    first, second = params.wavering * jitter(dice, 0), params.wavering * jitter(dice, 1)
+    stream = branch(branch(view.seed, _FORM_STREAM), view.step)
+    first, second = params.wavering * jitter(stream, 0), params.wavering * jitter(stream, 1)
     # The urge varies half as much, because the closed loop answers to it most.
     memory.force, memory.haste = math.exp(first.real / 2), math.exp(first.imag)
     memory.unsteadiness, memory.hold = math.exp(second.real), math.exp(second.imag)
@@ -60,7 +60,7 @@ def step(params: Record, memory: Record, view: View) -> float:
     )
     hand_speed += (pull - params.friction * hand_speed) * DT + spread * math.sqrt(DT) * view.noise
     # Dry friction that comes and goes holds a slow hand quite still. A pause by chance would make the score jump.
-    firmness = uniform(branch(view.seed, _GRIP_DICE), now // _GRIP_STEPS) ** 2
+    firmness = uniform(branch(view.seed, _GRIP_STREAM), now // _GRIP_STEPS) ** 2
     held = memory.hold * params.grip * firmness * DT / (1 + (effort / _SLIPPING_SPEED) ** 4)
     return slider[now] + (hand_speed - min(max(hand_speed, -held), held)) * DT
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from bclone.controllers.pilots import Interface
+from bclone.controllers.compiled_model import Interface
 from bclone.traces.trace import Floats
 
 

@@ -4,9 +4,9 @@ import math
 
 from bclone.experiments.bench.traits import FIRST_ORDER, SLOW, SPRINGY, WHITE, Traits
 from bclone.physics.balance.board import DT
-from bclone.physics.compiled import inlined
-from bclone.physics.dice import jitter
-from bclone.physics.vectors import Vector, clip, norm, scale
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.rng import jitter
+from bclone.physics.compiler.vectors import Vector, clip, norm, scale
 
 #: Noise that forgets in 0.08, 0.5 and 3 seconds. Their sum is close to pink over the band that moves a ball.
 Wander = tuple[Vector, Vector, Vector]
@@ -15,11 +15,11 @@ _DAMPING_RATIO = 0.4
 
 
 @inlined
-def wander_on(wander: Wander, dice: int) -> Wander:
+def wander_on(wander: Wander, stream: int) -> Wander:
     return (
-        _forget(wander[0], 0.08, jitter(dice, 0)),
-        _forget(wander[1], 0.5, jitter(dice, 1)),
-        _forget(wander[2], 3.0, jitter(dice, 2)),
+        _forget(wander[0], 0.08, jitter(stream, 0)),
+        _forget(wander[1], 0.5, jitter(stream, 1)),
+        _forget(wander[2], 3.0, jitter(stream, 2)),
     )
 
 
@@ -32,10 +32,10 @@ def within_reach(traits: Traits, command: Vector) -> Vector:
 
 
 @inlined
-def with_noise(traits: Traits, command: Vector, wander: Wander, dice: int) -> Vector:
+def with_noise(traits: Traits, command: Vector, wander: Wander, stream: int) -> Vector:
     """Noise grows with the command (Harris and Wolpert 1998). The colours are scaled to upset a ball about alike."""
     if traits.colour == WHITE:
-        noise = scale(jitter(dice, 0), 5.0)
+        noise = scale(jitter(stream, 0), 5.0)
     elif traits.colour == SLOW:
         noise = wander[1]
     else:

@@ -6,9 +6,9 @@ from bclone.experiments.bench.mind import Memory, Moment, Motion, Task, foresee,
 from bclone.experiments.bench.traits import FIRST_ORDER, PINK, RATE_LIMITED, SLOW, SPRINGY, WHITE, Family, Traits
 from bclone.experiments.bench.ways import ALONG_WALLS, ONE_AXIS, SMOOTH, further, spot
 from bclone.physics.balance.board import DT
-from bclone.physics.compiled import outlined
-from bclone.physics.dice import jitter
-from bclone.physics.vectors import clip, dot, norm, scale, shorten
+from bclone.physics.compiler.compiled import outlined
+from bclone.physics.compiler.rng import jitter
+from bclone.physics.compiler.vectors import clip, dot, norm, scale, shorten
 
 _TAU, _RELAY, _EVIDENCE = range(100, 103)
 
@@ -101,7 +101,7 @@ def _accumulate(traits: Traits, task: Task, moment: Moment, memory: Memory, now:
     travel = scale(now.velocity, settled) + scale(lean, task.pull * (traits.period - settled) / task.drag)
     miss = shorten(scale(further(task.ways, now.position, span) - now.position - travel, 1 / span), 2.0)
     before = memory.aim if moment.step else 0j
-    evidence = scale(before, 1 - 2 * DT) + scale(miss + scale(jitter(moment.dice, 0), 0.5), DT)
+    evidence = scale(before, 1 - 2 * DT) + scale(miss + scale(jitter(moment.stream, 0), 0.5), DT)
     if abs(evidence.real) > traits.threshold:
         lean += math.copysign(traits.gain * (2 if abs(miss.real) > 0.8 else 1), evidence.real)
         evidence = complex(0, evidence.imag)

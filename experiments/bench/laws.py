@@ -19,9 +19,9 @@ from bclone.experiments.bench.mind import (
 from bclone.experiments.bench.traits import Traits
 from bclone.experiments.bench.ways import further, spot
 from bclone.physics.balance.board import DT
-from bclone.physics.compiled import outlined
-from bclone.physics.dice import jitter, uniform
-from bclone.physics.vectors import Vector, clip, norm, scale, shorten
+from bclone.physics.compiler.compiled import outlined
+from bclone.physics.compiler.rng import jitter, uniform
+from bclone.physics.compiler.vectors import Vector, clip, norm, scale, shorten
 
 OPTIMAL, INTERMITTENT, PLANNER, KEYS, SUBMOVEMENTS, STEERING = range(6)
 
@@ -86,7 +86,7 @@ def planner(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memor
     speed, seconds = speed_at(traits, task, now.position), traits.threshold / _STAGES
     total, weights, lowest = 0j, 0.0, math.inf
     for sample in range(_SAMPLES):
-        lean = clip(scale(memory.aim, 0.6) + scale(jitter(moment.dice, sample), traits.gain), 1.0, 1.0)
+        lean = clip(scale(memory.aim, 0.6) + scale(jitter(moment.stream, sample), traits.gain), 1.0, 1.0)
         motion, cost = now, 0.0
         for _ in range(_STAGES):
             motion = imagine_among_walls(task, motion, lean, seconds)
@@ -98,7 +98,7 @@ def planner(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memor
             total, weights, lowest = scale(total, fade), weights * fade, cost
         weight = math.exp(6 * (lowest - cost))
         total, weights = total + scale(lean, weight), weights + weight
-    lean, wait = scale(total, 1 / weights), _uneven(traits.period, moment.dice)
+    lean, wait = scale(total, 1 / weights), _uneven(traits.period, moment.stream)
     hold(moment, lean, 0, wait)
     return Memory(now, lean, moment.step + wait)
 
@@ -119,7 +119,7 @@ def keys(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memory:
     slack = min(traits.threshold * traits.gain * task.pull * traits.period * glide, 0.5 * task.speed * glide)
     across = math.copysign(traits.gain, short.real) if abs(short.real) > slack else 0.0
     along = math.copysign(traits.gain, short.imag) if abs(short.imag) > slack else 0.0
-    wait = _uneven(traits.period, moment.dice)
+    wait = _uneven(traits.period, moment.stream)
     hold(moment, complex(across, along), 0, wait)
     return Memory(now, mark, moment.step + wait)
 
@@ -143,7 +143,7 @@ def submovements(traits: Traits, task: Task, moment: Moment, memory: Memory) -> 
         velocity = scale(reach, 30 * (phase * (1 - phase)) ** 2 / seconds)
         acceleration = scale(reach, 60 * phase * (1 - phase) * (1 - 2 * phase) / seconds**2)
         moment.commands[moment.step + ahead] += lean_for(task, velocity, acceleration)
-    return Memory(now, aim, moment.step + _uneven(traits.period, moment.dice))
+    return Memory(now, aim, moment.step + _uneven(traits.period, moment.stream))
 
 
 @outlined
@@ -181,8 +181,8 @@ def _lean_between(task: Task, before: Vector, after: Vector, seconds: float) -> 
 
 
 @outlined
-def _uneven(seconds: float, dice: int) -> int:
-    return steps(seconds * (0.75 + 0.5 * uniform(dice, _SAMPLES)))
+def _uneven(seconds: float, stream: int) -> int:
+    return steps(seconds * (0.75 + 0.5 * uniform(stream, _SAMPLES)))
 
 
 @outlined

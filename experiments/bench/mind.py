@@ -5,8 +5,8 @@ from typing import NamedTuple
 from bclone.experiments.bench.traits import Traits
 from bclone.experiments.bench.ways import Ways, spot
 from bclone.physics.balance.board import DT, RATE
-from bclone.physics.compiled import inlined, outlined
-from bclone.physics.vectors import Vector, Vectors, scale
+from bclone.physics.compiler.compiled import inlined, outlined
+from bclone.physics.compiler.vectors import Vector, Vectors, scale
 
 #: The most steps for which a law may lay down commands in advance.
 PROGRAMME_STEPS = 150
@@ -34,7 +34,7 @@ class Moment(NamedTuple):
     seen: Motion
     #: One a step: those sent, then those planned. A law acts by writing here, from `step` on.
     commands: Vectors
-    dice: int
+    stream: int
 
 
 class Memory(NamedTuple):

@@ -17,8 +17,8 @@ from bclone.physics.balance.board import WON, Run
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.balance.recordings import trace_of
-from bclone.physics.dice import branch
-from bclone.physics.vectors import Vectors
+from bclone.physics.compiler.rng import branch
+from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.errors import unknown
 from bclone.traces.trace import Trace
 

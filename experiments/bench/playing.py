@@ -10,9 +10,9 @@ from bclone.experiments.bench.ways import Ways, spot
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, PLAYING, Ball, Board, Run, ball_at_start, board_of, outcome
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import inlined, kernel, outlined
-from bclone.physics.dice import branch, jitter, uniform
-from bclone.physics.vectors import Vectors, clip, scale
+from bclone.physics.compiler.compiled import inlined, kernel, outlined
+from bclone.physics.compiler.rng import branch, jitter, uniform
+from bclone.physics.compiler.vectors import Vectors, clip, scale
 
 #: Even on a frictionless board, people expect a ball to slow down.
 _LEAST_DRAG = 1.0
@@ -42,21 +42,21 @@ def _roll(
     tilt = rate = blur = 0j
     thaw = 0
     while outcome(board, ball) == PLAYING:
-        step, dice = ball.step, branch(luck, ball.step)
+        step, stream = ball.step, branch(luck, ball.step)
         positions[step] = ball.position
-        blur = scale(blur, _BLUR_KEEP) + scale(jitter(dice, 3), (1 - _BLUR_KEEP**2) ** 0.5)
+        blur = scale(blur, _BLUR_KEEP) + scale(jitter(stream, 3), (1 - _BLUR_KEEP**2) ** 0.5)
         then = max(step - delay, 0)
         velocity = scale(positions[then] - positions[max(then - _GLANCE_STEPS, 0)], 1 / (_GLANCE_STEPS * DT))
         seen = Motion(positions[then] + scale(blur, traits.blur * task.cell), velocity)
-        moment = Moment(step, seen, commands, branch(dice, 4))
-        if step >= thaw and _freezes(traits, task, seen, dice):
-            thaw = step + steps(0.3 + 0.7 * uniform(dice, 6))
+        moment = Moment(step, seen, commands, branch(stream, 4))
+        if step >= thaw and _freezes(traits, task, seen, stream):
+            thaw = step + steps(0.3 + 0.7 * uniform(stream, 6))
         memory = _decide(traits, task, moment, memory)
         if step < thaw:
             hold(moment, 0j, 0, 1)
         commands[step] = within_reach(traits, clip(commands[step], 1.0, 1.0))
-        wander = wander_on(wander, dice)
-        drive = with_noise(traits, commands[step], wander, dice) + complex(traits.bias_x, traits.bias_y)
+        wander = wander_on(wander, stream)
+        drive = with_noise(traits, commands[step], wander, stream) + complex(traits.bias_x, traits.bias_y)
         tilt, rate = move(traits, tilt, rate, drive)
         tilts[step] = tilt
         ball = twin.step(board, ball, tilt)
@@ -65,10 +65,10 @@ def _roll(
 
 
 @inlined
-def _freezes(traits: Traits, task: Task, seen: Motion, dice: int) -> bool:
+def _freezes(traits: Traits, task: Task, seen: Motion, stream: int) -> bool:
     """Threat can stop a person, as it stills their sway (Roelofs, Hagenaars and Stins 2010)."""
     near = task.ways.clearance[spot(task.ways, seen.position)] < _FREEZE_WITHIN_CELLS
-    return near and uniform(dice, 5) < traits.freezing * DT
+    return near and uniform(stream, 5) < traits.freezing * DT
 
 
 @outlined

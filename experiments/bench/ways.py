@@ -11,8 +11,8 @@ from scipy.sparse import csgraph
 
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
-from bclone.physics.compiled import inlined, outlined
-from bclone.physics.vectors import Vector, Vectors, scale
+from bclone.physics.compiler.compiled import inlined, outlined
+from bclone.physics.compiler.vectors import Vector, Vectors, scale
 
 SMOOTH, ALONG_WALLS, ONE_AXIS = range(3)
 

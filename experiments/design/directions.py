@@ -13,9 +13,9 @@ from bclone.experiments.people import random_person
 from bclone.games.balance.experience import DIRECTIONS
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import PLAYING, WON, Ball, Board, ball_at_start, board_of, outcome
-from bclone.physics.compiled import kernel
-from bclone.physics.dice import branch, jitter, uniform
-from bclone.physics.vectors import Vector, clip, dot, scale
+from bclone.physics.compiler.compiled import kernel
+from bclone.physics.compiler.rng import branch, jitter, uniform
+from bclone.physics.compiler.vectors import Vector, clip, dot, scale
 
 _RUNS, _CHEATS = 300, 3000
 _RIDING = {"use_walls": True, "leaning_angle": 40, "wall_factor": 3}
@@ -70,10 +70,10 @@ def _wins_without(board: Board, start: Ball, barred: Vector) -> int:
     """Random hard tilts, each held for about a second, in every direction but one."""
     wins = 0
     for attempt in range(_CHEATS):
-        ball, tilt, dice = start, 0j, branch(start.seed, attempt)
+        ball, tilt, stream = start, 0j, branch(start.seed, attempt)
         while outcome(board, ball) == PLAYING:
-            if uniform(dice, 2 * ball.step) < 0.03:
-                tilt = clip(jitter(dice, 2 * ball.step + 1), 1.0, 1.0)
+            if uniform(stream, 2 * ball.step) < 0.03:
+                tilt = clip(jitter(stream, 2 * ball.step + 1), 1.0, 1.0)
             ball = twin.step(board, ball, tilt - scale(barred, max(dot(tilt, barred), 0.0)))
         wins += outcome(board, ball) == WON
     return wins

@@ -8,7 +8,7 @@ import numpy as np
 
 import bclone
 from bclone.controllers.balance.view import BOARD, act
-from bclone.controllers.pilots import LIVE, pilot_of
+from bclone.controllers.compiled_model import LIVE, compiled_model_of
 from bclone.core.clones.profile import OtherModel, Profile
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.domain import Player
@@ -22,7 +22,7 @@ from bclone.games.balance.rollouts import begin_run, play_fast
 from bclone.inference.optimizers.box import random_params
 from bclone.physics.balance.board import DT, Ball, board_of
 from bclone.physics.balance.level import FLOOR, Level
-from bclone.physics.vectors import Vectors
+from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.trace import Floats
 
 TOLERANCE = 1e-4
@@ -108,8 +108,11 @@ def make_cases(profile: Profile, levels: Sequence[Level], count: int, longest: f
 def python_tilts(case: Case) -> Vectors:
     """The model's own compiled step at each of its moments, and the mean of its tilt over each step of the engine."""
     agent, board = case.player.agent, board_of(case.level)
-    pilot, numbers = pilot_of(agent, BOARD), agent.space.numbers(case.player.params)[None]
-    atlas, params, memories = atlas_of(agent, case.level, numbers), pilot.params(numbers)[0], pilot.memories()
+    compiled_model = compiled_model_of(agent, BOARD)
+    numbers = agent.space.numbers(case.player.params)[None]
+    atlas = atlas_of(agent, case.level, numbers)
+    params = compiled_model.params(numbers)[0]
+    memories = compiled_model.memories()
     route = atlas.routes._replace(first=route_taken(atlas, 0, case.seed))
     edges = np.concatenate([[0], case.seconds.cumsum()])
     moments = np.arange(int((edges[-1] - _INSTANT) / DT) + 1) * DT
@@ -119,8 +122,8 @@ def python_tilts(case: Case) -> Vectors:
         position = complex(case.positions[within] + velocity * (moments[step] - edges[within]))
         ball = Ball(position, velocity, 0j, step, case.seed)
         if not step:
-            pilot.call(begin_run, params, memories, board, route, ball, 0j)
-        tilts.append(pilot.call(act, params, memories[LIVE], board, route, ball, tilts[-1], step))
+            compiled_model.call(begin_run, params, memories, board, route, ball, 0j)
+        tilts.append(compiled_model.call(act, params, memories[LIVE], board, route, ball, tilts[-1], step))
     return np.diff(np.interp(edges, np.arange(len(tilts)) * DT, np.cumsum(tilts) * DT)) / case.seconds
 
 

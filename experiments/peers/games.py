@@ -11,9 +11,9 @@ from bclone.experiments.peers.network import Policy
 from bclone.games.tracking import trials
 from bclone.physics.balance import recordings, twin
 from bclone.physics.balance.board import PLAYING, RATE, Ball, Board, Run, board_of, cell_at, is_wall, locate, outcome
-from bclone.physics.compiled import kernel
+from bclone.physics.compiler.compiled import kernel
+from bclone.physics.compiler.vectors import Vectors, shorten
 from bclone.physics.tracking.course import DT
-from bclone.physics.vectors import Vectors, shorten
 from bclone.traces.trace import Floats, Trace
 
 

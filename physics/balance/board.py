@@ -9,11 +9,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Grid, Level
-from bclone.physics.compiled import inlined
-from bclone.physics.dice import jitter
-from bclone.physics.elementary import sine
-from bclone.physics.lanes import across, where
-from bclone.physics.vectors import Vector, Vectors, scale
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.elementary import sine
+from bclone.physics.compiler.lanes import across, where
+from bclone.physics.compiler.rng import jitter
+from bclone.physics.compiler.vectors import Vector, Vectors, scale
 
 #: Raise this when a change makes a recorded run replay differently.
 RULES = 1

@@ -18,7 +18,7 @@ from bclone.physics.balance.board import (
     locate,
 )
 from bclone.physics.balance.level import WALL, Level, runs_of
-from bclone.physics.vectors import Vector, shorten
+from bclone.physics.compiler.vectors import Vector, shorten
 
 
 class PymunkWorld:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bclone.physics.balance.board import DT, RATE, Board
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
-from bclone.physics.vectors import Vectors
+from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.distances import idle_end, jitter_of
 from bclone.traces.trace import Floats, Trace
 

@@ -19,9 +19,9 @@ from bclone.physics.balance.board import (
     locate,
 )
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import inlined
-from bclone.physics.lanes import across, some, where
-from bclone.physics.vectors import Vector, dot, norm, scale, shorten
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.lanes import across, some, where
+from bclone.physics.compiler.vectors import Vector, dot, norm, scale, shorten
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The navigator behind the world contract."""
+"""The navigator as a world that can be reset, stepped and restored."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,7 @@ from bclone.physics.navigator.orders import draw
 from bclone.physics.navigator.scenario import Scenario
 from bclone.physics.navigator.sky import MOST_POINTS, ROUTE, drain, new_sky
 from bclone.physics.navigator.world import step
-from bclone.physics.world import freeze, thaw_into
+from bclone.physics.snapshots import freeze, thaw_into
 
 
 class NavigatorWorld:

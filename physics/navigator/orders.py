@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bclone.physics.compiled import outlined
+from bclone.physics.compiler.compiled import outlined
 from bclone.physics.navigator.rules import PLANET, outcome_of
 from bclone.physics.navigator.sky import ASSIGN, HOLD, HOME, NOTHING, PATH, POINT, ROUTE, Sky, choices_of, note
 

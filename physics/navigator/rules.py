@@ -1,6 +1,6 @@
 """What happens when two things touch, and what each goal pays for it."""
 
-from bclone.physics.compiled import inlined
+from bclone.physics.compiler.compiled import inlined
 
 RULES = 1
 #: Ticks a second.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from bclone.physics.dice import uniform
+from bclone.physics.compiler.rng import uniform
 from bclone.physics.navigator.rules import BASIC, COLOURS, POINTS, RATE
 from bclone.traces.errors import unknown
 from bclone.traces.records import Strict, read_toml

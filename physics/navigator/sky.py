@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.physics.compiled import Record, inlined, outlined
-from bclone.physics.dice import branch
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.rng import branch
 from bclone.physics.navigator.rules import PLANET, RATE
 from bclone.physics.navigator.scenario import Scenario, timetable
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from bclone.physics.compiled import Record, inlined, outlined
-from bclone.physics.dice import branch, uniform
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.rng import branch, uniform
+from bclone.physics.compiler.vectors import Vector, dot, norm, scale
 from bclone.physics.navigator.orders import release
 from bclone.physics.navigator.rules import BASIC, DEPLETE, FUSE, PLANET, fused, outcome_of
 from bclone.physics.navigator.sky import (
@@ -18,7 +19,6 @@ from bclone.physics.navigator.sky import (
     note,
     site_of,
 )
-from bclone.physics.vectors import Vector, dot, norm, scale
 
 POSITION_TICKS = 5
 
@@ -60,9 +60,9 @@ def _move(sky: Sky, slot: int) -> None:
 
 @outlined
 def _arrive(sky: Sky) -> None:
-    field, dice = sky.field, branch(sky.field.arrival_seed, sky.clock[0].arrivals)
+    field, stream = sky.field, branch(sky.field.arrival_seed, sky.clock[0].arrivals)
     sky.clock[0].arrivals += 1
-    edge, here, there = int(4 * uniform(dice, 0)), uniform(dice, 1), uniform(dice, 2)
+    edge, here, there = int(4 * uniform(stream, 0)), uniform(stream, 1), uniform(stream, 2)
     side = float(edge % 2)
     if edge < 2:
         start, end = (
@@ -74,7 +74,7 @@ def _arrive(sky: Sky) -> None:
             complex(here * field.width, side * field.height),
             complex(there * field.width, (1 - side) * field.height),
         )
-    add_ship(sky, 2 * int(BASIC * uniform(dice, 3)) + 1, start, end - start)
+    add_ship(sky, 2 * int(BASIC * uniform(stream, 3)) + 1, start, end - start)
 
 
 @outlined

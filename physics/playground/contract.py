@@ -1,11 +1,11 @@
-"""The playground behind the world contract."""
+"""The playground as a world that can be reset, stepped and restored."""
 
 from typing import NamedTuple
 
 from bclone.physics.playground import world
 from bclone.physics.playground.plans import WAIT
 from bclone.physics.playground.yard import BEGIN, NOBODY, new_yard, note
-from bclone.physics.world import freeze, thaw_into
+from bclone.physics.snapshots import freeze, thaw_into
 
 
 class Turn(NamedTuple):

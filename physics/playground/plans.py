@@ -1,6 +1,6 @@
 """The tree of plans. It is our reconstruction, from the thesis's count of 6 + 15 + 1 paths."""
 
-from bclone.physics.compiled import inlined
+from bclone.physics.compiler.compiled import inlined
 
 RULES = 1
 

@@ -1,11 +1,11 @@
 """What activities do. Each takes effect at its end, and children whose activities end together go in order."""
 
-from bclone.physics.compiled import Record, inlined, outlined
-from bclone.physics.dice import branch, uniform
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.rng import branch, uniform
+from bclone.physics.compiler.vectors import Vector, norm, scale
 from bclone.physics.playground import plans
 from bclone.physics.playground.plans import AWAY, GOSSIP, INSULT, LISTEN, MOVE, SELF, WAIT
 from bclone.physics.playground.yard import END, FEEL, LONGEST, NOBODY, SHORTEST, Yard, note, offered
-from bclone.physics.vectors import Vector, norm, scale
 
 _STRIDE, _SPEAKING_DISTANCE = 15.0, 3.0
 

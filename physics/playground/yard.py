@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.physics.compiled import Record, outlined
-from bclone.physics.dice import branch, uniform
+from bclone.physics.compiler.compiled import Record, outlined
+from bclone.physics.compiler.rng import branch, uniform
+from bclone.physics.compiler.vectors import dot
 from bclone.physics.playground.plans import ENEMY, FRIEND, NEUTRAL
-from bclone.physics.vectors import dot
 
 CLOSE = 8.0
 SHORTEST, LONGEST = 8, 16

@@ -1,4 +1,4 @@
-"""The rules: turn-based, fully visible and without luck. States are immutable."""
+"""The rules: turn-based, fully visible and deterministic. States are immutable."""
 
 import math
 from typing import Any, NamedTuple

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bclone.physics.compiled import inlined
+from bclone.physics.compiler.compiled import inlined
 from bclone.physics.tracking.course import DT, Course
 
 

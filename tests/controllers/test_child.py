@@ -5,7 +5,14 @@ import pytest
 
 from bclone.controllers.playground import choosing, learning
 from bclone.controllers.playground.attraction import feel, new_feelings
-from bclone.controllers.playground.choosing import DESIRABLE, MIDDLING, UNDESIRABLE, bucket_of, chance_of, sort_options
+from bclone.controllers.playground.choosing import (
+    DESIRABLE,
+    MIDDLING,
+    UNDESIRABLE,
+    bucket_of,
+    probability_of,
+    sort_options,
+)
 from bclone.controllers.playground.goals import appraise
 from bclone.controllers.playground.space import CHILD, traits_of
 from bclone.physics.playground import plans
@@ -48,7 +55,7 @@ def test_choices_fall_60_30_10():
 )
 def test_an_empty_bucket_falls_back(preferences, offer, chances):
     sorting = sort_options(preferences, offer, 0.8)
-    assert [chance_of(sorting, option, 0.4) for option in range(len(chances))] == pytest.approx(chances)
+    assert [probability_of(sorting, option, 0.4) for option in range(len(chances))] == pytest.approx(chances)
 
 
 @pytest.mark.parametrize(("insults", "reward"), [(0, 0.3214286), (2, -0.3452381), (3, -0.6785714)])

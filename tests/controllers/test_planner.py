@@ -139,20 +139,20 @@ def test_discovered_goals_give_the_declared_cases():
     st.booleans(),
     st.randoms(use_true_random=True),
 )
-def test_the_planner_always_ends(seed, variant, full, all_repairs, dice):
+def test_the_planner_always_ends(seed, variant, full, all_repairs, rng):
     """Whatever part of whoever's cases it has, with their steps in any order, and with any parameters."""
     rng = stream(seed, "test")
     teachers = [
         SCRIPTED.space.defaults | random_params(SCRIPTED.space, SCRIPTED.space.main, rng)
-        for _ in range(dice.randint(0, 3))
+        for _ in range(rng.randint(0, 3))
     ]
     cases = learn(
         [Party(generate(seed + n, full=True), SCRIPTED, each, seed).play_out() for n, each in enumerate(teachers)]
     ).cases
     kept = [
-        replace(case, steps=tuple(dice.choices(case.steps, k=len(case.steps)))) if dice.random() < 0.2 else case
+        replace(case, steps=tuple(rng.choices(case.steps, k=len(case.steps)))) if rng.random() < 0.2 else case
         for case in cases
-        if dice.random() < 0.9
+        if rng.random() < 0.9
     ]
     params = random_params(PLANNER.space, PLANNER.space.main, rng) | dict.fromkeys(REPAIRS if all_repairs else (), True)
     assert planned(Library(cases=tuple(kept)), generate(seed, variant, full), **params).outcome in ("won", "gave up")

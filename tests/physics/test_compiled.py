@@ -7,7 +7,7 @@ from filelock import FileLock
 
 MODULE = """import types
 import numpy as np
-from bclone.physics.compiled import inlined, kernel
+from bclone.physics.compiler.compiled import inlined, kernel
 
 @inlined
 def double(x):

@@ -83,5 +83,5 @@ def test_how_a_run_ends(tilt, end):
 
 def test_compiled_code_is_reused_by_the_next_process(tmp_path, monkeypatch):
     monkeypatch.setenv("BCLONE_CACHE", str(tmp_path))
-    code = "from bclone.physics.vectors import norm; norm(1j); print(len(norm.for_python.stats.cache_hits))"
+    code = "from bclone.physics.compiler.vectors import norm; norm(1j); print(len(norm.for_python.stats.cache_hits))"
     assert [subprocess.check_output([sys.executable, "-c", code]).strip() for _ in range(2)] == [b"0", b"1"]

@@ -10,16 +10,16 @@ import numpy as np
 import pytest
 
 import bclone
-from bclone.physics.elementary import exponential, logarithm, sine
-from bclone.physics.lanes import WIDTH
+from bclone.physics.compiler.elementary import exponential, logarithm, sine
+from bclone.physics.compiler.lanes import WIDTH
 
 ROLL = """import json, bclone
 from bclone.controllers.balance.view import BOARD
-from bclone.controllers.pilots import pilot_of
+from bclone.controllers.compiled_model import compiled_model_of
 from bclone.games.balance import rollouts
 from bclone.core.contract.registry import get_domain
 runs = bclone.simulate("maze-6", "human", runs=3)
-loop = pilot_of(get_domain().agents["human"], BOARD)._copy(rollouts._roll_all).for_python
+loop = compiled_model_of(get_domain().agents["human"], BOARD)._copy(rollouts._roll_all).for_python
 print(json.dumps([[run["x"][:200].tolist() for run in runs], loop.inspect_asm(loop.signatures[0])]))
 """
 

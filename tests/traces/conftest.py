@@ -1,7 +1,7 @@
 import pytest
 
 import bclone
-from bclone.traces.reading.reader import read
+from bclone.traces.reader import read
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from bclone.traces.errors import InputError
 from bclone.traces.files import decode
-from bclone.traces.reading.reader import read
+from bclone.traces.reader import read
 from bclone.traces.syntax import parse_either
 
 ROWS = "".join(f"{n / 50:.2f},{n * 37 % 1000 / 999:.4f}\n" for n in range(200))

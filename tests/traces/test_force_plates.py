@@ -11,10 +11,10 @@ import pytest
 from scipy.signal import butter, sosfiltfilt
 
 import bclone
+from bclone.traces.reader import read
 from bclone.traces.reading import c3d
 from bclone.traces.reading.layouts import layouts
 from bclone.traces.reading.questions import UnclearError
-from bclone.traces.reading.reader import read
 
 T = np.arange(600) / 50
 RIGHT, AHEAD = 12 + 6 * np.sin(1.1 * T) + np.sin(5 * T), -20 + 9 * np.cos(0.7 * T)
@@ -360,7 +360,7 @@ def test_a_folder_gives_every_trial_once(cli, tmp_path):
 
 @pytest.mark.filterwarnings("ignore::bclone.InputWarning")
 def test_without_the_extra_only_a_c3d_file_that_has_no_export_stops_a_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("bclone.traces.reading.c3d.find_spec", lambda name: None)
+    monkeypatch.setattr("bclone.traces.posturography.c3d.find_spec", lambda name: None)
     header = b"\x02\x50".ljust(515, b"\0") + b"\x54"
     for name, export in (("a", "a.csv"), ("b", "b_forces.csv")):
         (tmp_path / f"{name}.c3d").write_bytes(header)

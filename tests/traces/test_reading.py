@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import bclone
-from bclone.traces.reading.reader import read
+from bclone.traces.reader import read
 
 CLEAN = (
     "# level: maze-1\nt,x,y,tilt_x,tilt_y\n0.0,-0.58,0.58,0.0,0.0\n0.1,-0.5,0.57,0.25,-0.125\n0.2,-0.4,0.58,0.3,0.1\n"

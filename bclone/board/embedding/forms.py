@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance import cascade, flexible, human
 from bclone.controllers.balance.route import Route, waypoint_cell
-from bclone.physics.compiled import kernel
+from bclone.physics.compiler.compiled import kernel
 from bclone.traces.errors import InputError
 
 

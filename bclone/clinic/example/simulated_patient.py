@@ -24,7 +24,7 @@ from bclone.games.balance.domain import Balance
 from bclone.games.balance.legs import SIDES
 from bclone.physics.balance.board import DT, RATE
 from bclone.physics.balance.recordings import TILT
-from bclone.traces.reading.boards.corners import HALF_SIZE_MM
+from bclone.traces.posturography.corners import HALF_SIZE_MM
 from bclone.traces.trace import SIMULATED, Floats, Trace, blind
 
 _WEIGHT_KG = 70.0

@@ -7,10 +7,10 @@ import numpy as np
 from bclone.clinic.measures.conditions import LEAST_SCALE_MM, MOST_SCALE_MM
 from bclone.games.balance.legs import SIDES
 from bclone.traces.errors import InputError
-from bclone.traces.reading.boards.board_log import COP
-from bclone.traces.reading.boards.corners import HALF_SIZE_MM
-from bclone.traces.reading.boards.loads import LIGHTEST_KG
-from bclone.traces.sway import sway_path
+from bclone.traces.posturography.board_log import COP
+from bclone.traces.posturography.corners import HALF_SIZE_MM
+from bclone.traces.posturography.loads import LIGHTEST_KG
+from bclone.traces.posturography.sway import sway_path
 from bclone.traces.trace import Floats, Trace
 
 #: In the order in which a Wii Balance Board sends them.

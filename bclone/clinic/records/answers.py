@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from bclone.traces.errors import InputError
+from bclone.traces.reader import Reading, read
 from bclone.traces.reading.questions import Answer, Question, UnclearError
-from bclone.traces.reading.reader import Reading, read
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.records import read_record, write_record
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bclone.clinic.records.answers import Attempt
 from bclone.clinic.records.imported import ImportedFile, Settled, Stand
 from bclone.traces.errors import InputError
+from bclone.traces.posturography.sway import sway
+from bclone.traces.reader import Reading
 from bclone.traces.reading.questions import UnclearError
-from bclone.traces.reading.reader import Reading
-from bclone.traces.sway import sway
 from bclone.traces.trace import SIMULATED, Trace
 
 #: Anything briefer is a footfall, or stepping on or off.

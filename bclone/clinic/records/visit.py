@@ -16,7 +16,7 @@ from bclone.core.clones.resolving import find_clone
 from bclone.games.balance.legs import SIDES
 from bclone.games.balance.sides import Sides
 from bclone.traces.errors import InputError
-from bclone.traces.sway import sway
+from bclone.traces.posturography.sway import sway
 from bclone.traces.trace import Trace
 
 #: After the measuring levels. They are the same at every visit, so that visits compare, and they have holes.

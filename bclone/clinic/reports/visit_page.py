@@ -19,8 +19,8 @@ from bclone.core.display.pages import DRAWING, Subject, picture, render
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.sides import is_measuring, measure_sides
 from bclone.physics.balance.recordings import has_tilt
-from bclone.traces.reading.boards.board_log import COP
-from bclone.traces.sway import sway
+from bclone.traces.posturography.board_log import COP
+from bclone.traces.posturography.sway import sway
 from bclone.traces.trace import Trace
 
 _SHORTEST_SWAY_SECONDS = 2.0

@@ -1,6 +1,6 @@
 """The energy score (Gneiting and Raftery 2007)."""
 
-from bclone.physics.compiled import inlined
+from bclone.physics.compiler.compiled import inlined
 
 
 @inlined

@@ -13,7 +13,7 @@ from bclone.core.contract.parts.checking import Replicator
 from bclone.core.contract.statistic import Scale, Statistic, mean_over_runs
 from bclone.core.seeds import derive, stream
 from bclone.core.threads import Crew
-from bclone.physics.lanes import WIDTH
+from bclone.physics.compiler.lanes import WIDTH
 from bclone.traces.trace import Floats, Trace
 
 #: The chance that a perfect clone fails any check at all. Each check gets an equal part (Bonferroni).

@@ -12,12 +12,12 @@ from bclone.controllers.balance.route import Route, route_settings, style_of
 from bclone.controllers.balance.terrain import Terrain
 from bclone.physics.balance.board import Board, cell_at
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import inlined, kernel, outlined
-from bclone.physics.dice import uniform
-from bclone.physics.lanes import WIDTH, where
+from bclone.physics.compiler.compiled import inlined, kernel, outlined
+from bclone.physics.compiler.lanes import WIDTH, where
+from bclone.physics.compiler.rng import uniform
 from bclone.traces.trace import Floats
 
-_WANDER_DICE = -3
+_WANDER_STREAM = -3
 _MOST_CELLS = 2**18
 
 
@@ -79,7 +79,7 @@ def _enter(route: Route, routes: Route, first: int) -> None:
 
 @inlined
 def route_taken(atlas: Atlas, candidate: int, seed: int) -> int:
-    wanders = uniform(seed, _WANDER_DICE) < atlas.wander[candidate]
+    wanders = uniform(seed, _WANDER_STREAM) < atlas.wander[candidate]
     return where(wanders, atlas.other[candidate], atlas.usual[candidate])
 
 

@@ -21,8 +21,8 @@ from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import TILT, level_of
 from bclone.physics.balance.states import States, states_of
-from bclone.physics.compiled import kernel
-from bclone.physics.vectors import Vectors
+from bclone.physics.compiler.compiled import kernel
+from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces, load
 

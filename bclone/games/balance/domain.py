@@ -29,7 +29,7 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
 from bclone.physics.balance.recordings import BALL, TILT, attach_level, has_tilt, level_of, trace_of, won
 from bclone.traces.distances import SAMPLE_SECONDS
-from bclone.traces.reading.boards.board_log import COP
+from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Floats, Trace
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from bclone.games.balance.rollouts import Rolled, roll_out, run_of
 from bclone.games.balance.whole_runs import Runs, Samples, empty_samples, keep_samples, replays
 from bclone.physics.balance.board import WON, Board, board_of
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import kernel, outlined
-from bclone.physics.vectors import norm
+from bclone.physics.compiler.compiled import kernel, outlined
+from bclone.physics.compiler.vectors import norm
 from bclone.traces.trace import Floats
 
 _PLAYS = 12

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from bclone.controllers.fitness import Fitness
-from bclone.physics.compiled import inlined
-from bclone.physics.lanes import where
-from bclone.physics.vectors import Vector, dot, norm
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.lanes import where
+from bclone.physics.compiler.vectors import Vector, dot, norm
 from bclone.traces.distances import ORIGIN_RADIUS
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bclone.traces import storage
 from bclone.traces.errors import InputError
-from bclone.traces.reading.reader import Reading, read
+from bclone.traces.reader import Reading, read
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace

@@ -8,7 +8,7 @@ import numpy as np
 
 from bclone.physics.balance.level import GOAL, WALL, Level
 from bclone.physics.balance.recordings import BALL, TILT, level_of
-from bclone.traces.reading.boards.board_log import COP
+from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Floats, Trace
 
 #: Each side's axis, and its sign there.

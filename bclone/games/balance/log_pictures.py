@@ -10,9 +10,9 @@ from bclone.core.display.figures import CLONE, MOST_PANELS, RECORDED, literal, p
 from bclone.games.balance.pictures import draw_level
 from bclone.physics.balance.recordings import level_of
 from bclone.traces.errors import InputError
-from bclone.traces.reading.boards.board_log import COP
-from bclone.traces.reading.reader import Reading
-from bclone.traces.sway import ellipse
+from bclone.traces.posturography.board_log import COP
+from bclone.traces.posturography.sway import ellipse
+from bclone.traces.reader import Reading
 from bclone.traces.trace import Floats
 
 _MOST_POINTS = 20_000

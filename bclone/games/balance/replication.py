@@ -17,14 +17,14 @@ from bclone.games.balance.whole_runs import between_rows, idle_steps, opening
 from bclone.physics.balance.board import DT, RATE, WON, Board, Run, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt, level_of, won
-from bclone.physics.compiled import inlined, kernel, outlined
-from bclone.physics.dice import branch, branches, jitter
-from bclone.physics.vectors import Vector, Vectors, scale
+from bclone.physics.compiler.compiled import inlined, kernel, outlined
+from bclone.physics.compiler.rng import branch, branches, jitter
+from bclone.physics.compiler.vectors import Vector, Vectors, scale
 from bclone.traces.distances import idle_end
 from bclone.traces.trace import Floats, Trace
 
 _SHORTEST_INTERVAL = 0.04
-_SENSOR_DICE = -7
+_SENSOR_STREAM = -7
 _COUNT = len(STATISTICS)
 
 
@@ -99,7 +99,7 @@ def _measure_all(
             run_of(rolled, index),
             _Sensor(sensors[index, 0], sensors[index, 1], sensors[index, 2], sensors[index, 3]),
         )
-        count = _record(run, len(run.positions), sensor, branch(seeds[index], _SENSOR_DICE), positions, tilts)
+        count = _record(run, len(run.positions), sensor, branch(seeds[index], _SENSOR_STREAM), positions, tilts)
         measure(
             board, terrain, Sampled(positions, tilts, count, sensor.interval, 1.0 - (run.outcome == WON)), values[index]
         )

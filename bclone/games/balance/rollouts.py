@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.route import Route, route_at
 from bclone.controllers.balance.view import BOARD, act, look
+from bclone.controllers.compiled_model import BLANK, LIVE, MEMORIES, compiled_model_of, model, per_model
 from bclone.controllers.parameters import Params
-from bclone.controllers.pilots import BLANK, LIVE, MEMORIES, model, per_model, pilot_of
 from bclone.games.balance.atlas import Atlas, atlas_of, most_candidates, route_taken
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import PLAYING, Ball, Board, Run, board_of, outcome
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import Record, inlined, kernel, outlined
-from bclone.physics.lanes import WIDTH, across, count_lanes, own_copies, some, where
-from bclone.physics.vectors import Vector, Vectors, dot, scale
+from bclone.physics.compiler.compiled import Record, inlined, kernel, outlined
+from bclone.physics.compiler.lanes import WIDTH, across, count_lanes, own_copies, some, where
+from bclone.physics.compiler.vectors import Vector, Vectors, dot, scale
 from bclone.traces.trace import Floats
 
 _ROWS_AT_ONCE = 2**19
@@ -63,19 +63,23 @@ def roll_out(
         batch: The candidates' numbers.
         barred: A direction in which the player cannot lean at all.
     """
-    pilot, board, most = pilot_of(agent, BOARD), board_of(level), most_candidates(agent, level)
+    compiled_model = compiled_model_of(agent, BOARD)
+    board = board_of(level)
+    most = most_candidates(agent, level)
     room = board.last_step + 1
     at_once = min(together * max(_ROWS_AT_ONCE // room // (together * WIDTH) * WIDTH, 1), len(starts.seeds))
-    (positions, tilts), memories = np.empty((2, math.ceil(at_once / WIDTH) * WIDTH * room), complex), pilot.memories()
+    positions, tilts = np.empty((2, math.ceil(at_once / WIDTH) * WIDTH * room), complex)
+    memories = compiled_model.memories()
     for lowest in range(0, len(batch), most):
         own = batch[lowest : lowest + most]
-        params, atlas = pilot.params(own), atlas_of(agent, level, own)
+        params = compiled_model.params(own)
+        atlas = atlas_of(agent, level, own)
         first, end = np.searchsorted(starts.candidates, (lowest, lowest + most)).tolist()
         for runs in (slice(each, min(each + at_once, end)) for each in range(first, end, at_once)):
             chosen = Starts(starts.candidates[runs] - lowest, *(column[runs] for column in starts[1:]))  # type: ignore[arg-type]
             rows, outcomes = np.empty((2, len(chosen.seeds)), np.int64)
             rolled = Rolled(positions, tilts, room, rows, outcomes, chosen.candidates)
-            pilot.call(_roll_all, params, memories, board, atlas, chosen, complex(barred), rolled)
+            compiled_model.call(_roll_all, params, memories, board, atlas, chosen, complex(barred), rolled)
             yield runs, rolled, atlas
 
 
@@ -138,15 +142,19 @@ def play_fast(agent: Agent, params: Params, level: Level, ball: Ball, tilt: Vect
 def play_pymunk(agent: Agent, params: Params, level: Level, ball: Ball, tilt: Vector = 0j) -> Run:
     from bclone.physics.balance.pymunk_world import PymunkWorld
 
-    pilot, numbers, board = pilot_of(agent, BOARD), agent.space.numbers(params)[None], board_of(level)
-    atlas, record = atlas_of(agent, level, numbers), pilot.params(numbers)[0]
+    compiled_model = compiled_model_of(agent, BOARD)
+    numbers = agent.space.numbers(params)[None]
+    board = board_of(level)
+    atlas = atlas_of(agent, level, numbers)
+    record = compiled_model.params(numbers)[0]
     route = atlas.routes._replace(first=route_taken(atlas, 0, ball.seed))
-    world, memories = PymunkWorld(level), pilot.memories()
+    world = PymunkWorld(level)
+    memories = compiled_model.memories()
     world.restore(ball)
-    pilot.call(begin_run, record, memories, board, route, ball, tilt)
+    compiled_model.call(begin_run, record, memories, board, route, ball, tilt)
     positions, tilts, memory = [ball.position], [], memories[LIVE]
     while outcome(board, ball) == PLAYING:
-        tilt = pilot.call(act, record, memory, board, route, ball, tilt, ball.step)
+        tilt = compiled_model.call(act, record, memory, board, route, ball, tilt, ball.step)
         ball = world.step(tilt)
         tilts.append(tilt)
         positions.append(ball.position)

@@ -9,8 +9,8 @@ from bclone.controllers.balance.surroundings import SIGHT, surroundings
 from bclone.controllers.balance.terrain import Terrain
 from bclone.core.contract.statistic import Statistic
 from bclone.physics.balance.board import Board
-from bclone.physics.compiled import outlined
-from bclone.physics.vectors import Vector, Vectors, dot, norm
+from bclone.physics.compiler.compiled import outlined
+from bclone.physics.compiler.vectors import Vector, Vectors, dot, norm
 from bclone.traces.trace import Floats
 
 STATISTICS = (

@@ -11,9 +11,9 @@ from bclone.core.threads import Crew
 from bclone.games.balance.rollouts import Rolled, roll_out, run_of, starts_of
 from bclone.physics.balance.board import DT, WON, Board, board_of
 from bclone.physics.balance.level import Level
-from bclone.physics.compiled import kernel
-from bclone.physics.dice import branches
-from bclone.physics.vectors import Vector
+from bclone.physics.compiler.compiled import kernel
+from bclone.physics.compiler.rng import branches
+from bclone.physics.compiler.vectors import Vector
 from bclone.traces.trace import Floats
 
 _HEAT_SIDE = 96

@@ -15,9 +15,9 @@ from bclone.physics.balance.board import RATE, Board, Run
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
 from bclone.physics.balance.states import states_of
-from bclone.physics.compiled import kernel, outlined
-from bclone.physics.dice import branches
-from bclone.physics.vectors import Vector, Vectors, norm, scale
+from bclone.physics.compiler.compiled import kernel, outlined
+from bclone.physics.compiler.rng import branches
+from bclone.physics.compiler.vectors import Vector, Vectors, norm, scale
 from bclone.traces.distances import GONE_RADII, SAMPLE_SECONDS, idle_end, sample
 from bclone.traces.trace import Floats, Trace
 

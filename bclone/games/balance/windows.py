@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bclone.controllers.agent import Agent
 from bclone.controllers.balance.route import Route, route_at
 from bclone.controllers.balance.view import BOARD, act, look
-from bclone.controllers.pilots import LIVE, MEMORIES, SHADOW, model, per_model, pilot_of
+from bclone.controllers.compiled_model import LIVE, MEMORIES, SHADOW, compiled_model_of, model, per_model
 from bclone.core.contract.energy import energy
 from bclone.games.balance.atlas import Atlas, atlas_of, most_candidates, wandered
 from bclone.games.balance.gaps import Measure, gap
@@ -24,10 +24,10 @@ from bclone.physics.balance.board import RATE, Ball, Board, ball_across, board_o
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import has_tilt
 from bclone.physics.balance.states import states_of
-from bclone.physics.compiled import Record, inlined, kernel, outlined
-from bclone.physics.dice import branch
-from bclone.physics.lanes import WIDTH, across, count_lanes, own_copies, where
-from bclone.physics.vectors import Vector, Vectors
+from bclone.physics.compiler.compiled import Record, inlined, kernel, outlined
+from bclone.physics.compiler.lanes import WIDTH, across, count_lanes, own_copies, where
+from bclone.physics.compiler.rng import branch
+from bclone.physics.compiler.vectors import Vector, Vectors
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats, Trace
 
@@ -110,13 +110,17 @@ def _pushes(board: Board, positions: Vectors) -> Vectors:
 
 def score_windows(agent: Agent, level: Level, windows: Windows, measure: Measure, batch: Floats) -> Floats:
     """Shape (candidates, windows)."""
-    pilot, board, most = pilot_of(agent, BOARD), board_of(level), most_candidates(agent, level)
+    compiled_model = compiled_model_of(agent, BOARD)
+    board = board_of(level)
+    most = most_candidates(agent, level)
     scores = np.empty((len(batch), len(windows.firsts)))
     plays = _Plays(*np.empty((2, measure.samples * windows.longest * WIDTH), complex))
     for own in (slice(first, first + most) for first in range(0, len(batch), most)):
         atlas = atlas_of(agent, level, batch[own])
         given = board, atlas, _routes_followed(board, atlas, windows), windows, measure, plays
-        pilot.call(_score_all, pilot.params(batch[own]), pilot.memories(), *given, scores[own].reshape(-1))
+        compiled_model.call(
+            _score_all, compiled_model.params(batch[own]), compiled_model.memories(), *given, scores[own].reshape(-1)
+        )
     return scores
 
 

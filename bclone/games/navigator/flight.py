@@ -13,8 +13,9 @@ from bclone.controllers.navigator.lines import Chart, new_chart
 from bclone.controllers.navigator.memory import Memory
 from bclone.controllers.navigator.space import TIMED, settings_of
 from bclone.core.seeds import derive, world_seed
-from bclone.physics.compiled import Record, kernel, outlined
-from bclone.physics.dice import branch, uniform
+from bclone.physics.compiler.compiled import Record, kernel, outlined
+from bclone.physics.compiler.rng import branch, uniform
+from bclone.physics.compiler.vectors import norm
 from bclone.physics.navigator.orders import aim
 from bclone.physics.navigator.rules import PLANET, SORTS, outcome_of
 from bclone.physics.navigator.scenario import Scenario
@@ -32,7 +33,6 @@ from bclone.physics.navigator.sky import (
     new_sky,
 )
 from bclone.physics.navigator.world import step
-from bclone.physics.vectors import norm
 from bclone.traces.trace import Floats
 
 

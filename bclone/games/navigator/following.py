@@ -8,7 +8,7 @@ from bclone.controllers.navigator.avoidance import PATIENCE, may_replan, room
 from bclone.controllers.navigator.lines import mark_zones
 from bclone.controllers.navigator.space import GOAL
 from bclone.games.navigator.flight import Flight
-from bclone.physics.compiled import Record, kernel, outlined
+from bclone.physics.compiler.compiled import Record, kernel, outlined
 from bclone.physics.navigator.orders import aim, draw, hold
 from bclone.physics.navigator.rules import RATE
 from bclone.physics.navigator.sky import (

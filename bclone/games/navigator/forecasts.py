@@ -14,10 +14,10 @@ from bclone.core.seeds import derive
 from bclone.games.event_domain import Forecast
 from bclone.games.navigator.flight import Flight
 from bclone.games.navigator.following import ORDERS, SIGHT, WAITING, follow
-from bclone.physics.compiled import Record, kernel, outlined
+from bclone.physics.compiler.compiled import Record, kernel, outlined
+from bclone.physics.compiler.vectors import norm, scale
 from bclone.physics.navigator.rules import SORTS, outcome_of
 from bclone.physics.navigator.sky import ASSIGN, OUTCOME, PATH, ROUTE
-from bclone.physics.vectors import norm, scale
 from bclone.traces.trace import Floats
 
 _WAIT = 4

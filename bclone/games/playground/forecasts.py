@@ -6,12 +6,19 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.playground.attraction import feel, new_feelings
-from bclone.controllers.playground.choosing import SORTINGS, bucket_of, chance_of, preferences_of, sorting_of, spread_of
+from bclone.controllers.playground.choosing import (
+    SORTINGS,
+    bucket_of,
+    preferences_of,
+    probability_of,
+    sorting_of,
+    spread_of,
+)
 from bclone.controllers.playground.learning import Minds, commit, evaluate, new_minds, situate
 from bclone.controllers.playground.space import traits_of
 from bclone.games.event_domain import Forecast
 from bclone.games.playground.recess import Recess
-from bclone.physics.compiled import Record, inlined, kernel
+from bclone.physics.compiler.compiled import Record, inlined, kernel
 from bclone.physics.playground.plans import NODES
 from bclone.physics.playground.yard import BEGIN, END, FEEL
 from bclone.traces.trace import Floats
@@ -189,7 +196,7 @@ def _chances(traits: Record) -> Floats:
     for sorting in range(SORTINGS):
         for option in range(3):
             if bucket_of(sorting, option):
-                chances[sorting, option] = chance_of(sorting, option, traits.tau)
+                chances[sorting, option] = probability_of(sorting, option, traits.tau)
     return chances
 
 

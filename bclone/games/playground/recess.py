@@ -11,8 +11,8 @@ from bclone.controllers.playground.learning import Minds, commit, evaluate, new_
 from bclone.controllers.playground.space import EXTENDED, traits_of
 from bclone.core.seeds import derive
 from bclone.games.playground.casts import Cast
-from bclone.physics.compiled import Record, kernel, outlined
-from bclone.physics.dice import branch, uniform
+from bclone.physics.compiler.compiled import Record, kernel, outlined
+from bclone.physics.compiler.rng import branch, uniform
 from bclone.physics.playground import plans, world
 from bclone.physics.playground.plans import GOSSIP, INSULT, LEAST_LIKED, LISTEN, MOVE, NEUTRAL, SELF, WAIT
 from bclone.physics.playground.yard import (
@@ -156,21 +156,26 @@ def _open(yard: Yard, players: _Players, what: int, child: int) -> Record:
 def _decide(yard: Yard, players: _Players, row: Record) -> None:
     """Each child has her own luck for each choice of each activity."""
     child, minds = row.child, players.minds
-    dice, anyone = branch(branch(players.seed, child), yard.children[child].activities), offered(yard, child, NOBODY)
-    activity, manner, target, subject = choose(minds, child, plans.ACTIVITY, 0b111, uniform(dice, 0)), 0, NOBODY, NOBODY
+    stream, anyone = branch(branch(players.seed, child), yard.children[child].activities), offered(yard, child, NOBODY)
+    activity, manner, target, subject = (
+        choose(minds, child, plans.ACTIVITY, 0b111, uniform(stream, 0)),
+        0,
+        NOBODY,
+        NOBODY,
+    )
     if activity == MOVE:
-        manner = choose(minds, child, plans.DIRECTION, 0b11, uniform(dice, 1))
-        category = choose(minds, child, plans.WHOM + manner, anyone, uniform(dice, 2))
-        target = _anyone_of(yard, child, category, NOBODY, uniform(dice, 3))
+        manner = choose(minds, child, plans.DIRECTION, 0b11, uniform(stream, 1))
+        category = choose(minds, child, plans.WHOM + manner, anyone, uniform(stream, 2))
+        target = _anyone_of(yard, child, category, NOBODY, uniform(stream, 3))
     elif activity == INSULT:
-        category = choose(minds, child, plans.LISTENER, anyone, uniform(dice, 1))
-        target = subject = _anyone_of(yard, child, category, NOBODY, uniform(dice, 2))
-        manner = choose(minds, child, plans.WHAT + category, 0b111, uniform(dice, 3))
+        category = choose(minds, child, plans.LISTENER, anyone, uniform(stream, 1))
+        target = subject = _anyone_of(yard, child, category, NOBODY, uniform(stream, 2))
+        manner = choose(minds, child, plans.WHAT + category, 0b111, uniform(stream, 3))
         if manner == LEAST_LIKED:
-            subject = least_liked(players.feelings, child, target, uniform(dice, 4))
+            subject = least_liked(players.feelings, child, target, uniform(stream, 4))
         elif manner == GOSSIP:
-            about = choose(minds, child, plans.SUBJECT + category, offered(yard, child, target), uniform(dice, 4))
-            subject = _anyone_of(yard, child, about, target, uniform(dice, 5))
+            about = choose(minds, child, plans.SUBJECT + category, offered(yard, child, target), uniform(stream, 4))
+            subject = _anyone_of(yard, child, about, target, uniform(stream, 5))
     world.begin(yard, row, activity, manner, target, subject)
 
 

@@ -7,10 +7,10 @@ from types import MappingProxyType
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.compiled_model import LIVE, compiled_model_of
 from bclone.controllers.controller import Controller
 from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
-from bclone.controllers.pilots import LIVE, pilot_of
 from bclone.controllers.tracking.view import TRACKING
 from bclone.core.contract.domain import Domain
 from bclone.core.contract.parts.checking import Replicator
@@ -80,11 +80,11 @@ class Tracking(Domain):
             measure = Measure(position, slider, fitness.distance == "energy", fitness.samples, marks)
             calls.append((trial, measure, derive(seed, "recording", index)))
             runs += [index] * (available // marks)
-        pilot = pilot_of(agent, TRACKING)
+        compiled_model = compiled_model_of(agent, TRACKING)
 
         def score(batch: Floats) -> Floats:
-            shared = pilot.params(batch), pilot.memories()
-            return np.hstack([pilot.call(score_trial, *shared, *arguments) for arguments in calls])
+            shared = compiled_model.params(batch), compiled_model.memories()
+            return np.hstack([compiled_model.call(score_trial, *shared, *arguments) for arguments in calls])
 
         return Objective(score, np.array(runs))
 
@@ -114,7 +114,7 @@ class Tracking(Domain):
 
 def _played(agent: Agent, numbers: Floats, like: Trial, seed: int) -> Trial:
     """On the same course, from the same first row."""
-    pilot = pilot_of(agent, TRACKING)
+    compiled_model = compiled_model_of(agent, TRACKING)
     trial = Trial(like.course, like.input.copy(), like.position.copy(), like.velocity.copy())
-    pilot.call(play_trial, pilot.params(numbers)[0], pilot.memories()[LIVE], trial, seed)
+    compiled_model.call(play_trial, compiled_model.params(numbers)[0], compiled_model.memories()[LIVE], trial, seed)
     return trial

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.controllers.pilots import BLANK, LIVE, SHADOW, per_model
+from bclone.controllers.compiled_model import BLANK, LIVE, SHADOW, per_model
 from bclone.core.contract.energy import energy
 from bclone.games.tracking.trials import Trial, begin_trial, follow, take_over
-from bclone.physics.compiled import inlined, kernel
-from bclone.physics.dice import branch
+from bclone.physics.compiler.compiled import inlined, kernel
+from bclone.physics.compiler.rng import branch
 from bclone.physics.tracking.course import RATE
 from bclone.traces.distances import SAMPLE_SECONDS
 from bclone.traces.trace import Floats

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.controllers.pilots import model, per_model
+from bclone.controllers.compiled_model import model, per_model
 from bclone.controllers.tracking.view import View
-from bclone.physics.compiled import Record, inlined, outlined
-from bclone.physics.dice import branch, jitter, uniform
+from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.rng import branch, jitter, uniform
 from bclone.physics.tracking import world
 from bclone.physics.tracking.course import DT, RATE, Course
 from bclone.traces.trace import Floats, Trace
 
 _MAX_SECONDS = 36_000
 _SLIDER_END = 3.1
-_CHANCE_DICE = -1
+_CHANCE_STREAM = -1
 
 
 class Trial(NamedTuple):
@@ -61,7 +61,7 @@ def _look(trial: Trial, now: int, seed: int) -> View:
         now * DT,
         now,
         jitter(seed, now).real,
-        uniform(branch(seed, _CHANCE_DICE), now),
+        uniform(branch(seed, _CHANCE_STREAM), now),
         seed,
         trial.course.reference,
         trial.position,

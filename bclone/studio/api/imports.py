@@ -18,8 +18,8 @@ from bclone.studio.jobs import sentence
 from bclone.studio.state import Studio, TheStudio, TheVisit, Undoable
 from bclone.traces.errors import InputError
 from bclone.traces.files import write_whole
-from bclone.traces.reading.reader import read
-from bclone.traces.sway import sway_path
+from bclone.traces.posturography.sway import sway_path
+from bclone.traces.reader import read
 from bclone.traces.trace import Trace
 
 router = APIRouter(prefix="/players/{player}/visits/{visit}/imported")

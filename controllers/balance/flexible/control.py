@@ -18,10 +18,10 @@ from bclone.controllers.balance.flexible.senses import (
 )
 from bclone.controllers.balance.flexible.space import SPACE, WEIGHTS
 from bclone.controllers.balance.view import View
-from bclone.physics.compiled import Record, inlined
-from bclone.physics.dice import branch, jitter
-from bclone.physics.lanes import across, nth_field, some, where
-from bclone.physics.vectors import Vector, scale
+from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.lanes import across, nth_field, some, where
+from bclone.physics.compiler.rng import branch, jitter
+from bclone.physics.compiler.vectors import Vector, scale
 
 _MEMORY = {
     "past": np.zeros((PAST, len(SENSES)), complex),
@@ -37,7 +37,7 @@ _IS_TILT, _IS_VELOCITY, _IS_ROUTE, _IS_WALL = (
 _WEIGHT_FIELDS = np.array([list(SPACE).index(name) for name in WEIGHTS])
 _WALL_INPUTS = _IS_WALL.sum()
 _SWAY_KEPT = math.exp(-DECISION_SECONDS / 1.0)
-_SWAY_DICE = -6
+_SWAY_STREAM = -6
 # Part of the regression's residual is steering that the model lacks, and by a hole that steering keeps a player safe.
 # So `care` takes some noise away within this many cells, and fades over as many more. Its default was set on the
 # development families of the bench.
@@ -91,7 +91,7 @@ def _decide(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     for index in range(len(_WEIGHT_FIELDS)):
         weight = memory.weights[index] * (1 - _IS_ROUTE[index] * memory.paused)
         total += scale(input_of(memory.past, now, index), weight)
-    fresh = scale(jitter(branch(view.seed, _SWAY_DICE), now), math.sqrt(1 - _SWAY_KEPT**2))
+    fresh = scale(jitter(branch(view.seed, _SWAY_STREAM), now), math.sqrt(1 - _SWAY_KEPT**2))
     memory.sway = scale(memory.sway, _SWAY_KEPT) + fresh
     total += scale(memory.sway, params.sway * memory.leak)
     terrain = view.route.terrain

@@ -20,8 +20,8 @@ from bclone.controllers.parameters import Params
 from bclone.physics.balance.board import Board, board_of
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt, level_of
-from bclone.physics.compiled import kernel
-from bclone.physics.vectors import Vectors
+from bclone.physics.compiler.compiled import kernel
+from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.distances import idle_end
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats, Trace
@@ -108,9 +108,9 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
         for (style, own), gaze in product(zip(styles, routes, strict=True), _GAZES)
     ]
     fits.sort(key=lambda fit: fit.log_variance)
-    chances = np.exp(-_INDEPENDENT_DECISIONS * (np.array([fit.log_variance for fit in fits]) - fits[0].log_variance))
+    odds = np.exp(-_INDEPENDENT_DECISIONS * (np.array([fit.log_variance for fit in fits]) - fits[0].log_variance))
     # In order, so that neighbours share a route and it is planned once.
-    drawn = [fits[index] for index in np.sort(rng.choice(len(fits), count, p=chances / chances.sum()))]
+    drawn = [fits[index] for index in np.sort(rng.choice(len(fits), count, p=odds / odds.sum()))]
     weights = [fit.weights + fit.covariance_root @ rng.standard_normal(len(fit.weights)) for fit in drawn]
     limits = _limits(runs)
     return [

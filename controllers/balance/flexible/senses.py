@@ -7,9 +7,9 @@ import numpy as np
 from bclone.controllers.balance.route import Route
 from bclone.controllers.balance.terrain import Terrain
 from bclone.physics.balance.board import DT, Board
-from bclone.physics.compiled import inlined, outlined
-from bclone.physics.lanes import across, some, where
-from bclone.physics.vectors import Vector, dot, norm, scale, shorten
+from bclone.physics.compiler.compiled import inlined, outlined
+from bclone.physics.compiler.lanes import across, some, where
+from bclone.physics.compiler.vectors import Vector, dot, norm, scale, shorten
 from bclone.traces.trace import Floats
 
 STEPS_A_DECISION = 4

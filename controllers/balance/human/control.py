@@ -12,11 +12,11 @@ from bclone.controllers.balance.steering import aim, cell_centre, lean_on_wall, 
 from bclone.controllers.balance.view import View
 from bclone.controllers.controller import LaneWise
 from bclone.physics.balance.board import DT, RATE
-from bclone.physics.compiled import Record, inlined
-from bclone.physics.dice import branch, jitter, uniform
-from bclone.physics.elementary import exponential, logarithm
-from bclone.physics.lanes import some, where
-from bclone.physics.vectors import Vector, clip, dot, norm, scale, shorten
+from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.elementary import exponential, logarithm
+from bclone.physics.compiler.lanes import some, where
+from bclone.physics.compiler.rng import branch, jitter, uniform
+from bclone.physics.compiler.vectors import Vector, clip, dot, norm, scale, shorten
 
 # Steps of the ball's past that are kept: more than the longest delay, and a power of two.
 _PAST = 32
@@ -85,7 +85,7 @@ def step(params: Record, memory: Record, view: View) -> Vector:
         memory.until_correction = where(
             correcting, _wait(memory.seed, -2 * memory.corrections), memory.until_correction
         )
-    memory.until_switch -= where(memory.paused > 0, _PAUSE_ENDS, _pause_chance(params))
+    memory.until_switch -= where(memory.paused > 0, _PAUSE_ENDS, _pause_probability(params))
     switching = memory.until_switch <= 0
     if some(switching):
         memory.paused, memory.switches = where(switching, 1 - memory.paused, memory.paused), memory.switches + switching
@@ -112,9 +112,9 @@ def watch(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     effort = drive - _involuntary(params, memory)
     spread = _spread(params, memory, memory.held)
     variance = complex(spread.real**2 + 1e-4, spread.imag**2 + 1e-4)
-    chance, change = _correction_chance(params), lean - memory.held
-    memory.doubt = scale(memory.doubt + scale(complex(change.real**2, change.imag**2), chance), 1 - chance)
-    memory.held += scale(change, chance)
+    probability, change = _correction_probability(params), lean - memory.held
+    memory.doubt = scale(memory.doubt + scale(complex(change.real**2, change.imag**2), probability), 1 - probability)
+    memory.held += scale(change, probability)
     _infer_pause(params, memory, effort, variance + memory.doubt)
     _infer_tremor(
         memory, drive - complex(params.bias_x, params.bias_y) - scale(memory.held, 1 - memory.paused), variance
@@ -122,29 +122,29 @@ def watch(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     # A Kalman update of the held lean on each axis, as far as the player is not pausing.
     trust_x = (1 - memory.paused) * memory.doubt.real / (memory.doubt.real + variance.real)
     trust_y = (1 - memory.paused) * memory.doubt.imag / (memory.doubt.imag + variance.imag)
-    surprise = effort - memory.held
-    memory.held += complex(trust_x * surprise.real, trust_y * surprise.imag)
+    innovation = effort - memory.held
+    memory.held += complex(trust_x * innovation.real, trust_y * innovation.imag)
     memory.doubt = complex(memory.doubt.real * (1 - trust_x), memory.doubt.imag * (1 - trust_y))
 
 
 @inlined
 def fork(params: Record, memory: Record, view: View) -> None:
-    """Go on with new luck, and with one draw from what is in doubt."""
-    dice = branch(branch(view.seed, -1), view.step)
-    memory.seed, memory.corrections, memory.switches = branch(dice, 0), 0, 0
-    memory.until_correction, memory.until_switch = _wait(dice, 1), _wait(dice, 2)
-    guess = jitter(dice, 3)
+    """Go on with new random numbers, and with one draw from what is in doubt."""
+    stream = branch(branch(view.seed, -1), view.step)
+    memory.seed, memory.corrections, memory.switches = branch(stream, 0), 0, 0
+    memory.until_correction, memory.until_switch = _wait(stream, 1), _wait(stream, 2)
+    guess = jitter(stream, 3)
     memory.held += complex(math.sqrt(memory.doubt.real) * guess.real, math.sqrt(memory.doubt.imag) * guess.imag)
-    memory.paused = where(uniform(dice, 4) < memory.paused, 1.0, 0.0)
-    memory.shake_x = _direction(memory.echo_x + scale(jitter(dice, 5), math.sqrt(memory.echo_doubt.real / 2) + 1e-9))
-    memory.shake_y = _direction(memory.echo_y + scale(jitter(dice, 6), math.sqrt(memory.echo_doubt.imag / 2) + 1e-9))
+    memory.paused = where(uniform(stream, 4) < memory.paused, 1.0, 0.0)
+    memory.shake_x = _direction(memory.echo_x + scale(jitter(stream, 5), math.sqrt(memory.echo_doubt.real / 2) + 1e-9))
+    memory.shake_y = _direction(memory.echo_y + scale(jitter(stream, 6), math.sqrt(memory.echo_doubt.imag / 2) + 1e-9))
 
 
 @inlined
 def _wait(seed: int, index: int) -> float:
     """An exponential wait, which a rate then counts down.
 
-    Rolling dice at every step would be the same game. But then a slightly different rate would add or drop
+    A draw at every step would be the same game. But then a slightly different rate would add or drop
     whole events, where now it only moves them, and a fit needs that smoothness.
     """
     return -logarithm(1 - uniform(seed, index))
@@ -223,12 +223,12 @@ def _within(urge: float, strain: float) -> float:
 
 
 @inlined
-def _correction_chance(params: Record) -> float:
+def _correction_probability(params: Record) -> float:
     return DT / (params.hold + DT)
 
 
 @inlined
-def _pause_chance(params: Record) -> float:
+def _pause_probability(params: Record) -> float:
     return params.hesitation * (DT / 60)
 
 
@@ -247,7 +247,7 @@ def _spread(params: Record, memory: Record, effort: Vector) -> Vector:
 @inlined
 def _infer_pause(params: Record, memory: Record, effort: Vector, variance: Vector) -> None:
     """Bayes' rule between standing level and holding the lean; `paused` becomes a probability."""
-    prior = memory.paused * (1 - _PAUSE_ENDS) + (1 - memory.paused) * _pause_chance(params)
+    prior = memory.paused * (1 - _PAUSE_ENDS) + (1 - memory.paused) * _pause_probability(params)
     miss = effort - memory.held
     evidence = (miss.real**2 - effort.real**2) / variance.real + (miss.imag**2 - effort.imag**2) / variance.imag
     # No single step may settle it: real recordings have glitches.

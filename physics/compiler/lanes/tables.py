@@ -16,8 +16,8 @@ from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, models, register_model
 
-from bclone.physics.lanes import WIDTH, nth_field, own_copies
-from bclone.physics.lanes.numbers import (
+from bclone.physics.compiler.lanes import WIDTH, nth_field, own_copies
+from bclone.physics.compiler.lanes.numbers import (
     INTEGERS,
     MASKS,
     REALS,

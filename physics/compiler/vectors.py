@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.physics.compiled import inlined
-from bclone.physics.lanes import some, where
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.lanes import some, where
 
 Vector = complex
 Vectors = NDArray[np.complex128]

@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from bclone.traces.reading.boards.loads import raw_counts
+from bclone.traces.posturography.loads import raw_counts
 from bclone.traces.reading.columns import Columns
 from bclone.traces.reading.questions import Answer, Question
 from bclone.traces.reading.table import Table

@@ -71,8 +71,8 @@ class _Compiled:
     def _dispatcher(self, caller: str, **options: bool) -> Any:
         import numba
 
-        from bclone.physics.code_cache import keep_on_disk
-        from bclone.physics.lanes import tables
+        from bclone.physics.compiler.code_cache import keep_on_disk
+        from bclone.physics.compiler.lanes import tables
 
         dispatcher = numba.njit(self.py_func, **self._options, **options)
         if not numba.config.DISABLE_JIT:

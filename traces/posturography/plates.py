@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from bclone.traces.reading.boards.empty_plate import SURELY_SOMEBODY, looks_like_a_person, without_the_empty
-from bclone.traces.reading.boards.loads import DOUBTFUL_KG, LIGHTEST_KG, standing, weight
-from bclone.traces.reading.boards.plate import FURTHEST_MM, Plate, doubt_the_size
+from bclone.traces.posturography.empty_plate import SURELY_SOMEBODY, looks_like_a_person, without_the_empty
+from bclone.traces.posturography.loads import DOUBTFUL_KG, LIGHTEST_KG, standing, weight
+from bclone.traces.posturography.plate import FURTHEST_MM, Plate, doubt_the_size
 from bclone.traces.reading.questions import Answer, Question
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table

@@ -15,7 +15,17 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, lower_cast, lower_getattr, models, register_model
 
-from bclone.physics.lanes import WIDTH, across, count_lanes, in_lane, lane_numbers, signed, some, unsigned, where
+from bclone.physics.compiler.lanes import (
+    WIDTH,
+    across,
+    count_lanes,
+    in_lane,
+    lane_numbers,
+    signed,
+    some,
+    unsigned,
+    where,
+)
 
 #: Mixing two kinds gives the later one.
 _KINDS = (types.boolean, types.int64, types.uint64, types.float64, types.complex128)

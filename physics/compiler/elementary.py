@@ -2,8 +2,8 @@
 
 import math
 
-from bclone.physics.compiled import inlined
-from bclone.physics.lanes import where
+from bclone.physics.compiler.compiled import inlined
+from bclone.physics.compiler.lanes import where
 
 
 @inlined

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.traces.reading.boards.corners import from_corners
-from bclone.traces.reading.boards.facing import as_given, facing_on_a_board, facing_on_a_plate, turned
-from bclone.traces.reading.boards.plate import floor_axes, read_plates
-from bclone.traces.reading.boards.plates import about, chosen, stood_on
+from bclone.traces.posturography.corners import from_corners
+from bclone.traces.posturography.facing import as_given, facing_on_a_board, facing_on_a_plate, turned
+from bclone.traces.posturography.plate import floor_axes, read_plates
+from bclone.traces.posturography.plates import about, chosen, stood_on
 from bclone.traces.reading.clock import mean_step, trial_starts
 from bclone.traces.reading.columns import Columns
 from bclone.traces.reading.settings import ImportSettings

@@ -1,6 +1,6 @@
 """Random numbers that depend on nothing but a seed and a position in the stream.
 
-There is no state to save, and two candidates that share a seed meet the same luck at the same step.
+There is no state to save, and two candidates that share a seed get the same numbers at the same step.
 """
 
 import math
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.physics.compiled import inlined, outlined
-from bclone.physics.lanes import signed, unsigned
+from bclone.physics.compiler.compiled import inlined, outlined
+from bclone.physics.compiler.lanes import signed, unsigned
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _MIX_1, _MIX_2 = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)

@@ -10,9 +10,10 @@ import numpy as np
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import decode, read_bytes
 from bclone.traces.jsonl_format import parse_jsonl
-from bclone.traces.reading.boards.board_log import COP, Part, is_board_log, read_board
-from bclone.traces.reading.boards.plates import about
-from bclone.traces.reading.c3d import is_c3d, read_c3d
+from bclone.traces.posturography.board_log import COP, Part, is_board_log, read_board
+from bclone.traces.posturography.c3d import is_c3d, read_c3d
+from bclone.traces.posturography.plates import about
+from bclone.traces.posturography.unnamed import refuse_for_sway, refuse_the_unclear
 from bclone.traces.reading.clock import seconds, stretches, without_bursts
 from bclone.traces.reading.columns import Columns
 from bclone.traces.reading.delimited import parse_delimited
@@ -22,7 +23,6 @@ from bclone.traces.reading.questions import Question
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.titles import CORNERS
-from bclone.traces.reading.unnamed import refuse_for_sway, refuse_the_unclear
 from bclone.traces.reading.workbook import is_workbook, sheets
 from bclone.traces.trace import DEFAULT_DOMAIN, FORMAT, MAX_ROWS, Floats, Source, Trace
 

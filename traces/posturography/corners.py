@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bclone.traces.reading.boards.loads import LIGHTEST_KG, kilograms, standing
+from bclone.traces.posturography.loads import LIGHTEST_KG, kilograms, standing
 from bclone.traces.reading.columns import Columns
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.titles import CORNERS

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bclone.traces.reading.boards.board_log import COP
+from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Floats, Trace
 
 _RATE, _WINDOW_SECONDS, _CUTOFF_HZ = 25.0, 0.08, 10.0

@@ -16,8 +16,8 @@ import numpy as np
 from bclone.controllers.agent import Agent
 from bclone.controllers.controller import Controller, LaneWise
 from bclone.controllers.fingerprints import fingerprint
-from bclone.physics.compiled import Record, inlined
-from bclone.physics.lanes import lane_numbers
+from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.lanes import lane_numbers
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 
@@ -26,7 +26,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 #: Stands for the controller's `begin`, `step`, `watch` and `fork` in a `@per_model` function. Its `lanes()`
 #: gives the number of each lane, which is a plain 0 for a model that plays one run at a time.
 model: Any = ModuleType("model")
-#: The places in `Pilot.memories`: the values at the start of a run, a memory that follows a recording, and one to play.
+#: The places in `CompiledModel.memories`: the values at the start, one that follows a recording, and one to play.
 BLANK, SHADOW, LIVE = range(MEMORIES := 3)
 
 
@@ -46,7 +46,7 @@ class _Template(NamedTuple):
 
 
 def per_model(compile: Callable[[Any], Any]) -> Callable[[F], F]:
-    """Mark a function that calls the model, or calls one that does. Python calls it through `Pilot.call`."""
+    """Mark a function that calls the model, or calls one that does. Python calls it through `CompiledModel.call`."""
 
     def mark(function: F) -> F:
         return cast(F, _Template(cast(FunctionType, function), compile))
@@ -65,7 +65,7 @@ class Interface(NamedTuple):
     observation: Callable[[Any], Any]
 
 
-class Pilot:
+class CompiledModel:
     """One model, ready to run in one game's loops."""
 
     def __init__(self, agent: Agent, interface: Interface) -> None:
@@ -134,7 +134,7 @@ class Pilot:
             raise InputError(f"'{self._agent.name}' returned {action!r}, and an action here is {needed}.") from None
 
 
-pilot_of = lru_cache(maxsize=64)(Pilot)
+compiled_model_of = lru_cache(maxsize=64)(CompiledModel)
 
 
 class _Copying(list[SimpleNamespace]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bclone.traces.errors import InputError
-from bclone.traces.reading.boards.loads import kilograms, weight
+from bclone.traces.posturography.loads import kilograms, weight
 from bclone.traces.reading.columns import Columns
 from bclone.traces.reading.questions import Answer, Question
 from bclone.traces.reading.table import Rows, Table
