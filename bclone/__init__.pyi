@@ -26,7 +26,6 @@ from .controllers.parameters import boolean as boolean
 from .controllers.parameters import choice as choice
 from .controllers.parameters import integer as integer
 from .controllers.parameters import real as real
-from .core.clones.clone import Prior as Prior
 from .core.clones.profile import Profile as Profile
 from .core.clones.profile import load_profile as load_profile
 from .core.contract.domain import Domain as Domain
@@ -40,15 +39,15 @@ from .core.play.checking import check as check
 from .core.play.evaluation import Evaluation as Evaluation
 from .core.play.evaluation import compare as compare
 from .core.play.evaluation import evaluate as evaluate
-from .core.play.preview import Outlook as Outlook
 from .core.play.preview import outlook as outlook
+from .core.play.preview import preview as preview
+from .core.play.previewer import Outlook as Outlook
 from .core.play.simulation import simulate as simulate
 from .games.balance.calibration import Calibration as Calibration
 from .games.balance.calibration import calibrate as calibrate
 from .games.balance.importing import inspect as inspect
 from .games.balance.importing import load as load
 from .games.balance.preview import Preview as Preview
-from .games.balance.preview import preview as preview
 from .games.gym.domain import GymDomain as GymDomain
 from .games.gym.loading import load_episodes as load_episodes
 from .inference.diagnostics.domain_check import check_domain as check_domain
@@ -58,6 +57,7 @@ from .inference.group_file import load_group as load_group
 from .inference.optimizers.optimizer import Optimizer as Optimizer
 from .inference.planning.settings import Settings as Settings
 from .inference.planning.settings_file import load_settings as load_settings
+from .inference.priors import Prior as Prior
 from .physics.balance.exporting import export_level as export_level
 from .physics.balance.level import Level as Level
 from .physics.balance.level_files import load_level as load_level

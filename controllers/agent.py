@@ -1,7 +1,7 @@
 """What the rest of the toolkit knows about an agent."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -104,6 +104,21 @@ class Agent:
         """Whether each step is a call of the model's own Python, which is hundreds of times slower than compiled."""
         plain_controller = isinstance(self.controller, Controller) and not self.controller.compiled
         return bool(self.policy or self.distribution) or plain_controller
+
+    def having_studied(self, recordings: Sequence[Trace]) -> tuple["Agent", Sequence[Trace]]:
+        """This agent with the memory that it takes from recordings, and the recordings that are left to fit."""
+        if self.learning is None or self.memory:
+            return self, recordings
+        learn, _ = self.learning
+        memory, left = learn(recordings)
+        return replace(self, memory=memory), left
+
+    def remembering(self, stored: Any) -> "Agent":
+        """This agent with the memory that a profile holds."""
+        if self.learning is None:
+            raise InputError(f"the '{self.name}' agent has no memory, and this profile holds one.")
+        _, restore = self.learning
+        return replace(self, memory=restore(stored))
 
     def act(self, params: Params, observation: Any, rng: np.random.Generator) -> Any:
         """The policy's action, checked."""

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from bclone import experiments
 from bclone.core.display.figures import save_figure
-from bclone.core.threads import Crew
+from bclone.core.threads import ThreadPool
 from bclone.research.processes.pools import Crash, open_pool
 from bclone.research.studies.planning import plan
 from bclone.research.studies.results import StudyResult
@@ -50,8 +50,8 @@ class Setup(NamedTuple):
 
     def in_threads(self, work: Callable[[T], R], items: Sequence[T], doing: str) -> list[R]:
         """For compiled work, which needs no processes."""
-        with Crew(self.workers) as crew:
-            return [result for _, result in zip(self.each(items, doing), crew.map(work, items), strict=True)]
+        with ThreadPool(self.workers) as threads:
+            return [result for _, result in zip(self.each(items, doing), threads.map(work, items), strict=True)]
 
     def keep(self, name: str, figure: Figure) -> None:
         if self.out:

@@ -8,8 +8,8 @@ import numpy as np
 
 import bclone
 from bclone.controllers.parameters import Params
-from bclone.core.contract.domain import prepare
 from bclone.core.seeds import derive
+from bclone.traces.trace import blind
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Recovery:
             ]
             for purpose, levels in (("seen", seen), ("unseen", unseen))
         )
-        training, held_out = prepare(domain, training, None), prepare(domain, held_out, None)
+        training, held_out = list(map(blind, training)), list(map(blind, held_out))
 
         def fit(**settings: Any) -> bclone.Profile:
             chosen = bclone.Settings(**settings)

@@ -6,8 +6,8 @@ import numpy as np
 
 import bclone
 from bclone.core.clones.resolving import find_clone
-from bclone.core.contract.domain import prepare
 from bclone.core.play.simulation import replay_all
+from bclone.core.recordings.door import open_recordings
 from bclone.experiments.catalogue import Result, Setup
 
 _PLAYS = 200
@@ -42,9 +42,9 @@ def run(setup: Setup) -> Result:
 
 def _times_in_range(clone: bclone.Profile, runs: list[bclone.Trace], seed: int) -> int:
     """The range is that of the clone's plays from each run's own start."""
-    posterior, inside = find_clone(clone).posterior, 0
-    for run in prepare(posterior.domain, runs, None):
-        plays = replay_all(posterior.players, [run] * _PLAYS, seed, "fast")
+    opened, inside = find_clone(clone), 0
+    for run in open_recordings(runs).prepared:
+        plays = replay_all(opened, [run] * _PLAYS, seed, "fast")
         low, high = np.percentile([play.seconds for play in plays], (5, 95))
         inside += bool(low <= run.seconds <= high)
     return inside

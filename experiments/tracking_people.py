@@ -5,8 +5,8 @@ from statistics import mean
 from typing import Any
 
 import bclone
-from bclone.core.clones.resolving import find_player
-from bclone.core.contract.registry import get_domain
+from bclone.core.clones.resolving import find_clone
+from bclone.core.play.simulation import replay_all
 from bclone.core.seeds import derive
 from bclone.experiments.catalogue import Result, Setup
 
@@ -35,14 +35,12 @@ def run(setup: Setup) -> Result:
 
 
 def _judge(person: str, trials: list[bclone.Trace], clones: dict[str, bclone.Profile], seed: int) -> dict[str, Any]:
-    game, (_, agent, params) = get_domain("tracking"), find_player(clones[person])
+    own = find_clone(clones[person])
+    game = own.domain
     scores = [
         {name: bclone.evaluate(clone, trial, seed=seed).score for name, clone in clones.items()} for trial in trials
     ]
-    plays = [
-        [game.replay(agent, params, trial, derive(seed, f"play {play}", index), "fast") for play in range(_PLAYS)]
-        for index, trial in enumerate(trials)
-    ]
+    plays = [replay_all(own, [trial] * _PLAYS, derive(seed, "plays", index)) for index, trial in enumerate(trials)]
     repeats = [(a, b) for a, b in combinations(trials, 2) if game.task(a) == game.task(b)]
     checked = bclone.check(clones[person], trials, seed=seed)
     stillness = next(check for check in checked.model_checks if check.name == "stillness")

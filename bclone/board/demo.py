@@ -9,6 +9,7 @@ from bclone.controllers.parameters import Params
 from bclone.core.clones.profile import Profile
 from bclone.core.play.evaluation import compare
 from bclone.core.play.simulation import simulate
+from bclone.core.recordings.door import open_recordings
 from bclone.core.seeds import stream
 from bclone.core.threads import OnProgress
 from bclone.games.balance.animation import side_by_side
@@ -46,7 +47,7 @@ def run_demo(out: Path, seed: int, on_progress: OnProgress) -> Demo:
     write_whole(animation, side_by_side(dict(zip(titles, (teacher, clone), strict=True))))
     files = [
         animation,
-        *save_fit(profile, recordings, None, out / "clone.json"),
+        *save_fit(profile, open_recordings(recordings), out / "clone.json"),
         *save(recordings, out / "runs"),
     ]
     return Demo(hidden, profile, compare(teacher, clone), animation, files)

@@ -39,7 +39,8 @@ def rank(
     print_table(("model", "parameters", found.measure.replace("_", " "), "difference", "95% interval", ""), rows)
     say(f"\nOf those that are not clearly worse, '{found.best}' has the fewest parameters.")
     typed = next((each for each in agents if ":" in each and _name_of(each) == found.best), found.best)
-    return next_step("fit it", "fit", *traces, "--agent", typed, *_domain(domain), "--out", "clone.json")
+    alone = () if " + " in found.best else ("--agent", typed)
+    return next_step("fit it", "fit", *traces, *alone, *_domain(domain), "--out", "clone.json")
 
 
 def group(
@@ -48,6 +49,7 @@ def group(
     against: Annotated[
         list[Path] | None, Option(metavar="PROFILE", help="A folder with a second group, or its profiles. Repeats.")
     ] = None,
+    agent: Annotated[str | None, Option(help="Of clones that mix models, the one to pool.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -59,7 +61,7 @@ def group(
             raise InputError(
                 "this file exists and is not a group, so it is left alone. Choose another name.", out
             ) from None
-    found = bclone.group(profiles, against or None)
+    found = bclone.group(profiles, against or None, agent=agent)
     if out:
         found.save(out)
     if as_json:

@@ -85,12 +85,13 @@ def _describe(found: "AudiencePreview", suggestions: Sequence["Suggestion"], tar
         (
             each.player + " (simulated)" * each.simulated,
             f"{each.win_rate:.0%}",
+            "{:.0%} to {:.0%}".format(*each.win_interval),
             each.median_seconds,
             "shut out" * each.shut_out,
         )
         for each in sorted(found.members, key=lambda member: member.win_rate)
     ]
-    print_table(("player", "wins", "seconds", ""), rows)
+    print_table(("player", "wins", "90% interval", "seconds", ""), rows)
     say(f"\n{found.sentence}")
     say(found.trouble.sentence if found.trouble else "No run was lost.")
     for warning in found.warnings:

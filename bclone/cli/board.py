@@ -45,17 +45,14 @@ def route(
     as_json: Json = False,
 ) -> None:
     """Plan a path through a level."""
-    from bclone.core.clones.resolving import find_player
+    from bclone.core.clones.resolving import find_clone
     from bclone.games.balance.domain import Balance
     from bclone.games.balance.routes import find_way
     from bclone.physics.balance.level_files import load_level
 
-    maze, player, ends = (
-        load_level(level),
-        find_player(agent, Balance.name, pairs(set_)),
-        (_cell(start), _cell(goal)),
-    )
-    way = find_way(maze, None if plain else player, *ends)
+    maze, ends = load_level(level), (_cell(start), _cell(goal))
+    clone = find_clone(agent, Balance.name, pairs(set_))
+    way = find_way(maze, None if plain else clone, *ends)
     if plot:
         from bclone.core.display.figures import save_figure
         from bclone.games.balance.pictures import route_figure
@@ -80,16 +77,16 @@ def calibrate(
 ) -> None:
     """Fit a level's physics to another game's recordings."""
     import bclone
-    from bclone.cli.loading import load_playable
+    from bclone.core.recordings.door import open_recordings
 
-    loaded = load_playable(traces, level, None, skip_bad)
+    loaded = open_recordings(traces, "balance", level, skip_bad=skip_bad)
     from bclone.physics.balance.level_files import format_level
     from bclone.traces.files import check_writable, write_whole
 
     check_writable(out)
     if out.exists():
         raise InputError("this file exists, and recordings may depend on it. Give --out a new name.", out)
-    found = bclone.calibrate(loaded, level)
+    found = bclone.calibrate(loaded)
     write_whole(out, format_level(found.level))
     if as_json:
         return print_json({**{key: value for key, value in vars(found).items() if key != "level"}, "file": out})

@@ -1,6 +1,5 @@
 """The command that fits a clone."""
 
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +20,6 @@ from bclone.cli.options import (
     SkipBad,
     TracePaths,
     Workers,
-    domain_in,
     numbers,
     pairs,
 )
@@ -83,12 +81,12 @@ def fit(
     as_json: Json = False,
 ) -> None:
     """Evolve an agent until it plays like the recordings."""
-    from bclone.cli.loading import load_playable
+    from bclone.core.clones.resolving import domain_in
+    from bclone.core.recordings.door import open_recordings
 
     group = bclone.load_group(prior) if prior else None
-    loaded = load_playable(
-        traces, level, domain or domain_in(earlier or agent) or (group.domain if group else None), skip_bad
-    )
+    game = domain or domain_in(agent) or domain_in(earlier) or (group.domain if group else None)
+    loaded = open_recordings(traces, game, level, skip_bad=skip_bad)
     from bclone.cli.describing import describe_fit
     from bclone.inference.outputs import check_profile_path, save_fit
 
@@ -108,7 +106,7 @@ def fit(
     }
     asked |= {"stop": stop or None, "recent": recent, "vary": vary, "certainty": certainty, "widening": widening}
     settings = replace(base, **{key: value for key, value in asked.items() if value is not None})
-    with progress_bar() as progress, _help_in_compiling(loaded, domain, workers):
+    with progress_bar() as progress, _help_in_compiling(loaded.domain, workers):
         profile = bclone.fit(
             loaded,
             agent=agent,
@@ -117,7 +115,6 @@ def fit(
             earlier=earlier,
             prior=group,
             level=level,
-            domain=domain,
             settings=settings,
             seed=seed,
             workers=workers,
@@ -125,7 +122,7 @@ def fit(
             resume=resume,
             on_progress=progress,
         )
-        files = save_fit(profile, loaded, level, out)
+        files = save_fit(profile, loaded, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
         bulky = {"curve", "draws", "samples", "draw_weights", "other_models", "memory"}
@@ -143,13 +140,11 @@ def fit(
         raise Exit(_INTERRUPTED_EXIT)
 
 
-def _help_in_compiling(
-    recordings: "Sequence[bclone.Trace]", domain: str | None, workers: int | None
-) -> AbstractContextManager[None]:
+def _help_in_compiling(game: "bclone.Domain", workers: int | None) -> AbstractContextManager[None]:
     """Reading the recordings has shown whether the cache is empty."""
-    from bclone.core.contract.registry import domain_of, get_domain
+    from bclone.core.contract.registry import get_domain
     from bclone.inference.warm_up import warming_up
     from bclone.physics.compiler.code_cache import has_compiled
 
-    helps = has_compiled.is_set() and workers != 1 and domain_of(recordings, domain) is get_domain()
+    helps = has_compiled.is_set() and workers != 1 and game is get_domain()
     return warming_up() if helps else nullcontext()

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bclone.cli.output import print_table, say, span
+from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
 from bclone.core.clones.profile import ModelCheck, Profile
 from bclone.core.clones.resolving import find_clone
 
@@ -11,14 +13,18 @@ from bclone.core.clones.resolving import find_clone
 def describe_fit(profile: Profile) -> None:
     assert profile.fit
     assert profile.checks
-    domain, agent, _ = find_clone(profile).posterior.best
+    domain, agent, best = find_clone(profile).best(profile.agent)
     runs, checks = len(profile.fit.traces), profile.checks
+    models = "' and '".join(profile.models)
     whose = " of a simulated player" if profile.simulated else ""
-    say(f"Fitted '{profile.agent}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
-    _parameters(profile)
-    _doubts(profile)
-    if profile.reading:
-        say(f"\n{profile.reading.text}")
+    say(f"Fitted '{models}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
+    if profile.why_no_values:
+        say(profile.why_no_values)
+    else:
+        _parameters(profile, agent, best)
+        _doubts(profile)
+        if profile.reading:
+            say(f"\n{profile.reading.text}")
     others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
     say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
     if agent.random:
@@ -66,14 +72,13 @@ def describe_checks(checks: Sequence[ModelCheck]) -> None:
         print_table(("check", "player", "clone's range", "unit", ""), rows)
 
 
-def _parameters(profile: Profile) -> None:
-    player = find_clone(profile).posterior.best
+def _parameters(profile: Profile, agent: Agent, best: Params) -> None:
     rows = []
     for name in profile.free:
         if name not in profile.undetermined:
-            entry = player.agent.space[name]
+            entry = agent.space[name]
             interval = profile.intervals.get(name) if entry.kind in ("real", "integer") else None
-            rows.append((name, player.params[name], span(interval), entry.unit, entry.meaning))
+            rows.append((name, best[name], span(interval), entry.unit, entry.meaning))
     rows += [(name, c.value, span(c.interval), c.unit, c.meaning) for name, c in profile.combinations.items()]
     if rows:
         print_table(("parameter", "value", "90% interval", "unit", "meaning"), rows)

@@ -126,10 +126,10 @@ def maze(
 def _announce(file: Path, as_json: bool) -> None:
     if as_json:
         return print_json({"file": file})
-    from bclone.core.clones.resolving import find_player
+    from bclone.core.clones.resolving import find_clone
 
     say(f"Wrote {file}.")
-    return next_step("see how a player would do", "preview", find_player(None, fitting=[]).agent.name, file)
+    return next_step("see how a player would do", "preview", find_clone(None, fitting=[]).name, file)
 
 
 def _locked(level: "Level", rectangles: list[str]) -> "Level":

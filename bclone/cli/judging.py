@@ -18,7 +18,6 @@ from bclone.cli.options import (
     SkipBad,
     TracePaths,
     Workers,
-    domain_in,
     pairs,
 )
 from bclone.cli.output import next_step, print_json, print_table, say
@@ -53,10 +52,11 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Judge an agent or a clone on recordings."""
-    from bclone.cli.loading import load_playable
+    from bclone.core.clones.resolving import domain_in
+    from bclone.core.recordings.door import open_recordings
 
-    loaded = load_playable(traces, level, domain or domain_in(agent), skip_bad)
-    result = bclone.evaluate(agent, loaded, params=pairs(set_), level=level, domain=domain, against=against, seed=seed)
+    loaded = open_recordings(traces, domain or domain_in(agent), level, skip_bad=skip_bad)
+    result = bclone.evaluate(agent, loaded, params=pairs(set_), against=against, seed=seed)
     if as_json:
         return print_json(asdict(result))
     say(f"On {len(result.errors)} recording{'s' * (len(result.errors) > 1)}; lower is better.\n")
@@ -84,10 +84,11 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Say whether an agent or a clone plays like the recordings."""
-    from bclone.cli.loading import load_playable
+    from bclone.core.clones.resolving import domain_in
+    from bclone.core.recordings.door import open_recordings
 
-    loaded = load_playable(traces, level, domain or domain_in(agent), skip_bad)
-    result = bclone.check(agent, loaded, params=pairs(set_), level=level, domain=domain, seed=seed, workers=workers)
+    loaded = open_recordings(traces, domain or domain_in(agent), level, skip_bad=skip_bad)
+    result = bclone.check(agent, loaded, params=pairs(set_), seed=seed, workers=workers)
     if as_json:
         return print_json(vars(result) | {"model_checks": [each.model_dump() for each in result.model_checks]})
     from bclone.cli.describing import describe_checks

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import bclone
 from bclone.traces.errors import InputError
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
@@ -44,7 +43,3 @@ def numbers(text: str, option: str) -> list[float]:
         return [float(part) for part in text.split(",")]
     except ValueError:
         raise InputError(f"{option} takes numbers with commas between them, not '{text}'.") from None
-
-
-def domain_in(agent: str | Path | None) -> str | None:
-    return bclone.load_profile(agent).domain if agent and Path(agent).suffix in (".json", ".toml") else None

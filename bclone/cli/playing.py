@@ -25,16 +25,19 @@ def levels(domain: DomainName = None, seed: Seed = 0, as_json: Json = False) -> 
 
 def params(domain: DomainName = None, agent: AgentName = None, seed: Seed = 0, as_json: Json = False) -> None:
     """Describe an agent's parameters."""
-    from bclone.core.clones.resolving import find_player
+    from bclone.core.clones.resolving import find_clone, warn_of
     from bclone.core.contract.registry import agents_of
 
-    game, chosen, values = find_player(agent, domain)
+    clone = find_clone(agent, domain)
+    warn_of(clone.notes)
+    game, chosen, values = clone.best(clone.leading.agent.name)
     listed = {name: chosen.space[name] for name in chosen.space.shown(values)}
     if as_json:
         described = {name: entry.describe() | {"value": values[name]} for name, entry in listed.items()}
         names = {"domain": game.name, "agent": chosen.name, "presets": list(chosen.presets)}
         return print_json({**names, "parameters": described})
-    say(f"{chosen.name}: {chosen.summary}\n")
+    share = f" It is {clone.leading.weight:.0%} of this clone." if len(clone.models) > 1 else ""
+    say(f"{chosen.name}: {chosen.summary}{share}\n")
     rows = []
     for name, entry in listed.items():
         span = "true, false" if entry.kind == "boolean" else f"{show(entry.low)} to {show(entry.high)} {entry.unit}"
@@ -67,19 +70,20 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Let an agent play."""
-    from bclone.core.clones.resolving import find_clone, warned
-    from bclone.core.contract.game import Ending
+    from bclone.core.clones.resolving import find_clone
+    from bclone.core.contract.parts.batches import Ending
     from bclone.core.play.simulation import play_runs, play_to_endings
     from bclone.traces.storage import Saver
 
-    posterior = warned(find_clone(agent, domain, pairs(set_))).posterior
-    player, models = posterior.best, "' and '".join(part.agent.name for part in posterior.components)
+    clone = find_clone(agent, domain, pairs(set_))
+    warn_of(clone.doubts)
+    models = "' and '".join(part.agent.name for part in clone.models)
     try:
-        player.domain.load_level(level)
+        loaded = clone.domain.load_level(level)
     except InputError as error:
-        hint = f" For a level of another game than '{player.domain.name}', give --domain." * (not domain and not agent)
+        hint = f" For a level of another game than '{clone.domain.name}', give --domain." * (not domain and not agent)
         raise InputError(error.problem + hint, error.file, error.line) from None
-    task, files = (posterior.players, level, runs, engine, seed, workers), list[Path]()
+    task, files = (clone, loaded, runs, engine, seed, workers), list[Path]()
 
     def saving(saver: Saver) -> Iterator[Ending]:
         for trace in play_runs(*task):
@@ -96,13 +100,13 @@ def simulate(
             progress("playing", outcomes.total() / runs)
     if as_json:
         return print_json({"runs": runs, "wins": outcomes["won"], "steps": steps, "files": files, "outcomes": outcomes})
-    length = f"{seconds / runs:.1f} {player.domain.unit}"
+    length = f"{seconds / runs:.1f} {clone.domain.unit}"
     counts = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
     say(f"Simulated {runs} run{'s' * (runs > 1)} of '{models}': {counts}; {length} on average.")
     if not out:
         return say("\nNext, add --out FOLDER to keep the runs.")
     say(f"Wrote {files[0]}" + (f" to {files[-1].name}." if runs > 1 else "."))
-    one_model = ("--agent", _as_typed(agent, player.agent.name)) if models == player.agent.name else ()
+    one_model = ("--agent", _as_typed(agent, models)) if len(clone.models) == 1 else ()
     return next_step("clone the player", "fit", out, *one_model, "--out", "clone.json")
 
 

@@ -1,10 +1,9 @@
 """Predicting play on a level."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -14,12 +13,8 @@ from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, write_whole
 
 if TYPE_CHECKING:
-    from bclone.core.clones.opening import Clone
-    from bclone.core.contract.domain import Domain
-    from bclone.core.play.preview import Outlook
+    from bclone.core.play.previewer import Outlook
     from bclone.games.balance.preview import Preview
-
-_Found = TypeVar("_Found")
 
 
 def preview(
@@ -35,80 +30,40 @@ def preview(
     as_json: Json = False,
 ) -> None:
     """Predict how a player would do on a level."""
-    from bclone.core.clones.resolving import find_clone
+    from bclone.core.clones.resolving import find_clones
+    from bclone.core.play.preview import predict
     from bclone.games.balance.domain import Balance
 
     if out:
         check_page_path(out)
-    game = find_clone(agent, domain).posterior.domain
-    request = _Request([agent, *(also or ())], pairs(set_), game, levels, runs, seed, out, as_json)
-    if isinstance(game, Balance):
-        return _preview_the_board(request, time_limit)
+    game = find_clones(agent, domain)[0].domain
+    clones = find_clones([agent, *(also or ())], game, pairs(set_))
+    loaded, on_the_board = list(map(game.load_level, levels)), isinstance(game, Balance)
     if time_limit is not None:
-        raise InputError(f"--time-limit is for the board, and this player plays '{game.name}'.")
-    return _preview_any_game(request)
-
-
-class _Request(NamedTuple):
-    agents: list[str]
-    params: dict[str, str]
-    game: "Domain"
-    levels: list[str]
-    runs: int
-    seed: int
-    out: Path | None
-    as_json: bool
-
-    def for_each_pair(
-        self, predict: Callable[..., _Found], clones: Sequence["Clone"], levels: list[Any]
-    ) -> list[_Found]:
-        found, tasks = [], list(product(clones, zip(self.levels, levels, strict=True)))
-        with progress_bar() as progress:
-            for index, (clone, (name, level)) in enumerate(tasks):
-                progress(f"{clone.name} on {name}", index / len(tasks))
-                found.append(predict(clone, level, self.runs, self.seed))
-        return found
-
-    def print_json(self, found: "Sequence[Preview | Outlook]") -> None:
-        print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": self.out})
-
-
-def _preview_the_board(request: _Request, time_limit: float | None) -> None:
-    from bclone.board.players import find_board_clone
-    from bclone.games.balance.preview import predict
-
-    clones = [find_board_clone(each, request.params) for each in request.agents]
-    levels = [request.game.load_level(each) for each in request.levels]
-    timed = levels if time_limit is None else [replace(level, time_limit=time_limit) for level in levels]
-    found = request.for_each_pair(predict, clones, timed)
-    if request.out:
+        if not on_the_board:
+            raise InputError(f"--time-limit is for the board, and this player plays '{game.name}'.")
+        loaded = [replace(level, time_limit=time_limit) for level in loaded]
+    found, tasks = [], list(product(clones, zip(levels, loaded, strict=True)))
+    with progress_bar() as progress:
+        for index, (clone, (name, level)) in enumerate(tasks):
+            progress(f"{clone.name} on {name}", index / len(tasks))
+            found.append(predict([clone], level, runs, seed))
+    if out:
         from bclone.board.design.pages import preview_page
+        from bclone.core.play.preview_page import outlook_page
 
-        write_whole(request.out, preview_page(found))
-    if request.as_json:
-        return request.print_json(found)
+        write_whole(out, preview_page(found) if on_the_board else outlook_page(game, found))
+    if as_json:
+        return print_json(found[0].summary() | {"table": [each.summary() for each in found], "file": out})
+    if not on_the_board:
+        _describe_outlooks(found)
+        return say(f"\nWrote {out}." if out else "\nNext, add --out PAGE.html for a picture.")
     describe_previews(found)
     if len(found) == 1 and found[0].losses:
         places = (f"{loss.column},{loss.row} ({loss.share:.1%} {loss.how})" for loss in found[0].losses[:3])
         say(f"\nThe commonest losses, by column,row: {'; '.join(places)}.")
-    say(f"\nWrote {request.out}." if request.out else "\n--out PAGE.html adds a heat map.")
-    return next_step("evolve levels for this player", "design", request.agents[0], "--win-rate", 0.7, "--out", "levels")
-
-
-def _preview_any_game(request: _Request) -> None:
-    from bclone.core.clones.resolving import find_clone
-    from bclone.core.play.preview import foresee
-
-    clones = [find_clone(each, request.game, request.params) for each in request.agents]
-    found = request.for_each_pair(foresee, clones, [request.game.load_level(each) for each in request.levels])
-    if request.out:
-        from bclone.board.design.pages import outlook_page
-
-        write_whole(request.out, outlook_page(request.game, found))
-    if request.as_json:
-        return request.print_json(found)
-    _describe_outlooks(found)
-    return say(f"\nWrote {request.out}." if request.out else "\nNext, add --out PAGE.html for a picture.")
+    say(f"\nWrote {out}." if out else "\n--out PAGE.html adds a heat map.")
+    return next_step("evolve levels for this player", "design", agent, "--win-rate", 0.7, "--out", "levels")
 
 
 def describe_previews(previews: list["Preview"]) -> None:

@@ -1,7 +1,7 @@
 """Commands for researchers."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -144,7 +144,7 @@ def tune(
 
 def fit_many(
     folders: Annotated[list[Path], Argument(metavar="FOLDER...", help="One folder of recordings for each player.")],
-    out: Annotated[Path, Option(help="A folder for the profiles. Players who have one there are skipped.")],
+    out: Annotated[Path, Option(help="A folder for the profiles. Those that are up to date are not fitted again.")],
     agent: AgentName = None,
     free: Free = None,
     set_: Set = None,
@@ -156,39 +156,48 @@ def fit_many(
     as_json: Json = False,
 ) -> None:
     """Fit each of many players, on all cores or on a cluster."""
+    from bclone.core.clones.resolving import domain_in
+    from bclone.core.recordings.door import read_recordings
+    from bclone.inference.outputs import check_profile_path
+    from bclone.research.batch_folder import keep, request_key, up_to_date
     from bclone.research.batches import named_folders
-    from bclone.traces.files import check_writable
 
-    players = named_folders(folders)
-    check_writable(out / "profile.json")
-    pending = {name: folder for name, folder in players.items() if not (out / f"{name}.json").exists()}
-    search, files, failed = bclone.load_settings(settings) if settings else None, [], {}
+    search = bclone.load_settings(settings) if settings else None
+    pending, keys, kept, failed = {}, {}, {}, {}
+    for name, folder in named_folders(folders).items():
+        try:
+            check_profile_path(out / f"{name}.json")
+            runs = read_recordings(folder, domain or domain_in(agent))
+        except InputError as error:
+            failed[name] = str(error)
+            continue
+        keys[name] = request_key(runs, agent, free, pairs(set_), domain, search and search.described(), seed)
+        if profile := up_to_date(out / f"{name}.json", keys[name]):
+            kept[name] = profile
+        else:
+            pending[name] = runs
+    skipped, files = sorted(kept), []
+    options: dict[str, Any] = {"agent": agent, "free": free, "params": pairs(set_), "domain": domain, "seed": seed}
     with progress_bar() as progress:
-        for name, result in bclone.fit_many(
-            pending,
-            agent=agent,
-            free=free,
-            params=pairs(set_),
-            domain=domain,
-            settings=search,
-            seed=seed,
-            workers=workers,
-            scheduler=scheduler,
-        ):
+        fits = bclone.fit_many(pending, settings=search, workers=workers, scheduler=scheduler, **options)
+        for count, (name, result) in enumerate(fits, 1):
             if isinstance(result, InputError):
                 failed[name] = str(result)
-                complain(f"Failed: {name}: {result}")
             else:
+                kept[name] = result
                 files.append(out / f"{name}.json")
-                result.save(files[-1])
-            progress(name, (len(files) + len(failed)) / len(pending))
+                keep(result, files[-1], keys[name])
+            progress(name, count / len(pending))
+    for name, problem in failed.items():
+        complain(f"Failed: {name}: {problem}")
+    grades = {name: each.verdict.grade if each.verdict else "unchecked" for name, each in sorted(kept.items())}
     if as_json:
-        print_json({"files": sorted(files), "failed": failed, "skipped": sorted(players.keys() - pending.keys())})
+        print_json({"files": sorted(files), "failed": failed, "skipped": skipped, "grades": grades})
     else:
-        say(f"Wrote {len(files)} profiles to {out}; skipped {len(players) - len(pending)}; {len(failed)} failed.")
-        if len(pending) < len(players):
-            say("A player who has a profile there is skipped. Delete that profile to fit them again.")
-        if first := min(files or out.glob("*.json"), default=None):
-            next_step("read one", "report", first, "--out", "report.html")
+        say(f"Wrote {len(files)} profiles to {out}; skipped {len(skipped)} that are up to date; {len(failed)} failed.")
+        if not_good := [f"{name} ({grade})" for name, grade in grades.items() if grade != "good"]:
+            say(f"These clones are not good: {', '.join(not_good)}.")
+        if kept:
+            next_step("read one", "report", out / f"{min(kept)}.json", "--out", "report.html")
     if failed:
         raise Exit(2)

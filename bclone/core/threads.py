@@ -20,7 +20,7 @@ OnProgress = Callable[[str, float], None]
 _MOST_BY_DEFAULT = 8
 
 
-class Crew(ThreadPoolExecutor):
+class ThreadPool(ThreadPoolExecutor):
     def __init__(self, workers: int | None) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"workers must be at least 1, not {workers}.")
@@ -33,7 +33,7 @@ class Crew(ThreadPoolExecutor):
         self.shutdown(cancel_futures=True)
 
     def alongside(self, work: Callable[..., T], *arguments: object) -> Callable[[], T]:
-        """Gives the way to the result. A crew of one leaves the work to the caller's thread, which Ctrl-C stops."""
+        """Gives the way to the result. A threads of one leaves the work to the caller's thread, which Ctrl-C stops."""
         return self.submit(work, *arguments).result if self.size > 1 else partial(work, *arguments)
 
     def share_rows(self, work: Callable[[Floats], Floats], rows: Floats) -> Floats:

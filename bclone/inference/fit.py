@@ -1,4 +1,4 @@
-"""Fit an agent to recordings: plan, infer, check and tell."""
+"""Fit an agent to recordings: plan, infer, check and summarise."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,23 +9,23 @@ from pathlib import Path
 from typing import Any
 
 from bclone.controllers.parameters import Params
-from bclone.core.clones.clone import Prior
+from bclone.core.clones.clone import Draw
 from bclone.core.clones.profile import Profile, Provenance, TraceNote
-from bclone.core.clones.resolving import AgentLike, find_player
-from bclone.core.contract.domain import Domain, Player
-from bclone.core.contract.registry import domain_of
-from bclone.core.recordings.door import domain_in, recordings_for
-from bclone.core.recordings.screening import ordinary, screen
-from bclone.core.threads import Crew, OnProgress
+from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.contract.domain import Domain
+from bclone.core.recordings.door import Recordings, open_recordings
+from bclone.core.threads import OnProgress, ThreadPool
 from bclone.inference.diagnostics.fit_checks import check_fit
-from bclone.inference.estimators.variation import varying, with_variation
+from bclone.inference.estimators.contract import Resources
+from bclone.inference.estimators.variation import varying
 from bclone.inference.group_file import Group, load_group
 from bclone.inference.model_selection import choose_model
 from bclone.inference.planning.fit_plan import FitPlan, make_plan
 from bclone.inference.planning.settings import Settings
 from bclone.inference.posterior import infer
-from bclone.inference.search.checkpoint import Journal
-from bclone.inference.summary.profile import tell
+from bclone.inference.priors import Prior
+from bclone.inference.search.checkpoint import Checkpoint
+from bclone.inference.summary.profile import summarise
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.storage import Traces, digest
 from bclone.traces.trace import Trace
@@ -34,7 +34,7 @@ LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
 
 
 def fit(
-    traces: Traces,
+    traces: Traces | Recordings,
     *,
     agent: AgentLike | None = None,
     free: str | Iterable[str] | None = None,
@@ -55,7 +55,7 @@ def fit(
     Ctrl-C during the search returns the best so far, with `profile.fit.stopped == "interrupted"`.
 
     Args:
-        traces: Traces, files or folders, on one level or several.
+        traces: Traces | Recordings, files or folders, on one level or several.
         agent: The name of an agent or a preset, a profile, an `Agent`, or `FILE.py:NAME`. Without it, `free` and
             `params`, the game's models are weighed against each other.
         free: Parameters or groups to fit; by default all that `params` does not set.
@@ -75,98 +75,101 @@ def fit(
         )
     group = load_group(prior) if isinstance(prior, str | Path) else prior if isinstance(prior, Group) else None
     prior = group.prior if group else prior if isinstance(prior, Prior) else Prior()
-    loaded = recordings_for(traces, domain or domain_in(earlier or agent) or (group.domain if group else None))
+    named_game = domain or domain_in(agent) or domain_in(earlier)
+    recordings = open_recordings(traces, named_game or (group.domain if group else None), level)
+    game, runs = recordings.domain, recordings.ordinary
+    settings = (settings or Settings()).for_domain(game)
     asked = None if free is None else [name.strip() for name in (free.split(",") if isinstance(free, str) else free)]
-    if group:
-        _check_game(group, domain_of(loaded, domain))
-    model = group.agent if group and agent is None and earlier is None else agent
-    player = _first_player(model, earlier, domain, params, loaded, asked)
-    if group and player.agent.name != group.agent:
-        raise InputError(f"the prior is a group of '{group.agent}', and this fit is of '{player.agent.name}'.")
-    settings = (settings or Settings()).for_domain(player.domain)
-    loaded, prepared, concerns = screen(player.domain, loaded, level, repeats_expected=not player.agent.random)
-    measured, prepared = player.domain.measured(prepared), ordinary(player.domain, prepared)
+    start = _start(game, agent, earlier, group, params or {}, asked or [])
+
     # Naming an agent or any of its parameters asks for that model alone.
     named = agent is not None or free is not None or params or ((prior.mean or prior.spread) and not group)
-    weighs_models = settings.certainty and not named
-    companions, rivals = _other_models(player, prepared, settings) if weighs_models else ([], [])
+    companions, rivals = _other_models(start, runs, settings) if settings.certainty and not named else ([], [])
     if earlier is None and not group:
-        player = choose_model([player, *rivals], prepared, settings, seed)
-    space = player.agent.space
+        start = choose_model([start, *rivals], runs, settings, seed)
+    space = start.agent.space
     names = [name for name in space.main if name not in (params or {})] if asked is None else space.select(asked)
-    expected = _prior_means(prior, player)
+    expected = _prior_means(prior, start)
     if earlier is None:
-        starts = {name: expected[name] for name in names if name in expected and name not in (params or {})}
-        player = player._replace(params=player.params | starts)
-    learner, recordings = player.domain.study(player.agent, prepared)
+        means = {name: expected[name] for name in names if name in expected and name not in (params or {})}
+        start = start._replace(params=start.params | means)
+    learner, fitted = start.agent.having_studied(runs)
     varied = varying(space, names)
     searched = [name for name in names if name not in varied]
-    plan = make_plan(player._replace(agent=learner), recordings, searched, settings, warm=earlier is not None)
+    plan = make_plan(start._replace(agent=learner), fitted, searched, settings, warm=earlier is not None)
     plan = replace(plan, companions=companions)
 
     versions = {name: version(name) for name in LIBRARIES}
-    described = plan.settings.described() | {"budget": plan.budget, "start": player.params, "prior": vars(prior)}
-    task = [[digest(run) for run in loaded], [dict(run.meta) for run in recordings], str(level), names]
-    journal = Journal(Path(checkpoint) if checkpoint else None, json.dumps([*task, described, seed, versions]), resume)
+    described = plan.settings.described() | {"budget": plan.budget, "start": start.params, "prior": vars(prior)}
+    notes = [TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in recordings.given]
+    task = [[note.sha256 for note in notes], [dict(run.meta) for run in fitted], str(level), names]
+    saved = Checkpoint(Path(checkpoint) if checkpoint else None, json.dumps([*task, described, seed, versions]), resume)
     # Threads would only fight over Python's lock.
-    in_python = not player.domain.compiled or learner.in_python or callable(settings.distance)
-    with Crew(1 if in_python and workers is None else workers) as crew:
-        inference = infer(plan, prior, seed, crew, journal, on_progress or (lambda doing, done: None))
-        inference = with_variation(inference, varied, plan, prior, seed, crew)
-        checked = check_fit(plan, inference, seed, crew)
+    in_python = not game.compiled or learner.in_python or callable(settings.distance)
+    with ThreadPool(1 if in_python and workers is None else workers) as threads:
+        resources = Resources(threads, saved, on_progress or (lambda doing, done: None))
+        inference = infer(plan, prior, seed, resources, varied)
+        checked = check_fit(plan, inference, seed, threads)
 
     provenance = Provenance(
-        traces=[TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in loaded],
+        traces=notes,
         settings=described,
         seed=seed,
         versions=versions,
-        stopped=inference.stopped,
-        failures=inference.failures,
-        params=space.shown(inference.posterior.best.params),
+        stopped=inference.first.stopped,
+        failures=inference.first.failures,
+        params=space.shown(inference.first.model.best),
     )
-    profile = tell(inference, checked, loaded, recordings, concerns, measured, provenance)
-    if inference.stopped != "interrupted":
-        journal.discard()
+    profile = summarise(inference, checked, recordings, fitted, provenance)
+    if provenance.stopped != "interrupted":
+        saved.discard()
     return profile
 
 
-def _check_game(group: Group, game: Domain) -> None:
-    if game.name != group.domain:
-        raise InputError(f"the prior is a group at {group.domain}, and these runs are of {game.name}.")
-
-
-def _first_player(
+def _start(
+    game: Domain,
     agent: AgentLike | None,
     earlier: AgentLike | None,
-    domain: str | Domain | None,
-    params: Mapping[str, object] | None,
-    traces: Sequence[Trace],
-    free: list[str] | None,
-) -> Player:
-    # The agent comes first, since it may be the code that the earlier profile needs.
-    named = None if agent is None or earlier is None else find_player(agent, domain, traces=traces).agent
-    player = find_player(earlier or agent, domain, params, traces, fitting=free or [])
-    if named and named.space is not player.agent.space:
-        raise InputError(f"the earlier fit is of the '{player.agent.name}' agent. Leave the agent out.")
-    return player
+    group: Group | None,
+    params: Mapping[str, object],
+    free: list[str],
+) -> Draw:
+    """The model to search, with the values that its parameters start from or keep."""
+    if group and group.domain != game.name:
+        raise InputError(f"the prior is a group at {group.domain}, and these runs are of {game.name}.")
+    if earlier is None:
+        clone = find_clone(agent or (group.agent if group else None), game, fitting=[*params, *free])
+        model = clone.leading
+    else:
+        # The agent comes first, since it may be the code that the earlier profile needs.
+        named = None if agent is None else find_clone(agent, game).leading.agent
+        clone = find_clone(earlier, game)
+        alike = [part for part in clone.components if named is None or named.space is part.agent.space]
+        if not alike:
+            raise InputError(f"the earlier fit is of the '{clone.leading.agent.name}' agent. Leave the agent out.")
+        model = alike[0]
+    warn_of(clone.notes)
+    if group and model.agent.name != group.agent:
+        raise InputError(f"the prior is a group of '{group.agent}', and this fit is of '{model.agent.name}'.")
+    return Draw(game, model.agent, model.best | model.agent.space.check(params))
 
 
-def _other_models(first: Player, recordings: Sequence[Trace], settings: Settings) -> tuple[list[FitPlan], list[Player]]:
-    """Those that are estimated directly can join the first in a mixture. Those that need a search may replace it."""
+def _other_models(first: Draw, recordings: Sequence[Trace], settings: Settings) -> tuple[list[FitPlan], list[Draw]]:
+    """The plans of models that are estimated directly and can join the first, and the starts of its rivals."""
     companions, rivals, domain = [], [], first.domain
     for agent in (domain.agents[name] for name in domain.rival_agents if name != first.agent.name):
-        player = Player(domain, agent, agent.space.defaults)
+        start = Draw(domain, agent, agent.space.defaults)
         # A model may need more than these recordings hold.
         with suppress(InputError):
-            plan = make_plan(player, recordings, agent.space.main, Settings(recent=settings.recent), warm=False)
+            plan = make_plan(start, recordings, agent.space.main, Settings(recent=settings.recent), warm=False)
             if plan.estimate:
                 companions.append(plan)
             else:
-                rivals.append(player)
+                rivals.append(start)
     return companions, rivals
 
 
-def _prior_means(prior: Prior, player: Player) -> Params:
+def _prior_means(prior: Prior, start: Draw) -> Params:
     for name in prior.spread:
-        look_up("parameter", name, player.agent.space)
-    return player.agent.space.check(prior.mean)
+        look_up("parameter", name, start.agent.space)
+    return start.agent.space.check(prior.mean)

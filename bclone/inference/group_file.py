@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bclone.core.clones.clone import Prior
+from bclone.inference.priors import Prior
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text
 from bclone.traces.records import Strict, checked, write_record
@@ -39,6 +39,8 @@ class Group(Strict):
         undetermined: Parameters that most of the fits left open. They have a mean, and no spread.
         differences: From the other group, if there was one. Each has the `difference`, its 95% `interval`, a `p_value`
             that allows for all the comparisons, and `clear`.
+        for_prior: Where the clones mostly play another model than the one that a fit searches: the group of that one.
+            It guides a search, and does not describe the players.
     """
 
     format: int = FORMAT
@@ -53,9 +55,12 @@ class Group(Strict):
     undetermined: list[str] = Field(default_factory=list)
     differences: dict[str, GroupDifference] = Field(default_factory=dict)
     warnings: list[str] = Field(default_factory=list)
+    for_prior: "Group | None" = None
 
     @property
     def prior(self) -> Prior:
+        if self.for_prior:
+            return self.for_prior.prior
         return Prior(self.mean, {name: each for name, each in (self.spread | self.predictive_spread).items() if each})
 
     def save(self, path: str | Path) -> None:

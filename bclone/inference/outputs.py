@@ -1,21 +1,18 @@
 """What a fit leaves on disk: the profile and its pictures."""
 
 import warnings
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from bclone.core.clones.profile import Profile, load_profile
 from bclone.core.clones.resolving import find_clone
-from bclone.core.contract.domain import prepare
 from bclone.core.display.figures import save_figure
 from bclone.core.play.simulation import replay_all
+from bclone.core.recordings.door import Recordings
 from bclone.inference.summary.curve import curve_figure
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.files import check_writable, read_bytes, write_new
 from bclone.traces.folders import SUFFIXES
-from bclone.traces.trace import Trace
 
 _MOST_RUNS_DRAWN = 40
 
@@ -40,23 +37,24 @@ def _picture(profile: Path, name: str) -> Path:
     return profile.with_name(f"{profile.stem}-{name}.png")
 
 
-def save_fit(profile: Profile, traces: Sequence[Trace], level: Any, path: Path) -> list[Path]:
-    """Returns the profile's path, then the pictures'."""
-    _keep_replaced(path, profile)
-    profile.save(path)
-    posterior = find_clone(profile).posterior
-    player = posterior.best
-    recordings = prepare(player.domain, traces[-_MOST_RUNS_DRAWN:], level)
-    clones = replay_all(
-        posterior.players, recordings, profile.fit.seed if profile.fit else 0, player.domain.engines[-1]
-    )
-    figures = {"paths": player.domain.draw(recordings, clones)}
+def save_fit(profile: Profile, recordings: Recordings, path: Path) -> list[Path]:
+    """Write a profile and its pictures, and return their paths in that order."""
+    save_profile(profile, path)
+    drawn = recordings.prepared[-_MOST_RUNS_DRAWN:]
+    plays = replay_all(find_clone(profile, recordings.domain), drawn, profile.fit.seed if profile.fit else 0)
+    figures = {"paths": recordings.domain.draw(drawn, plays)}
     if profile.curve:
         figures["curve"] = curve_figure(profile)
     pictures = [_picture(path, name) for name in figures]
     for figure, picture in zip(figures.values(), pictures, strict=True):
         save_figure(figure, picture)
     return [path, *pictures]
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    """Write a profile, and keep a copy of any other that it replaces."""
+    _keep_replaced(path, profile)
+    profile.save(path)
 
 
 def _keep_replaced(path: Path, new: Profile) -> None:

@@ -1,12 +1,37 @@
-"""A prior over the unit box."""
+"""What a fit believes before it sees the recordings, as the user states it and over the unit box."""
 
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What a fit believes before it sees the recordings. The default pulls gently towards each parameter's default.
+
+    Attributes:
+        mean: Where parameters are expected to lie, in place of their defaults. The search also starts there.
+        spread: The standard deviation around that mean, in the parameter's own unit. It is weighed against the
+            recordings for a random agent's smooth parameters, in the refit that gives the intervals.
+        usual_spread: For the other parameters, as a share of each one's range.
+    """
+
+    mean: Mapping[str, float | bool | str] = field(default_factory=dict)
+    spread: Mapping[str, float] = field(default_factory=dict)
+    usual_spread: float = 0.35
+
+    def __post_init__(self) -> None:
+        for name, spread in {**self.spread, "the other parameters": self.usual_spread}.items():
+            if not (isinstance(spread, int | float) and 0 < spread < math.inf):
+                raise InputError(f"the prior's spread of {name} must be a number above 0, not {spread!r}.")
 
 
 class BoxPrior(NamedTuple):
@@ -25,8 +50,8 @@ class BoxPrior(NamedTuple):
         even = rng.random((count, len(self.mean)))
         return np.where(self.informative, (self.mean + self.spread * scipy.special.ndtri(even)).clip(0, 1), even)
 
-    def surprise(self, points: Floats) -> Floats:
-        """Minus the logarithm of the density, up to a constant. Shape (points,)."""
+    def neg_log_density(self, points: Floats) -> Floats:
+        """Up to a constant. Shape (points,)."""
         return (((points - self.mean) / self.spread) ** 2).sum(axis=1) / 2
 
     @property

@@ -1,19 +1,20 @@
 """One fit for each of many players."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from bclone.core.clones.profile import Profile
-from bclone.core.clones.resolving import AgentLike, find_clone
-from bclone.core.contract.domain import Domain, prepare
+from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.contract.domain import Domain
 from bclone.core.contract.plugins import describe
-from bclone.core.contract.registry import domain_of, shippable
-from bclone.core.recordings.door import recordings_for
+from bclone.core.contract.registry import shippable
+from bclone.core.recordings.door import open_recordings, read_recordings
 from bclone.inference.fit import fit
 from bclone.inference.planning.settings import Settings
 from bclone.research.processes.pools import Crash, open_pool
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces
 
 
@@ -37,22 +38,21 @@ def fit_many(
     tasks = {}
     for name, traces in (players if isinstance(players, Mapping) else named_folders(players)).items():
         try:
-            loaded = recordings_for(traces, domain, agent)
-            recordings = prepare(game := domain_of(loaded, domain), loaded, None)
+            runs = read_recordings(traces, domain or domain_in(agent))
+            recordings = open_recordings(runs, domain or domain_in(agent), warn=False)
         except InputError as error:
             yield name, error
             continue
-        clone = find_clone(agent, game, params, recordings, fitting=[])
+        warn_of(f"{name}: {warning}" for warning in recordings.warnings)
+        start = find_clone(agent, recordings.domain, params, fitting=[])
         # A worker may not have the file that holds the agent.
-        shipped = clone.profile or (
-            clone.posterior.best.agent if ":" in str(agent) and isinstance(agent, str) else agent
-        )
+        from_a_file = isinstance(agent, str) and ":" in agent
         tasks[name] = {
-            "traces": recordings,
-            "agent": shipped,
+            "traces": runs,
+            "agent": start.profile or (start.leading.agent if from_a_file else agent),
             "free": free,
             "params": params,
-            "domain": shippable(game) if isinstance(domain, Domain) else domain,
+            "domain": shippable(recordings.domain) if isinstance(domain, Domain) else domain,
             "settings": settings,
             "seed": seed,
         }
@@ -73,6 +73,8 @@ def named_folders(folders: Iterable[str | Path]) -> dict[str, Path]:
 
 def _fit(task: dict[str, Any]) -> Profile | InputError:
     try:
-        return fit(**task, workers=1)
+        # The profile keeps its warnings, and they were shown when the runs were read.
+        with warnings.catch_warnings(action="ignore", category=InputWarning):
+            return fit(**task, workers=1)
     except Exception as error:
         return InputError(describe(error))

@@ -11,8 +11,8 @@ import numpy as np
 import optuna
 from optuna.trial import TrialState
 
-from bclone.core.clones.resolving import find_player
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
+from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.plugins import parse_reference, resolve
 from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
@@ -85,7 +85,8 @@ def tune(
     game = domain_from(place or domain)
     optimizer = optimizer or game.optimizer
     how = parse_reference(optimizer, Path())
-    player = find_player(resolve(who), game)
+    clone = find_clone(resolve(who), game)
+    player = clone.best(clone.leading.agent.name)
     space, loaded = player.agent.space, [game.load_level(name) for name in levels] or [game.load_level(None)]
     names = space.select(free or "all")
     teacher = Teacher(who, random=names, levels=loaded, unseen_levels=loaded * player.agent.random)
@@ -209,7 +210,7 @@ def _suggest(trial: optuna.Trial, own: Any, lengths: list[str], untuned: bool) -
     )
 
 
-def _has_windows(player: Player, level: Any) -> bool:
+def _has_windows(player: Draw, level: Any) -> bool:
     domain, agent, params = player
     run = domain.prepare(domain.play(agent, params, level, 0, domain.engines[-1]), None)
     try:

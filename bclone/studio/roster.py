@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from bclone.board.players import BoardClone, find_board_clone
+from bclone.board.players import find_board_clone
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.workspace import Workspace
 from bclone.controllers.balance.human import AGENT
+from bclone.core.clones.clone import Clone
 from bclone.traces.errors import InputError
 
 PRESET = "preset:"
@@ -16,7 +17,7 @@ PRESET = "preset:"
 class Roster:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._opened: dict[str, tuple[object, BoardClone | None]] = {}
+        self._opened: dict[str, tuple[object, Clone | None]] = {}
 
     def players(self) -> list[PlayerFolder]:
         """Those who have a clone."""
@@ -26,7 +27,7 @@ class Roster:
                 found += [player] * bool(self._latest(player))
         return found
 
-    def clone(self, name: str) -> BoardClone:
+    def clone(self, name: str) -> Clone:
         """By its player's folder, or a preset."""
         if (preset := name.removeprefix(PRESET)) in AGENT.presets:
             return _preset(preset)
@@ -35,12 +36,12 @@ class Roster:
             raise InputError(f"{player.record.code} has no clone. Fit a visit first.")
         return clone
 
-    def clones(self, names: Sequence[str]) -> list[BoardClone]:
+    def clones(self, names: Sequence[str]) -> list[Clone]:
         if not names:
             raise InputError("choose at least one player.")
         return [self.clone(name) for name in dict.fromkeys(names)]
 
-    def _latest(self, player: PlayerFolder) -> BoardClone | None:
+    def _latest(self, player: PlayerFolder) -> Clone | None:
         name, state = player.path.name, _state_of(player)
         if name not in self._opened or self._opened[name][0] != state:
             profile = player.latest_clone()
@@ -49,7 +50,7 @@ class Roster:
 
 
 @cache
-def _preset(name: str) -> BoardClone:
+def _preset(name: str) -> Clone:
     return find_board_clone(name)
 
 

@@ -50,7 +50,7 @@ def _simulated(
     settings, errors = bclone.Settings(budget=40, certainty=False) if quick else None, {}
     for name, prior in priors.items():
         clone = find_clone(bclone.fit(seen, prior=prior, settings=settings, seed=seed, workers=1))
-        plays = replay_all(clone.posterior.players, unseen[:1] * len(unseen), seed, "fast")
+        plays = replay_all(clone, unseen[:1] * len(unseen), seed, "fast")
         errors[name] = max(energy_distance(Balance(), unseen, plays), 0.0)
     return errors
 
@@ -69,7 +69,7 @@ def _real(setup: Setup) -> list[dict[str, float]]:
         }
         errors = {}
         for name, clone in (clones | {"all five trials": profiles[folder]}).items():
-            players = find_clone(clone).posterior.players
+            players = find_clone(clone)
             errors[name] = mean(
                 energy_score(Tracking(), each, replay_all(players, [each] * 16, 0, "fast")) for each in tests
             )

@@ -9,9 +9,9 @@ import numpy as np
 import bclone
 from bclone.controllers.balance.view import BOARD, act
 from bclone.controllers.compiled_model import LIVE, compiled_model_of
+from bclone.core.clones.clone import Draw
 from bclone.core.clones.profile import OtherModel, Profile
 from bclone.core.clones.resolving import find_clone
-from bclone.core.contract.domain import Player
 from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.embedding import tools
@@ -37,7 +37,7 @@ class Case(NamedTuple):
 
     level: Level
     seed: int
-    player: Player
+    player: Draw
     clock: str
     seconds: Floats
     positions: Vectors
@@ -82,7 +82,7 @@ def mixture(seed: int) -> Profile:
 
 def make_cases(profile: Profile, levels: Sequence[Level], count: int, longest: float, seed: int) -> list[Case]:
     """The states are those of the clone's own play, from a rolling start on any floor cell."""
-    players, rng, cases = find_clone(profile).posterior.draws, stream(seed, "parity"), []
+    players, rng, cases = find_clone(profile).draws, stream(seed, "parity"), []
     first_seed = int(rng.integers(-(2**63), 2**62))
     for index in range(count):
         level, clock = (

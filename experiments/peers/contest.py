@@ -8,8 +8,9 @@ import numpy as np
 import scipy
 
 import bclone
-from bclone.core.clones.resolving import find_clone, find_player
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Clone, Draw
+from bclone.core.clones.resolving import find_clone
+from bclone.core.contract.registry import domain_of
 from bclone.core.play.simulation import replay_all
 from bclone.experiments.catalogue import Result
 from bclone.experiments.peers.network import Game, Network, train
@@ -39,7 +40,7 @@ class Contest(NamedTuple):
     prior: bclone.Group | None = None
 
     def rows(self, counts: Sequence[int], seed: int, quick: bool) -> Iterator[dict[str, Any]]:
-        start = find_player(self.start, params=self.prior.mean if self.prior else None, traces=self.runs)
+        start = find_clone(self.start, domain_of(self.runs), self.prior.mean if self.prior else None).best(self.start)
         noisy, free, seconds = start.agent.random, start.agent.space.select(self.free), 0.0
         self._warm_up(start, free, quick)
         for count in counts:
@@ -51,9 +52,9 @@ class Contest(NamedTuple):
                 seconds = seconds or 0.5
                 ours = self._fit(runs, seed, certainty=False, stop=[f"seconds={seconds}"])
             values = {OURS: ours.params, **{name: search(name, start, runs, free, seconds, seed) for name in SEARCHES}}
-            players = {name: [start._replace(params=start.params | params)] for name, params in values.items()}
+            players = {name: Clone.of(start._replace(params=start.params | params)) for name, params in values.items()}
             if self.mixture:
-                players[OURS] = list(find_clone(ours).posterior.players)
+                players[OURS] = find_clone(ours)
             errors = {name: self.judge(_playing(own)) for name, own in players.items()}
             errors[NETWORK] = self.judge(self._acting(train(self.game, start.domain, runs, noisy, seconds, seed), seed))
             yield {"runs": count, "seconds": seconds, **{name: errors[name] for name in METHODS}}
@@ -65,7 +66,7 @@ class Contest(NamedTuple):
     def _acting(self, network: Network, seed: int) -> Play:
         return lambda like, plays: self.game.play(network.policy(np.random.default_rng(seed)), like, plays)
 
-    def _warm_up(self, start: Player, free: list[str], quick: bool) -> None:
+    def _warm_up(self, start: Draw, free: list[str], quick: bool) -> None:
         """Compiling must not count as anyone's time."""
         self._fit(self.runs[:1], 0, budget=60, certainty=start.agent.random and not quick)
         search("plain cma", start, self.runs[:1], free, 0, 0)
@@ -73,8 +74,8 @@ class Contest(NamedTuple):
         self.game.play(lambda _: actions[:1], self.runs[0], 1)
 
 
-def _playing(players: Sequence[Player]) -> Play:
-    return lambda like, plays: replay_all(players, [like] * plays, 0, "fast")
+def _playing(clone: Clone) -> Play:
+    return lambda like, plays: replay_all(clone, [like] * plays, 0, "fast")
 
 
 def medians(rows: list[dict[str, Any]]) -> Result:

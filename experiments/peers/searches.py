@@ -10,8 +10,10 @@ import optuna
 from scipy.optimize import Bounds, differential_evolution
 
 from bclone.controllers.parameters import Params
-from bclone.core.contract.domain import Domain, Player, prepare
-from bclone.core.threads import Crew
+from bclone.core.clones.clone import Draw
+from bclone.core.contract.domain import Domain
+from bclone.core.recordings.door import open_recordings
+from bclone.core.threads import ThreadPool
 from bclone.inference.search.problem import Problem
 from bclone.traces.trace import Floats, Trace
 
@@ -23,12 +25,12 @@ class _TimeUpError(Exception):
     pass
 
 
-def search(name: str, start: Player, runs: Sequence[Trace], free: Sequence[str], seconds: float, seed: int) -> Params:
+def search(name: str, start: Draw, runs: Sequence[Trace], free: Sequence[str], seconds: float, seed: int) -> Params:
     """The best that `name` finds in the time. A random agent is scored by the energy score, as a careful user would."""
     domain, agent, _ = start
-    deadline, recordings = time.perf_counter() + seconds, prepare(domain, runs, None)
-    with Crew(1) as crew:
-        problem = Problem(start, recordings, np.ones(len(runs)), free, crew)
+    deadline, recordings = time.perf_counter() + seconds, open_recordings(runs, domain).prepared
+    with ThreadPool(1) as threads:
+        problem = Problem(start, recordings, np.ones(len(runs)), free, threads)
         objective = problem.objective(Domain.stages(domain, agent, recordings)[0].fitness, seed)
         best, lowest = problem.start, np.inf
 

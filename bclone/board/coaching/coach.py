@@ -9,15 +9,17 @@ from bclone.board.coaching.belief import USUAL_WIN_RATE, Belief, difficulty_like
 from bclone.board.coaching.decline import reason_to_rest
 from bclone.board.coaching.ladder import HARDEST, HEADINGS, difficulty_of, rung
 from bclone.board.coaching.near_misses import log_exposure
-from bclone.board.players import BoardClone, find_board_clone
-from bclone.core.clones.resolving import AgentLike, warned
-from bclone.core.recordings.screening import screen
+from bclone.board.players import find_board_clone
+from bclone.core.clones.clone import Clone
+from bclone.core.clones.resolving import AgentLike, warn_of
+from bclone.core.recordings.door import open_recordings
 from bclone.core.seeds import derive
 from bclone.games.balance.domain import Balance
+from bclone.games.balance.trials import run_trials
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import level_of, won
 from bclone.traces.errors import InputError, InputWarning, unknown
-from bclone.traces.storage import Traces, load
+from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace
 
 LEAST_WIN_RATE, MOST_WIN_RATE = 0.3, 0.95
@@ -65,14 +67,14 @@ def coach(
     """
     clone = None if agent is None else find_board_clone(agent)
     if clone:
-        warned(clone)
+        warn_of(clone.doubts)
     runs = _todays(traces)
     elsewhere = _finished(run for run in runs if difficulty_of(level_of(run)) is None)
     expected = skill_of(clone, seed) if clone else None
     belief = Belief.before_play(expected)
     if clone and expected is not None:
         for run in elsewhere:
-            rate = float(clone.play(level_of(run), 3 * _RUNS_A_TRIAL, seed).wins.mean())
+            rate = float(run_trials(clone, level_of(run), 3 * _RUNS_A_TRIAL, seed).wins.mean())
             if 0 < rate < 1:
                 belief = belief.after_outcomes(difficulty_like(rate, expected), won(run), not won(run))
     elif elsewhere:
@@ -85,7 +87,7 @@ def _todays(traces: Traces) -> list[Trace]:
     """Before the first run, today's folder is empty."""
     given = [traces] if isinstance(traces, Trace | str | Path) else traces
     filled = [each for each in given if isinstance(each, Trace) or not Path(each).is_dir() or any(Path(each).iterdir())]
-    return screen(Balance(), load(filled), None, repeats_expected=True)[1] if filled else []
+    return open_recordings(filled, Balance.name).prepared if filled else []
 
 
 def next_step(
@@ -135,7 +137,7 @@ def believe(belief: Belief, climbed: Iterable[tuple[int, Trace]]) -> Belief:
     return belief
 
 
-def skill_of(clone: BoardClone, seed: int = 0) -> float | None:
+def skill_of(clone: Clone, seed: int = 0) -> float | None:
     """None for a model in plain Python, which would take too long."""
     if clone.in_python:
         return None
@@ -143,7 +145,7 @@ def skill_of(clone: BoardClone, seed: int = 0) -> float | None:
     for trial in range(_TRIALS_OF_A_CLONE):
         difficulty = int(belief.skill.value)
         level = rung(difficulty, HEADINGS[trial % len(HEADINGS)])
-        wins = int(clone.play(level, _RUNS_A_TRIAL, derive(seed, "skill", trial)).wins.sum())
+        wins = int(run_trials(clone, level, _RUNS_A_TRIAL, derive(seed, "skill", trial)).wins.sum())
         belief = belief.after_outcomes(difficulty, wins, _RUNS_A_TRIAL - wins)
     return belief.skill.value
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.board.players import BoardClone, find_board_clones
+from bclone.board.players import find_board_clones
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
-from bclone.core.play.simulation import check_runs
-from bclone.core.seeds import derive
-from bclone.core.threads import Crew
+from bclone.core.play.preview import RUNS, Forecast, doubts_by_name, forecast, mean_interval
+from bclone.core.play.previewer import median_length
+from bclone.core.threads import ThreadPool
 from bclone.games.balance.losses import Loss, Trouble, losses_of, troubles_of
-from bclone.games.balance.preview import RUNS, about_the_level
+from bclone.games.balance.preview import about_the_level
 from bclone.games.balance.trials import joined
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
@@ -35,16 +36,19 @@ class Member(NamedTuple):
     win_rate: float
     median_seconds: float
     shut_out: bool
+    win_interval: tuple[float, float]
 
 
 @dataclass(frozen=True)
 class AudiencePreview:
-    """
+    """How several players would do on a level of the board.
+
     Attributes:
         runs: Of each member.
         win_rate: The mean of the members' win rates.
+        win_interval: 90%, as in a preview.
         spread: The win rates that a tenth of the members stay below, and a tenth exceed.
-        members: Each has `player`, `simulated`, `win_rate`, `median_seconds` and `shut_out`.
+        members: Each has `player`, `simulated`, `win_rate`, `win_interval`, `median_seconds` and `shut_out`.
         shut_out: The players who win less than one run in five.
         trouble: Where most runs are lost, as `column`, `row`, `how`, `share` and `cells`. None if no run was.
     """
@@ -52,6 +56,7 @@ class AudiencePreview:
     level: Level = field(repr=False)
     runs: int
     win_rate: float
+    win_interval: tuple[float, float]
     spread: tuple[float, float]
     members: list[Member] = field(repr=False)
     shut_out: list[str]
@@ -62,15 +67,17 @@ class AudiencePreview:
 
     @property
     def sentence(self) -> str:
+        wins = "{:.0%} of the runs (90% interval {:.0%} to {:.0%})".format(self.win_rate, *self.win_interval)
         if len(self.members) == 1:
-            return f"The player wins {self.win_rate:.0%} of the runs{', and is shut out' * bool(self.shut_out)}."
-        spread = ", most of them from {:.0%} to {:.0%}".format(*self.spread) * (self.spread[1] - self.spread[0] > 0.01)
+            return f"The player wins {wins}, and is shut out." if self.shut_out else f"The player wins {wins}."
+        if self.spread[1] - self.spread[0] > 0.01:
+            wins += ", and most of them from {:.0%} to {:.0%}".format(*self.spread)
         shut_out = (
             f"Shut out, with under {SHUT_OUT_BELOW:.0%}: {', '.join(self.shut_out)}."
             if self.shut_out
             else "Nobody is shut out."
         )
-        return f"The {len(self.members)} players win {self.win_rate:.0%} of the runs{spread}. {shut_out}"
+        return f"The {len(self.members)} players win {wins}. {shut_out}"
 
     def summary(self) -> dict[str, Any]:
         """Plain values for JSON, without the heat map."""
@@ -98,31 +105,27 @@ def preview_audience(
     return survey(find_board_clones(agents, params), load_level(level), seed, runs)
 
 
-def survey(clones: Sequence[BoardClone], level: Level, seed: int = 0, runs: int | None = None) -> AudiencePreview:
+def survey(clones: Sequence[Clone], level: Level, seed: int = 0, runs: int | None = None) -> AudiencePreview:
     runs = min(max(_QUICK_RUNS // len(clones), _LEAST_RUNS_EACH), RUNS) if runs is None else runs
-    check_runs(runs)
-    with Crew(None) as crew:
-        played = list(crew.map(lambda clone: clone.play(level, runs, derive(seed, "preview")), clones))
-    rates, trials = [float(each.wins.mean()) for each in played], joined(played)
-    members = [
-        Member(clone.name, clone.simulated, rate, own.median_seconds, rate < SHUT_OUT_BELOW)
-        for clone, own, rate in zip(clones, played, rates, strict=True)
-    ]
-    losses, (low, high) = (
-        losses_of(level, trials.outcomes, trials.ends),
-        np.quantile(rates, (0.1, 0.9), method="nearest").tolist(),
-    )
+    with ThreadPool(None) as threads:
+        forecasts = list(threads.map(lambda clone: forecast(clone, level, runs, seed), clones))
+    members = list(map(_member, forecasts))
+    rates = [member.win_rate for member in members]
+    low, high = np.quantile(rates, (0.1, 0.9), method="nearest").tolist()
+    trials = joined([each.results for each in forecasts])
+    losses = losses_of(level, trials.outcomes, trials.ends)
     troubles = troubles_of(level, losses, 2)
     return AudiencePreview(
         level=level,
         runs=runs,
         win_rate=float(np.mean(rates)),
+        win_interval=mean_interval(forecasts),
         spread=(low, high),
         members=members,
         shut_out=[member.player for member in members if member.shut_out],
         trouble=troubles[0] if troubles else None,
         losses=losses,
-        warnings=[*about_the_level(level, trials, losses), *_about_a_tie(troubles), *_about_the_clones(clones)],
+        warnings=[*about_the_level(level, trials, losses), *_about_a_tie(troubles), *doubts_by_name(forecasts)],
         heat=trials.heat / len(trials.wins),
     )
 
@@ -133,8 +136,7 @@ def _about_a_tie(troubles: Sequence[Trouble]) -> Iterator[str]:
         yield f"Nearly as many runs, {share:.0%}, are lost around column {column}, row {row}. Either may be worse."
 
 
-def _about_the_clones(clones: Sequence[BoardClone]) -> Iterator[str]:
-    for grade in ("poor", "unchecked"):
-        if names := [clone.name for clone in clones if clone.fitted and clone.grade == grade]:
-            yield f"Do not rely on the clones that are {grade}: {', '.join(names)}."
-    yield from (f"{clone.name}: {note}" for clone in clones for note in clone.notes)
+def _member(found: Forecast) -> Member:
+    rate = float(found.results.wins.mean())
+    seconds = median_length([found.results])
+    return Member(found.clone.name, found.clone.simulated, rate, seconds, rate < SHUT_OUT_BELOW, found.interval)

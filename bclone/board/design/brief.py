@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from bclone.board.players import BoardClone, play_together
+from bclone.board.players import play_together, riding_walls
+from bclone.core.clones.clone import Clone
+from bclone.core.play.win_rates import variance_between_draws
 from bclone.games.balance.experience import DIRECTIONS
 from bclone.games.balance.preview import Preview
-from bclone.games.balance.trials import Trials, joined
+from bclone.games.balance.trials import Trials, joined, run_trials
 from bclone.physics.balance.board import TIMED_OUT
 from bclone.physics.balance.level import Level
 from bclone.traces.errors import InputError, look_up
@@ -40,18 +42,12 @@ class Brief:
         if self.train is not None:
             look_up("direction", self.train, DIRECTIONS)
 
-    def miss(
-        self, clones: Sequence[BoardClone], level: Level, runs: int, seed: int, played: Sequence[Trials] = ()
-    ) -> float:
+    def miss(self, clones: Sequence[Clone], level: Level, runs: int, seed: int, played: Sequence[Trials] = ()) -> float:
         """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
         played = played or play_together(clones, level, runs, seed)
         trials = joined(played)
         miss = (trials.wins.mean() - self.win_rate) ** 2
-        miss += np.mean([clone.doubt(own.wins) for clone, own in zip(clones, played, strict=True)])
-        if all(len(clone.posterior.draws) > 1 and not clone.posterior.calibrated for clone in clones):
-            # The refits scatter into worse play than the best fit has, and the player tends to lie between the two.
-            best = joined(play_together([clone.at_its_best for clone in clones], level, runs // 3, seed))
-            miss += 0.5 * (best.wins.mean() - self.win_rate) ** 2
+        miss += np.mean([variance_between_draws(clone, own.wins) for clone, own in zip(clones, played, strict=True)])
         if any(clone.fitted for clone in clones):
             # Losses in one place rest on a detail of the route, and losses all over on the exact size of the noise.
             miss += 0.15 * (share_lost_together(trials, level) - _AIMED_SHARE_LOST_TOGETHER) ** 2
@@ -61,12 +57,12 @@ class Brief:
         elif self.seconds:
             miss += 1
         if self.train:
-            riding = joined(play_together([clone.riding_walls for clone in clones], level, max(runs // 8, 1), seed))
+            riding = joined(play_together([riding_walls(clone) for clone in clones], level, max(runs // 8, 1), seed))
             miss += 0.1 * sum(max(math.log(_AIMED_RATIO / self._ratio(each)), 0) ** 2 for each in (trials, riding))
             miss += 0.5 * max(_AIMED_SHARE - trials.demand[list(DIRECTIONS).index(self.train)], 0) ** 2
         return float(miss)
 
-    def shortfalls(self, clones: Sequence[BoardClone], found: Preview, seed: int) -> Iterator[str]:
+    def shortfalls(self, clones: Sequence[Clone], found: Preview, seed: int) -> Iterator[str]:
         if abs(found.win_rate - self.win_rate) > WIN_TOLERANCE:
             yield f"the win rate is {found.win_rate:.0%}, not {self.win_rate:.0%}"
         if self.seconds and abs(found.median_seconds / self.seconds - 1) > _TIME_TOLERANCE:
@@ -75,11 +71,12 @@ class Brief:
             yield f"{found.timeout_rate:.0%} of the runs end at the time limit"
         if self.train:
             ratio = found.demand[self.train] / max(found.demand[_OPPOSITE[self.train]], 1e-9)
-            riders = [clone.riding_walls for clone in clones]
+            riders = [riding_walls(clone) for clone in clones]
             if ratio < _LEAST_RATIO:
                 yield f"the lean {self.train} is only {ratio:.1f} times that the other way"
             elif self._ratio(joined(play_together(riders, found.level, 200, seed))) < _LEAST_RATIO or any(
-                each.play(found.level, 100, seed, DIRECTIONS[self.train]).wins.any() for each in (*clones, *riders)
+                run_trials(each, found.level, 100, seed, DIRECTIONS[self.train]).wins.any()
+                for each in (*clones, *riders)
             ):
                 yield "riding the walls can skip the exercise"
 

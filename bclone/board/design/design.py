@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from bclone.board.design.brief import Brief
-from bclone.board.design.evolution import Evolution, crew_for, effort_for, newborns
-from bclone.board.players import BoardClone, find_board_clones, runs_each
+from bclone.board.design.evolution import Evolution, effort_for, newborns, threads_for
+from bclone.board.players import find_board_clones, runs_each
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
+from bclone.core.play.preview import predict
 from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
-from bclone.games.balance.preview import Preview, predict_together
+from bclone.games.balance.preview import Preview
 from bclone.games.balance.rollouts import ENGINES
 from bclone.physics.balance.board import WON, ball_at_start
 from bclone.physics.balance.level import Level
@@ -77,9 +79,9 @@ def design(
         alike = likeness(layout)
         return brief.miss(clones, level, runs, seed) + (1 + alike) * (alike > _MOST_LIKENESS)
 
-    with crew_for(clones, workers) as crew:
+    with threads_for(clones, workers) as threads:
         for index in range(count):
-            evolution = Evolution(newborn, miss, effort, crew, derive(seed, "design", index))
+            evolution = Evolution(newborn, miss, effort, threads, derive(seed, "design", index))
             layout = evolution.run(lambda done, i=index: report(f"Level {i + 1} of {count}", (i + done) / count))  # type: ignore[misc]
             if likeness(layout) > _MOST_LIKENESS:
                 break
@@ -91,7 +93,7 @@ def design(
 
 
 def checked(
-    clones: Sequence[BoardClone],
+    clones: Sequence[Clone],
     brief: Brief,
     level: Level,
     runs: int,
@@ -99,16 +101,16 @@ def checked(
     seed: int,
     misses: Sequence[str] = (),
 ) -> Design:
-    """Play a finished level again with new luck, and on Pymunk. `misses` are those that are already known."""
-    found, wins = predict_together(clones, level, runs_each(clones, runs), seed), 0
+    """Play a finished level again with new seeds, and on Pymunk. `misses` are those that are already known."""
+    found, wins = predict(clones, level, runs_each(clones, runs), seed), 0
     for index, clone in zip(range(pymunk_runs), cycle(clones), strict=False):
-        _, agent, params = clone.posterior.draws[index // len(clones) % len(clone.posterior.draws)]
+        _, agent, params = clone.draws[index // len(clones) % len(clone.draws)]
         wins += (
             ENGINES["pymunk"](agent, params, level, ball_at_start(level, derive(seed, "pymunk", index))).outcome == WON
         )
     misses = [*brief.shortfalls(clones, found, seed), *misses]
-    luck = 3.5 * np.sqrt((found.win_rate * (1 - found.win_rate) + 0.02) / pymunk_runs)
-    if abs(wins / pymunk_runs - found.win_rate) > luck:
+    margin = 3.5 * np.sqrt((found.win_rate * (1 - found.win_rate) + 0.02) / pymunk_runs)
+    if abs(wins / pymunk_runs - found.win_rate) > margin:
         misses.append(f"on Pymunk {wins} of {pymunk_runs} runs were won")
     shortfall = f"The target was not reached. This is the nearest level found: {'; '.join(misses)}." if misses else None
     return Design(level, found, wins / pymunk_runs, shortfall)

@@ -10,19 +10,20 @@ import numpy as np
 from bclone.board.design.audience import SHUT_OUT_BELOW
 from bclone.board.design.brief import WIN_TOLERANCE, check_win_rate
 from bclone.board.design.strokes import Stroke, easing_strokes, hardening_strokes
-from bclone.board.players import BoardClone, find_board_clones, play_together
+from bclone.board.players import find_board_clones, play_together
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.seeds import derive
-from bclone.core.threads import Crew
+from bclone.core.threads import ThreadPool
 from bclone.games.balance.trials import Trials, joined
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 
 _MOST_SUGGESTIONS, _FINALISTS = 3, 6
-#: Shared among the members. The finalists are judged with new luck, as they were lucky with the old.
+#: Shared among the members. The finalists are judged with new seeds, as they were lucky with the old.
 _GLANCE_RUNS, _FINAL_RUNS = 320, 2400
 _SHARE_OF_RUNS_IN_PYTHON = 1 / 16
-# A smaller gain is within the luck of the runs. Each further cell must gain a little more.
+# A smaller gain is within chance. Each further cell must gain a little more.
 _LEAST_GAIN, _GAIN_A_CELL = 0.02, 0.004
 # An edit is the smallest that helps, and not the one that is best on paper, if it closes this share of the gap.
 _SHARE_THAT_SUFFICES = 0.75
@@ -70,14 +71,14 @@ def suggest(
 
 
 def suggest_edits(
-    clones: Sequence[BoardClone], level: Level, target: float, seed: int = 0, shown: float | None = None
+    clones: Sequence[Clone], level: Level, target: float, seed: int = 0, shown: float | None = None
 ) -> list[Suggestion]:
     """The edits' effects count from `shown`, if the user has already been given a win rate."""
     check_win_rate(target)
     share = _SHARE_OF_RUNS_IN_PYTHON if any(clone.in_python for clone in clones) else 1
 
-    def play(edited: Level, runs: int, luck: str) -> list[Trials]:
-        return play_together(clones, edited, round(runs * share), derive(seed, luck))
+    def play(edited: Level, runs: int, purpose: str) -> list[Trials]:
+        return play_together(clones, edited, round(runs * share), derive(seed, purpose))
 
     def merit(stroke: Stroke, before: float, after: float) -> float:
         gap = abs(before - target)
@@ -88,12 +89,12 @@ def suggest_edits(
     if abs(before - target) <= WIN_TOLERANCE:
         return []
     strokes = (easing_strokes if before < target else hardening_strokes)(level, now)
-    with Crew(None) as crew:
+    with ThreadPool(None) as threads:
         levels = [level, *(stroke.level for stroke in strokes)]
-        first, *glances = crew.map(lambda each: joined(play(each, _GLANCE_RUNS, "glance")).wins.mean(), levels)
+        first, *glances = threads.map(lambda each: joined(play(each, _GLANCE_RUNS, "glance")).wins.mean(), levels)
         merits = [merit(each, before, before + glance - first) for each, glance in zip(strokes, glances, strict=True)]
         finalists = _apart([strokes[index] for index in np.argsort(merits)[::-1]], 2)[:_FINALISTS]
-        played = crew.map(lambda each: play(each.level, _FINAL_RUNS, "final"), finalists)
+        played = threads.map(lambda each: play(each.level, _FINAL_RUNS, "final"), finalists)
         rates = {
             stroke: np.mean([own.wins for own in each], axis=1) for stroke, each in zip(finalists, played, strict=True)
         }

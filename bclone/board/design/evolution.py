@@ -1,4 +1,4 @@
-"""A (μ + λ) evolution of layouts, all judged with the same luck."""
+"""A (μ + λ) evolution of layouts, all judged with the same seeds."""
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -9,15 +9,15 @@ import numpy as np
 
 from bclone.board.design.courses import Course
 from bclone.board.design.variations import Variation
-from bclone.board.players import BoardClone
+from bclone.core.clones.clone import Clone
 from bclone.core.seeds import derive, stream
-from bclone.core.threads import Crew
+from bclone.core.threads import ThreadPool
 from bclone.physics.balance.level import Level
 from bclone.traces.errors import InputError, InputWarning
 
 
 class Effort(NamedTuple):
-    """A glance weeds out most layouts. The last choice takes new luck, as the survivors were lucky with the old."""
+    """A glance weeds out most layouts. The last choice takes new seeds, as the survivors were lucky with the old."""
 
     first_generation: int
     generations: int
@@ -45,7 +45,7 @@ L = TypeVar("L", bound=Layout)
 Miss = Callable[[Any, Level, int, int], float]
 
 
-def effort_for(clones: Sequence[BoardClone]) -> Effort:
+def effort_for(clones: Sequence[Clone]) -> Effort:
     if not any(clone.in_python for clone in clones):
         return _FULL_EFFORT
     problem = "This model is plain Python, so the search is short and may miss. A compiled one gets the full search."
@@ -53,8 +53,8 @@ def effort_for(clones: Sequence[BoardClone]) -> Effort:
     return _EFFORT_IN_PYTHON
 
 
-def crew_for(clones: Sequence[BoardClone], workers: int | None) -> Crew:
-    return Crew(1 if workers is None and any(clone.in_python for clone in clones) else workers)
+def threads_for(clones: Sequence[Clone], workers: int | None) -> ThreadPool:
+    return ThreadPool(1 if workers is None and any(clone.in_python for clone in clones) else workers)
 
 
 def newborns(original: Level | None, ends_move: bool, framed: bool = False) -> Callable[[np.random.Generator], Any]:
@@ -77,7 +77,7 @@ class Evolution:
     newborn: Callable[[np.random.Generator], Any]
     miss: Miss
     effort: Effort
-    crew: Crew
+    threads: ThreadPool
     seed: int
 
     def run(self, on_progress: Callable[[float], None]) -> Any:
@@ -103,9 +103,9 @@ class Evolution:
         finalists = {level: layout for level, (_, layout) in scored.items()}
         return parents[int(np.argmin(self._scores(finalists, self.effort.choice_runs, "choice")))]
 
-    def _scores(self, layouts: Mapping[Level, Any], runs: int, luck: str) -> list[float]:
+    def _scores(self, layouts: Mapping[Level, Any], runs: int, purpose: str) -> list[float]:
         def score(level: Level) -> float:
             layout = layouts[level]
-            return self.miss(layout, level, runs, derive(self.seed, luck)) + _TIDINESS * layout.untidiness
+            return self.miss(layout, level, runs, derive(self.seed, purpose)) + _TIDINESS * layout.untidiness
 
-        return list(self.crew.map(score, layouts))
+        return list(self.threads.map(score, layouts))

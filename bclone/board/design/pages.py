@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from bclone.board.design.audience import AudiencePreview
 from bclone.board.design.charts import audience_figure, previews_figure, suggestions_figure
 from bclone.board.design.edits import Suggestion, why_no_edit
-from bclone.core.contract.domain import Domain
 from bclone.core.display.pages import DRAWING, Subject, picture, render
-from bclone.core.play.preview import Outlook
 from bclone.games.balance.preview import Preview
 
 _MOST_DRAWN = 24
@@ -39,9 +37,3 @@ def audience_page(found: AudiencePreview, suggestions: Sequence[Suggestion], tar
         target=target,
         why_none=why_no_edit(found.win_rate, target),
     )
-
-
-def outlook_page(domain: Domain, outlooks: Sequence[Outlook]) -> str:
-    with DRAWING:
-        drawn = [(each, picture(domain.draw_plays(each.examples))) for each in outlooks[:_MOST_DRAWN]]
-    return render(__package__, "outlook", subject=Subject(None, all(each.simulated for each in outlooks)), drawn=drawn)

@@ -11,9 +11,11 @@ import numpy as np
 from bclone.board.design.brief import Brief, share_lost_together
 from bclone.board.design.design import MOST_LEVELS, Design, checked
 from bclone.board.design.easing import Easing
-from bclone.board.design.evolution import Evolution, crew_for, effort_for, newborns
-from bclone.board.players import BoardClone, find_board_clones, play_together
+from bclone.board.design.evolution import Evolution, effort_for, newborns, threads_for
+from bclone.board.players import find_board_clones, play_together
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
+from bclone.core.play.win_rates import variance_between_draws
 from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
 from bclone.games.balance.trials import Trials
@@ -61,35 +63,33 @@ def design_series(
 
     # The hardest comes first, since filling holes always gives an easier level, and a course can run out of walls.
     hardest_first = sorted(range(len(briefs)), key=lambda index: win_rates[index])
-    with crew_for(clones, workers) as crew:
+    with threads_for(clones, workers) as threads:
         for index, following in zip(hardest_first, [*hardest_first[1:], None], strict=True):
-            brief, luck = briefs[index], derive(seed, "series", index)
+            brief = briefs[index]
+            search_seed = derive(seed, "series", index)
             if step is None:
-                evolution = Evolution(newborn, partial(_miss_of_hardest, clones, brief), effort, crew, luck)
+                evolution = Evolution(newborn, partial(_miss_of_hardest, clones, brief), effort, threads, search_seed)
             else:
-                evolution = Evolution(partial(Easing.random, step.harder, own), step.miss, effort, crew, luck)
+                evolution = Evolution(partial(Easing.random, step.harder, own), step.miss, effort, threads, search_seed)
             layout = evolution.run(on_generation)
             name = f"{own.name if own else train or 'series'}-{index + 1}-of-{len(briefs)}"
-            level, luck = replace(layout.level(), name=name), derive(seed, "check", index)
-            misses = list(step.shortfalls(level, effort.check_runs, luck)) if step else []
-            designs[index] = checked(clones, brief, level, effort.check_runs, _PYMUNK_RUNS, luck, misses)
+            level = replace(layout.level(), name=name)
+            check_seed = derive(seed, "check", index)
+            misses = list(step.shortfalls(level, effort.check_runs, check_seed)) if step else []
+            designs[index] = checked(clones, brief, level, effort.check_runs, _PYMUNK_RUNS, check_seed, misses)
             if following is not None:
                 step = _Step(clones, briefs[following], level, win_rates[following] > brief.win_rate)
     return [designs[index] for index in range(len(briefs))]
 
 
-def _miss_of_hardest(
-    clones: Sequence[BoardClone], brief: Brief, layout: Any, level: Level, runs: int, seed: int
-) -> float:
+def _miss_of_hardest(clones: Sequence[Clone], brief: Brief, layout: Any, level: Level, runs: int, seed: int) -> float:
     """A level whose losses lie in one place leaves no steps between itself and a level that is always won."""
     played = play_together(clones, level, runs, seed)
     together = np.mean([share_lost_together(each, level) for each in played])
     return _miss(clones, brief, level, played, runs, seed) + _SPREADING * float(together) ** 2
 
 
-def _miss(
-    clones: Sequence[BoardClone], brief: Brief, level: Level, played: Sequence[Trials], runs: int, seed: int
-) -> float:
+def _miss(clones: Sequence[Clone], brief: Brief, level: Level, played: Sequence[Trials], runs: int, seed: int) -> float:
     """Sure predictions must not be bought by leaving the curve, as a level that nobody loses would."""
     off = abs(np.mean([each.wins for each in played]) - brief.win_rate) - 0.4 / runs**0.5
     return brief.miss(clones, level, runs, seed, played) + _FIRMNESS * float(max(off, 0)) ** 2
@@ -99,7 +99,7 @@ def _miss(
 class _Step:
     """The search for the level just below a finished one."""
 
-    clones: Sequence[BoardClone]
+    clones: Sequence[Clone]
     brief: Brief
     harder: Level
     must_be_easier: bool
@@ -128,7 +128,7 @@ class _Step:
         ]
         return np.array(
             [
-                gain.mean() - _SURE_STEP * clone.doubt(gain) ** 0.5
+                gain.mean() - _SURE_STEP * variance_between_draws(clone, gain) ** 0.5
                 for clone, gain in zip(self.clones, gains, strict=True)
             ]
         )

@@ -60,11 +60,11 @@ class Variation:
         return self.current.grid != self.original.grid
 
     def _stroke(self, rng: np.random.Generator) -> Grid:
-        grid, luck = self.current.grid.copy(), rng.random()
-        if luck < 0.15 and self._changes.any():
+        grid, uniform = self.current.grid.copy(), rng.random()
+        if uniform < 0.15 and self._changes.any():
             patches, count = scipy.ndimage.label(self._changes)
             return np.where(patches == rng.integers(count) + 1, self.original.grid, grid)
-        if luck < 0.35 and self.ends_move:
+        if uniform < 0.35 and self.ends_move:
             symbol, size = ((START, (1, 1)), (GOAL, (2, 2)))[rng.integers(2)]
             grid[grid == symbol] = FLOOR
             return grid if _paint(grid, FLOOR, symbol, size, rng) else self.current.grid

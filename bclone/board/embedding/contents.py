@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from bclone.board.embedding.forms import form_of
 from bclone.controllers.balance.route import route_at, route_settings
-from bclone.core.clones.opening import Clone
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Clone, Draw
 from bclone.games.balance.atlas import atlas_of
 from bclone.games.balance.domain import Balance
 from bclone.physics.balance.board import RATE, board_of
@@ -31,7 +30,7 @@ _LINE = 116
 
 def contents_of(clone: Clone, levels: Sequence[Level]) -> dict[str, Any]:
     # The logger holds each level's grid twice.
-    players, tables = clone.posterior.draws, _Tables(_MOST_CHARACTERS - sum(2 * level.grid.size for level in levels))
+    players, tables = clone.draws, _Tables(_MOST_CHARACTERS - sum(2 * level.grid.size for level in levels))
     return {
         "player": "".join(each if each.isprintable() else " " for each in clone.name),
         "simulated": SIMULATED,
@@ -61,7 +60,7 @@ class _Tables:
         return number
 
 
-def _draw(player: Player) -> dict[str, Any]:
+def _draw(player: Draw) -> dict[str, Any]:
     numbers = player.agent.space.numbers(player.params)
     wander = float(route_settings(player.agent.space, numbers)["wander"][0])
     return {"model": form_of(player.agent).name, "wander": wander, "numbers": numbers.tolist()}
@@ -83,7 +82,7 @@ def _level(level: Level) -> dict[str, Any]:
     }
 
 
-def _courses(players: Sequence[Player], level: Level, tables: _Tables) -> list[list[int]]:
+def _courses(players: Sequence[Draw], level: Level, tables: _Tables) -> list[list[int]]:
     known: dict[tuple[str, bytes], list[int]] = {}
     courses = []
     for player in players:
@@ -95,7 +94,7 @@ def _courses(players: Sequence[Player], level: Level, tables: _Tables) -> list[l
     return courses
 
 
-def _course(player: Player, level: Level, tables: _Tables) -> list[int]:
+def _course(player: Draw, level: Level, tables: _Tables) -> list[int]:
     atlas = atlas_of(player.agent, level, player.agent.space.numbers(player.params)[None])
     terrain, heads_for = atlas.routes.terrain, form_of(player.agent).heads_for
     fineness, cells = terrain.width // board_of(level).cells.shape[1], np.arange(len(terrain.moves))

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bclone.board.embedding.contents import contents_of
 from bclone.board.embedding.languages import LANGUAGES
-from bclone.core.clones.resolving import AgentLike, find_clone, warned
+from bclone.board.players import find_board_clone
+from bclone.core.clones.resolving import AgentLike, warn_of
 from bclone.games.balance.domain import Balance
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
@@ -36,15 +37,20 @@ def embed(
         language: `csharp`, `gdscript` for Godot 4, or `gdscript3` for Godot 3.
         out: A folder.
     """
-    chosen, clone = look_up("language", language, LANGUAGES), warned(find_clone(agent, params=params))
-    if not isinstance(domain := clone.posterior.domain, Balance):
-        raise InputError(f"only players of the board can be embedded, and this one plays '{domain.name}'.")
+    chosen = look_up("language", language, LANGUAGES)
+    clone = find_board_clone(agent, params)
     *libraries, scene = paths = [Path(out) / name for name in chosen.files.values()]
     for path in paths:
         check_writable(path)
     if edited := next(filter(_was_edited, libraries), None):
         raise InputError("this file was edited, or bclone did not write it. Move it, or choose another folder.", edited)
-    sources = chosen.render(contents_of(clone, _distinct(levels)))
+    distinct = _distinct(levels)
+    sources = chosen.render(contents_of(clone, distinct))
+    warn_of(clone.doubts)
+    for level in distinct if clone.profile else ():
+        previewer = Balance.previewer
+        if unseen := previewer.beyond_recordings(clone, previewer.examples(clone, level, None, 0)):
+            warn_of([f"The recordings never showed {'; '.join(unseen)}. On {level.name} the clone's play is a guess."])
     if _was_edited(scene):
         warnings.warn(f"{scene} was edited, so it is kept. Delete it to get a new one.", InputWarning, stacklevel=2)
         del sources[scene.name]

@@ -18,7 +18,7 @@ from bclone.clinic.measures.stance import (
 )
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
 from bclone.core.play.simulation import play_runs
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.legs import SIDES
@@ -76,7 +76,7 @@ class Patient:
     def play(self, levels: Sequence[str], conditions: Conditions, rng: np.random.Generator) -> list[Trace]:
         assert conditions.tilt_scale_mm
         assert conditions.centre_mm
-        player, runs = Player(Balance(), AGENT, self._params(conditions)), []
+        player, runs = Draw(Balance(), AGENT, self._params(conditions)), []
         for level in levels:
             run = blind(next(play_runs([player], level, 1, None, int(rng.integers(2**31)), 1)))
             loads = _loads(run.stack(TILT) * conditions.tilt_scale_mm + conditions.centre_mm)

@@ -10,7 +10,7 @@ from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.stance import furthest_held
 from bclone.clinic.records.imported import ImportedFile
 from bclone.controllers.agent import Estimate
-from bclone.core.clones.opening import Clone
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
 from bclone.games.balance.legs import SIDES

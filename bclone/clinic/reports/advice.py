@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bclone.board.coaching.coach import skill_of
-from bclone.board.players import BoardClone
 from bclone.clinic.measures.conditions import MOST_SCALE_MM
 from bclone.clinic.measures.stance import scale_for
 from bclone.clinic.records.training import Plan
@@ -77,7 +76,7 @@ def _difficulty(visit: Visit) -> tuple[int | None, str]:
     clone = visit.open_clone()
     # Without play near holes, a clone says nothing about falls.
     if clone and clone.grade != "poor" and clone.profile and clone.profile.experience.get("seconds_near_holes"):
-        skill = skill_of(BoardClone(clone.name, clone.posterior, clone.profile))
+        skill = skill_of(clone)
         if skill is not None:
             return round(skill), "The clone wins about 7 runs in 10 there. A session corrects that as it goes."
     if clone and clone.grade == "poor":

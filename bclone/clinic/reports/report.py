@@ -15,15 +15,15 @@ from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.clinic.reports.clone_page import clone_page
 from bclone.clinic.reports.progress_page import progress_page
 from bclone.clinic.reports.visit_page import visit_page
-from bclone.core.clones.opening import Clone
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile, load_profile
-from bclone.core.clones.resolving import find_clone, warned
-from bclone.core.contract.domain import prepare
+from bclone.core.clones.resolving import find_clone
 from bclone.core.display.pages import Subject
+from bclone.core.recordings.door import open_recordings, read_recordings
 from bclone.games.balance.domain import Balance
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.folders import SUFFIXES
-from bclone.traces.storage import Traces, digest, load
+from bclone.traces.storage import Traces, digest
 from bclone.traces.trace import Trace
 
 ProfileLike = Profile | str | Path
@@ -47,12 +47,14 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
         raise InputError("no profile was given.")
     files = [None if isinstance(each, Profile) else Path(each) for each in given]
     clones = [each if isinstance(each, Profile) else load_profile(each) for each in given]
-    opened = [warned(find_clone(file or clone)) for clone, file in zip(clones, files, strict=True)]
+    opened = [find_clone(file or clone) for clone, file in zip(clones, files, strict=True)]
+    warn_of(note for clone in opened for note in clone.notes)
     subject = _one_subject(clones, files)
     visits = [_visit(clone, file) for clone, file in zip(clones, files, strict=True)]
     if len(visits) == 1:
-        domain = opened[0].posterior.domain
-        runs = prepare(domain, _recordings(clones[0], files[0], traces), level)
+        domain = opened[0].domain
+        found = _recordings(clones[0], files[0], traces)
+        runs = open_recordings(found, domain, level).prepared if found else []
         return (
             visit_page(subject, visits[0], runs)
             if isinstance(domain, Balance)
@@ -92,7 +94,7 @@ def _one_subject(clones: list[Profile], files: list[Path | None]) -> Subject:
 
 
 def _check_comparable(clones: list[Clone]) -> None:
-    models = {clone.posterior.best.agent.name: clone.posterior.best for clone in clones}
+    models = {clone.profile.agent: clone.best(clone.profile.agent) for clone in clones if clone.profile}
     for name, (domain, agent, _) in models.items():
         if not (isinstance(domain, Balance) and agent.measures):
             raise InputError(
@@ -111,7 +113,9 @@ def _recordings(clone: Profile, file: Path | None, traces: Traces | None) -> lis
     if traces is None and file and wanted:
         beside = islice(chain(file.parent.glob("*"), file.parent.glob("*/*")), _MOST_FILES_SEARCHED)
         traces = list({found: path for path in beside if (found := _hash(path)) in wanted}.values()) or None
-    runs = [run for run in (load(traces) if traces is not None else []) if digest(run) in wanted]
+    runs = [
+        run for run in (read_recordings(traces, clone.domain) if traces is not None else []) if digest(run) in wanted
+    ]
     if missing := len(wanted.keys() - map(digest, runs)):
         problem = f"{missing} of the fitted recordings were not found, so no paths are shown. --traces says where."
         warnings.warn(problem, InputWarning, stacklevel=3)

@@ -4,17 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bclone.clinic.records.visit import Visit
 from bclone.clinic.reports.visit_measures import measures_of
-from bclone.core.clones.opening import Clone
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
-
-_QUALITY = {
-    "good": "The clone is a good likeness. On runs that were held back to check it, it played about as close to the "
-    "player as two runs usually lie. On other levels it can still be far off.",
-    "fair": "The clone is only a rough likeness, going by the runs that were held back to check it. Read its values "
-    "with care.",
-    "poor": "The clone is a poor likeness: it does not play like this player. Do not rely on it or on its values.",
-    "unchecked": "The clone is unchecked, because no run could be held back to test it. Record at least three.",
-}
 
 
 def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
@@ -31,9 +22,9 @@ def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
 
 def habit_sentences(clone: Clone) -> list[str]:
     """In the model's own words. One that has none gives the findings of its fit."""
-    habits, reading = clone.posterior.best.agent.habits, clone.profile and clone.profile.reading
-    if not clone.readable or (reading and reading.grade != "good"):
+    if not clone.readable:
         return []
+    habits = clone.leading.agent.habits
     return list(habits(clone.estimates) if habits else clone.profile.findings if clone.profile else [])
 
 
@@ -42,12 +33,9 @@ def quality_sentences(clone: Profile | None) -> list[str]:
         return ["The runs that count have not been fitted, so there is no clone for this visit."]
     if (verdict := clone.verdict) is None:
         return ["The clone is unchecked: it was not tested on held-back runs, and has no intervals."]
-    # A profile of release 0.1 has no checks, and its verdict is not written for a therapist.
-    found = [verdict.text if clone.model_checks else _QUALITY[verdict.grade]]
+    found = [verdict.text]
     if clone.reading and clone.reading.grade in ("fair", "poor") and verdict.grade != "poor":
         found.append("Its named parameters do not describe this player well, so no habit or reach is read from them.")
-    if not clone.model_checks and verdict.grade == "fair" and (verdict.score or 0) >= (verdict.default_score or 0):
-        found.append("It is no closer to this player than an untuned computer player is.")
     if clone.undetermined and verdict.grade != "poor":
         found.append("These runs leave some of its parameters undetermined.")
     return found + ([clone.drift.text] if clone.drift else [])

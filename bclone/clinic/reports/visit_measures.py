@@ -95,7 +95,7 @@ def _fitted(visit: Visit) -> dict[str, Value]:
         }
     if conditions.tilt_scale_mm and not own_centre:
         del sources["bias_x"], sources["bias_y"]
-    found, parameters = {}, clone.posterior.best.agent.measures
+    found, parameters = {}, clone.leading.agent.measures
     for key, (measure, factor, offset, its_unit) in sources.items():
         if estimate := clone.estimates.get(parameters.get(measure, "")):
             value, low, high = (offset + factor * each for each in estimate)

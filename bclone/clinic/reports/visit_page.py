@@ -14,7 +14,6 @@ from bclone.clinic.reports.next_step import change_sentence, clinical_note, meas
 from bclone.clinic.reports.sentences import quality_sentences, style_sentences
 from bclone.clinic.reports.visit_measures import measures_of
 from bclone.core.clones.resolving import find_clone
-from bclone.core.contract.domain import prepare
 from bclone.core.display.pages import DRAWING, Subject, picture, render
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.sides import is_measuring, measure_sides
@@ -35,7 +34,7 @@ _SWAY = {
 def visit_page(
     subject: Subject, visit: Visit, runs: Sequence[Trace], earlier: Sequence[Visit] = (), trained: Sequence[Trace] = ()
 ) -> str:
-    """`runs` are those that count; none if they could not be found."""
+    """The page of a visit. `runs` are the prepared ones that count; none if they could not be found."""
     if visit.imported and not (runs or trained or visit.clone or visit.record.standing):
         note = sway_note(subject, visit)
         return render(
@@ -47,8 +46,7 @@ def visit_page(
     changed = change_sentence(visit, earlier)
     dose = dose_of(trained) if trained else None
     clone, record, domain = find_clone(visit.clone) if visit.clone else None, visit.record, Balance()
-    recordings = prepare(domain, runs, None)
-    tilted = [run for run in recordings if has_tilt(run)]
+    tilted = [run for run in runs if has_tilt(run)]
     with DRAWING:
         lean = picture(lean_figure(record, tilted)) if tilted or record.reach_mm else None
     return render(
@@ -57,7 +55,7 @@ def visit_page(
         subject=subject,
         record=record,
         device=DEVICE_NAMES[record.conditions.device],
-        style=style_sentences(visit, [domain.won(run) if domain.finished(run) else None for run in recordings]),
+        style=style_sentences(visit, [domain.won(run) if domain.finished(run) else None for run in runs]),
         measured=measured,
         changed=changed,
         advice=advice,
@@ -73,7 +71,7 @@ def visit_page(
         sway=_sway_rows(visit, runs),
         imported=visit.imported,
         **(
-            about_the_clone(clone, [run for run in recordings if not is_measuring(run)] or recordings)
+            about_the_clone(clone, [run for run in runs if not is_measuring(run)] or runs)
             if clone
             else {"clone": None, "poor": False, "notes": ()}
         ),

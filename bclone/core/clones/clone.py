@@ -1,50 +1,50 @@
-"""What is believed about a player: before a fit, a prior; after it, a posterior."""
+"""The clone: weighted draws over one model or several, with its doubts."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bclone.controllers.agent import Agent
+from bclone.controllers.agent import Agent, Estimate
 from bclone.controllers.parameters import Parameter, Params, Value
-from bclone.core.contract.domain import Domain, Player
-from bclone.traces.errors import InputError
+from bclone.core.clones.profile import Grade, Profile
+from bclone.core.contract.domain import Domain
+from bclone.core.seeds import derive
+from bclone.traces.errors import look_up
 from bclone.traces.trace import Floats
 
-#: How many draws a profile keeps of each model, and how many stand for a posterior in a prediction.
+#: How many draws a profile keeps of each model, and how many stand for a mixture.
 DRAWS = 40
-
 # As a share of the range.
 _NEAR_A_BOUND = 0.01
 _GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
 
-@dataclass(frozen=True)
-class Prior:
-    """What a fit believes before it sees the recordings. The default pulls gently towards each parameter's default.
+class Draw(NamedTuple):
+    """One model with one value for each parameter, which is all that it takes to play a run."""
 
-    Attributes:
-        mean: Where parameters are expected to lie, in place of their defaults. The search also starts there.
-        spread: The standard deviation around that mean, in the parameter's own unit. It is weighed against the
-            recordings for a random agent's smooth parameters, in the refit that gives the intervals.
-        usual_spread: For the other parameters, as a share of each one's range.
-    """
+    domain: Domain
+    agent: Agent
+    params: Params
 
-    mean: Mapping[str, float | bool | str] = field(default_factory=dict)
-    spread: Mapping[str, float] = field(default_factory=dict)
-    usual_spread: float = 0.35
 
-    def __post_init__(self) -> None:
-        for name, spread in {**self.spread, "the other parameters": self.usual_spread}.items():
-            if not (isinstance(spread, int | float) and 0 < spread < math.inf):
-                raise InputError(f"the prior's spread of {name} must be a number above 0, not {spread!r}.")
+class Batch(NamedTuple):
+    """The draws of one model, as compiled code takes them."""
+
+    agent: Agent
+    #: Shape (draws, parameters).
+    numbers: Floats
+    #: Their places among the draws of all models.
+    places: NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
 class Component:
-    """One model's part of a posterior."""
+    """One model's part of a clone."""
 
     agent: Agent
     best: Params
@@ -61,7 +61,7 @@ class Component:
         return cls(agent, params, agent.space.numbers(params)[None], np.ones(1))
 
     def fixing(self, values: Mapping[str, object]) -> "Component":
-        """Whatever the fit says of them. Names that this model lacks are passed over."""
+        """The same with these values in every draw. Names that this model lacks are passed over."""
         space, draws = self.agent.space, self.draws.copy()
         fixed = space.check({name: value for name, value in values.items() if name in space})
         for name, value in fixed.items():
@@ -71,51 +71,165 @@ class Component:
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
-    """A best value and weighted draws, over one model or several."""
+class Clone:
+    """A player of any game, as sure or unsure as its fit left it. An agent or a preset is a clone with no doubt.
+
+    Whatever plays, scores, checks, previews, designs, embeds or studies takes `draws`. One model's best values have to
+    be asked for by name, with `best`.
+    """
 
     domain: Domain
-    #: The first is the one whose parameters are reported.
+    #: The first is the one whose parameters the profile reports. It may have no weight at all.
     components: tuple[Component, ...]
-    #: Whether the draws were moved until their whole runs are like the player's. The best values never are.
+    #: Whether the components' draws were moved until their whole runs are like the player's.
     calibrated: bool = False
+    name: str = ""
+    #: The fit's account of itself: its recordings, its verdict and its sentences.
+    profile: Profile | None = None
+    #: What is amiss with its file, or with the way that it was asked for.
+    notes: tuple[str, ...] = ()
 
-    @property
-    def best(self) -> Player:
-        return Player(self.domain, self.components[0].agent, self.components[0].best)
-
-    @property
-    def intervals(self) -> Mapping[str, tuple[float, float]]:
-        return self.components[0].intervals
+    @classmethod
+    def of(cls, draw: Draw, name: str = "") -> "Clone":
+        """The clone that always plays this draw."""
+        return cls(draw.domain, (Component.certain(draw.agent, draw.params),), name=name or draw.agent.name)
 
     @cached_property
-    def draws(self) -> list[Player]:
-        """Equally likely players. Any number of the first ones stand for the whole, so run n may take draw n."""
-        rows = [(part, row) for part in self.components for row in part.draws]
-        weights = np.concatenate(
-            [part.weight * part.draw_weights / part.draw_weights.sum() for part in self.components]
-        )
-        if len(self.components) > 1 or np.ptp(weights) > 0:
+    def draws(self) -> list[Draw]:
+        """Who plays, all equally likely. Any stretch of them stands for the whole.
+
+        A single model that was not calibrated plays its best values, because only those were held against the
+        recordings. Its other values are `alternatives`.
+        """
+        if not self.calibrated and len(self.models) == 1:
+            return [self.best(self.leading.agent.name)]
+        rows = [(part, row) for part in self.models for row in part.draws]
+        weights = np.concatenate([part.weight * part.draw_weights / part.draw_weights.sum() for part in self.models])
+        if len(self.models) > 1 or np.ptp(weights) > 0:
             # Systematic resampling, in the order of the golden ratio's steps, which are even wherever one stops.
             ranks = ((0.5 + _GOLDEN_RATIO * np.arange(DRAWS)) % 1).argsort().argsort()
             places = (ranks + 0.5) / DRAWS * weights.sum()
             rows = [rows[index] for index in np.searchsorted(weights.cumsum(), places, side="right")]
-        return [Player(self.domain, part.agent, part.agent.space.params(row)) for part, row in rows]
+        return [Draw(self.domain, part.agent, part.agent.space.params(row)) for part, row in rows]
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        return batches_of(self.draws)
+
+    def first_turn(self, seed: int) -> int:
+        """The draw that plays the first run. The seed chooses, so one run is as fair a sample as many."""
+        return derive(seed, "first draw") % len(self.draws)
+
+    def turns(self, seed: int) -> list[Draw]:
+        """The draws in the order in which they take turns."""
+        first = self.first_turn(seed)
+        return self.draws[first:] + self.draws[:first]
+
+    @cached_property
+    def alternatives(self) -> "Clone | None":
+        """Where the best values play alone: the clone of all the values that the recordings allow."""
+        everyone = replace(self, calibrated=True)
+        return everyone if len(everyone.draws) > len(self.draws) else None
 
     @property
-    def players(self) -> list[Player]:
-        """Who plays when the clone is simulated or checked."""
-        return self.draws if self.calibrated or len(self.components) > 1 else [self.best]
+    def models(self) -> list[Component]:
+        """The components that have some weight."""
+        return [part for part in self.components if part.weight]
 
-    def fixing(self, values: Mapping[str, object]) -> "Posterior":
+    @property
+    def leading(self) -> Component:
+        """The component with the most weight."""
+        return max(self.components, key=lambda part: part.weight)
+
+    def model(self, name: str) -> Component:
+        return look_up("model of this clone", name, {part.agent.name: part for part in self.components})
+
+    def best(self, model: str) -> Draw:
+        """One model at its best values, which need not play as the clone does."""
+        part = self.model(model)
+        return Draw(self.domain, part.agent, part.best)
+
+    def fixing(self, values: Mapping[str, object]) -> "Clone":
         return replace(self, components=tuple(part.fixing(values) for part in self.components))
 
-    def without_draws(self) -> "Posterior":
-        """Each model at its best."""
-        parts = (replace(Component.certain(part.agent, part.best), weight=part.weight) for part in self.components)
-        return replace(self, components=tuple(parts))
+    @property
+    def in_python(self) -> bool:
+        return any(part.agent.in_python for part in self.models)
+
+    @property
+    def random(self) -> bool:
+        """Whether two of its runs can differ by its own doing."""
+        return len(self.draws) > 1 or self.draws[0].agent.random
+
+    @property
+    def simulated(self) -> bool:
+        return self.profile is None or self.profile.simulated
+
+    @property
+    def fitted(self) -> bool:
+        """Whether it stands for a recorded player, who is not quite any model."""
+        return bool(self.profile and self.profile.verdict)
+
+    @property
+    def grade(self) -> Grade:
+        return self.profile.verdict.grade if self.profile and self.profile.verdict else "unchecked"
+
+    @property
+    def doubts(self) -> list[str]:
+        """What anyone should know who relies on its play."""
+        return [*self.notes, *(_doubts_of(self.profile) if self.profile else ())]
+
+    @property
+    def described(self) -> Component | None:
+        """The component whose parameters the profile reports, unless another has more weight."""
+        return self.leading if self.leading is self.components[0] else None
+
+    @property
+    def readable(self) -> bool:
+        """Whether the described parameters may be shown as the person's, because they pass the checks."""
+        if self.described is None:
+            return False
+        if self.profile and self.profile.reading:
+            return self.profile.reading.grade == "good"
+        return self.grade != "poor"
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        """The described parameters that the fit determined, and the measures derived from them."""
+        if self.profile is None or (model := self.described) is None:
+            return {}
+        space, undetermined = model.agent.space, self.profile.undetermined
+        # Parameters that stand in for each other still give a sound sum, but a bound makes any interval falsely tight.
+        on_a_bound = {name for name in undetermined if name in space and is_on_a_bound(space[name], model.best[name])}
+        held_by_a_bound = {each.name for each in model.agent.derived if on_a_bound.intersection(each.inputs)}
+        return {
+            name: Estimate(space[name].number(model.best[name]), *interval)
+            for name, interval in model.intervals.items()
+            if name not in undetermined
+        } | {
+            name: Estimate(each.value, *each.interval)
+            for name, each in self.profile.combinations.items()
+            if name not in held_by_a_bound
+        }
+
+
+def batches_of(draws: Sequence[Draw]) -> list[Batch]:
+    """Gather the draws of each model."""
+    batches = []
+    for agent in dict.fromkeys(draw.agent for draw in draws):
+        places = np.flatnonzero([draw.agent is agent for draw in draws])
+        batches.append(Batch(agent, np.array([agent.space.numbers(draws[place].params) for place in places]), places))
+    return batches
 
 
 def is_on_a_bound(entry: Parameter, value: Value) -> bool:
     number = entry.number(value)
     return min(number - entry.low, entry.high - number) < _NEAR_A_BOUND * (entry.high - entry.low)
+
+
+def _doubts_of(profile: Profile) -> Iterator[str]:
+    yield from profile.warnings
+    if profile.verdict and profile.verdict.grade == "fair":
+        yield "The clone is only fair, so it may be further off than an interval says."
+    elif profile.verdict and profile.verdict.grade != "good":
+        yield f"The clone is {profile.verdict.grade}, so do not rely on how it plays."

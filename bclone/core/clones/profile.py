@@ -10,11 +10,11 @@ from pydantic import (
     ConfigDict,
     Field,
     FiniteFloat,
-    SerializerFunctionWrapHandler,
     ValidationError,
-    model_serializer,
+    model_validator,
 )
 
+from bclone.core.clones.upgrades import upgrade_profile
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
 from bclone.traces.records import Strict, read_toml
@@ -34,11 +34,6 @@ Grade = Literal["good", "fair", "poor", "unchecked"]
 _Interval = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_in_order)]
 _Weight = Annotated[FiniteFloat, Field(ge=0)]
 _Value = bool | int | float | str
-
-
-def _omitted_if_empty(default: object) -> Any:
-    """So that a profile of an earlier release is written back as it was."""
-    return Field(default=default, exclude_if=lambda value: not value)
 
 
 class _Model(BaseModel):
@@ -62,7 +57,7 @@ class Provenance(_Model):
     #: Candidates whose simulation gave no finite score.
     failures: int
     #: The values as fitted, so that a later edit of `params` shows.
-    params: dict[str, _Value] = _omitted_if_empty({})
+    params: dict[str, _Value] = {}
 
 
 class CurvePoint(_Model):
@@ -98,7 +93,8 @@ class Combination(_Model):
 class Verdict(_Model):
     """The grade follows from the profile's `model_checks`.
 
-    The numbers are of the first model, refitted without some runs and judged on those. Errors are whole-run distances.
+    The numbers are of the clone's models, each refitted without some runs, judged on those, and counted by its weight.
+    Errors are whole-run distances.
     """
 
     grade: Grade
@@ -146,15 +142,16 @@ class OtherModel(_Model):
     agent: str
     params: dict[str, _Value]
     draws: dict[str, list[_Value]] = {}
-    draw_weights: list[_Weight] = _omitted_if_empty([])
-    memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
+    draw_weights: list[_Weight] = []
+    memory: dict[str, Any] | None = None
 
 
 class Profile(_Model):
     """The result of `fit`. Anything that takes an agent takes a profile too.
 
     Attributes:
-        params: Every parameter of the agent, fitted or not.
+        params: Every parameter of `agent`, fitted or not. They describe the player only as far as `reading` says, and
+            where the clone mixes models, another may do most of the playing.
         error: The mean whole-run Euclidean distance to the fitted recordings.
         simulated: Whether any of the recordings came from a simulated player.
         conditions: How the recordings were made, such as the device, as far as all of them agree.
@@ -200,19 +197,39 @@ class Profile(_Model):
     drift: Drift | None = None
     experience: dict[str, float] = {}
     draws: dict[str, list[_Value]] = {}
-    samples: dict[str, list[_Value]] = _omitted_if_empty({})
-    draw_weights: list[_Weight] = _omitted_if_empty([])
-    models: dict[str, _Weight] = _omitted_if_empty({})
-    other_models: list[OtherModel] = _omitted_if_empty([])
+    samples: dict[str, list[_Value]] = {}
+    draw_weights: list[_Weight] = []
+    models: dict[str, _Weight] = {}
+    other_models: list[OtherModel] = []
     checks: Checks | None = None
     fit: Provenance | None = None
     curve: list[CurvePoint] = []
-    memory: dict[str, Any] | None = Field(default=None, exclude_if=lambda memory: memory is None)
+    memory: dict[str, Any] | None = None
 
-    @model_serializer(mode="wrap")
-    def _without_keys_that_it_never_had(self, serialise: SerializerFunctionWrapHandler) -> Any:
-        later = {"model_checks", "reading", "warnings", "weaker_sides", "calibrated"} - self.model_fields_set
-        return {key: value for key, value in serialise(self).items() if key not in later}
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, content: Any) -> Any:
+        return upgrade_profile(content) if isinstance(content, dict) else content
+
+    def of_leading_model(self) -> "Profile":
+        """This profile, or if one of `other_models` has more weight than `agent`, a profile of that model alone."""
+        weight = self.models.get(self.agent, 1.0)
+        heavier = [each for each in self.other_models if self.models.get(each.agent, 1.0) > weight]
+        if not heavier:
+            return self
+        leading = max(heavier, key=lambda each: self.models.get(each.agent, 1.0))
+        shared = self.model_dump(include={"domain", "rules", "player", "simulated", "calibrated", "model_checks"})
+        return Profile(**shared, **leading.model_dump(), free=list(leading.draws))
+
+    @property
+    def why_no_values(self) -> str | None:
+        """A sentence in place of `params`, if another model than `agent` does most of the playing."""
+        if (leading := self.of_leading_model()) is self:
+            return None
+        return (
+            f"The clone is {self.models.get(leading.agent, 1):.0%} '{leading.agent}', so the parameters of "
+            f"'{self.agent}' do not describe this player, and no values are given."
+        )
 
     def _repr_html_(self) -> str:
         """For a notebook. It shows what is stored, so it needs neither the game nor the model's code."""
@@ -222,8 +239,16 @@ class Profile(_Model):
         return Template(source, autoescape=True).render(profile=self)
 
     def __repr__(self) -> str:
-        grade = f", graded {self.verdict.grade}" if self.verdict else ""
-        return f"<Profile of '{self.agent}' at {self.domain}{', simulated' * self.simulated}{grade}: {self.params}>"
+        models = " and ".join(f"'{name}' ({weight:.0%})" for name, weight in self.models.items())
+        words = [f"{models if self.other_models else repr(self.agent)} at {self.domain}"]
+        if self.simulated:
+            words.append("simulated")
+        if self.verdict:
+            words.append(f"graded {self.verdict.grade}")
+        values = f": {self.params}" if self.why_no_values is None else ""
+        return f"<Profile of {', '.join(words)}{values}>"
+
+    __str__ = __repr__
 
     def save(self, path: str | Path) -> None:
         write_whole(Path(path), self.model_dump_json(indent=1) + "\n")

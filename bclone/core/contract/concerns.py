@@ -1,4 +1,4 @@
-"""What can be amiss with a set of recordings, and what they show without a model."""
+"""What can be amiss with a set of recordings."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -21,13 +21,6 @@ class Examined(NamedTuple):
     concerns: Sequence[Concern]
     #: Those of the concerns that `prepare` has warned of, in its own words.
     warned: Sequence[Concern] = ()
-
-
-class Measured(NamedTuple):
-    """What recordings show by themselves, whatever the model."""
-
-    findings: Sequence[str] = ()
-    weaker_sides: Sequence[str] = ()
 
 
 def listed(items: Sequence[object]) -> str:

@@ -47,9 +47,8 @@ def registered_for(agent: Agent) -> str | None:
 
 def check_runnable(domain: Domain, agent: Agent) -> None:
     if not (domain.can_run(agent) or any(agent.space is own.space for own in domain.agents.values())):
-        needs = "this game runs only its own agents"
-        if domain.runs_policies or any(map(domain.can_run, domain.agents.values())):
-            needs = "it needs a policy" + ("" if domain.runs_policies else " or a controller")
+        runs_others = type(domain).can_run is not Domain.can_run
+        needs = "it needs a policy or a controller" if runs_others else "this game runs only its own agents"
         raise InputError(f"'{domain.name}' cannot run the agent '{agent.name}': {needs}.")
 
 

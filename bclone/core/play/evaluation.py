@@ -1,48 +1,52 @@
 """Judge runs against each other, and agents against runs."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, product, starmap
 from statistics import fmean
 from typing import Any
 
 import numpy as np
+import scipy
+from numpy.typing import NDArray
 
 from bclone.controllers.fitness import Fitness, parse_signals
-from bclone.controllers.parameters import Params
-from bclone.core.clones.opening import Clone
-from bclone.core.clones.resolving import AgentLike, find_clone, warned
-from bclone.core.contract.domain import Domain, Player, prepare
+from bclone.core.clones.clone import Clone, Draw, batches_of
+from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.contract.domain import Domain
 from bclone.core.contract.energy import energy
 from bclone.core.contract.parts.likelihoods import objective_of
 from bclone.core.contract.registry import domain_of
 from bclone.core.play.paired_differences import RunScores, paired_difference
-from bclone.core.recordings.door import recordings_for
+from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.core.seeds import derive
 from bclone.traces.distances import mean_distance
-from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.errors import InputError
 from bclone.traces.storage import TraceLike, Traces, digest, load
-from bclone.traces.trace import Floats, Trace
+from bclone.traces.trace import Floats, Trace, blind
 
 #: Plays of each recording behind a reported error, where play is random.
 ERROR_SAMPLES = 16
+# The draws of a clone share their random numbers, so each still needs a few plays.
+_LEAST_ERROR_SAMPLES = 4
+_MOST_DRAWS_IN_PYTHON = 8
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Lower is better throughout.
+    """How near an agent comes to recordings. Lower is better throughout, and a clone gets the mean over its draws.
 
     Attributes:
         error: The mean whole-run Euclidean distance.
         score: The domain's yardstick, a fitness that is the same for every agent.
-        default_error: `error` for the same agent with its default parameters.
+        default_error: `error` for the default parameters of the agent, or of the clone's leading model.
         errors: `error` for each recording, and `scores` the same for `score`.
         log_loss: The mean over the recorded decisions of minus the natural logarithm of their probability, where
             the agent states one. `log_losses` has it for each recording.
         difference: This agent less the one that it was held `against`, so below 0 it is the better.
         difference_interval: 95%, from how the difference varies between the runs. One run gives none.
         compared_by: `log_loss` if both agents state probabilities, and otherwise `score`.
+        warnings: What is amiss with the recordings.
     """
 
     error: float
@@ -56,11 +60,12 @@ class Evaluation:
     difference: float | None = None
     difference_interval: tuple[float, float] | None = None
     compared_by: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 def evaluate(
     agent: AgentLike,
-    traces: Traces,
+    traces: Traces | Recordings,
     *,
     params: Mapping[str, object] | None = None,
     level: Any = None,
@@ -73,79 +78,99 @@ def evaluate(
     Args:
         against: A second one, which is judged on the same runs. `params` does not apply to it.
     """
-    loaded = recordings_for(traces, domain, agent)
-    clone = warned(find_clone(agent, domain, params, loaded))
-    player = clone.posterior.best
-    other = None if against is None else warned(find_clone(against, player.domain, traces=loaded))
-    recordings = prepare(player.domain, loaded, level)
-    scores, losses = run_scores(player, recordings, seed), log_losses(player, recordings)
-    result = replace(judge(player, recordings, seed), scores=scores.values.tolist())
+    recordings = open_recordings(traces, domain or domain_in(agent), level)
+    runs = recordings.ordinary
+    clone = find_clone(agent, recordings.domain, params)
+    warn_of(clone.notes)
+    scores = run_scores(clone, runs, seed)
+    losses = log_losses(clone, runs)
+    result = replace(judge(clone, runs, seed), scores=scores.values.tolist(), warnings=recordings.warnings)
     if losses:
         result = replace(result, log_loss=losses.mean, log_losses=losses.values.tolist())
-    if other is None:
+    if against is None:
         return result
-    _warn_if_seen([clone, other], loaded)
-    rival = other.posterior.best
-    theirs = log_losses(rival, recordings) if losses else None
-    pair = (losses, theirs) if losses and theirs else (scores, run_scores(rival, recordings, seed))
+    rival = find_clone(against, recordings.domain)
+    warn_of(rival.notes)
+    warn_of(_flattered([clone, rival], recordings.given))
+    theirs = log_losses(rival, runs) if losses else None
+    pair = (losses, theirs) if losses and theirs else (scores, run_scores(rival, runs, seed))
     gap = paired_difference(*pair)
     return replace(result, difference=gap.mean, difference_interval=gap.interval, compared_by=pair[0].measure)
 
 
-def _warn_if_seen(clones: Sequence[Clone], traces: Sequence[Trace]) -> None:
+def _flattered(clones: Sequence[Clone], traces: Sequence[Trace]) -> Iterator[str]:
     digests = list(map(digest, traces))
     for clone in clones:
         fitted = {note.sha256 for note in clone.profile.fit.traces} if clone.profile and clone.profile.fit else ()
         if seen := sum(each in fitted for each in digests):
-            problem = f"The '{clone.posterior.best.agent.name}' clone was fitted to {seen} of these {len(traces)} runs"
-            warnings.warn(f"{problem}, which flatters it. Compare on other runs.", InputWarning, stacklevel=3)
+            problem = f"The '{clone.leading.agent.name}' clone was fitted to {seen} of these {len(traces)} runs"
+            yield f"{problem}, which flatters it. Compare on other runs."
 
 
-def run_scores(player: Player, recordings: Sequence[Trace], seed: int) -> RunScores:
-    """The domain's yardstick for each recording."""
-    domain, agent, params = player
-    objective = objective_of(domain, agent, recordings, domain.yardstick(recordings), derive(seed, "judge"))
-    (parts,) = objective.score(agent.space.numbers(params)[None])
-    # Among many runs, a short one may get no window.
-    own = (parts[objective.runs == index] for index in range(len(recordings)))
-    pairs = zip(own, recordings, strict=True)
-    return RunScores(
-        np.array([each.mean() if len(each) else yardstick_score(player, [run], seed) for each, run in pairs])
+def judge(clone: Clone, recordings: Sequence[Trace], seed: int) -> Evaluation:
+    """The errors and scores of a clone, and of its leading model's defaults, on prepared recordings."""
+    agent = clone.leading.agent
+    default = Clone.of(Draw(clone.domain, agent, agent.space.defaults))
+    errors = whole_run_errors(clone, recordings, seed)
+    return Evaluation(
+        error=float(errors.mean()),
+        score=yardstick_score(clone, recordings, seed),
+        default_error=float(whole_run_errors(default, recordings, seed).mean()),
+        default_score=yardstick_score(default, recordings, seed),
+        errors=errors.tolist(),
     )
 
 
-def log_losses(player: Player, recordings: Sequence[Trace]) -> RunScores | None:
-    """The mean of each recording, where the agent states probabilities."""
-    domain, agent, params = player
-    if (likelihood := domain.likelihood(agent, recordings)) is None or not len(likelihood.runs):
-        return None
-    losses, count = likelihood.log_losses(agent.space.numbers(params)), len(recordings)
-    decisions = np.bincount(likelihood.runs, minlength=count).astype(float)
-    return RunScores(np.bincount(likelihood.runs, losses, count) / np.maximum(decisions, 1), decisions)
+def whole_run_errors(clone: Clone, recordings: Sequence[Trace], seed: int) -> Floats:
+    """The mean distance from each recording to the clone's plays of it."""
+    samples = max(ERROR_SAMPLES // len(_judged_draws(clone)), _LEAST_ERROR_SAMPLES)
+    return _mean_scores(clone, recordings, clone.domain.verdict(samples), seed)[0]
 
 
-def judge(player: Player, recordings: Sequence[Trace], seed: int) -> Evaluation:
-    candidates, domain = (player.params, player.agent.space.defaults), player.domain
-    errors = whole_run_errors(player, recordings, seed, *candidates)
-    scores = _scores(player, recordings, domain.yardstick(recordings), seed, candidates)
-    (error, default_error), (score, default_score) = errors.mean(axis=1).tolist(), scores.mean(axis=1).tolist()
-    return Evaluation(error, score, default_error, default_score, errors[0].tolist())
+def yardstick_score(clone: Clone, recordings: Sequence[Trace], seed: int) -> float:
+    return float(_mean_scores(clone, recordings, clone.domain.yardstick(recordings), seed)[0].mean())
 
 
-def whole_run_errors(player: Player, recordings: Sequence[Trace], seed: int, *candidates: Params) -> Floats:
-    """Of the player's agent with each of these values, shape (candidates, recordings)."""
-    return _scores(player, recordings, player.domain.verdict(ERROR_SAMPLES), seed, candidates)
+def run_scores(clone: Clone, recordings: Sequence[Trace], seed: int) -> RunScores:
+    """The domain's yardstick for each recording."""
+    parts, runs = _mean_scores(clone, recordings, clone.domain.yardstick(recordings), seed)
+    # Among many runs, a short one may get no window.
+    scores = [
+        parts[runs == index].mean() if index in runs else yardstick_score(clone, [run], seed)
+        for index, run in enumerate(recordings)
+    ]
+    return RunScores(np.array(scores))
 
 
-def yardstick_score(player: Player, recordings: Sequence[Trace], seed: int) -> float:
-    return float(_scores(player, recordings, player.domain.yardstick(recordings), seed, [player.params]).mean())
+def log_losses(clone: Clone, recordings: Sequence[Trace]) -> RunScores | None:
+    """Each recording's log loss for a decision, if all the clone's models state probabilities.
+
+    One draw plays a whole run, so a run's probability is the mean of its probabilities under the draws.
+    """
+    totals, count = [], len(recordings)
+    for agent, numbers, _ in batches_of(_judged_draws(clone)):
+        likelihood = clone.domain.likelihood(agent, recordings)
+        if likelihood is None or not len(likelihood.runs):
+            return None
+        totals += [np.bincount(likelihood.runs, likelihood.log_losses(row), count) for row in numbers]
+        decisions = np.bincount(likelihood.runs, minlength=count).astype(float)
+    mixed = np.log(len(totals)) - scipy.special.logsumexp(-np.array(totals), axis=0)
+    return RunScores(mixed / np.maximum(decisions, 1), decisions)
 
 
-def _scores(
-    player: Player, recordings: Sequence[Trace], fitness: Fitness, seed: int, candidates: Sequence[Params]
-) -> Floats:
-    objective = objective_of(player.domain, player.agent, recordings, fitness, derive(seed, "judge"))
-    return objective.score(np.array([player.agent.space.numbers(each) for each in candidates]))
+def _judged_draws(clone: Clone) -> list[Draw]:
+    return clone.draws[:_MOST_DRAWS_IN_PYTHON] if clone.in_python or not clone.domain.compiled else clone.draws
+
+
+def _mean_scores(
+    clone: Clone, recordings: Sequence[Trace], fitness: Fitness, seed: int
+) -> tuple[Floats, NDArray[np.int64]]:
+    """The score of each part of the recordings, as the mean over the draws, and the run that each part is of."""
+    scores = []
+    for agent, numbers, _ in batches_of(_judged_draws(clone)):
+        objective = objective_of(clone.domain, agent, recordings, fitness, derive(seed, "judge"))
+        scores.append(objective.score(numbers))
+    return np.vstack(scores).mean(axis=0), objective.runs
 
 
 def compare(
@@ -163,7 +188,9 @@ def compare(
             f"compare takes two runs, and these hold {len(pair)}. 'bclone import' splits a file into one for each run."
         )
     game = domain_of(pair, domain)
-    prepare(game, [trace for trace in pair if "level" in trace.meta], None)
+    for trace in pair:
+        if "level" in trace.meta:
+            game.prepare(blind(trace), None)
     signals = parse_signals(signal, tuple(game.signals)) if signal else game.verdict().signals
     if distance == "energy":
         raise InputError("the energy distance needs several plays. Two runs have a euclidean or a cosine distance.")

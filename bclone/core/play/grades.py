@@ -22,7 +22,7 @@ def grade_of(checks: Sequence[Check], runs: int, doubtful: bool = False) -> Grad
     return "unchecked" if runs < LEAST_RUNS or 2 * sum(check.vague for check in checks) >= len(checks) else "good"
 
 
-def tell_grade(checks: Sequence[Check], runs: int, doubtful: bool = False) -> str:
+def grade_text(checks: Sequence[Check], runs: int, doubtful: bool = False) -> str:
     grade, failed = grade_of(checks, runs, doubtful), _failed(checks)
     played = f"{runs} run{'s' * (runs > 1)}"
     if grade == "good":
@@ -45,7 +45,7 @@ def tell_grade(checks: Sequence[Check], runs: int, doubtful: bool = False) -> st
     return f"{opening} It fails {len(failed)} of {len(checks)} checks. Beside the player, it {'; it '.join(named)}."
 
 
-def tell_reading(checks: Sequence[Check], runs: int, doubtful: bool, weight: float) -> Readability:
+def readability_of(checks: Sequence[Check], runs: int, doubtful: bool, weight: float) -> Readability:
     """How far the parameters can be read as the person's, from the checks of the model at those values alone, and
     from its weight in the clone."""
     grade, failed = grade_of(checks, runs, doubtful), _failed(checks)

@@ -8,11 +8,12 @@ import numpy as np
 import scipy
 
 from bclone.controllers.agent import Agent
-from bclone.core.contract.domain import Domain, Player
+from bclone.core.clones.clone import Clone, batches_of
+from bclone.core.contract.domain import Domain
 from bclone.core.contract.parts.checking import Replicator
 from bclone.core.contract.statistic import Scale, Statistic, mean_over_runs
 from bclone.core.seeds import derive, stream
-from bclone.core.threads import Crew
+from bclone.core.threads import ThreadPool
 from bclone.physics.compiler.lanes import WIDTH
 from bclone.traces.trace import Floats, Trace
 
@@ -36,7 +37,7 @@ class Check(NamedTuple):
     high: float
     #: How far the player lies from the typical value; the ends of the range are at −1 and 1.
     deviation: float
-    #: Whether luck alone spreads it so widely that a large difference would pass.
+    #: Whether chance alone spreads it so widely that a large difference would pass.
     vague: bool
 
     @property
@@ -44,11 +45,11 @@ class Check(NamedTuple):
         return abs(self.deviation) <= 1
 
 
-class Replication:
-    """For one set of recordings."""
+class PosteriorPredictive:
+    """Plays the conditions of some recordings again, and measures the plays as it does the recordings."""
 
-    def __init__(self, domain: Domain, recordings: Sequence[Trace], weights: Floats, crew: Crew) -> None:
-        self.domain, self.recordings, self._crew = domain, recordings, crew
+    def __init__(self, domain: Domain, recordings: Sequence[Trace], weights: Floats, threads: ThreadPool) -> None:
+        self.domain, self.recordings, self._threads = domain, recordings, threads
         self.statistics = domain.run_statistics(recordings)
         self.scale = Scale(self.statistics)
         #: Shape (runs, statistics). What a recording cannot show has no weight in its replays either.
@@ -57,46 +58,57 @@ class Replication:
         self._replicators: dict[Agent, Replicator] = {}
 
     def play(self, agent: Agent, batch: Floats, seed: int) -> Floats:
-        """Shape (candidates, runs, statistics)."""
+        """The statistics of one play of every recording by each candidate, shape (candidates, runs, statistics)."""
         if agent not in self._replicators:
             self._replicators[agent] = self.domain.replicator(agent, self.recordings)
         replicate, seeds = self._replicators[agent], [derive(seed, "replicate", n) for n in range(len(batch))]
-        size = min(_CHUNK, math.ceil(len(batch) / self._crew.size))
+        size = min(_CHUNK, math.ceil(len(batch) / self._threads.size))
         chunks = [slice(first, first + size) for first in range(0, len(batch), size)]
         return np.concatenate(
-            list(self._crew.map(replicate, [batch[rows] for rows in chunks], [seeds[rows] for rows in chunks]))
+            list(self._threads.map(replicate, [batch[rows] for rows in chunks], [seeds[rows] for rows in chunks]))
         )
 
     def summarise(self, values: Floats) -> Floats:
         """The mean over the runs, in just noticeable differences."""
         return self.scale.apply(mean_over_runs(values, self.weights))
 
-    def check(self, players: Sequence[Player], seed: int) -> list[Check]:
-        count = _REPLICATES_IN_PYTHON if any(each.agent.in_python for each in players) else self.domain.replicates
-        taking_turns, plays = [players[n] for n in sorted(turn % len(players) for turn in range(count))], []
-        for agent in dict.fromkeys(each.agent for each in taking_turns):
-            batch = np.array([agent.space.numbers(each.params) for each in taking_turns if each.agent is agent])
-            plays.append(self.play(agent, batch, derive(seed, f"check {agent.name}")))
-        # A clone's draws take turns from run to run. One draw for a whole visit would hide a fault behind their spread.
-        by_run, rng = np.concatenate(plays).swapaxes(0, 1), stream(seed, "turns")
-        return self._compare(np.stack([rng.permutation(own) if len(players) > 1 else own for own in by_run], axis=1))
+    def check(self, clone: Clone, seed: int) -> list[Check]:
+        """Let the clone's draws play all the recordings several times, and compare each statistic."""
+        count = _REPLICATES_IN_PYTHON if clone.in_python else self.domain.replicates
+        taking_turns = [clone.draws[n] for n in sorted(turn % len(clone.draws) for turn in range(count))]
+        plays = [
+            self.play(agent, numbers, derive(seed, f"check {agent.name}"))
+            for agent, numbers, _ in batches_of(taking_turns)
+        ]
+        by_run = np.concatenate(plays).swapaxes(0, 1)
+        if len(clone.draws) > 1:
+            # The draws take turns from run to run. One draw for a whole visit would hide a fault behind their spread.
+            rng = stream(seed, "turns")
+            by_run = np.array([rng.permutation(own) for own in by_run])
+        return self._compare(np.stack(list(by_run), axis=1))
 
     def _compare(self, plays: Floats) -> list[Check]:
-        observed, replicated = self.summarise(self.observed), np.ma.masked_invalid(self.summarise(plays))
+        """Hold the observed statistics against prediction intervals, all in just noticeable differences."""
+        observed = self.summarise(self.observed)
+        replicated = np.ma.masked_invalid(self.summarise(plays))
         counts = replicated.count(axis=0)
         usable = np.isfinite(observed) & (counts > 2)
-        middle, spread = replicated.mean(axis=0).filled(0), replicated.std(axis=0, ddof=1).filled(0)
+        mean = replicated.mean(axis=0).filled(0)
+        sd = replicated.std(axis=0, ddof=1).filled(0)
+
+        # Student's interval for one further value: t(n − 1, 1 − α / 2m) · s · √(1 + 1 / n), for m checks.
         quantile = scipy.special.stdtrit(np.maximum(counts - 1, 1), 1 - _FALSE_ALARMS / 2 / max(usable.sum(), 1))
-        luck = quantile * spread * np.sqrt(1 + 1 / np.maximum(counts, 1))
+        margin = quantile * sd * np.sqrt(1 + 1 / np.maximum(counts, 1))
         # A rare event, such as one fall, lies further out than a bell curve allows.
-        luck = np.maximum(luck, np.quantile(abs(replicated - middle).filled(0), _RARE, axis=0))
-        reach = np.hypot(luck, 1)
-        value, typical, low, high = map(self.scale.undo, (observed, middle, middle - reach, middle + reach))
+        margin = np.maximum(margin, np.quantile(abs(replicated - mean).filled(0), _RARE, axis=0))
+        half_width = np.hypot(margin, 1)
+
+        value, typical, low, high = map(self.scale.undo, (observed, mean, mean - half_width, mean + half_width))
         never_negative = ~(plays < 0).any(axis=(0, 1)) & ~(value < 0)
         low = np.where(never_negative, np.maximum(low, 0), low)
         of_a_whole = np.array([each.unit == "share" for each in self.statistics]) & (np.fmax(value, typical) <= 1)
         high = np.where(of_a_whole, np.minimum(high, 1), high)
-        columns = (value, typical, low, high, (observed - middle) / reach, luck > _VAGUE)
+        columns = (value, typical, low, high, (observed - mean) / half_width, margin > _VAGUE)
         return [
             Check(self.statistics[n], *(column[n].item() for column in columns))
             for n in np.flatnonzero(usable).tolist()

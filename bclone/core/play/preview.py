@@ -1,52 +1,53 @@
-"""A preview for any game: let the player play a level many times, and count what happens."""
+"""How would this player do on that level?"""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from statistics import median
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy
-from numpy.typing import NDArray
 
-from bclone.core.clones.opening import Clone
-from bclone.core.clones.resolving import AgentLike, find_clone
+from bclone.core.clones.clone import Clone
+from bclone.core.clones.resolving import AgentLike, find_clones
 from bclone.core.contract.domain import Domain
+from bclone.core.play.previewer import Outlook, median_length, previewer_of
 from bclone.core.play.simulation import check_runs
-from bclone.core.play.win_rates import MODEL_ERROR, draws_for, win_interval
+from bclone.core.play.win_rates import variance_between_draws, win_interval
 from bclone.core.seeds import derive
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
-_KEPT = 40
+RUNS = 400
+_MOST_NAMED = 4
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Forecast(NamedTuple):
+    """One clone's runs on one level, and how far they can be trusted."""
+
+    clone: Clone
+    results: Any
+    examples: list[Trace]
+    interval: tuple[float, float]
+    doubts: list[str]
+
+
+def preview(
+    agent: AgentLike,
+    level: Any,
+    params: Mapping[str, object] | None = None,
+    *,
+    domain: str | Domain | None = None,
+    runs: int = RUNS,
+    seed: int = 0,
+) -> Any:
+    """Predict play on a level of any game that can be won. The result is an `Outlook`, and on the board a `Preview`.
+
+    Args:
+        agent: A profile or its file, or the name of an agent or a preset. A folder of profiles gives their mean.
+        params: Values that replace the agent's own.
     """
-    Attributes:
-        win_interval: 90%, from the luck of the runs, the uncertainty of the fit, and doubt about the model.
-        median_length: In `unit`, of the runs that were won, or of all if none was.
-        tallies: Such as `picks up` or `gives up`: for each thing or place, the share of runs.
-        examples: The first few runs.
-    """
-
-    player: str
-    simulated: bool
-    level: str
-    runs: int
-    win_rate: float
-    win_interval: tuple[float, float]
-    median_length: float
-    unit: str
-    tallies: dict[str, dict[str, float]]
-    examples: list[Trace] = field(repr=False, compare=False)
-    warnings: list[str] = field(default_factory=list)
-
-    def summary(self) -> dict[str, Any]:
-        """Plain values for JSON."""
-        return {key: value for key, value in vars(self).items() if key != "examples"}
+    clones = find_clones(agent, domain, params)
+    return predict(clones, clones[0].domain.load_level(level), runs, seed)
 
 
 def outlook(
@@ -55,58 +56,76 @@ def outlook(
     params: Mapping[str, object] | None = None,
     *,
     domain: str | Domain | None = None,
-    runs: int = 400,
+    runs: int = RUNS,
     seed: int = 0,
 ) -> Outlook:
-    """Predict play on a level of any game that can be won. For the board, `preview` is faster and says more.
-
-    Args:
-        agent: A profile or its file, or the name of an agent or a preset.
-        params: Values that replace the agent's own.
-    """
-    return foresee(find_clone(agent, domain, params), level, runs, seed)
+    """The part of `preview` that all games share, with the level's name as its `level`."""
+    found = preview(agent, level, params, domain=domain, runs=runs, seed=seed)
+    shared = {each.name: getattr(found, each.name) for each in fields(Outlook)}
+    return Outlook(**shared | {"level": getattr(found.level, "name", found.level)})
 
 
-def foresee(clone: Clone, level: Any, runs: int, seed: int) -> Outlook:
-    check_runs(runs)
-    domain, wins = clone.posterior.domain, np.zeros(runs, bool)
-    draws = clone.posterior.draws[: draws_for(runs, len(clone.posterior.draws))]
-    loaded, examples, lengths = domain.load_level(level), list[Trace](), defaultdict[bool, list[float]](list)
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for index in range(runs):
-        _, agent, params = draws[index % len(draws)]
-        trace = domain.play(agent, params, loaded, derive(seed, "preview", index), domain.engines[-1])
-        if "outcome" not in trace.meta:
-            raise InputError(f"a game of '{domain.name}' is not won or lost, so it has no preview. Use simulate.")
-        examples += [trace] * (index < _KEPT)
-        wins[index] = won = domain.won(trace)
-        lengths[won].append(trace.seconds)
-        for label, things in domain.tally(trace).items():
-            counts[label].update(things)
-    # More runs of an agent with no luck only repeat themselves, if the level has none either.
-    repeats = not any(draw.agent.random for draw in draws) and len({domain.task(each) for each in examples}) == 1
-    return Outlook(
-        player=clone.name,
-        simulated=clone.simulated,
-        level=getattr(loaded, "name", str(level)),
+def predict(clones: Sequence[Clone], level: Any, runs: int, seed: int) -> Any:
+    """The mean of one clone or several, each of which plays a loaded level `runs` times."""
+    game = clones[0].domain
+    if other := next((clone.domain.name for clone in clones if clone.domain.name != game.name), None):
+        raise InputError(f"these players are of two games, '{game.name}' and '{other}'.")
+    forecasts = [forecast(clone, level, runs, seed) for clone in clones]
+    results = [each.results for each in forecasts]
+    common = Outlook(
+        player=", ".join(clone.name for clone in clones) if len(clones) <= _MOST_NAMED else f"{len(clones)} players",
+        simulated=any(clone.simulated for clone in clones),
+        level=getattr(level, "name", str(level)),
         runs=runs,
-        win_rate=float(wins.mean()),
-        win_interval=_interval(
-            wins[: len(draws)] if repeats else wins, len(draws), repeats, MODEL_ERROR if clone.fitted else 0.0
-        ),
-        median_length=median(lengths[True] or lengths[False]),
-        unit=domain.unit,
-        tallies={
-            label: {thing: count / runs for thing, count in own.most_common()} for label, own in counts.items() if own
-        },
-        examples=examples,
-        warnings=list(clone.notes),
+        win_rate=float(np.mean([each.wins for each in results])),
+        win_interval=mean_interval(forecasts),
+        median_length=median_length(results),
+        unit=game.unit,
+        tallies={},
+        examples=forecasts[0].examples,
+        warnings=doubts_by_name(forecasts),
     )
+    return previewer_of(game).detailed(common, level, results)
 
 
-def _interval(wins: NDArray[np.bool_], draws: int, repeats: bool, model_error: float) -> tuple[float, float]:
-    rate = float(wins.mean())
-    if draws > 1 or model_error:
-        return win_interval(wins, draws, model_error)
-    low, high = scipy.stats.binomtest(int(wins.sum()), len(wins)).proportion_ci(0.9, "wilson")
-    return (rate, rate) if repeats else (min(float(low), rate), max(float(high), rate))
+def forecast(clone: Clone, level: Any, runs: int, seed: int) -> Forecast:
+    """Let a clone play a loaded level, and find the interval of its win rate and the doubts that go with it."""
+    check_runs(runs)
+    previewer, seed = previewer_of(clone.domain), derive(seed, "preview")
+    results = previewer.play(clone, level, runs, seed)
+    examples = previewer.examples(clone, level, results, seed)
+    unseen = previewer.beyond_recordings(clone, examples)
+    rate = float(results.wins.mean())
+
+    if clone.alternatives:
+        others = previewer.play(clone.alternatives, level, runs, seed).wins
+        fit_variance = variance_between_draws(clone.alternatives, others) + float(others.mean() - rate) ** 2
+    else:
+        fit_variance = previewer.share_of_calibrated_variance * variance_between_draws(clone, results.wins)
+    model_error = previewer.model_error(clone, bool(unseen)) if clone.fitted else 0.0
+    certain = not (fit_variance or model_error) and previewer.always_alike(clone, examples)
+    interval = (rate, rate) if certain else win_interval(results.wins, fit_variance, model_error)
+    return Forecast(clone, results, examples, interval, list(_doubts(clone, unseen)))
+
+
+def mean_interval(forecasts: Sequence[Forecast]) -> tuple[float, float]:
+    """Of several clones' mean win rate. They share their models, and so their errors, which do not average out."""
+    low, high = np.mean([each.interval for each in forecasts], axis=0).tolist()
+    return low, high
+
+
+def doubts_by_name(forecasts: Sequence[Forecast]) -> list[str]:
+    """Each doubt once. Among several clones, it begins with the names of those that it is about."""
+    names = defaultdict(list)
+    for each in forecasts:
+        for doubt in each.doubts:
+            names[doubt].append(each.clone.name)
+    return [doubt if len(forecasts) == 1 else f"{', '.join(own)}: {doubt}" for doubt, own in names.items()]
+
+
+def _doubts(clone: Clone, unseen: Sequence[str]) -> Iterator[str]:
+    yield from clone.doubts
+    if clone.profile and len(clone.draws) == 1 and not clone.alternatives:
+        yield "The profile holds no refits, so the interval leaves out the uncertainty of the fit."
+    if unseen:
+        yield f"The recordings never showed {'; '.join(unseen)}. There the prediction is a guess."

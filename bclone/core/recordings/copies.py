@@ -11,13 +11,13 @@ from bclone.traces.trace import Floats, Trace, blind
 _ROUNDING = 1e-3
 
 
-def originals(traces: Sequence[Trace]) -> list[int]:
-    """For each trace, the index of the first with its content. Metadata and the clock's start do not count."""
+def originals(traces: Sequence[Trace], tasks: Sequence[Hashable]) -> list[int]:
+    """For each trace, the index of the first with its content and task. Other metadata and the start do not count."""
     runs, found = [blind(trace) for trace in traces], []
     # The means rule out nearly every pair at once, which matters for hundreds of runs of one length.
     alike: dict[Hashable, dict[int, Floats]] = defaultdict(dict)
     for index, run in enumerate(runs):
-        table, means = _table(run), alike[len(run), frozenset(run.columns)]
+        table, means = _table(run), alike[len(run), frozenset(run.columns), tasks[index]]
         mean, slack = table.mean(axis=0), _ROUNDING * np.ptp(table, axis=0) + 1e-9
         near = (np.abs(np.reshape(list(means.values()), (-1, len(mean))) - mean) <= slack).all(axis=1)
         same = (

@@ -1,41 +1,105 @@
-"""Recordings from files, read as their game reads them."""
+"""Recordings are loaded, labelled and screened here, whichever command asks."""
 
 import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
-from bclone.core.clones.profile import Profile, load_profile
+from bclone.core.contract.concerns import Concern
 from bclone.core.contract.domain import Domain
-from bclone.core.contract.registry import get_domain
+from bclone.core.contract.parts.measuring import Measuring
+from bclone.core.contract.registry import domain_of, get_domain
+from bclone.core.recordings.screening import screen
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces, load
-from bclone.traces.trace import Trace
+from bclone.traces.trace import Trace, blind
+
+T = TypeVar("T")
+R = TypeVar("R")
+_LEAST_ORDINARY = 2
 
 
-def recordings_for(
-    traces: Traces, domain: str | Domain | None, agent: object = None, *, skip_bad: bool = False
-) -> list[Trace]:
-    """The game is the one that is named, or else that of an agent which is a profile."""
-    if hasattr(traces, "to_csv"):
+@dataclass(frozen=True)
+class Recordings:
+    """Runs of one game that have been through the door."""
+
+    domain: Domain
+    #: The runs that count, as they were read.
+    given: list[Trace]
+    #: The same runs, checked by the game, mended, and without anything about a simulated teacher.
+    prepared: list[Trace]
+    concerns: list[Concern]
+
+    @property
+    def ordinary(self) -> list[Trace]:
+        """The prepared runs that a model answers for: all but tests of the player, unless that leaves too few."""
+        if not isinstance(self.domain, Measuring):
+            return self.prepared
+        others = [run for run in self.prepared if not self.domain.is_measuring(run)]
+        return others if len(others) >= _LEAST_ORDINARY else self.prepared
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether no clone of them can be called good."""
+        return any(concern.serious for concern in self.concerns)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [concern.text for concern in self.concerns]
+
+
+def open_recordings(
+    source: Traces | Recordings,
+    domain: str | Domain | None = None,
+    level: Any = None,
+    *,
+    skip_bad: bool = False,
+    warn: bool = True,
+) -> Recordings:
+    """Load, label and screen recordings. Those that have been through already pass as they are.
+
+    Args:
+        domain: By default the game that the recordings name.
+        level: Replaces the level that they name.
+        skip_bad: Go on without files that cannot be read, or are no run of the game.
+        warn: Whether each concern is raised as an `InputWarning` too.
+    """
+    if isinstance(source, Recordings):
+        return source
+    labelled = _each_usable(read_recordings(source, domain, skip_bad), lambda run: domain_of([run], domain), skip_bad)
+    game = domain_of([run for run, _ in labelled], domain)
+    loaded_level = None if level is None else game.load_level(level)
+    pairs = _each_usable([run for run, _ in labelled], lambda run: game.prepare(blind(run), loaded_level), skip_bad)
+    traces = [trace for trace, _ in pairs]
+    counted, concerns, already_warned = screen(game, traces, [run for _, run in pairs])
+    for concern in concerns:
+        if warn and concern not in already_warned:
+            warnings.warn(concern.text, InputWarning, stacklevel=3)
+    return Recordings(game, [traces[place] for place in counted], list(counted.values()), concerns)
+
+
+def read_recordings(source: Traces, domain: str | Domain | None = None, skip_bad: bool = False) -> list[Trace]:
+    """The door's first step: read files and folders as their game does."""
+    if hasattr(source, "to_csv"):
         raise InputError("recordings are traces, files or folders. Save this table with to_csv, and give its file.")
-    items = [traces] if isinstance(traces, Trace | str | Path) else list(traces)
-    has_files = not all(isinstance(item, Trace) for item in items)
-    named = (domain or domain_in(agent)) if has_files else None
-    if named is None or type(game := get_domain(named)).load_recordings is Domain.load_recordings:
+    items = [source] if isinstance(source, Trace | str | Path) else list(source)
+    if domain is None or type(game := get_domain(domain)).load_recordings is Domain.load_recordings:
         return load(items, skip_bad=skip_bad)
-    loaded, errors = [], []
+    read = _each_usable(items, lambda item: [item] if isinstance(item, Trace) else game.load_recordings(item), skip_bad)
+    return load([run for _, runs in read for run in runs])
+
+
+def _each_usable(items: Iterable[T], work: Callable[[T], R], skip_bad: bool) -> Sequence[tuple[T, R]]:
+    usable, errors = [], []
     for item in items:
         try:
-            loaded += [item] if isinstance(item, Trace) else game.load_recordings(item)
+            usable.append((item, work(item)))
         except InputError as error:
             errors.append(error)
-    if errors and not (skip_bad and loaded):
-        raise errors[0]
+    if errors and not (skip_bad and usable):
+        hint = " --skip-bad goes on with the rest." if usable else ""
+        raise InputError(errors[0].problem + hint, errors[0].file, errors[0].line)
     for skipped in errors:
-        warnings.warn(f"Skipped {skipped}", InputWarning, stacklevel=3)
-    return load(loaded)
-
-
-def domain_in(agent: object) -> str | None:
-    if isinstance(agent, str | Path) and Path(agent).suffix in (".json", ".toml"):
-        agent = load_profile(agent)
-    return agent.domain if isinstance(agent, Profile) else None
+        warnings.warn(f"Skipped {skipped}", InputWarning, stacklevel=4)
+    return usable

@@ -1,62 +1,45 @@
-"""Before a fit or a check: which recordings count, and what is amiss with them."""
+"""Which recordings count, and what is amiss with them."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
 
 from bclone.core.contract.concerns import Concern, listed, runs_named
-from bclone.core.contract.domain import Domain, prepare
-from bclone.core.contract.parts.outcomes import CONDITION
+from bclone.core.contract.domain import Domain
+from bclone.core.contract.parts.reading import CONDITION
 from bclone.core.recordings.copies import originals
-from bclone.traces.errors import InputWarning
 from bclone.traces.trace import SIMULATED, Trace
-
-__all__ = ["PLAYER_CODE", "Concern", "ordinary", "screen"]
 
 #: Anything else in a trace's `player` line may be a name or a path, and stays out of a profile.
 PLAYER_CODE = re.compile(r"[\w.-]{1,32}")
 
-_LEAST_ORDINARY = 2
-
 
 def screen(
-    domain: Domain, traces: Sequence[Trace], level: Any, *, repeats_expected: bool = False
-) -> tuple[list[Trace], list[Trace], list[Concern]]:
-    """The given traces that count, the same prepared and mended, and the concerns. Each is also warned of.
+    domain: Domain, traces: Sequence[Trace], prepared: Sequence[Trace]
+) -> tuple[dict[int, Trace], list[Concern], Sequence[Concern]]:
+    """The prepared runs that count, mended and under their places; all concerns; and those already warned of.
 
-    A concern numbers the runs from 1, in the order given. Copies are kept if `repeats_expected`, as they are of an
-    agent with no randomness.
+    A concern numbers the runs from 1, in the order given.
     """
-    firsts = list(range(len(traces))) if repeats_expected or domain.may_repeat() else originals(traces)
-    given = {index + 1: trace for index, trace in enumerate(traces) if firsts[index] == index}
-    prepared = dict(zip(given, prepare(domain, list(given.values()), level), strict=True))
-    examined = domain.examine(prepared)
+    firsts = list(range(len(traces))) if domain.may_repeat() else originals(traces, list(map(domain.task, prepared)))
+    counted = {index + 1: run for index, run in enumerate(prepared) if firsts[index] == index}
+    given = [traces[number - 1] for number in counted]
+    examined = domain.examine(counted)
     concerns = [
-        *_several_players(given.values()),
+        *_several_players(given),
         *_copies(traces, firsts),
-        *_mixed_setups(list(given.values()), domain.setup),
+        *_mixed_setups(given, domain.setup),
         *examined.concerns,
-        *_broken_off(domain, prepared),
+        *_broken_off(domain, counted),
     ]
-    for concern in concerns:
-        if concern not in examined.warned:
-            warnings.warn(concern.text, InputWarning, stacklevel=2)
-    return list(given.values()), [examined.mended.get(number, run) for number, run in prepared.items()], concerns
-
-
-def ordinary(domain: Domain, prepared: Sequence[Trace]) -> list[Trace]:
-    """The runs that a model answers for: all but the measuring ones, unless that leaves too few."""
-    others = [run for run in prepared if not domain.is_measuring(run)]
-    return others if len(others) >= _LEAST_ORDINARY else list(prepared)
+    return {number - 1: examined.mended.get(number, run) for number, run in counted.items()}, concerns, examined.warned
 
 
 def _several_players(traces: Iterable[Trace]) -> Iterator[Concern]:
     codes = sorted({code for trace in traces if (code := trace.meta.get("player"))})
     if len(codes) > 1:
         yield Concern(
-            f"The runs are of {len(codes)} players ({_shown(codes, PLAYER_CODE)}), and a clone of them all is like "
-            "none of them. Fit each player apart.",
+            f"The runs are of {len(codes)} players ({_shown(codes, PLAYER_CODE)}), and together they are like "
+            "none of them. Give each player's runs apart.",
             serious=True,
         )
 
@@ -79,7 +62,7 @@ def _mixed_setups(traces: Sequence[Trace], keys: Sequence[str]) -> Iterator[Conc
     for key in keys:
         values = list(dict.fromkeys(trace.meta.get(key) or "not noted" for trace in traces))
         if len(values) > 1:
-            yield Concern(f"The runs differ in {key} ({_shown(values, CONDITION)}). Fit each kind apart.", False)
+            yield Concern(f"The runs differ in {key} ({_shown(values, CONDITION)}). Give each kind apart.", False)
 
 
 def _broken_off(domain: Domain, runs: Mapping[int, Trace]) -> Iterator[Concern]:

@@ -13,8 +13,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from bclone.core.contract.domain import prepare
-from bclone.core.contract.registry import domain_of
+from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.games.balance.domain import Balance
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
@@ -24,7 +23,7 @@ from bclone.physics.balance.states import States, states_of
 from bclone.physics.compiler.compiled import kernel
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.errors import InputError
-from bclone.traces.storage import Traces, load
+from bclone.traces.storage import Traces
 
 _SPAN_STEPS = round(0.2 * RATE)
 _LEAST_FLIGHTS, _LEAST_BOUNCES = 10, 5
@@ -68,10 +67,9 @@ class _Rows:
         return replace(self, tilts=np.interp(steps + lead * RATE, steps, self.tilts))
 
 
-def calibrate(traces: Traces, level: Level | str | Path | None = None) -> Calibration:
+def calibrate(traces: Traces | Recordings, level: Level | str | Path | None = None) -> Calibration:
     """Fit a level's acceleration, damping, restitution and ball size to recordings with tilt."""
-    loaded = load(traces)
-    recordings = prepare(domain_of(loaded, Balance.name), loaded, level)
+    recordings = open_recordings(traces, Balance.name, level).prepared
     maze = level_of(recordings[0])
     for recording in recordings:
         recording.stack(TILT)

@@ -9,15 +9,17 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.controller import Controller
 from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.controllers.parameters import Params
-from bclone.core.contract.concerns import Examined, Measured
+from bclone.core.contract.concerns import Examined
 from bclone.core.contract.domain import Domain
-from bclone.core.contract.game import Ending
+from bclone.core.contract.parts.batches import Ending
 from bclone.core.contract.parts.checking import Replicator
-from bclone.core.contract.parts.outcomes import Circumstances, shared_conditions
+from bclone.core.contract.parts.measuring import Measured
+from bclone.core.contract.parts.reading import Circumstances, shared_conditions
 from bclone.core.contract.registry import installed_agents
 from bclone.core.contract.statistic import Statistic
 from bclone.games.balance.examining import examine_runs
 from bclone.games.balance.experience import experience_of
+from bclone.games.balance.preview import BoardPreviewer
 from bclone.games.balance.replication import build_replicator, measure_recording
 from bclone.games.balance.rollouts import ENGINES, play_many, roll_out, starts_of
 from bclone.games.balance.run_statistics import STATISTICS
@@ -53,6 +55,7 @@ class Balance(Domain):
     replicates = 160
     runs_at_once = 128
     setup = _SETUP
+    previewer = BoardPreviewer()
 
     def __init__(self) -> None:
         self.agents = installed_agents(self.name, "cascade", "human", "flexible")

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bclone.controllers.balance.route import PLAIN, plan, route_settings, style_of, waypoint_cell
-from bclone.controllers.balance.terrain import terrain_of
-from bclone.core.contract.domain import Player
+from bclone.controllers.balance.terrain import Terrain, terrain_of
+from bclone.core.clones.clone import Clone
 from bclone.physics.balance.level import Cell, Level
 
 
@@ -22,16 +22,22 @@ class Way(NamedTuple):
         return math.fsum(math.dist(a, b) for a, b in pairwise(self.waypoints))
 
 
-def find_way(level: Level, player: Player | None, start: Cell | None = None, goal: Cell | None = None) -> Way:
-    """The player's way. With no player, the shortest one over eight neighbours, not straightened."""
+def find_way(level: Level, clone: Clone | None, start: Cell | None = None, goal: Cell | None = None) -> Way:
+    """The way that most of a clone's draws plan. With no clone, the shortest one over eight neighbours, not straightened."""
     if start is not None and start == goal:
         level.check_open(start)
         return Way([start], [start])
     level = level.with_ends(start, goal)
     terrain = terrain_of(level)
-    style = PLAIN
-    if player:
-        style = style_of(route_settings(player.agent.space, player.agent.space.numbers(player.params))[0])
+    if clone is None:
+        cells = _way_in(terrain, PLAIN).cells
+        return Way(cells, cells)
+    styles = [style_of(route_settings(agent.space, agent.space.numbers(params))[0]) for _, agent, params in clone.draws]
+    ways = [_way_in(terrain, style) for style in styles]
+    return max(ways, key=ways.count)
+
+
+def _way_in(terrain: Terrain, style: Any) -> Way:
     route = plan(terrain, style)
 
     def walk(onward: Callable[[int], int]) -> list[Cell]:
@@ -42,4 +48,4 @@ def find_way(level: Level, player: Player | None, start: Cell | None = None, goa
         return [(cell % terrain.width - 1, cell // terrain.width - 1) for cell in path]
 
     cells = walk(lambda cell: int(route.onward[cell]))
-    return Way(cells, walk(lambda cell: waypoint_cell(route, cell)) if player else cells)
+    return Way(cells, walk(lambda cell: waypoint_cell(route, cell)))

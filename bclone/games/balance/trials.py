@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.controllers.agent import Agent
-from bclone.core.threads import Crew
+from bclone.core.clones.clone import Batch, Clone
+from bclone.core.play.win_rates import draws_for
+from bclone.core.threads import ThreadPool
 from bclone.games.balance.rollouts import Rolled, roll_out, run_of, starts_of
 from bclone.physics.balance.board import DT, WON, Board, board_of
 from bclone.physics.balance.level import Level
@@ -37,11 +38,6 @@ class Trials(NamedTuple):
         return self.outcomes == WON
 
     @property
-    def median_seconds(self) -> float:
-        """Of the runs that were won, or of all if none was."""
-        return round(float(np.median(self.seconds[self.wins] if self.wins.any() else self.seconds)), 2)
-
-    @property
     def demand(self) -> Floats:
         """Each direction's share of the lean."""
         return self.lean.sum(axis=0) / max(self.lean.sum(), 1e-12)
@@ -53,43 +49,32 @@ def joined(trials: Sequence[Trials]) -> Trials:
     return Trials(*map(np.concatenate, (outcomes, seconds, ends, lean)), np.sum(heat, axis=0))  # type: ignore[call-arg]
 
 
-class Team(NamedTuple):
-    """The draws of one model."""
-
-    agent: Agent
-    #: Shape (draws, parameters).
-    numbers: Floats
-    #: Their places among the draws of all models.
-    places: NDArray[np.int64]
-
-
-def run_trials(level: Level, teams: Sequence[Team], runs: int, seed: int, barred: Vector = 0j) -> Trials:
-    """`barred` is a direction in which the player cannot lean at all."""
+def run_trials(clone: Clone, level: Level, runs: int, seed: int, barred: Vector = 0j) -> Trials:
+    """Let the clone's draws take turns. `barred` is a direction in which the player cannot lean at all."""
     fineness = max(_HEAT_SIDE // max(level.grid.shape), 1)
     heat = np.zeros(np.multiply(level.grid.shape, fineness))
     trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
-    draws = sum(len(team.places) for team in teams)
-    pieces = []
-    for team in teams:
-        numbers = team.places[:, None] + np.arange(0, runs, draws)
-        rows, _ = np.nonzero(numbers < runs)
-        own = numbers[numbers < runs]
+    draws, pieces = draws_for(clone, runs), []
+    for batch in clone.batches:
+        turns = ((batch.places - clone.first_turn(seed)) % len(clone.draws))[:, None]
+        numbers = turns + np.arange(0, runs, draws)
+        played = (turns < draws) & (numbers < runs)
+        rows, own = np.nonzero(played)[0], numbers[played]
         pieces += [
-            (team, rows[n : n + _RUNS_A_PIECE], own[n : n + _RUNS_A_PIECE]) for n in range(0, len(own), _RUNS_A_PIECE)
+            (batch, rows[n : n + _RUNS_A_PIECE], own[n : n + _RUNS_A_PIECE]) for n in range(0, len(own), _RUNS_A_PIECE)
         ]
 
-    def play(piece: tuple[Team, NDArray[np.int64], NDArray[np.int64]]) -> NDArray[np.int64]:
-        team, rows, own = piece
-        starts, steps = (
-            starts_of(rows - rows[0], branches(seed, own), level.centre(level.start)),
-            np.zeros(heat.shape, np.int64),
-        )
-        for done, rolled, _ in roll_out(team.agent, level, team.numbers[rows[0] : rows[-1] + 1], starts, barred=barred):
+    def play(piece: tuple[Batch, NDArray[np.int64], NDArray[np.int64]]) -> NDArray[np.int64]:
+        batch, rows, own = piece
+        used, candidates = np.unique(rows, return_inverse=True)
+        starts = starts_of(candidates, branches(seed, own), level.centre(level.start))
+        steps = np.zeros(heat.shape, np.int64)
+        for done, rolled, _ in roll_out(batch.agent, level, batch.numbers[used], starts, barred=barred):
             _tally(board_of(level), rolled, own[done], trials, steps)
         return steps
 
-    with Crew(None) as crew:
-        heat += DT * sum((crew.map if runs > _RUNS_A_PIECE else map)(play, pieces))
+    with ThreadPool(None) as threads:
+        heat += DT * sum((threads.map if runs > _RUNS_A_PIECE else map)(play, pieces))
     return trials
 
 

@@ -56,7 +56,6 @@ class GymDomain(Domain):
         names: Of the observations, for the built-in model's parameters and for the columns of a table.
     """
 
-    runs_policies = True
     replicates = 12
     runs_at_once = SIDE_BY_SIDE
     compiled = False

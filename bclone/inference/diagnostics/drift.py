@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Clone
+from bclone.core.play.simulation import rehearsals
 from bclone.core.seeds import derive
 from bclone.traces.trace import Trace
 
@@ -24,15 +25,15 @@ class Trend(NamedTuple):
     p_value: float
 
 
-def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Trend | None:
-    """A trend in the domain's measure of a run. The clone is the yardstick, so harder levels are no trend."""
-    domain, agent, params = clone
+def find_drift(clone: Clone, recordings: Sequence[Trace], seed: int) -> Trend | None:
+    """Find a trend in the domain's measure of a run. The clone is the yardstick, so harder levels are none."""
+    domain = clone.domain
     order, levels = [], []
     expected: dict[object, list[float]] = {}
     for index, run in enumerate(recordings):
         if (task := domain.task(run)) not in expected:
             seeds = (derive(seed, "drift", play) for play in range(_PLAYS))
-            plays = (domain.performance(domain.rehearse(agent, params, run, each)) for each in seeds)
+            plays = map(domain.performance, rehearsals(clone, run, seeds))
             expected[task] = [value for value in plays if value]
         if (value := domain.performance(run)) and expected[task]:
             order.append(index)
@@ -41,8 +42,8 @@ def find_drift(clone: Player, recordings: Sequence[Trace], seed: int) -> Trend |
         return None
     # A steady trend, or a step between the halves. The two tests mostly agree, so they cost less than double.
     step = scipy.stats.mannwhitneyu(levels[: len(levels) // 2], levels[len(levels) // 2 :])
-    chance = min(1.5 * float(scipy.stats.kendalltau(order, levels).pvalue), 1.5 * float(step.pvalue), 1.0)
+    p_value = min(1.5 * float(scipy.stats.kendalltau(order, levels).pvalue), 1.5 * float(step.pvalue), 1.0)
     factor = math.exp(scipy.stats.theilslopes(levels, order).slope * (order[-1] - order[0]))
-    if chance >= _SIGNIFICANCE or max(factor, 1 / factor) < _NOTABLE_FACTOR:
+    if p_value >= _SIGNIFICANCE or max(factor, 1 / factor) < _NOTABLE_FACTOR:
         return None
-    return Trend(factor, chance)
+    return Trend(factor, p_value)

@@ -1,15 +1,16 @@
 """All the checks of a fit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from bclone.core.clones.clone import Clone, Draw
 from bclone.core.clones.profile import Checks
-from bclone.core.contract.domain import Player
 from bclone.core.play.evaluation import whole_run_errors
-from bclone.core.play.posterior_predictive import Check, Replication
+from bclone.core.play.posterior_predictive import Check, PosteriorPredictive
 from bclone.core.play.simulation import replay_all
-from bclone.core.threads import Crew
+from bclone.core.threads import ThreadPool
 from bclone.inference.diagnostics.drift import LEAST_RUNS_FOR_DRIFT, Trend, find_drift
 from bclone.inference.diagnostics.validation import LeftOut, measure_left_out
 from bclone.inference.planning.fit_plan import FitPlan
@@ -33,34 +34,45 @@ class Checked:
     of_parameters: list[Check] | None
 
 
-def check_fit(plan: FitPlan, inference: Inference, seed: int, crew: Crew) -> Checked:
-    clone, runs, validation = inference.posterior.best, list(plan.recordings), inference.validation
-    candidates = clone.params, plan.player.params, clone.agent.space.defaults
-    certain, of_clone, of_parameters = plan.settings.certainty and inference.stopped != "interrupted", None, None
-    replication = Replication(clone.domain, runs, plan.weights, crew) if certain else None
-    left_out = crew.alongside(measure_left_out, validation, runs, plan.left_out, seed) if validation else None
-    drift = crew.alongside(find_drift, clone, runs, seed) if certain else None
-    errors = crew.alongside(whole_run_errors, clone, runs, seed, *candidates)
-    gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
-    if replication:
-        players = inference.posterior.players
-        of_clone = replication.check(players, seed)
-        of_parameters = of_clone if players == [clone] else replication.check([clone], seed)
-    error, start_error, default_error = errors().mean(axis=1).tolist()
+def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPool) -> Checked:
+    """Hold a fitted clone against its recordings in every way that a profile reports."""
+    clone, first = inference
+    domain, agent, runs = clone.domain, plan.start.agent, list(plan.recordings)
+    first_alone = Clone.of(clone.best(agent.name))
+    certain = plan.settings.certainty and first.stopped != "interrupted"
+
+    def error_of(player: Clone) -> Callable[[], float]:
+        return threads.alongside(lambda: float(whole_run_errors(player, runs, seed).mean()))
+
+    left_out = None
+    if first.validation:
+        left_out = threads.alongside(measure_left_out, Clone.of(first.validation), runs, plan.left_out, seed)  # V
+    drift = threads.alongside(find_drift, first_alone, runs, seed) if certain else None  # V
+    error = error_of(first_alone)  # V
+    start_error = error_of(Clone.of(plan.start))
+    default_error = error_of(Clone.of(Draw(domain, agent, agent.space.defaults)))
+    engine_gap = _engine_gap(first_alone, runs[:_MOST_ENGINE_CHECKS], seed)  # V
+    of_clone = of_parameters = None
+    if certain:
+        predictive = PosteriorPredictive(domain, runs, plan.weights, threads)
+        of_clone = predictive.check(clone, seed)
+        of_parameters = of_clone if clone.draws == first_alone.draws else predictive.check(first_alone, seed)
     return Checked(
-        error,
-        Checks(engine=clone.domain.engines[0], engine_gap=gap, start_error=start_error, default_error=default_error),
+        error(),
+        Checks(
+            engine=domain.engines[0], engine_gap=engine_gap, start_error=start_error(), default_error=default_error()
+        ),
         left_out() if left_out else None,
         drift() if drift else None,
-        sum(clone.domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
+        sum(domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
         of_clone,
         of_parameters,
     )
 
 
-def _engine_gap(player: Player, recordings: list[Trace], seed: int) -> float:
-    domain = player.domain
+def _engine_gap(clone: Clone, recordings: list[Trace], seed: int) -> float:
+    domain = clone.domain
     if len(domain.engines) == 1:
         return 0.0
-    own, fast = (replay_all([player], recordings, seed, domain.engines[index]) for index in (0, -1))
+    own, fast = (replay_all(clone, recordings, seed, domain.engines[index]) for index in (0, -1))
     return float(np.mean([domain.distance(a, b, domain.verdict()) for a, b in zip(own, fast, strict=True)]))

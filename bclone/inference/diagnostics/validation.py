@@ -1,12 +1,13 @@
-"""How near the first model comes to some runs, when it is fitted without them."""
+"""How near a clone comes to some runs, when it is fitted without them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from statistics import mean
 
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Clone
 from bclone.core.play.evaluation import Evaluation, judge
+from bclone.core.play.simulation import rehearsals
 from bclone.core.seeds import derive
 from bclone.traces.trace import Trace
 
@@ -22,9 +23,9 @@ class LeftOut:
     clone_to_clone: float
 
 
-def measure_left_out(clone: Player, recordings: Sequence[Trace], left_out: Sequence[int], seed: int) -> LeftOut:
-    """`clone` was fitted without the runs in `left_out`."""
-    domain, agent, params = clone
+def measure_left_out(clone: Clone, recordings: Sequence[Trace], left_out: Sequence[int], seed: int) -> LeftOut:
+    """Judge a clone on the runs at the places `left_out`, which its fit did not see."""
+    domain = clone.domain
 
     def apart(a: Trace, b: Trace) -> float:
         return domain.distance(a, b, domain.verdict())
@@ -33,13 +34,12 @@ def measure_left_out(clone: Player, recordings: Sequence[Trace], left_out: Seque
     replayed = recordings[:_MOST_RUNS]
     shown = [index for index in left_out if index < _MOST_RUNS]
     plays = {
-        index: [
-            domain.rehearse(agent, params, replayed[index], derive(seed, f"spread {n}", index)) for n in range(_PLAYS)
-        ]
+        index: rehearsals(clone, replayed[index], [derive(seed, f"spread {n}", index) for n in range(_PLAYS)])
         for index in shown
     }
     if domain.scales_by_recordings:
         # `judge` took its scale from the left-out runs, and what it is compared with takes it from each pair.
+        agent = clone.leading.agent
         default_errors = [
             apart(run, domain.rehearse(agent, agent.space.defaults, run, derive(seed, "default", n)))
             for run, n in product([recordings[index] for index in shown], range(4))

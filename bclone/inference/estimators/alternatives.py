@@ -7,14 +7,14 @@ from bclone.inference.estimators.blocks import Blocks
 from bclone.inference.estimators.one_step_bootstrap import Scorer
 from bclone.traces.trace import Floats
 
-_LEAST_CHANCE = 0.025
+_LEAST_SHARE_OF_WINS = 0.025
 # A change that ruins two blocks and leaves the rest alone would win every resample that lacks those two.
 _MOST_WORSE = 0.05
 _SCAN = np.linspace(0, 1, 13)
 _NEARBY = np.array([-0.03, -0.01, -0.003, 0.003, 0.01, 0.03])
 _MIXES_AN_AXIS = 12
 # A default replaces a value when it does as well in at least this share of resamples.
-_DEFAULT_CHANCE = 0.4
+_DEFAULT_SHARE_OF_WINS = 0.4
 _ROUNDS, _FINALISTS = 2, 6
 
 
@@ -29,7 +29,7 @@ def best_alternative(score: Scorer, blocks: Blocks, best: Floats, default: Float
     for axis in range(len(best)):
         plainer = np.where(np.arange(len(best)) == axis, default, best)
         theirs = blocks.shares(score(plainer[None]))
-        if _near(theirs, best_shares)[0] and blocks.chance_of_winning(theirs, best_shares)[0] >= _DEFAULT_CHANCE:
+        if _near(theirs, best_shares)[0] and blocks.share_of_wins(theirs, best_shares)[0] >= _DEFAULT_SHARE_OF_WINS:
             best = plainer
     return best
 
@@ -42,7 +42,7 @@ def plausible_alternatives(
 
     def survivors(points: Floats) -> Floats:
         theirs = blocks.shares(score(points))
-        return points[_near(theirs, best_shares) & (blocks.chance_of_winning(theirs, best_shares) >= _LEAST_CHANCE)]
+        return points[_near(theirs, best_shares) & (blocks.share_of_wins(theirs, best_shares) >= _LEAST_SHARE_OF_WINS)]
 
     singles = [
         np.where(np.arange(len(best)) == axis, value, best)

@@ -39,7 +39,7 @@ class Blocks:
         """From scores of shape (candidates, parts) to shape (candidates, blocks). Each row sums to the fitness."""
         return np.add.reduceat(parts, self._firsts, axis=-1) / self.parts
 
-    def chance_of_winning(self, shares: Floats, rival: Floats) -> Floats:
+    def share_of_wins(self, shares: Floats, rival: Floats) -> Floats:
         """For each candidate, the share of resamples in which it scores no worse than the rival."""
         with np.errstate(invalid="ignore"):
             return ((shares - rival) @ (1 + self.weight_changes).T <= 1e-9 * abs(rival.sum())).mean(axis=-1)

@@ -1,7 +1,7 @@
-"""A fit's final values, with the spread that resampling gives them."""
+"""The estimator for any model: a search, and then refits of resampled recordings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from bclone.core.seeds import derive, stream
 from bclone.inference.estimators.alternatives import best_alternative, plausible_alternatives
 from bclone.inference.estimators.blocks import RESAMPLES, Blocks
 from bclone.inference.estimators.one_step_bootstrap import Scorer, descend, refit
+from bclone.inference.estimators.searching import SearchingEstimator, Uncertainty
+from bclone.inference.planning.fit_plan import FitPlan
 from bclone.inference.search.problem import Problem
 from bclone.traces.trace import Floats
 
@@ -23,26 +25,6 @@ _MORE_SAMPLES = 1.4
 _SAMPLED_RUNS = 9
 
 
-@dataclass
-class Uncertainty:
-    """All in the unit box, with one entry for each free parameter."""
-
-    best: Floats
-    low: Floats
-    high: Floats
-    #: Shape (resamples, axes).
-    draws: Floats
-    #: Changing it alone, to either end of its range, changes no score.
-    unused: NDArray[np.bool_]
-    #: `best`, with its smooth parameters refitted without the left-out runs. None if there was no such refit.
-    trained: Floats | None = None
-    #: How many independent draws the Markov chains are worth. None if the recordings were resampled.
-    effective_draws: float | None = None
-
-    def cover(self, axes: NDArray[np.int64], low: Floats, high: Floats) -> None:
-        self.low[axes], self.high[axes] = np.minimum(self.low[axes], low), np.maximum(self.high[axes], high)
-
-
 class _ResampledStage(NamedTuple):
     axes: NDArray[np.int64]
     objective: Objective
@@ -50,10 +32,18 @@ class _ResampledStage(NamedTuple):
     fitness: Fitness
 
 
-def refine(problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
+class BootstrapEstimator(SearchingEstimator):
+    def uncertainty(self, problem: Problem, stages: Sequence[Stage], plan: FitPlan, seed: int) -> Uncertainty:
+        return _resample(problem, stages, plan.settings.widening, seed, plan.left_out)
+
+    def refined(self, problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
+        return _refine(problem, stages, seed)
+
+
+def _refine(problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
     """Finish a random agent's search from the problem's start, on random numbers that it has not seen."""
     point, prior, rng = problem.start.copy(), problem.box_prior, stream(seed, "settling")
-    if not problem.player.agent.random or not (resampled := _resampled_stages(problem, stages, seed)):
+    if not problem.draw.agent.random or not (resampled := _resampled_stages(problem, stages, seed)):
         return point
     axes, objective, *_ = resampled[0]
     if len(smooth := axes[~problem.box.jumps[axes]]):
@@ -69,12 +59,13 @@ def _with_best_jumps(problem: Problem, stage: _ResampledStage, start: Floats, rn
     return point
 
 
-def find_uncertainty(
-    problem: Problem, stages: Sequence[Stage], widening: float, seed: int, left_out: Sequence[int] = ()
+def _resample(
+    problem: Problem, stages: Sequence[Stage], widening: float, seed: int, left_out: Sequence[int]
 ) -> Uncertainty:
     """The spread around the problem's start. For a random agent this also refines the start."""
-    rng, prior, random = stream(seed, "resampling"), problem.box_prior, problem.player.agent.random
-    count, resampled = len(problem.free), _resampled_stages(problem, stages, seed)
+    rng = stream(seed, "resampling")
+    prior, random, count = problem.box_prior, problem.draw.agent.random, len(problem.free)
+    resampled = _resampled_stages(problem, stages, seed)
     measured, unused = np.zeros((2, count), bool)
     affected = np.zeros(count, np.int64)
     best = _with_best_jumps(problem, resampled[0], problem.start, rng) if random and resampled else problem.start.copy()

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from bclone.core.contract.statistic import mean_over_runs
-from bclone.core.play.posterior_predictive import Replication
+from bclone.core.play.posterior_predictive import PosteriorPredictive
 from bclone.traces.trace import Floats
 
 # A run's statistics repeat each other, and count as about this many independent ones.
@@ -15,15 +15,15 @@ _RIDGE = 0.1
 _RESAMPLES = 1000
 
 
-def left_out_log_densities(plays: Floats, replication: Replication) -> Floats:
+def left_out_log_densities(plays: Floats, predictive: PosteriorPredictive) -> Floats:
     """Of each run, for a model that is calibrated on the other runs. `plays` has shape (draws, runs, statistics).
 
     Regressing a run's statistics on those of the others, over the draws, stands in for calibrating again.
     """
-    scale, densities = replication.scale, []
-    for run, recorded in enumerate(scale.apply(replication.observed)):
-        weights = replication.weights * (np.arange(len(replication.observed)) != run)[:, None]
-        seen, others = (scale.apply(mean_over_runs(each, weights)) for each in (replication.observed, plays))
+    scale, densities = predictive.scale, []
+    for run, recorded in enumerate(scale.apply(predictive.observed)):
+        weights = predictive.weights * (np.arange(len(predictive.observed)) != run)[:, None]
+        seen, others = (scale.apply(mean_over_runs(each, weights)) for each in (predictive.observed, plays))
         (centre, predictors), (mean, targets) = _centred(others), _centred(scale.apply(plays[:, run]))
         covariance = predictors.T @ predictors
         slopes = np.linalg.solve(covariance + np.diag(_RIDGE * covariance.diagonal() + 1), predictors.T @ targets)

@@ -20,8 +20,8 @@ def worthwhile_factors(
     seed: int,
 ) -> list[str]:
     """`training` starts at the plain fit of the runs that `unseen` does not hold."""
-    space, plain = training.player.agent.space, training.player.params
-    objective = unseen.objective(unseen.player.domain.yardstick(unseen.recordings), derive(seed, "stretches"))
+    space, plain = training.draw.agent.space, training.draw.params
+    objective = unseen.objective(unseen.draw.domain.yardstick(unseen.recordings), derive(seed, "stretches"))
     blocks = Blocks(objective.runs, stream(seed, "stretches"))
     kept = []
     for name, factors in candidates.items():
@@ -29,6 +29,6 @@ def worthwhile_factors(
         # Both sides get the same further search, or the variation would be credited with it.
         fits = [search(training.narrowed(free=free)) if free else plain for free in (base, base + factors)]
         without, varied = blocks.shares(objective.score(np.array([space.numbers(each) for each in fits])))
-        if blocks.chance_of_winning(without[None], varied)[0] <= 1 - _SURE:
+        if blocks.share_of_wins(without[None], varied)[0] <= 1 - _SURE:
             kept += factors
     return kept

@@ -8,7 +8,7 @@ import numpy as np
 
 from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
 from bclone.inference.planning.settings import Settings
 from bclone.inference.planning.usual_plan import plan_for
 from bclone.traces.errors import InputError, unknown
@@ -24,7 +24,7 @@ _BUDGET_BEFORE_NEWTON = 0.4
 @dataclass(frozen=True)
 class FitPlan:
     #: Its parameters are the start of the free ones, and the values of the rest.
-    player: Player
+    start: Draw
     recordings: Sequence[Trace]
     #: How much each recording counts.
     weights: Floats
@@ -40,36 +40,38 @@ class FitPlan:
     validation: "FitPlan | None" = None
     estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
     #: Of the free parameters, and of factors that a search leaves alone.
-    leeway: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    prior_inflation: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     #: Of further models that are estimated directly, and join this one in the clone.
     companions: Sequence["FitPlan"] = ()
     #: Whether the search plays whole runs as it goes, for its learning curve and its stopping rules.
     watched: bool = True
 
 
-def make_plan(
-    player: Player, recordings: Sequence[Trace], free: Sequence[str], settings: Settings, warm: bool
-) -> FitPlan:
+def make_plan(start: Draw, recordings: Sequence[Trace], free: Sequence[str], settings: Settings, warm: bool) -> FitPlan:
     """`warm` says that the search starts near its end."""
     if not free:
         raise InputError("no parameter is free, so there is nothing to fit.")
-    weights, factors = settings.weights(len(recordings)), _factors(player, settings.vary)
-    movable = {*free, *(player.agent.space.keys() - player.agent.space.main)}
+    weights, factors = settings.weights(len(recordings)), _factors(start, settings.vary)
+    movable = {*free, *(start.agent.space.keys() - start.agent.space.main)}
 
     def on_runs(places: list[int]) -> FitPlan:
         runs = [recordings[place] for place in places]
-        plan = plan_for(player.domain, player.agent, runs, slow_distance=callable(settings.distance))
+        plan = plan_for(start.domain, start.agent, runs, slow_distance=callable(settings.distance))
         if plan.estimate and not (recent := weights[places] >= _LEAST_ESTIMATED_WEIGHT * weights[places].max()).all():
             # A direct estimate takes no weights, so it leaves out the runs that hardly count.
-            plan = plan_for(player.domain, player.agent, list(compress(runs, recent)))
-        budget = settings.budget_for(player, len(free), plan.evaluations_a_parameter)
-        leeway = {name: spread for name, spread in plan.leeway.items() if name in movable and settings.certainty}
-        if leeway and player.agent.random and not settings.budget:
+            plan = plan_for(start.domain, start.agent, list(compress(runs, recent)))
+        budget = settings.budget_for(start, len(free), plan.evaluations_a_parameter)
+        prior_inflation = {
+            name: spread for name, spread in plan.leeway.items() if name in movable and settings.certainty
+        }
+        if prior_inflation and start.agent.random and not settings.budget:
             budget = round(_BUDGET_BEFORE_NEWTON * budget)
         own = settings.warmed(budget) if warm else settings
-        stages = own.stages(player, runs, plan.stages)
+        stages = own.stages(start, runs, plan.stages)
         search = stages, plan.starts, own.budget or budget, own, factors
-        return FitPlan(player, runs, weights[places], free, *search, estimate=plan.estimate, leeway=leeway)
+        return FitPlan(
+            start, runs, weights[places], free, *search, estimate=plan.estimate, prior_inflation=prior_inflation
+        )
 
     whole = on_runs(list(range(len(recordings))))
     left_out = runs_to_leave_out(len(recordings)) if settings.certainty and not whole.estimate else []
@@ -87,8 +89,8 @@ def runs_to_leave_out(count: int) -> list[int]:
     return list(range(1, count, 3))
 
 
-def _factors(player: Player, names: Sequence[str]) -> dict[str, list[str]]:
-    space = player.agent.space
+def _factors(start: Draw, names: Sequence[str]) -> dict[str, list[str]]:
+    space = start.agent.space
     known = dict.fromkeys(entry.varies for entry in space.values() if entry.varies)
     for name in names:
         if name not in known:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.fitness import LIKELIHOOD, Distance, Fitness, Stage, parse_signals
-from bclone.core.contract.domain import Domain, Player
+from bclone.core.clones.clone import Draw
+from bclone.core.contract.domain import Domain
 from bclone.inference.optimizers.optimizer import Optimizer
 from bclone.inference.optimizers.registry import OPTIMIZERS
 from bclone.inference.optimizers.stopping import Stopping
@@ -84,7 +85,7 @@ class Settings:
             key: getattr(value, "__name__", "custom") if callable(value) else value for key, value in vars(self).items()
         }
 
-    def budget_for(self, player: Player, free: int, each: int | None = None) -> int:
+    def budget_for(self, player: Draw, free: int, each: int | None = None) -> int:
         each = each or usual_budget(player.domain, player.agent, callable(self.distance))
         return self.budget or each * max(free, _LEAST_PARAMETERS)
 
@@ -98,9 +99,7 @@ class Settings:
         ages = np.arange(runs)[::-1]
         return np.maximum(0.5 ** (ages / self.recent), 1e-12) if self.recent else np.ones(runs)
 
-    def stages(
-        self, player: Player, recordings: Sequence[Trace], planned: Sequence[Stage] | None = None
-    ) -> list[Stage]:
+    def stages(self, player: Draw, recordings: Sequence[Trace], planned: Sequence[Stage] | None = None) -> list[Stage]:
         domain, agent, _ = player
         stages = list(plan_for(domain, agent, recordings).stages if planned is None else planned)
         if self.distance == LIKELIHOOD:

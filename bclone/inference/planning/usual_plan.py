@@ -12,7 +12,7 @@ _EVALUATIONS_A_PARAMETER, _EVALUATIONS_A_COSTLY_PARAMETER = 2000, 110
 
 def plan_for(domain: Domain, agent: Agent, recordings: Sequence[Trace], slow_distance: bool = False) -> Plan:
     budget = usual_budget(domain, agent, slow_distance)
-    usual = Plan(domain.stages(agent, recordings), domain.guesses(agent, recordings), budget)
+    usual = Plan(domain.stages(agent, recordings), [], budget)
     return agent.plan(recordings, usual) if agent.plan else usual
 
 

@@ -21,10 +21,10 @@ from bclone.traces.files import read_text, write_whole
 from bclone.traces.trace import Floats
 
 
-class Journal:
+class Checkpoint:
     """Without a path it remembers nothing, and only keeps the time."""
 
-    def __init__(self, path: Path | None, task: str, resume: bool) -> None:
+    def __init__(self, path: Path | None = None, task: str = "", resume: bool = False) -> None:
         """`task` describes everything that the scores depend on."""
         self._path = path
         self._saved: deque[tuple[int, float, Floats]] = deque()

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.parameters import Params
-from bclone.core.clones.clone import Prior
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
 from bclone.core.contract.parts.likelihoods import objective_of
-from bclone.core.threads import Crew
+from bclone.core.threads import ThreadPool
 from bclone.inference.optimizers.box import Box
-from bclone.inference.priors import BoxPrior
+from bclone.inference.priors import BoxPrior, Prior
 from bclone.traces.trace import Floats, Trace
 
 _GOLDEN_RATIO = 1.618
@@ -23,14 +22,14 @@ _GOLDEN_RATIO = 1.618
 
 @dataclass(frozen=True)
 class Problem:
-    """The player's parameters are the start of the free ones, and the values of the rest."""
+    """`draw` holds the start of the free ones, and the values of the rest."""
 
-    player: Player
+    draw: Draw
     recordings: Sequence[Trace]
     #: How much each recording counts.
     weights: Floats
     free: Sequence[str]
-    crew: Crew
+    threads: ThreadPool
     prior: Prior = field(default_factory=Prior)
 
     def narrowed(
@@ -38,9 +37,9 @@ class Problem:
     ) -> "Problem":
         """With only some of the runs, other free parameters, or another start."""
         kept = list(range(len(self.recordings)) if runs is None else runs)
-        player = self.player._replace(params=params or self.player.params)
+        draw = self.draw._replace(params=params or self.draw.params)
         recordings = [self.recordings[index] for index in kept]
-        return replace(self, player=player, recordings=recordings, weights=self.weights[kept], free=free or self.free)
+        return replace(self, draw=draw, recordings=recordings, weights=self.weights[kept], free=free or self.free)
 
     def sampled(self, count: int) -> "Problem":
         """With at most this many runs, from all through the visit and from as many tasks as can be.
@@ -51,21 +50,21 @@ class Problem:
         seen: Counter[object] = Counter()
         turns = {}
         for run in np.lexsort((scattered, -self.weights)).tolist():
-            seen[task := self.player.domain.task(self.recordings[run])] += 1
+            seen[task := self.draw.domain.task(self.recordings[run])] += 1
             turns[run] = seen[task]
         return self.narrowed(sorted(sorted(turns, key=turns.__getitem__)[:count]))
 
     @cached_property
     def box(self) -> Box:
-        return Box([self.player.agent.space[name] for name in self.free])
+        return Box([self.draw.agent.space[name] for name in self.free])
 
     @cached_property
     def start(self) -> Floats:
-        return self.point(self.player.params)
+        return self.point(self.draw.params)
 
     @cached_property
     def box_prior(self) -> BoxPrior:
-        space, spreads = self.player.agent.space, self.prior.spread
+        space, spreads = self.draw.agent.space, self.prior.spread
         shares = [
             spreads[name] / (space[name].high - space[name].low) if name in spreads else self.prior.usual_spread
             for name in self.free
@@ -84,13 +83,13 @@ class Problem:
         return points
 
     def point(self, params: Params) -> Floats:
-        return self.box.point(self.player.agent.space.numbers(params)[self._columns])
+        return self.box.point(self.draw.agent.space.numbers(params)[self._columns])
 
     def params(self, point: Floats) -> Params:
-        return self.player.agent.space.params(self.numbers(point[None])[0])
+        return self.draw.agent.space.params(self.numbers(point[None])[0])
 
     def objective(self, fitness: Fitness, seed: int) -> Objective:
-        return objective_of(self.player.domain, self.player.agent, self.recordings, fitness, seed)
+        return objective_of(self.draw.domain, self.draw.agent, self.recordings, fitness, seed)
 
     def parts(self, objective: Objective, points: Floats) -> Floats:
         """Weighted scores of shape (points, parts)."""
@@ -100,15 +99,15 @@ class Problem:
         places: dict[bytes, int] = {}
         same_as = [places.setdefault(row.tobytes(), place) for place, row in enumerate(batch)]
         distinct, inverse = np.unique(same_as, return_inverse=True)
-        return self.crew.share_rows(objective.score, batch[distinct])[inverse] * (weights / weights.mean())
+        return self.threads.share_rows(objective.score, batch[distinct])[inverse] * (weights / weights.mean())
 
     @cached_property
     def _columns(self) -> list[int]:
-        return [list(self.player.agent.space).index(name) for name in self.free]
+        return [list(self.draw.agent.space).index(name) for name in self.free]
 
     @cached_property
     def _fixed(self) -> Floats:
-        return self.player.agent.space.numbers(self.player.params)
+        return self.draw.agent.space.numbers(self.draw.params)
 
     def numbers(self, points: Floats) -> Floats:
         batch = np.tile(self._fixed, (len(points), 1))

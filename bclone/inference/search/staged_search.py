@@ -14,7 +14,7 @@ from bclone.inference.estimators.one_step_bootstrap import Scorer
 from bclone.inference.optimizers.cma_es import CmaEs
 from bclone.inference.optimizers.stopping import Status, Stopping
 from bclone.inference.planning.fit_plan import FitPlan
-from bclone.inference.search.checkpoint import Journal
+from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.search.plateaus import PLATEAU_PROBES, centre_plateaus, middle_of_plateau
 from bclone.inference.search.problem import Problem
 from bclone.traces.errors import InputError
@@ -34,7 +34,7 @@ class Search:
         self._starts, self._budget, self._watched = plan.starts, plan.budget, plan.watched
         self.stages = _useful_stages(problem, plan.stages)
         self._objectives = [problem.objective(stage.fitness, derive(seed, "samples")) for stage in self.stages]
-        self._verdict = problem.objective(problem.player.domain.verdict(), derive(seed, "samples"))
+        self._verdict = problem.objective(problem.draw.domain.verdict(), derive(seed, "samples"))
         self._stopping, self._status = Stopping(plan.settings.stop), Status()
         self.best = self._closest = problem.start
         self._scouted: list[Floats] = []
@@ -43,11 +43,11 @@ class Search:
         self._only_timed = len(plan.settings.stop) == math.isfinite(self._stopping.seconds)
         # A random agent's whole-run error is dear. Stopping rules and comparisons of optimizers need it at every gain.
         hurried = self._only_timed and (plan.settings.certainty or plan.settings.stop)
-        self._watches_every_gain = not (problem.player.agent.random and hurried)
+        self._watches_every_gain = not (problem.draw.agent.random and hurried)
         self.stopped = "interrupted"
 
-    def run(self, journal: Journal) -> None:
-        self._journal = journal
+    def run(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
         reserve = self._budget_for_plateaus()
         if not self.stages:
             raise InputError("what is compared says nothing about the free parameters. Choose another signal.")
@@ -71,7 +71,7 @@ class Search:
         """Only an agent without noise has exact ties, and probing them must leave most of the budget to the search."""
         needed = PLATEAU_PROBES * len(self._problem.free)
         affordable = self._budget >= (2 if self._settings.algorithm.drifts else 10) * needed
-        return needed if affordable and not self._problem.player.agent.random else 0
+        return needed if affordable and not self._problem.draw.agent.random else 0
 
     def _find_middle(self, evaluations: int) -> None:
         """An exact fit leaves budget over, and many other fits as exact."""
@@ -85,7 +85,7 @@ class Search:
         return self._score(self._objectives[max(moved, default=-1)], points)
 
     def _try_guesses(self) -> None:
-        start = self._problem.player.params
+        start = self._problem.draw.params
         guesses = [start, *(start | guess for guess in self._starts)]
         if 1 < len(guesses) <= self._budget / 4:
             points = np.array([self._problem.point(guess) for guess in guesses])
@@ -99,7 +99,7 @@ class Search:
         start, sizes = self.best, self._sample_sizes(limit - self.evaluations)
         for rung, size in enumerate(sizes):
             sample, objective = self._problem, self._objectives[index]
-            label = sample.player.domain.describe(stage.fitness)
+            label = sample.draw.domain.describe(stage.fitness)
             if size < len(sample.recordings):
                 sample, label = sample.sampled(size), f"{label} of {size} runs"
                 objective = sample.objective(stage.fitness, derive(self._seed, "samples"))
@@ -144,7 +144,7 @@ class Search:
                     self._note_progress(label, noted_score := best_score)
             self._status.add(points, scores, best_score)
             self._on_progress(f"{label}, error {self._status.error:.4f}", self.evaluations / self._budget)
-            exact = self._status.error < _EXACT and (self._problem.player.domain.error_shows_all or best_score < _EXACT)
+            exact = self._status.error < _EXACT and (self._problem.draw.domain.error_shows_all or best_score < _EXACT)
             reason = "exact" if exact else self._stopping.reason(self._status)
             if not reason and self.evaluations < limit:
                 optimizer.tell(scores)
@@ -173,7 +173,7 @@ class Search:
         """Watching the whole-run error is not part of the search, and costs none of its budget."""
         if not self._watched:
             return
-        error = float(self._journaled(self._verdict, self.best[None], self._problem)[0])
+        error = float(self._recorded(self._verdict, self.best[None], self._problem)[0])
         self._watched_at = self.evaluations
         if math.isfinite(error):
             point = CurvePoint(evaluations=self.evaluations, stage=stage, score=score, error=error)
@@ -182,14 +182,14 @@ class Search:
             self._status.error, self._closest = error, self.best
 
     def _score(self, objective: Objective, points: Floats, sample: Problem | None = None) -> Floats:
-        scores = self._journaled(objective, points, sample or self._problem)
+        scores = self._recorded(objective, points, sample or self._problem)
         self.evaluations += len(points)
         self.failures += int(np.count_nonzero(~np.isfinite(scores)))
         return np.where(np.isfinite(scores), scores, np.inf)
 
-    def _journaled(self, objective: Objective, points: Floats, problem: Problem) -> Floats:
-        scores = self._journal.scores(points, lambda: problem.parts(objective, points).mean(axis=1))
-        self._status.seconds = self._journal.seconds
+    def _recorded(self, objective: Objective, points: Floats, problem: Problem) -> Floats:
+        scores = self._checkpoint.scores(points, lambda: problem.parts(objective, points).mean(axis=1))
+        self._status.seconds = self._checkpoint.seconds
         return scores
 
 

@@ -13,7 +13,7 @@ _WIDE = 0.45
 _LEAST_EFFECTIVE_DRAWS = 50
 
 
-def tell_doubts(model: Component, unused: Collection[str], left_open: Mapping[str, str]) -> dict[str, Doubt]:
+def doubts_of(model: Component, unused: Collection[str], left_open: Mapping[str, str]) -> dict[str, Doubt]:
     """`left_open` says why, for parameters that the model itself found to be undetermined."""
     agent, doubts = model.agent, {}
     for name, interval in model.intervals.items():
@@ -24,7 +24,7 @@ def tell_doubts(model: Component, unused: Collection[str], left_open: Mapping[st
     return doubts
 
 
-def tell_combinations(model: Component) -> dict[str, Combination]:
+def derived_measures(model: Component) -> dict[str, Combination]:
     draws, combinations = [model.agent.space.params(row) for row in model.draws], {}
     for derived in (each for each in model.agent.derived if not model.intervals.keys().isdisjoint(each.inputs)):
         value, *values = (derived.compute(*(each[name] for name in derived.inputs)) for each in (model.best, *draws))
@@ -36,14 +36,14 @@ def tell_combinations(model: Component) -> dict[str, Combination]:
     return combinations
 
 
-def tell_findings(model: Component, combinations: Mapping[str, Combination]) -> Iterator[str]:
+def findings_of(model: Component, combinations: Mapping[str, Combination]) -> Iterator[str]:
     for derived in model.agent.derived:
         found = combinations.get(derived.name)
         if found and derived.finding and (sentence := derived.finding(found.value, *found.interval)):
             yield sentence
 
 
-def tell_unconverged(model: Component, undetermined: Collection[str]) -> Iterator[str]:
+def convergence_warnings(model: Component, undetermined: Collection[str]) -> Iterator[str]:
     """A value lies on an end of its interval when nearly every refit moves away from it."""
     space = model.agent.space
     smooth = (name for name in model.intervals if space[name].kind == "real" and not space[name].jumps)
@@ -55,7 +55,7 @@ def tell_unconverged(model: Component, undetermined: Collection[str]) -> Iterato
         )
 
 
-def tell_unmixed(effective_draws: float) -> Iterator[str]:
+def mixing_warnings(effective_draws: float) -> Iterator[str]:
     if effective_draws < _LEAST_EFFECTIVE_DRAWS:
         yield (
             f"The Markov chains are worth only {effective_draws:.0f} independent draws, so the intervals are rough. "

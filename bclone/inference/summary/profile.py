@@ -5,52 +5,49 @@ from collections.abc import Sequence
 import numpy as np
 
 from bclone.controllers.findings import Inconclusive
-from bclone.core.clones.clone import DRAWS, Component
+from bclone.core.clones.clone import DRAWS, Component, Draw
 from bclone.core.clones.profile import OtherModel, Profile, Provenance
-from bclone.core.contract.concerns import Measured
-from bclone.core.contract.domain import Player
-from bclone.core.play.grades import stored_checks, tell_reading
-from bclone.core.recordings.screening import PLAYER_CODE, Concern
+from bclone.core.contract.parts.measuring import Measured, Measuring
+from bclone.core.play.grades import readability_of, stored_checks
+from bclone.core.recordings.door import Recordings
+from bclone.core.recordings.screening import PLAYER_CODE
 from bclone.inference.diagnostics.fit_checks import Checked
 from bclone.inference.posterior import Inference
 from bclone.inference.summary.parameters import (
-    tell_combinations,
-    tell_doubts,
-    tell_findings,
-    tell_unconverged,
-    tell_unmixed,
+    convergence_warnings,
+    derived_measures,
+    doubts_of,
+    findings_of,
+    mixing_warnings,
 )
-from bclone.inference.summary.verdict import tell_drift, tell_verdict
+from bclone.inference.summary.verdict import drift_of, verdict_of
 from bclone.traces.trace import Trace, is_simulated
 
 
-def tell(
-    inference: Inference,
-    checked: Checked,
-    given: Sequence[Trace],
-    fitted: Sequence[Trace],
-    concerns: Sequence[Concern],
-    measured: Measured,
-    provenance: Provenance,
+def summarise(
+    inference: Inference, checked: Checked, recordings: Recordings, fitted: Sequence[Trace], provenance: Provenance
 ) -> Profile:
-    """`fitted` are those of the `given` recordings that the model was fitted to, prepared."""
-    posterior, model, runs = inference.posterior, inference.readable, len(fitted)
-    clone, domain, (stored, *others) = posterior.best, posterior.domain, map(_stored, posterior.components)
-    codes, circumstances = {run.meta.get("player", "") for run in given}, domain.circumstances(given, fitted)
-    by_trial, combinations = _findings_by_trial(clone, fitted), tell_combinations(model)
+    """The profile of a fit. `fitted` are those of the prepared recordings that the model was fitted to."""
+    clone, first = inference
+    domain, model, given, doubtful = clone.domain, first.model, recordings.given, recordings.doubtful
+    stored, *others = map(_stored, clone.components)
+    codes = {run.meta.get("player", "") for run in given}
+    circumstances = domain.circumstances(given, fitted)
+    combinations = derived_measures(model)
+    by_trial = _findings_by_trial(clone.best(model.agent.name), fitted)
     left_open = {name: each.why for each in by_trial if isinstance(each, Inconclusive) for name in each.parameters}
-    doubts = tell_doubts(model, inference.unused, left_open)
-    doubtful, reading = any(concern.serious for concern in concerns), None
-    if (checks := checked.of_parameters) is not None:
-        reading = tell_reading(checks, runs, doubtful, posterior.components[0].weight)
+    doubts = doubts_of(model, first.unused, left_open)
+    reading = None
+    if checked.of_parameters is not None:
+        reading = readability_of(checked.of_parameters, len(fitted), doubtful, clone.components[0].weight)
     # A parameter of a model that fails its checks is no fact about the person.
     readable = reading.grade == "good" if reading else not doubtful
-    findings = [*tell_findings(model, combinations), *map(str, by_trial)] if readable else []
-    measured = Measured() if doubtful else measured
-    if sampled := inference.effective_draws:
-        unconverged = list(tell_unmixed(sampled))
+    findings = [*findings_of(model, combinations), *map(str, by_trial)] if readable else []
+    measured = domain.measured(recordings.prepared) if isinstance(domain, Measuring) and not doubtful else Measured()
+    if sampled := first.effective_draws:
+        unconverged = list(mixing_warnings(sampled))
     else:
-        unconverged = list(tell_unconverged(model, doubts)) if inference.evaluations else []
+        unconverged = list(convergence_warnings(model, doubts)) if first.evaluations else []
     return Profile(
         domain=domain.name,
         rules=domain.rules,
@@ -60,30 +57,30 @@ def tell(
         conditions=circumstances.conditions,
         experience=circumstances.experience,
         params=stored.params,
-        free=list(inference.free),
+        free=list(first.free),
         error=checked.error,
-        evaluations=inference.evaluations,
-        check_evaluations=inference.later_evaluations,
+        evaluations=first.evaluations,
+        check_evaluations=first.later_evaluations,
         intervals=dict(model.intervals),
         undetermined=list(doubts),
         doubts=doubts,
         combinations=combinations,
         findings=[*measured.findings, *findings],
         weaker_sides=list(measured.weaker_sides),
-        warnings=[*(concern.text for concern in concerns), *unconverged],
+        warnings=[*recordings.warnings, *unconverged],
         model_checks=stored_checks(checked.of_clone or ()),
         reading=reading,
-        calibrated=posterior.calibrated,
-        verdict=tell_verdict(checked, runs, doubtful, domain.performance_name),
-        drift=tell_drift(checked.drift, domain.performance_name) if checked.drift else None,
+        calibrated=clone.calibrated,
+        verdict=verdict_of(checked, len(fitted), doubtful, domain.performance_name),
+        drift=drift_of(checked.drift, domain.performance_name) if checked.drift else None,
         draws=stored.draws,
         samples=_stored(model, len(model.draws)).draws if sampled else {},
         draw_weights=stored.draw_weights,
-        models={part.agent.name: part.weight for part in posterior.components},
+        models={part.agent.name: part.weight for part in clone.components},
         other_models=others,
         checks=checked.baselines,
         fit=provenance,
-        curve=list(inference.curve),
+        curve=list(first.curve),
         memory=stored.memory,
     )
 
@@ -102,8 +99,8 @@ def _stored(model: Component, count: int = DRAWS) -> OtherModel:
     )
 
 
-def _findings_by_trial(clone: Player, recordings: Sequence[Trace]) -> list[str]:
+def _findings_by_trial(clone: Draw, recordings: Sequence[Trace]) -> list[str]:
     domain, agent, params = clone
     if agent.findings is None:
-        return domain.findings(agent, params, recordings)
+        return []
     return list(agent.findings(params, domain.objective(agent, recordings, domain.yardstick(recordings), 0)))

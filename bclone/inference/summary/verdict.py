@@ -1,16 +1,16 @@
 """The verdict on a fit, and its drift, in words."""
 
 from bclone.core.clones.profile import Drift, Verdict
-from bclone.core.play.grades import grade_of, tell_grade
+from bclone.core.play.grades import grade_of, grade_text
 from bclone.inference.diagnostics.drift import Trend
 from bclone.inference.diagnostics.fit_checks import Checked
 
 
-def tell_verdict(checked: Checked, runs: int, doubtful: bool, measure: str) -> Verdict | None:
+def verdict_of(checked: Checked, runs: int, doubtful: bool, measure: str) -> Verdict | None:
     if (checks := checked.of_clone) is None:
         return None
     drift = "" if checked.enough_runs_for_drift else f" There are too few runs to tell whether {measure} drifts."
-    grade, text = grade_of(checks, runs, doubtful), tell_grade(checks, runs, doubtful) + drift
+    grade, text = grade_of(checks, runs, doubtful), grade_text(checks, runs, doubtful) + drift
     if (left_out := checked.left_out) is None:
         return Verdict(grade=grade, text=text)
     return Verdict(
@@ -26,7 +26,7 @@ def tell_verdict(checked: Checked, runs: int, doubtful: bool, measure: str) -> V
     )
 
 
-def tell_drift(trend: Trend, measure: str) -> Drift:
+def drift_of(trend: Trend, measure: str) -> Drift:
     change = f"{'rose' if trend.factor > 1 else 'fell'} by about {abs(trend.factor - 1):.0%}"
     text = f"The player drifted: {measure} {change} from the first run to the last."
     return Drift(factor=trend.factor, p_value=trend.p_value, text=text)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bclone.core.clones.profile import Profile, load_profile
+from bclone.core.play.checking import CheckResult
 from bclone.inference.group_file import Group
 from bclone.research.analysis.learning import Learning
 from bclone.research.analysis.ranking import Ranking
@@ -32,7 +33,8 @@ def to_pandas(result: Any, table: str | None = None) -> Any:
     | Result | Its tables; the first is the default |
     |---|---|
     | `Trace` | `steps`, with the metadata as further columns |
-    | `Profile` | `parameters`, `draws`, `checks` |
+    | `Profile` | `parameters` and `draws`, of the model with the most weight, and `checks` |
+    | `CheckResult` | `checks` |
     | `Group` | `parameters`, `differences` |
     | `Learning` | `rows`, `trends`, `forecast` |
     | `Ranking` | `rows` |
@@ -61,7 +63,10 @@ def _tables_of(result: Any) -> dict[str, Any]:
             return {"steps": steps}
         case Profile():
             checks = [check.model_dump() for check in result.model_checks]
-            return {"parameters": list(_parameters(result)), "draws": draws_of(result)[1], "checks": checks}
+            leading = opened(result)
+            return {"parameters": list(_parameters(leading)), "draws": draws_of(leading)[1], "checks": checks}
+        case CheckResult():
+            return {"checks": [check.model_dump() for check in result.model_checks]}
         case Group():
             return {"parameters": list(_population(result)), "differences": list(_differences(result))}
         case Learning():
@@ -103,7 +108,10 @@ def _differences(group: Group) -> Iterable[dict[str, Any]]:
 
 
 def opened(profile: Profile | str | Path) -> Profile:
-    return profile if isinstance(profile, Profile) else load_profile(profile)
+    """The profile of the model that does most of the clone's playing."""
+    if not isinstance(profile, Profile | str | Path):
+        raise InputError(f"a profile or its file belongs here, and this is a {type(profile).__name__}.")
+    return (profile if isinstance(profile, Profile) else load_profile(profile)).of_leading_model()
 
 
 def draws_of(profile: Profile) -> tuple[str, dict[str, list[Any]]]:
@@ -114,7 +122,7 @@ def draws_of(profile: Profile) -> tuple[str, dict[str, list[Any]]]:
 
 
 def to_arviz(profile: Profile | str | Path) -> Any:
-    """The draws of a fit as `arviz.InferenceData`, in the group `posterior` with one chain.
+    """The draws of a clone's leading model as `arviz.InferenceData`, as one chain in the group `posterior`.
 
     Only a fit by likelihood has a Bayesian posterior. The attribute `draws_are` is `posterior`, `bootstrap` or
     `calibrated`, and `method` says what that means. Flags are 0 or 1, and choices are left out.

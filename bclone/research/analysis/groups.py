@@ -1,71 +1,124 @@
 """A population's mean and spread from its players' profiles, and the difference between two."""
 
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from bclone.controllers.parameters import Parameter, Value
-from bclone.core.clones.opening import Clone
+from bclone.controllers.parameters import Parameter, Params, Value
+from bclone.core.clones.clone import Clone, is_on_a_bound
 from bclone.core.clones.profile import Profile
-from bclone.core.clones.resolving import find_clone, warned
+from bclone.core.clones.resolving import find_clone
 from bclone.inference.group_file import Group, GroupDifference, load_group
 from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Pooled, gap_between, holm, pool
-from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.errors import InputError
 
 Profiles = str | Path | Iterable[str | Path | Profile]
 
 _LEAST_PLAYERS = 3
-# In shares of a parameter's range: an interval that says nearly nothing, and the spread of an even draw.
-_OPEN, _WIDEST_SPREAD = 0.7, 0.3
+# The spread of an even draw, as a share of the range.
+_WIDEST_SPREAD = 0.3
 
 
-def group(profiles: Profiles, against: Profiles | None = None) -> Group:
+class _Member(NamedTuple):
+    """One player's part in a group of one model."""
+
+    best: Params
+    #: 90%, of each free parameter that the fit determined.
+    intervals: Mapping[str, tuple[float, float]]
+
+
+def group(profiles: Profiles, against: Profiles | None = None, *, agent: str | None = None) -> Group:
     """Pool the fits of three players or more. A fit counts the less, the wider its interval is.
 
     Args:
         profiles: Profiles, their files, or a folder of them. All must be of one model, and each of another player.
         against: A second group, which is compared with the first on every parameter.
+        agent: Of clones that mix models, the model to pool. By default it is the one with the most weight in all, and
+            a player who is mostly another model then says nothing about it.
     """
-    own, others = _open(profiles), [] if against is None else _open(against)
-    _check_alike([*own, *others])
-    domain, agent, _ = own[0].posterior.best
-    entries = [entry for name, entry in agent.space.items() if all(name in _fit(each).free for each in (*own, *others))]
+    own = _open(profiles)
+    others = [] if against is None else _open(against)
+    everyone = [*own, *others]
+    _check_alike(everyone)
+    weights = Counter[str]()
+    for clone in everyone:
+        weights.update({part.agent.name: round(1000 * part.weight) for part in clone.components})
+    searched, pooled = _fit(own[0]).agent, agent or weights.most_common(1)[0][0]
+    notes = list(_concerns(everyone))
+    warn_of(notes)
+    found = _group_of(pooled, own, others, only_leading=agent is None)
+    for_prior = None if agent or pooled == searched else _group_of(searched, own, [], only_leading=False)
+    return found.model_copy(update={"warnings": notes, "for_prior": for_prior})
+
+
+def _group_of(model: str, own: Sequence[Clone], others: Sequence[Clone], only_leading: bool) -> Group:
+    having = [each for each in (*own, *others) if model in (part.agent.name for part in each.components)]
+    agent = (having or own)[0].model(model).agent
+    entries = [entry for name, entry in agent.space.items() if all(name in _free(each, model) for each in having)]
     if not entries:
         raise InputError("no parameter was fitted for all of these players.")
-    pooled = {entry.name: _pool(own, entry) for entry in entries if _is_number(entry)}
-    undetermined = [entry.name for entry in entries if _is_open(own, entry)]
+    first, second = (
+        [_member(each, model, only_leading) if each in having else _Member(agent.space.defaults, {}) for each in side]
+        for side in (own, others)
+    )
+    pooled = {entry.name: _pool(first, entry) for entry in entries if _is_number(entry)}
+    undetermined = [entry.name for entry in entries if _is_open(first, entry)]
     known = {name: each for name, each in pooled.items() if name not in undetermined}
-    notes = list(_concerns([*own, *others]))
-    for note in notes:
-        warnings.warn(note, InputWarning, stacklevel=2)
     return Group(
-        domain=domain.name,
-        agent=agent.name,
+        domain=own[0].domain.name,
+        agent=model,
         players=len(own),
         simulated=any(each.simulated for each in own),
         mean={
-            entry.name: entry.value(np.clip(pooled[entry.name].mean, entry.low, entry.high).item())
+            entry.name: entry.value(_within(entry, pooled[entry.name].mean))
             if entry.name in pooled
-            else _commonest(own, entry)
+            else _commonest(first, entry)
             for entry in entries
         },
         spread={name: each.spread for name, each in known.items()},
-        mean_intervals={name: each.interval for name, each in known.items()},
+        mean_intervals={
+            name: (_within(agent.space[name], each.interval[0]), _within(agent.space[name], each.interval[1]))
+            for name, each in known.items()
+        },
         predictive_spread={name: each.predictive_spread for name, each in known.items()},
         undetermined=undetermined,
-        differences=_differences(own, others, entries) if others else {},
-        warnings=notes,
+        differences=_differences(first, second, entries) if second else {},
     )
+
+
+def _free(clone: Clone, model: str) -> Collection[str]:
+    profile = _fit(clone)
+    return next((each.draws for each in profile.other_models if each.agent == model), profile.free)
+
+
+def _member(clone: Clone, model: str, only_leading: bool) -> _Member:
+    """A profile keeps the intervals of its first model. Those of another are read off its draws."""
+    part, profile = clone.model(model), _fit(clone)
+    if only_leading and part is not clone.leading:
+        return _Member(part.best, {})
+    space = part.agent.space
+    if model == profile.agent:
+        intervals = {name: each for name, each in part.intervals.items() if name not in profile.undetermined}
+    else:
+        intervals = dict(zip(space, map(tuple, np.percentile(part.draws, (5, 95), axis=0).T.tolist()), strict=True))
+    # A bound cuts an interval short, however little the runs said.
+    bound = {name for name in intervals if space[name].kind == "real" and is_on_a_bound(space[name], part.best[name])}
+    return _Member(part.best, {name: each for name, each in intervals.items() if name not in bound})
+
+
+def _within(entry: Parameter, number: float) -> float:
+    return min(max(number, entry.low), entry.high)
 
 
 def _open(profiles: Profiles) -> list[Clone]:
     given = [profiles] if isinstance(profiles, str | Path | Profile) else list(profiles)
-    clones = [warned(find_clone(each)) for item in given for each in _members(item)]
+    clones = [find_clone(each) for item in given for each in _members(item)]
     for clone in clones:
+        warn_of(clone.notes)
         if not (clone.profile and clone.profile.intervals):
             raise InputError(f"'{clone.name}' has no intervals, which a group needs. Fit it with certainty.")
     if len(clones) < _LEAST_PLAYERS:
@@ -126,32 +179,30 @@ def _is_number(entry: Parameter) -> bool:
     return entry.kind in ("real", "integer")
 
 
-def _widths(clones: Sequence[Clone], entry: Parameter) -> list[float]:
-    """Of the intervals, in shares of the range."""
-    whole = entry.low, entry.high
-    return [np.ptp(each.posterior.intervals.get(entry.name, whole)) / np.ptp(whole) for each in clones]
+def _is_open(members: Sequence[_Member], entry: Parameter) -> bool:
+    return sum(entry.name in each.intervals for each in members) < max(len(members) / 2, 2)
 
 
-def _is_open(clones: Sequence[Clone], entry: Parameter) -> bool:
-    return sum(width < _OPEN for width in _widths(clones, entry)) < max(len(clones) / 3, 2)
+def _values(members: Sequence[_Member], entry: Parameter) -> list[Value]:
+    """Of those who determined it, if any did."""
+    return [each.best[entry.name] for each in [each for each in members if entry.name in each.intervals] or members]
 
 
-def _values(clones: Sequence[Clone], entry: Parameter) -> list[Value]:
-    return [each.posterior.best.params[entry.name] for each in clones]
+def _commonest(members: Sequence[_Member], entry: Parameter) -> Value:
+    return Counter(_values(members, entry)).most_common(1)[0][0]
 
 
-def _commonest(clones: Sequence[Clone], entry: Parameter) -> Value:
-    return Counter(_values(clones, entry)).most_common(1)[0][0]
+def _pool(members: Sequence[_Member], entry: Parameter) -> Pooled:
+    widest = _WIDEST_SPREAD * (entry.high - entry.low)
+    # A fit that left a value open, or on a bound, only says roughly where it lies. Many such may agree to the digit.
+    errors = [
+        np.ptp(each.intervals[entry.name]) / ERRORS_AN_INTERVAL if entry.name in each.intervals else widest
+        for each in members
+    ]
+    return pool(np.array([each.best[entry.name] for each in members], float), np.array(errors), widest)
 
 
-def _pool(clones: Sequence[Clone], entry: Parameter) -> Pooled:
-    span, widths = entry.high - entry.low, np.array(_widths(clones, entry))
-    # A fit that learnt nothing only repeats its own prior, and the agreement of many such is no evidence.
-    errors = span * np.where(widths < _OPEN, widths / ERRORS_AN_INTERVAL, 1)
-    return pool(np.array(_values(clones, entry), float), errors, _WIDEST_SPREAD * span)
-
-
-def _differences(own: list[Clone], others: list[Clone], entries: list[Parameter]) -> dict[str, GroupDifference]:
+def _differences(own: list[_Member], others: list[_Member], entries: list[Parameter]) -> dict[str, GroupDifference]:
     found = {}
     for entry in (each for each in entries if not (_is_open(own, each) or _is_open(others, each))):
         if _is_number(entry):
@@ -161,8 +212,9 @@ def _differences(own: list[Clone], others: list[Clone], entries: list[Parameter]
             )
         else:
             value = _commonest([*own, *others], entry)
-            table = [[(count := _values(side, entry).count(value)), len(side) - count] for side in (own, others)]
-            shares = table[0][0] / len(own) - table[1][0] / len(others)
+            sides = [_values(side, entry) for side in (own, others)]
+            table = [[side.count(value), len(side) - side.count(value)] for side in sides]
+            shares = table[0][0] / len(sides[0]) - table[1][0] / len(sides[1])
             chance = float(scipy.stats.fisher_exact(np.array(table)).pvalue)
             found[entry.name] = GroupDifference(
                 value=value, difference=shares, interval=None, p_value=chance, clear=False

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
 from bclone.core.display.figures import CLONE, RECORDED, literal
+from bclone.core.play.checking import CheckResult
 from bclone.research.analysis.frames import draws_of, opened
 from bclone.research.analysis.learning import PERFORMANCE, Learning
 from bclone.research.analysis.recovery import Recovery
@@ -21,7 +22,7 @@ _MOST_IN_A_MATRIX = 12
 def plot_fit(profile: Profile | str | Path, ax: Axes | None = None) -> Axes:
     """Each fitted number with its 90% interval, as a share of its range. Undetermined ones are grey."""
     profile = opened(profile)
-    _, agent, best = find_clone(profile).posterior.best
+    _, agent, best = find_clone(profile).best(profile.agent)
     entries = [agent.space[name] for name in profile.free if agent.space[name].kind in ("real", "integer")]
     ax = _axes(ax, rows=len(entries))
     for row, entry in enumerate(entries):
@@ -37,9 +38,9 @@ def plot_fit(profile: Profile | str | Path, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_checks(profile: Profile | str | Path, ax: Axes | None = None) -> Axes:
+def plot_checks(profile: Profile | CheckResult | str | Path, ax: Axes | None = None) -> Axes:
     """Where the player lies on each statistic, against the clone's range. A cross is a failed check."""
-    profile = opened(profile)
+    profile = profile if isinstance(profile, CheckResult) else opened(profile)
     if not (checks := profile.model_checks):
         raise InputError("this profile has no checks. Fit it with certainty.")
     ax = _axes(ax, rows=len(checks))

@@ -1,31 +1,32 @@
 """Several models of one player, ranked by cross-validation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from bclone.core.clones.resolving import AgentLike, find_clone
+from bclone.core.clones.clone import Clone, Component
+from bclone.core.clones.resolving import AgentLike, domain_in, find_clone
 from bclone.core.contract.domain import Domain
 from bclone.core.play.evaluation import log_losses, run_scores
 from bclone.core.play.paired_differences import RunScores, paired_difference
-from bclone.core.recordings.door import recordings_for
-from bclone.core.recordings.screening import ordinary, screen
+from bclone.core.recordings.door import open_recordings
 from bclone.core.seeds import derive
-from bclone.core.threads import Crew, OnProgress
+from bclone.core.threads import OnProgress, ThreadPool
 from bclone.inference.model_selection import search_only
 from bclone.inference.planning.settings import Settings
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
-from bclone.traces.trace import is_simulated
+from bclone.traces.trace import Trace, is_simulated
 
 _LEAST_RUNS = 3
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """
+    """Several models of one player, by how they predict left-out runs.
+
     Attributes:
         measure: `log_loss` if every model states its probabilities, and otherwise `score`. Lower is better.
         rows: From the lowest up. Each has `model`, its number of `parameters`, its `value` on left-out runs, the
@@ -56,41 +57,51 @@ def rank(
     """Fit each model without a part of the runs, judge it on that part, and repeat until all have been left out.
 
     Args:
-        agents: Two or more models. All the parameters of each are fitted.
+        agents: Two or more models. All the parameters of each are fitted. A clone that mixes models keeps their weights.
         folds: The number of parts. Runs are dealt out to them in turn.
     """
     if isinstance(agents, str) or len(agents) < 2:
         raise InputError("a ranking needs two models or more.")
     if folds < 2:
         raise InputError(f"cross-validation needs two folds or more, not {folds}.")
-    loaded = recordings_for(traces, domain, agents[0])
-    models = [find_clone(agent, domain, traces=loaded).posterior.best for agent in agents]
-    game, names = models[0].domain, [model.agent.name for model in models]
+    recordings = open_recordings(traces, domain or next(filter(None, list(map(domain_in, agents))), None), level)
+    game, runs = recordings.domain, recordings.ordinary
+    clones = [find_clone(agent, game) for agent in agents]
+    names = [" + ".join(part.agent.name for part in clone.models) for clone in clones]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise InputError(
             f"'{twice}' is given twice. A ranking fits anew, so compare two clones with evaluate --against."
         )
-    runs = ordinary(game, screen(game, loaded, level)[1])
     if len(runs) < _LEAST_RUNS:
         raise InputError(f"a ranking needs {_LEAST_RUNS} different runs or more, and there are {len(runs)}.")
     parts = [runs[fold :: min(folds, len(runs))] for fold in range(min(folds, len(runs)))]
-    by_likelihood = all(log_losses(model, runs) for model in models)
+    by_likelihood = all(log_losses(clone, runs) for clone in clones)
     search, scores = (settings or Settings()).for_domain(game), {}
-    for place, (name, model) in enumerate(zip(names, models, strict=True)):
+    for place, (name, clone) in enumerate(zip(names, clones, strict=True)):
         found = []
         for fold, left_out in enumerate(parts):
             if on_progress:
                 on_progress(f"{name}, fold {fold + 1}", (place + fold / len(parts)) / len(names))
-            with Crew(workers or (None if game.compiled and not model.agent.in_python else 1)) as crew:
+            with ThreadPool(workers or (None if game.compiled and not clone.in_python else 1)) as threads:
                 training = [run for run in runs if run not in left_out]
-                clone = search_only(model, training, search, derive(seed, "fold", fold), crew)
-            found.append((log_losses(clone, left_out) if by_likelihood else None) or run_scores(clone, left_out, seed))
+                refit = _refitted(clone, training, search, derive(seed, "fold", fold), threads)
+            found.append((log_losses(refit, left_out) if by_likelihood else None) or run_scores(refit, left_out, seed))
         decisions = np.concatenate([each.weights for each in found]) if by_likelihood else None
         scores[name] = RunScores(np.concatenate([each.values for each in found]), decisions)
-    rows = _rows(scores, {model.agent.name: len(model.agent.space.main) for model in models})
+    sizes = [sum(len(part.agent.space.main) for part in clone.models) for clone in clones]
+    rows = _rows(scores, dict(zip(names, sizes, strict=True)))
     best = min((row for row in rows if not row["worse"]), key=lambda row: row["parameters"])["model"]
     simulated = any(map(is_simulated, runs))
     return Ranking(scores[best].measure, rows, best, len(runs), len(parts), simulated)
+
+
+def _refitted(clone: Clone, runs: Sequence[Trace], settings: Settings, seed: int, threads: ThreadPool) -> Clone:
+    """Each of its models at its best values for these runs, with the weight that it had."""
+    components = []
+    for part in clone.models:
+        _, agent, best = search_only(clone.best(part.agent.name), runs, settings, seed, threads)
+        components.append(replace(Component.certain(agent, best), weight=part.weight))
+    return Clone(clone.domain, tuple(components))
 
 
 def _rows(scores: dict[str, RunScores], sizes: dict[str, int]) -> list[dict[str, Any]]:

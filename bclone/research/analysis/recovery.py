@@ -11,9 +11,9 @@ import numpy as np
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
-from bclone.core.clones.clone import Prior
-from bclone.core.clones.resolving import AgentLike, find_player
-from bclone.core.contract.domain import Domain, Player
+from bclone.core.clones.clone import Draw
+from bclone.core.clones.resolving import AgentLike, find_clone
+from bclone.core.contract.domain import Domain
 from bclone.core.contract.registry import shippable
 from bclone.core.play.simulation import simulate
 from bclone.core.seeds import derive, stream
@@ -22,6 +22,7 @@ from bclone.inference.fit import fit
 from bclone.inference.group_file import Group
 from bclone.inference.optimizers.box import random_params
 from bclone.inference.planning.settings import Settings
+from bclone.inference.priors import Prior
 from bclone.research.analysis.ranking import rank
 from bclone.research.processes.pools import Crash, open_pool
 from bclone.traces.errors import InputError, InputWarning
@@ -85,8 +86,10 @@ def recover(
         raise InputError(f"a recovery needs a model, two players and a run each, or {_FOLDS} runs for several models.")
     if free is not None and len(given) > 1:
         raise InputError("a ranking fits every parameter, so `free` goes with a single model.")
-    models = [find_player(agent, domain) for agent in given]
+    models = [clone.best(clone.leading.agent.name) for clone in (find_clone(agent, domain) for agent in given)]
     if isinstance(population, Group):
+        if population.for_prior and population.agent not in (model.agent.name for model in models):
+            population = population.for_prior
         known = {name: mean for name, mean in population.mean.items() if name not in population.undetermined}
         population = Prior(known, {name: spread for name, spread in population.spread.items() if spread})
     prior = population or Prior()
@@ -116,7 +119,7 @@ def recover(
     return Recovery(rows, _summary(rows), confusion)
 
 
-def _draw(model: Player, free: str | Sequence[str] | None, prior: Prior, rng: np.random.Generator) -> Params:
+def _draw(model: Draw, free: str | Sequence[str] | None, prior: Prior, rng: np.random.Generator) -> Params:
     space = model.agent.space
     names = space.main if free is None else space.select(free)
     params = model.params | random_params(space, names, rng)

@@ -13,23 +13,26 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fingerprints import fingerprint
 from bclone.controllers.fitness import Fitness, parse_signals
 from bclone.controllers.parameters import Params
-from bclone.core.clones.resolving import find_player
-from bclone.core.contract.domain import Player, prepare
+from bclone.core.clones.clone import Clone
+from bclone.core.clones.resolving import find_clone, warn_of
 from bclone.core.contract.plugins import Plugin, active_plugins, parse_reference, resolve
-from bclone.core.contract.registry import agents_of, domain_of, met_agents
+from bclone.core.contract.registry import agents_of, met_agents
+from bclone.core.recordings.door import open_recordings, read_recordings
 from bclone.inference.optimizers.optimizer import Optimizer
 from bclone.inference.optimizers.registry import OPTIMIZERS
 from bclone.inference.optimizers.stopping import Stopping
 from bclone.inference.planning.settings import Settings
 from bclone.research.studies.study_file import LearnerTable, OptimizerTable, StudyFile, StudyTable, TeacherTable
 from bclone.research.studies.trial import Learner, Teacher, Trial, domain_from
-from bclone.traces.errors import InputError, look_up
-from bclone.traces.storage import digest, load
+from bclone.traces.errors import InputError, look_up, unknown
+from bclone.traces.storage import digest
 from bclone.traces.trace import SIMULATED, Trace
 
 FACTORS = ("teacher", "learner", "optimizer", "distance", "budget")
 
 _MOST_TRIALS = 200_000
+#: Names of a teacher that stand for the game's first agent.
+_DEFAULT_TEACHERS = ("default", "reference")
 
 
 class Planned(NamedTuple):
@@ -50,6 +53,7 @@ class _Planner:
         with file.at("domain"):
             self._domain_name = parse_reference(table.domain, self._folder)
             self._domain = domain_from(self._domain_name)
+        self._names = [name for each in agents_of(self._domain).values() for name in (each.name, *each.presets)]
 
     def trials(self, first_seed: int) -> Iterator[Planned]:
         table = self._table
@@ -73,9 +77,11 @@ class _Planner:
             }
             if search["certainty"] is None:
                 # The refit behind the intervals also finishes a random agent's search.
-                agent = find_player(resolve(learner.agent), self._domain, fitting=learner.free or []).agent
-                search["certainty"] = agent.random and budget == "default"
+                random = find_clone(resolve(learner.agent), self._domain, fitting=learner.free or []).random
+                search["certainty"] = learner.agent is None or (random and budget == "default")
             about = json.dumps([release, self._domain_name, about_teacher, vars(learner), search, table.target])
+            # A result that rests on the draws or on the curve is not taken from a study that measured neither whole.
+            about += "whole" if search["certainty"] or table.target is not None else ""
             about += self._added_code(teacher.agent, learner.agent)
             simulated = not teacher.traces or any(run.meta.get("player") == SIMULATED for run in teacher.traces)
             for seed in range(first_seed, first_seed + table.seeds):
@@ -83,7 +89,7 @@ class _Planner:
                 trial = Trial(self._domain_name, teacher, learner, search, seed, table.target)
                 yield Planned(labels, trial, hashlib.sha256(f"{about}{seed}".encode()).hexdigest()[:24])
 
-    def _added_code(self, *agents: str | Plugin | None) -> str:
+    def _added_code(self, *agents: object) -> str:
         """Of plugins and of models that were added to the game, so that an edit of one runs its trials again."""
         known = met_agents | agents_of(self._domain)
         added = [known[name] for name in agents if isinstance(name, str) and name not in self._domain.agents]
@@ -100,51 +106,63 @@ class _Planner:
             seen, unseen = (self._traces((*key, each), getattr(own, each)) for each in ("traces", "unseen_traces"))
             about = [[(digest(run), dict(run.meta)) for run in runs] for runs in (seen, unseen)]
             return Teacher(traces=seen, unseen_traces=unseen), about
-        agent, params, player = self._agent(key, own.agent, own.params, None)
+        with self._at(*key):
+            if not (own.agent or own.params or own.random or name in (*self._names, *_DEFAULT_TEACHERS)):
+                raise InputError(f"{unknown('agent', name, self._names).problem} Or give this teacher an 'agent'.")
+        reference, clone = self._clone(key, own.agent, own.params, None)
+        # A clone travels whole, and anything else as its model's name with every value.
+        agent, params = (clone.profile, own.params) if clone.profile else (reference, clone.leading.best)
+        identity = clone.profile.model_dump(mode="json") if clone.profile else reference
         with self._at(*key, "random"):
-            random = player.agent.space.select(own.random) if own.random else []
+            random = clone.leading.agent.space.select(own.random) if own.random else []
         levels, unseen_levels = (self._levels(key, own, each) for each in ("levels", "unseen"))
         runs = own.runs or self._table.runs
         teacher = Teacher(
             agent, params, random, runs, [level for _, level in levels], [level for _, level in unseen_levels]
         )
-        return teacher, [agent, params, random, runs, [mark for mark, _ in levels], [mark for mark, _ in unseen_levels]]
+        return teacher, [
+            identity,
+            params,
+            random,
+            runs,
+            [mark for mark, _ in levels],
+            [mark for mark, _ in unseen_levels],
+        ]
 
     def _learner(self, name: str, own: LearnerTable) -> Learner:
         key = "learners", name
-        agent, params, player = self._agent(key, own.agent, own.params, (own.free or "").replace(",", " ").split())
-        with self._at(*key, "free"):
-            space = player.agent.space
-            free = (
-                space.select(own.free)
-                if own.free is not None
-                else [each for each in space.main if each not in own.params]
-            )
-            if not free:
-                raise InputError("no parameter is free, so there is nothing to fit.")
         with self._at(*key, "teachers"):
             for teacher in own.teachers or ():
                 look_up("teacher", teacher, self._table.teachers)
-        return Learner(agent, params, free)
+        if self._domain.rival_agents and not (own.agent or own.params or own.free or name in self._names):
+            return Learner()
+        reference, clone = self._clone(key, own.agent, own.params, (own.free or "").replace(",", " ").split())
+        space = clone.leading.agent.space
+        with self._at(*key, "free"):
+            unset = [each for each in space.main if each not in own.params]
+            if not (free := unset if own.free is None else space.select(own.free)):
+                raise InputError("no parameter is free, so there is nothing to fit.")
+        return Learner(reference, clone.leading.best, free)
 
-    def _agent(
+    def _clone(
         self, key: tuple[str, str], text: str | None, given: Params, fitting: list[str] | None
-    ) -> tuple[str | Plugin, Params, Player]:
-        """A preset or a profile becomes its agent's name and all its values."""
-        if text is None and any(key[1] in (each.name, *each.presets) for each in agents_of(self._domain).values()):
+    ) -> tuple[str | Plugin, Clone]:
+        """A table's clone with its values set, and how a worker finds that clone's leading model."""
+        if text is None and key[1] in self._names:
             text = key[1]
         with self._at(*key, "agent"):
             reference = None if text is None else parse_reference(text, self._folder)
             found = self._folder / text if text and text.endswith(".json") else resolve(reference)
             if isinstance(reference, Plugin) and not isinstance(found, Agent):
                 raise InputError(f"{text} must be a bclone.Agent, and is a {type(found).__name__}.")
-            hints = None if fitting is None else [*fitting, *given]
-            player = find_player(found, self._domain, fitting=hints if text is None else fitting)
-        params = dict(player.params)
+            clone = find_clone(found, self._domain, fitting=None if fitting is None else [*fitting, *given])
+        found = found or clone.leading.agent.name
         for name, value in given.items():
             with self._at(*key, "params", name):
-                params |= player.agent.space.check({name: value})
-        return reference if isinstance(reference, Plugin) else player.agent.name, params, player
+                find_clone(found, self._domain, {name: value})
+        clone = find_clone(found, self._domain, given)
+        warn_of(f"{key[1]}: {doubt}" for doubt in clone.doubts)
+        return reference if isinstance(reference, Plugin) else clone.leading.agent.name, clone
 
     def _levels(self, key: tuple[str, str], own: TeacherTable, kind: str) -> list[tuple[str | None, Any]]:
         """Each level's name or hash, and the level."""
@@ -165,8 +183,10 @@ class _Planner:
 
     def _traces(self, key: tuple[str, ...], paths: list[str]) -> list[Trace]:
         with self._at(*key):
-            traces = load([self._folder / path for path in paths]) if paths else []
-            return prepare(domain_of(traces, self._domain), traces, None)
+            traces = read_recordings([self._folder / path for path in paths], self._domain) if paths else []
+            if traces:
+                open_recordings(traces, self._domain)
+            return traces
 
     def _search(self, name: str, own: OptimizerTable) -> dict[str, Any]:
         key, named = ("optimizers", name), name in OPTIMIZERS and "optimizer" not in own.model_fields_set

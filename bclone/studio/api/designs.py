@@ -14,12 +14,13 @@ from pydantic import BaseModel, Field
 from bclone.board.design.brief import Brief
 from bclone.board.design.design import Design, design
 from bclone.board.design.series import design_series
-from bclone.board.players import BoardClone, find_board_clones
+from bclone.board.players import find_board_clones
 from bclone.clinic.measures.predictions import Queued
 from bclone.clinic.records.names import safe_name
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.shelf import version_of
-from bclone.games.balance.preview import predict
+from bclone.core.clones.clone import Clone
+from bclone.core.play.preview import predict
 from bclone.physics.balance.exporting import TILED, level_text
 from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiles_picture
 from bclone.physics.balance.level import Level
@@ -79,18 +80,21 @@ def start_design(studio: TheStudio, order: Order) -> Job:
     return studio.jobs.start(Job(f"Designing for {who}", "design"), work, keep)
 
 
-def _in_short(clones: Sequence[BoardClone]) -> str:
+def _in_short(clones: Sequence[Clone]) -> str:
     names = [clone.name for clone in clones]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def _with_codes(warnings: Sequence[str], clones: Sequence[BoardClone]) -> list[str]:
+def _with_codes(warnings: Sequence[str], clones: Sequence[Clone]) -> list[str]:
     """The search knows only profiles, and that of a simulated player has no code."""
     unnamed = find_board_clones([clone.profile or clone.name for clone in clones])
     codes = {other.name: clone.name for other, clone in zip(unnamed, clones, strict=True)}
-    return [codes.get(name, name) + colon + rest for name, colon, rest in (each.partition(": ") for each in warnings)]
+    parts = (each.partition(": ") for each in warnings)
+    return [
+        ", ".join(codes.get(name, name) for name in names.split(", ")) + colon + rest for names, colon, rest in parts
+    ]
 
 
 def _keep_series(
@@ -173,7 +177,7 @@ def enqueue_series(studio: TheStudio, owner: ThePlayer, series: Annotated[str, B
 def _entry(studio: Studio, owner: PlayerFolder, level: Level) -> Queued:
     if owner.record.simulated:
         raise InputError("the example is simulated and has no next visit, so no level is queued for it.")
-    return Queued.of(predict(studio.roster.clone(owner.path.name), check_editable(level), _QUEUE_RUNS, studio.seed))
+    return Queued.of(predict([studio.roster.clone(owner.path.name)], check_editable(level), _QUEUE_RUNS, studio.seed))
 
 
 @router.delete("/players/{player}/queue/{entry}")

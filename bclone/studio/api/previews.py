@@ -14,7 +14,8 @@ from bclone.board.design.edits import Suggestion, suggest_edits
 from bclone.board.players import find_board_clone
 from bclone.controllers.balance.human import AGENT
 from bclone.core.clones.resolving import AgentLike
-from bclone.games.balance.preview import Preview, predict
+from bclone.core.play.preview import predict
+from bclone.games.balance.preview import Preview
 from bclone.physics.balance.level import Level
 from bclone.studio.drafts import Draft
 from bclone.studio.roster import PRESET
@@ -42,7 +43,7 @@ def preview(
     studio: TheStudio, draft: Draft, clones: Annotated[list[str], Body(max_length=_MOST_IN_DETAIL)]
 ) -> list[dict[str, Any]]:
     level = draft.level()
-    return [preview_view(predict(studio.roster.clone(each), level, _EDITOR_RUNS, studio.seed)) for each in clones]
+    return [preview_view(predict([studio.roster.clone(each)], level, _EDITOR_RUNS, studio.seed)) for each in clones]
 
 
 @router.post("/audience")
@@ -51,7 +52,7 @@ def audience(studio: TheStudio, draft: Draft, clones: Annotated[list[str], Body(
     level, members = draft.level(), studio.roster.clones(clones)
     if len(members) > 1:
         return preview_view(survey(members, level, studio.seed))
-    alone = predict(members[0], level, _EDITOR_RUNS, studio.seed).summary()
+    alone = predict(members, level, _EDITOR_RUNS, studio.seed).summary()
     return preview_view(survey(members, level, studio.seed, _EDITOR_RUNS)) | {"alone": alone}
 
 

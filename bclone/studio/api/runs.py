@@ -42,7 +42,5 @@ def move(studio: TheStudio, folder: TheVisit, run: str, to: Annotated[str, Body(
 def replay(owner: ThePlayer, folder: TheVisit, run: str, seed: int = 0) -> dict[str, Any]:
     """With a run of this visit's clone from the same start. Another visit's is of the player on another day."""
     recording, clone = folder.run(run), owner.clone_of(folder)
-    ghost = (
-        path_view(replay_all(find_clone(clone).posterior.players, [recording], seed, "pymunk")[0]) if clone else None
-    )
+    ghost = path_view(replay_all(find_clone(clone), [recording], seed, "pymunk")[0]) if clone else None
     return {"level": level_view(level_of(recording)), "run": path_view(recording), "ghost": ghost}

@@ -21,6 +21,7 @@ from bclone.clinic.records.visit_folder import VisitFolder, glance
 from bclone.clinic.reports.visit_page import visit_page
 from bclone.core.clones.profile import Profile
 from bclone.core.display.pages import Subject
+from bclone.core.recordings.door import open_recordings
 from bclone.core.threads import OnProgress
 from bclone.games.balance.legs import SIDES
 from bclone.games.balance.sides import MEASURING_LEVELS
@@ -225,4 +226,5 @@ def report(owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
     files = [file for file in folder.files("runs") if not glance(file).problem]
     earlier = [visit for name, visit in owner.history().visits.items() if name < folder.path.name]
     subject, runs = Subject(owner.record.code, owner.record.simulated), load(files) if files else []
-    return HTMLResponse(visit_page(subject, owner.opened(folder), runs, earlier, Training(folder).runs))
+    prepared = open_recordings(runs, warn=False).prepared if runs else []
+    return HTMLResponse(visit_page(subject, owner.opened(folder), prepared, earlier, Training(folder).runs))

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from bclone.controllers.navigator.memory import ALARM, LOSS
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
 from bclone.games.navigator import protocol
 from bclone.games.navigator.advisor import Advisor
 from bclone.games.navigator.flight import Flight, Pilots
@@ -38,7 +38,7 @@ class _Turn(BaseModel):
 
 
 class NavigatorSession(Session):
-    def __init__(self, opening: Opening, agent: Player | None) -> None:
+    def __init__(self, opening: Opening, agent: Draw | None) -> None:
         levels = (
             {each.name: each for each in protocol.schedule(opening.participant)} if opening.participant else BUILT_IN
         )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from bclone.controllers.playground.goals import level_of
 from bclone.controllers.playground.learning import ANY_CONTEXT
 from bclone.controllers.playground.space import AIMS, CHILD, GOALS
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
 from bclone.core.seeds import world_seed
 from bclone.games.playground.casts import LEVELS, Cast, Child, load_cast
 from bclone.games.playground.recess import Recess, least_liked
@@ -37,7 +37,7 @@ class _Turn(BaseModel):
 
 
 class PlaygroundSession(Session):
-    def __init__(self, opening: Opening, agent: Player | None) -> None:
+    def __init__(self, opening: Opening, agent: Draw | None) -> None:
         if opening.level not in LEVELS:
             raise unknown("level", opening.level, LEVELS)
         cast, self._me = _with_a_free_place(load_cast(opening.level)), NOBODY

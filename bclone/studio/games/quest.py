@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
-from bclone.core.contract.domain import Player
+from bclone.core.clones.clone import Draw
 from bclone.core.contract.registry import get_domain
 from bclone.games.quest.levels import LEVELS, dealt, load_map
 from bclone.games.quest.planner import PLANNER
@@ -37,7 +37,7 @@ def map_of(level: str, seed: int) -> Map:
 
 class QuestSession(Session):
     @staticmethod
-    def clone_in(folder: GameFolder) -> Player:
+    def clone_in(folder: GameFolder) -> Draw:
         """It needs no fit: the cases come straight from all the recordings. A fit adds its parameters."""
         episodes = []
         for file in folder.runs():
@@ -48,9 +48,9 @@ class QuestSession(Session):
             raise InputError("your clone learns from games that you have won. Play one to the exit first.")
         profile = folder.clone()
         params = PLANNER.space.check(profile.params) if profile and profile.memory else {}
-        return Player(get_domain("quest"), replace(PLANNER, memory=learn(episodes)), PLANNER.space.defaults | params)
+        return Draw(get_domain("quest"), replace(PLANNER, memory=learn(episodes)), PLANNER.space.defaults | params)
 
-    def __init__(self, opening: Opening, agent: Player | None) -> None:
+    def __init__(self, opening: Opening, agent: Draw | None) -> None:
         level = map_of(opening.level, opening.seed)
         self._party = Party(level, agent.agent, agent.params, opening.seed, explain=True) if agent else Party(level)
 

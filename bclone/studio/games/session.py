@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from bclone.core.clones.clone import Draw
 from bclone.core.clones.resolving import find_player
-from bclone.core.contract.domain import Player
 from bclone.studio.games.folder import GameFolder
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -27,13 +27,13 @@ class Session(ABC):
     """`agent` is None when a person plays."""
 
     @staticmethod
-    def clone_in(folder: GameFolder) -> Player:
+    def clone_in(folder: GameFolder) -> Draw:
         if not (profile := folder.clone()):
             raise InputError("there is no clone yet. Play, and then choose 'Clone my play'.")
         return find_player(profile)
 
     @abstractmethod
-    def __init__(self, opening: Opening, agent: Player | None) -> None: ...
+    def __init__(self, opening: Opening, agent: Draw | None) -> None: ...
 
     @abstractmethod
     def scene(self) -> dict[str, Any]:

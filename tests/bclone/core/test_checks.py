@@ -8,17 +8,17 @@ import pytest
 
 import bclone
 from bclone.core.clones.clone import Component
-from bclone.core.contract.domain import prepare
 from bclone.core.contract.registry import get_domain
-from bclone.core.play.posterior_predictive import Replication
+from bclone.core.play.posterior_predictive import PosteriorPredictive
 from bclone.core.play.win_rates import win_interval
-from bclone.core.threads import Crew
+from bclone.core.recordings.door import open_recordings
+from bclone.core.threads import ThreadPool
 from bclone.experiments.bench.players import draw_player
 from bclone.experiments.damage import DAMAGES, damaged
 from bclone.experiments.people import VISIT
 from bclone.inference.estimators.calibration import calibrate
 from bclone.inference.estimators.model_averaging import model_weights
-from bclone.inference.summary.parameters import tell_unconverged
+from bclone.inference.summary.parameters import convergence_warnings
 
 STRANGER = draw_player("optimal", 100, 0)
 
@@ -107,9 +107,9 @@ def test_the_flexible_model_alone_is_estimated_without_a_search():
 
 def test_calibration_moves_a_wrong_value_to_the_truth():
     game = get_domain()
-    agent, recordings = game.agents["human"], prepare(game, visit(speed=0.45), None)
-    with Crew(1) as crew:
-        replication = Replication(game, recordings, np.ones(len(recordings)), crew)
+    agent, recordings = game.agents["human"], open_recordings(visit(speed=0.45), game).prepared
+    with ThreadPool(1) as threads:
+        replication = PosteriorPredictive(game, recordings, np.ones(len(recordings)), threads)
         found = calibrate(Component.certain(agent, agent.space.defaults), {"speed": (0.1, 0)}, [replication], 0)
     assert found.component.draws[:, list(agent.space).index("speed")].mean() == pytest.approx(0.45, abs=0.04)
 
@@ -144,8 +144,8 @@ def test_a_value_on_the_end_of_its_interval_is_called_unconverged():
     agent = get_domain().agents["human"]
     model = Component.certain(agent, agent.space.defaults)
     astray, settled = (replace(model, intervals={"speed": (low, 0.4)}) for low in (0.35, 0.3))
-    assert "has not converged" in next(tell_unconverged(astray, ()))
-    assert not list(tell_unconverged(settled, ()))
+    assert "has not converged" in next(convergence_warnings(astray, ()))
+    assert not list(convergence_warnings(settled, ()))
 
 
 def broken_off_at(run, seconds, **meta):

@@ -104,7 +104,7 @@ def test_a_mixture_plays_each_model_and_draw_by_its_weight():
         models={"human": 0.75, "cascade": 0.25},
         other_models=[{"agent": "cascade", "params": {}}],
     )
-    draws = find_clone(mixture).posterior.draws
+    draws = find_clone(mixture).draws
     assert [draw.agent.name for draw in draws].count("cascade") == len(draws) / 4
     assert {draw.params["speed"] for draw in draws if draw.agent.name == "human"} == {0.9}
     alone = bclone.preview("human", "maze-9", HASTY, runs=2000).win_rate

@@ -15,13 +15,13 @@ from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.workspace import Workspace
 from bclone.clinic.reports.caseload import overview
-from bclone.core.clones.clone import Component
+from bclone.core.clones.clone import Component, Draw
 from bclone.core.clones.resolving import find_player
-from bclone.core.contract.domain import Player, prepare
-from bclone.core.contract.game import Ending
+from bclone.core.contract.parts.batches import Ending
 from bclone.core.contract.registry import get_domain
 from bclone.core.play.simulation import play_runs, play_to_endings
-from bclone.core.threads import Crew
+from bclone.core.recordings.door import open_recordings
+from bclone.core.threads import ThreadPool
 from bclone.inference.estimators.calibration import calibrate, in_parts
 from bclone.inference.search.problem import Problem
 from bclone.inference.warm_up import warming_up
@@ -57,7 +57,7 @@ def test_endings_are_those_of_the_traces_and_players_take_turns():
 @pytest.mark.parametrize(("name", "level"), [("navigator", "avoid"), ("playground", "alike"), ("quest", None)])
 def test_a_rehearsal_measures_as_a_replay_does(name, level):
     game, agent, params = find_player(None, name)
-    (recording,) = prepare(game, bclone.simulate(level, domain=name), None)
+    (recording,) = open_recordings(bclone.simulate(level, domain=name), game).prepared
     rehearsed, replayed = game.rehearse(agent, params, recording, 5), game.replay(agent, params, recording, 5, "fast")
     assert np.array_equal(game.measure_run(rehearsed), game.measure_run(replayed), equal_nan=True)
     assert game.performance(rehearsed) == game.performance(replayed)
@@ -66,9 +66,9 @@ def test_a_rehearsal_measures_as_a_replay_does(name, level):
 
 def test_a_sample_covers_every_task_and_holds_each_smaller_one(many_runs):
     game = get_domain()
-    player = Player(game, game.agents["human"], game.agents["human"].space.defaults)
-    with Crew(1) as crew:
-        problem = Problem(player, prepare(game, many_runs, None), np.ones(32), ["speed"], crew)
+    player = Draw(game, game.agents["human"], game.agents["human"].space.defaults)
+    with ThreadPool(1) as threads:
+        problem = Problem(player, open_recordings(many_runs, game).prepared, np.ones(32), ["speed"], threads)
     small, large = (problem.sampled(count).recordings for count in (4, 9))
     assert sorted(run.meta["level"] for run in small) == list(LEVELS)
     assert (len(large), set(small) <= set(large)) == (9, True)
@@ -76,9 +76,9 @@ def test_a_sample_covers_every_task_and_holds_each_smaller_one(many_runs):
 
 def test_many_runs_are_dealt_out_evenly_and_calibrate_to_the_truth(many_runs):
     game = get_domain()
-    agent, recordings = game.agents["human"], prepare(game, many_runs, None)
-    with Crew(2) as crew:
-        parts = in_parts(game, recordings, np.ones(32), crew)
+    agent, recordings = game.agents["human"], open_recordings(many_runs, game).prepared
+    with ThreadPool(2) as threads:
+        parts = in_parts(game, recordings, np.ones(32), threads)
         start = Component.certain(agent, agent.space.defaults | {"noise": 0.1})
         draws = calibrate(start, {"speed": (0.1, 0)}, parts, 0).component.draws
     assert [Counter(run.meta["level"] for run in part.recordings) for part in parts] == [dict.fromkeys(LEVELS, 2)] * 4

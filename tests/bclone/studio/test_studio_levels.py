@@ -12,7 +12,7 @@ from bclone.board.design.design import Design
 from bclone.board.players import find_board_clones
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.workspace import Workspace
-from bclone.games.balance.preview import predict_together
+from bclone.core.play.preview import predict
 from bclone.physics.balance.level_files import parse_level
 from bclone.studio.app import create_app
 from bclone.studio.state import Studio
@@ -94,7 +94,7 @@ def test_a_clone_is_opened_once_and_again_when_its_runs_change(client, studio, m
 
 def three_mazes(agents, win_rates, **_):
     levels = [replace(bclone.load_level(f"maze-{n}"), name=f"step {n}") for n in (1, 2, 3)]
-    return [Design(level, predict_together(find_board_clones(agents), level, 8, 0), 1.0, None) for level in levels]
+    return [Design(level, predict(find_board_clones(agents), level, 8, 0), 1.0, None) for level in levels]
 
 
 @pytest.fixture

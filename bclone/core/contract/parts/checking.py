@@ -17,7 +17,8 @@ _MOST_COLUMNS = 8
 
 
 class Checking(Scoring):
-    """
+    """The statistics of posterior predictive checks.
+
     Attributes:
         replicates: How often a clone plays all the recordings again, for its range on each statistic.
     """

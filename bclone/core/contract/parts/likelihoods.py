@@ -30,6 +30,8 @@ class Likelihood(NamedTuple):
 
 
 class Likelihoods(Scoring):
+    """The probabilities of recorded decisions."""
+
     def likelihood(self, agent: Agent, recordings: Sequence[Trace]) -> Likelihood | None:
         """None, unless the agent states its probabilities and the recordings hold the decisions."""
         return None

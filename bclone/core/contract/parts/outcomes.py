@@ -1,20 +1,9 @@
 """What can be said about a run."""
 
-import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from bclone.traces.trace import Trace
-
-#: Anything else may be a name or a path, and stays out of a profile.
-CONDITION = re.compile(r"[a-z0-9 .-]{1,48}")
-
-
-class Circumstances(NamedTuple):
-    #: How the recordings were made, such as the device, as far as all of them agree.
-    conditions: dict[str, str]
-    #: Named numbers for what the runs called for. A clone can only be guessed at beyond them.
-    experience: dict[str, float]
 
 
 class Skill(NamedTuple):
@@ -31,19 +20,18 @@ class Skill(NamedTuple):
     direction: int
 
 
-class Statistics:
-    """
+class Outcomes:
+    """What a run shows.
+
     Attributes:
         unit: Of a trace's time.
         performance_name: What `performance` measures, as it reads in a sentence.
         performance_direction: 1 if more of it is better, −1 if less is, and 0 if neither.
-        setup: Keys of metadata, such as the device, in which the runs of one fit should not differ.
     """
 
     unit: str = "s"
     performance_name: str = "the length of a run"
     performance_direction: int = 0
-    setup: tuple[str, ...] = ()
 
     def task(self, recording: Trace) -> Hashable:
         """Equal for two recordings when one repeats the other."""
@@ -64,10 +52,6 @@ class Statistics:
         """What `learning` follows. By default it is `performance`."""
         return Skill(self.performance_name, list(map(self.performance, recordings)), self.performance_direction)
 
-    def may_repeat(self) -> bool:
-        """Whether two runs of a person may be exactly alike, so that the second is not taken for a copy."""
-        return False
-
     def tally(self, trace: Trace) -> dict[str, list[str]]:
         """For a preview: what happened in a run, such as `{"picks up": ["red key"]}`."""
         return {}
@@ -75,13 +59,3 @@ class Statistics:
 
 def broken_off(trace: Trace) -> bool:
     return trace.meta.get("outcome", "").lower() == "stopped"
-
-
-def shared_conditions(traces: Sequence[Trace], keys: Sequence[str]) -> dict[str, str]:
-    """The metadata under `keys` on which all agree."""
-    shared = {}
-    for key in keys:
-        values = {trace.meta.get(key, "") for trace in traces}
-        if len(values) == 1 and CONDITION.fullmatch(value := values.pop()):
-            shared[key] = value
-    return shared

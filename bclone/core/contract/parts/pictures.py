@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class Pictures(Scoring):
+    """Figures of runs."""
+
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         """Each recording beside its clone. The default plots the first signal over time."""
         from bclone.core.display.figures import label_for, signal_figure

@@ -10,14 +10,15 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.parameters import Params
 from bclone.core.contract.energy import energy
-from bclone.core.contract.game import Core
+from bclone.core.contract.parts.batches import Batches
 from bclone.core.seeds import derive
 from bclone.traces.distances import mean_distance, sample
 from bclone.traces.trace import Floats, Trace
 
 
-class Scoring(Core):
-    """
+class Scoring(Batches):
+    """Distances between runs, and the scores of candidates.
+
     Attributes:
         compiled: Whether scoring lets go of Python's lock, so that threads help.
         scales_by_recordings: Whether a whole-run error depends on which other recordings are scored with it.

@@ -10,7 +10,8 @@ from bclone.traces.trace import Trace
 
 
 class Searching(Scoring):
-    """
+    """The usual course of a search.
+
     Attributes:
         optimizer: The one that a fit uses unless it is told otherwise.
         clone_agent: The default for fitting. Without it, that is the first random agent, if there is one.
