@@ -74,6 +74,7 @@ def fit(
             f"a prior is a Prior, a Group or a group's file, not a {type(prior).__name__}. A profile goes in `earlier`."
         )
     group = load_group(prior) if isinstance(prior, str | Path) else prior if isinstance(prior, Group) else None
+    group = group and (group.for_prior or group)
     prior = group.prior if group else prior if isinstance(prior, Prior) else Prior()
     named_game = domain or domain_in(agent) or domain_in(earlier)
     recordings = open_recordings(traces, named_game or (group.domain if group else None), level)

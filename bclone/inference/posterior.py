@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.core.clones.clone import Clone, Component
+from bclone.core.clones.clone import DRAWS, Clone, Component
 from bclone.core.seeds import stream
 from bclone.inference.estimators.bootstrap import BootstrapEstimator
 from bclone.inference.estimators.calibration import calibrate, in_parts
@@ -45,9 +45,14 @@ def infer(plan: FitPlan, prior: Prior, seed: int, resources: Resources, varying:
         if plan.prior_inflation:
             resources.on_progress("matching whole runs", 0.9)
             clone = _calibrated(plan, first.model, seed, resources)
-        return Inference(*with_variation(clone, first, varying, plan, prior, seed, resources.threads))
+        clone, first = with_variation(clone, first, varying, plan, prior, seed, resources.threads)
     except KeyboardInterrupt:
-        return Inference(clone, replace(first, stopped="interrupted"))
+        first = replace(first, stopped="interrupted")
+    # The clone that is checked is the very one that is stored.
+    kept = (
+        replace(each, draws=each.draws[:DRAWS], draw_weights=each.draw_weights[:DRAWS]) for each in clone.components
+    )
+    return Inference(replace(clone, components=tuple(kept)), first)
 
 
 def _calibrated(plan: FitPlan, first: Component, seed: int, resources: Resources) -> Clone:

@@ -98,10 +98,11 @@ class Clone:
     def draws(self) -> list[Draw]:
         """Who plays, all equally likely. Any stretch of them stands for the whole.
 
-        A single model that was not calibrated plays its best values, because only those were held against the
+        A single model that a fit did not calibrate plays its best values, because only those were held against the
         recordings. Its other values are `alternatives`.
         """
-        if not self.calibrated and len(self.models) == 1:
+        written_by_hand = self.profile and not self.profile.fit
+        if len(self.models) == 1 and not (self.calibrated or written_by_hand):
             return [self.best(self.leading.agent.name)]
         rows = [(part, row) for part in self.models for row in part.draws]
         weights = np.concatenate([part.weight * part.draw_weights / part.draw_weights.sum() for part in self.models])

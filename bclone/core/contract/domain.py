@@ -11,7 +11,7 @@ from bclone.core.contract.parts.scoring import Scoring
 from bclone.core.contract.parts.searching import Searching
 
 
-class Domain(Searching, Likelihoods, Checking, Pictures, Scoring, Batches, Reading, Outcomes, Game):
+class Domain(Searching, Likelihoods, Checking, Pictures, Scoring, Batches, Outcomes, Reading, Game):
     """Joins a world to its agents. A subclass must give `name`, `agents`, `signals` and `play`.
 
     Every other member belongs to an optional part and has a plain default, which a subclass may replace or extend.

@@ -24,6 +24,8 @@ _RARE = 0.99
 _CHUNK = 5 * WIDTH
 #: In just noticeable differences.
 _VAGUE = 5.0
+#: A run that was broken off before this many seconds shows little but how it began.
+_FRAGMENT = 5.0
 
 
 class Check(NamedTuple):
@@ -37,7 +39,7 @@ class Check(NamedTuple):
     high: float
     #: How far the player lies from the typical value; the ends of the range are at −1 and 1.
     deviation: float
-    #: Whether chance alone spreads it so widely that a large difference would pass.
+    #: Whether a large difference would pass, because chance spreads it widely or the runs show too little.
     vague: bool
 
     @property
@@ -55,6 +57,7 @@ class PosteriorPredictive:
         #: Shape (runs, statistics). What a recording cannot show has no weight in its replays either.
         self.observed = np.array([domain.measure_run(run) for run in recordings])
         self.weights = np.isfinite(self.observed) * weights[:, None]
+        self._only_fragments = all(run.seconds < _FRAGMENT and not domain.finished(run) for run in recordings)
         self._replicators: dict[Agent, Replicator] = {}
 
     def play(self, agent: Agent, batch: Floats, seed: int) -> Floats:
@@ -108,7 +111,8 @@ class PosteriorPredictive:
         low = np.where(never_negative, np.maximum(low, 0), low)
         of_a_whole = np.array([each.unit == "share" for each in self.statistics]) & (np.fmax(value, typical) <= 1)
         high = np.where(of_a_whole, np.minimum(high, 1), high)
-        columns = (value, typical, low, high, (observed - mean) / half_width, margin > _VAGUE)
+        vague = (margin > _VAGUE) | (of_a_whole & (low <= 0) & (high >= 1)) | self._only_fragments
+        columns = (value, typical, low, high, (observed - mean) / half_width, vague)
         return [
             Check(self.statistics[n], *(column[n].item() for column in columns))
             for n in np.flatnonzero(usable).tolist()

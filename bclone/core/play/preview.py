@@ -101,7 +101,8 @@ def forecast(clone: Clone, level: Any, runs: int, seed: int) -> Forecast:
         others = previewer.play(clone.alternatives, level, runs, seed).wins
         fit_variance = variance_between_draws(clone.alternatives, others) + float(others.mean() - rate) ** 2
     else:
-        fit_variance = previewer.share_of_calibrated_variance * variance_between_draws(clone, results.wins)
+        share = previewer.share_of_calibrated_variance if clone.calibrated else 1.0
+        fit_variance = share * variance_between_draws(clone, results.wins)
     model_error = previewer.model_error(clone, bool(unseen)) if clone.fitted else 0.0
     certain = not (fit_variance or model_error) and previewer.always_alike(clone, examples)
     interval = (rate, rate) if certain else win_interval(results.wins, fit_variance, model_error)

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from bclone.controllers.balance.terrain import terrain_of
 from bclone.core.contract.concerns import Concern, Examined, runs_named
 from bclone.games.balance.tilt_timing import shifted, tilt_offsets
 from bclone.physics.balance.board import board_of, locate
+from bclone.physics.balance.level import HOLE
 from bclone.physics.balance.placement import LEAST_TILT_SECONDS, misplacement, tilt_advice, wrong_tilt
 from bclone.physics.balance.recordings import BALL, TILT, has_tilt, level_of, won
 from bclone.traces.trace import Trace
@@ -18,7 +18,8 @@ T = TypeVar("T")
 
 _DEAD = "The tilt is always 0 in {}, though the ball moves. It was passed over, and only the ball is used."
 _CUT = "No outcome is noted for {}, and the ball stops short of any goal or hole. That counts as broken off."
-_BY_A_HOLE_CELLS, _MOST_OF_THE_TIME = 1.6, 0.9
+_MOST_OF_THE_TIME = 0.9
+_UNSEEN_SECONDS, _UNSEEN_ROWS = 0.1, 1.5
 
 
 def examine_runs(runs: Mapping[int, Trace]) -> Examined:
@@ -59,9 +60,11 @@ def _ends_midway(run: Trace) -> bool:
     level = level_of(run)
     if "outcome" in run.meta or won(run) or run.seconds > _MOST_OF_THE_TIME * level.time_limit:
         return False
-    board = board_of(level)
-    place = locate(board, complex(run["x"][-1], run["y"][-1]))
-    return bool(terrain_of(level).hole_gap.reshape(board.cells.shape)[place] > _BY_A_HOLE_CELLS)
+    # A logger may miss the last moments of a fall, but passing beside a hole is none.
+    board, (before, last) = board_of(level), run.stack(BALL)[-2:] @ [1, 1j]
+    interval = run.t[-1] - run.t[-2]
+    ahead = last + (last - before) * np.linspace(0, max(_UNSEEN_SECONDS / interval, _UNSEEN_ROWS), 8)
+    return all(board.cells[locate(board, complex(each))] != HOLE for each in ahead)
 
 
 def _wrong_axes(runs: Mapping[int, Trace]) -> dict[int, str]:

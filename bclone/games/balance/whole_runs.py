@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
 from bclone.core.contract.energy import energy
+from bclone.core.contract.parts.outcomes import broken_off
 from bclone.games.balance.gaps import Measure, gap
 from bclone.games.balance.rollouts import Rolled, Starts, roll_out, run_of, starts_of
 from bclone.physics.balance.board import RATE, Board, Run
@@ -41,6 +42,7 @@ class Runs(NamedTuple):
     first_velocities: Vectors
     first_tilts: Vectors
     seeds: NDArray[np.int64]
+    broken_off: NDArray[np.bool_]
 
 
 def sample_after_idle(trace: Trace, columns: Sequence[str]) -> Floats:
@@ -65,7 +67,8 @@ def pack_runs(traces: Sequence[Trace], board: Board, seeds: Sequence[int]) -> Ru
     bounds = np.cumsum([0, *map(len, positions)], dtype=np.int64)
     position, velocity, tilt = np.array([opening(trace, board) for trace in traces]).T.copy()
     packed = np.concatenate(positions, dtype=complex), np.concatenate(tilts, dtype=complex)
-    return Runs(Samples(*packed, bounds[:-1], bounds[1:] - 1), position, velocity, tilt, np.array(seeds, np.int64))
+    recorded = Samples(*packed, bounds[:-1], bounds[1:] - 1)
+    return Runs(recorded, position, velocity, tilt, np.array(seeds, np.int64), np.array(list(map(broken_off, traces))))
 
 
 def replays(runs: Runs, candidates: int, plays: int) -> Starts:
@@ -79,17 +82,22 @@ def score_runs(agent: Agent, level: Level, runs: Runs, measure: Measure, batch: 
     """Shape (candidates, runs)."""
     scores, count = np.empty(len(batch) * len(runs.seeds)), measure.samples
     for done, rolled, _ in roll_out(agent, level, batch, replays(runs, len(batch), count), count):
-        _score(rolled, runs.recorded, measure, done.start // count, scores)
+        _score(rolled, runs.recorded, runs.broken_off, measure, done.start // count, scores)
     return scores.reshape(len(batch), -1)
 
 
 @kernel
-def _score(rolled: Rolled, recorded: Samples, measure: Measure, first: int, scores: Floats) -> None:
+def _score(
+    rolled: Rolled, recorded: Samples, cut_short: NDArray[np.bool_], measure: Measure, first: int, scores: Floats
+) -> None:
     plays = empty_samples(rolled, measure.samples)
     for group in range(len(rolled.rows) // measure.samples):
         run, to_recording, between_plays = (first + group) % len(recorded.firsts), 0.0, 0.0
         for play in range(measure.samples):
             keep_samples(run_of(rolled, group * measure.samples + play), plays, play)
+            if cut_short[run]:  # Nothing is known of how the player would have gone on.
+                last = plays.firsts[play] + recorded.lasts[run] - recorded.firsts[run]
+                plays.lasts[play] = min(plays.lasts[play], last)
             to_recording += _distance(measure, recorded, run, plays, play, measure.strict)
             for earlier in range(play if measure.energy else 0):
                 between_plays += _distance(measure, plays, earlier, plays, play, False)

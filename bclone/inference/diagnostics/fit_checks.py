@@ -1,20 +1,23 @@
 """All the checks of a fit."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bclone.core.clones.clone import Clone, Draw
+from bclone.core.clones.clone import Clone, Component, Draw
 from bclone.core.clones.profile import Checks
 from bclone.core.play.evaluation import whole_run_errors
 from bclone.core.play.posterior_predictive import Check, PosteriorPredictive
 from bclone.core.play.simulation import replay_all
+from bclone.core.seeds import stream
 from bclone.core.threads import ThreadPool
 from bclone.inference.diagnostics.drift import LEAST_RUNS_FOR_DRIFT, Trend, find_drift
 from bclone.inference.diagnostics.validation import LeftOut, measure_left_out
 from bclone.inference.planning.fit_plan import FitPlan
+from bclone.inference.planning.usual_plan import plan_for
 from bclone.inference.posterior import Inference
+from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
 # The game's own engine may be slow, and a few runs show whether the two agree.
@@ -45,13 +48,13 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
         return threads.alongside(lambda: float(whole_run_errors(player, runs, seed).mean()))
 
     left_out = None
-    if first.validation:
-        left_out = threads.alongside(measure_left_out, Clone.of(first.validation), runs, plan.left_out, seed)  # V
-    drift = threads.alongside(find_drift, first_alone, runs, seed) if certain else None  # V
-    error = error_of(first_alone)  # V
+    if validation := _without_left_out(plan, inference, seed):
+        left_out = threads.alongside(measure_left_out, validation, runs, plan.left_out, seed)
+    drift = threads.alongside(find_drift, clone, runs, seed) if certain else None
+    error = error_of(clone)
     start_error = error_of(Clone.of(plan.start))
     default_error = error_of(Clone.of(Draw(domain, agent, agent.space.defaults)))
-    engine_gap = _engine_gap(first_alone, runs[:_MOST_ENGINE_CHECKS], seed)  # V
+    engine_gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
     of_clone = of_parameters = None
     if certain:
         predictive = PosteriorPredictive(domain, runs, plan.weights, threads)
@@ -68,6 +71,25 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
         of_clone,
         of_parameters,
     )
+
+
+def _without_left_out(plan: FitPlan, inference: Inference, seed: int) -> Clone | None:
+    """Each of the clone's models at its best values for the runs that were not left out, with its weight."""
+    clone, first = inference
+    if not (first.validation and plan.validation):
+        return None
+    components = []
+    for part in clone.models:
+        best = first.validation.params
+        if part.agent is not first.validation.agent:
+            try:
+                estimate = plan_for(clone.domain, part.agent, plan.validation.recordings).estimate
+            except InputError:  # The other runs are too few for this model.
+                return None
+            assert estimate
+            best = part.agent.space.defaults | estimate(0, stream(seed, "left out"))[0]
+        components.append(replace(Component.certain(part.agent, best), weight=part.weight))
+    return Clone(clone.domain, tuple(components))
 
 
 def _engine_gap(clone: Clone, recordings: list[Trace], seed: int) -> float:

@@ -42,6 +42,7 @@ class Settings:
         widening: A factor on the spread of a random agent's intervals. The score is rough, which makes it look more
             sharply curved than it is. The default was set on simulated players outside the recovery study. A
             posterior that is sampled from a likelihood needs none.
+        full_curve: Whether a random agent's learning curve gets a point at every gain, which takes longer.
     """
 
     optimizer: str | type[Optimizer] | None = None
@@ -56,6 +57,7 @@ class Settings:
     vary: Sequence[str] = ()
     certainty: bool = True
     widening: float = 1.25
+    full_curve: bool = False
 
     def __post_init__(self) -> None:
         # Without an optimizer, `for_domain` chooses one, and its options are checked then.

@@ -43,7 +43,7 @@ class Search:
         self._only_timed = len(plan.settings.stop) == math.isfinite(self._stopping.seconds)
         # A random agent's whole-run error is dear. Stopping rules and comparisons of optimizers need it at every gain.
         hurried = self._only_timed and (plan.settings.certainty or plan.settings.stop)
-        self._watches_every_gain = not (problem.draw.agent.random and hurried)
+        self._watches_every_gain = plan.settings.full_curve or not (problem.draw.agent.random and hurried)
         self.stopped = "interrupted"
 
     def run(self, checkpoint: Checkpoint) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bclone.controllers.findings import Inconclusive
-from bclone.core.clones.clone import DRAWS, Component, Draw
+from bclone.core.clones.clone import Component, Draw
 from bclone.core.clones.profile import OtherModel, Profile, Provenance
 from bclone.core.contract.parts.measuring import Measured, Measuring
 from bclone.core.play.grades import readability_of, stored_checks
@@ -74,7 +74,7 @@ def summarise(
         verdict=verdict_of(checked, len(fitted), doubtful, domain.performance_name),
         drift=drift_of(checked.drift, domain.performance_name) if checked.drift else None,
         draws=stored.draws,
-        samples=_stored(model, len(model.draws)).draws if sampled else {},
+        samples=_stored(model).draws if sampled else {},
         draw_weights=stored.draw_weights,
         models={part.agent.name: part.weight for part in clone.components},
         other_models=others,
@@ -85,9 +85,9 @@ def summarise(
     )
 
 
-def _stored(model: Component, count: int = DRAWS) -> OtherModel:
-    agent, weights = model.agent, model.draw_weights[:count]
-    draws = [agent.space.params(row) for row in model.draws[:count]]
+def _stored(model: Component) -> OtherModel:
+    agent, weights = model.agent, model.draw_weights
+    draws = [agent.space.params(row) for row in model.draws]
     moved = (model.draws != agent.space.numbers(model.best)).any(axis=0)
     names = [name for name, differs in zip(agent.space, moved, strict=True) if differs or name in model.intervals]
     return OtherModel(

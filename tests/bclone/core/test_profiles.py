@@ -1,4 +1,4 @@
-"""What a profile means when it is opened: its posterior, and the faults that it may have."""
+"""What a profile means when it is opened: its clone, and the faults that it may have."""
 
 import json
 from pathlib import Path
@@ -37,7 +37,8 @@ def test_edited_values_play_and_the_draws_are_set_aside(cli, fitted, of_the_rele
     cli("report", "p.json", "--out", "r.html")
     page = Path("r.html").read_text(encoding="utf-8")
     assert "edited after its fit" in page
-    assert "good likeness" not in page
+    assert fitted.verdict.text in bclone.report(fitted)
+    assert fitted.verdict.text not in page
     assert find_clone(fitted).notes == ()
 
 

@@ -24,7 +24,8 @@ def test_a_noisy_player_is_recovered_noise_and_all(clone):
     assert clone.agent == "human"
     for name, truth in HIDDEN.items():
         low, high = clone.intervals[name]
-        assert low < clone.params[name] < high
+        assert low - 0.02 < truth < high + 0.02
+        assert high - low < 0.15
         assert clone.params[name] == pytest.approx(truth, abs=0.04)
         assert name not in clone.undetermined
 

@@ -11,12 +11,13 @@ from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.parameters import Params
 from bclone.core.contract.energy import energy
 from bclone.core.contract.parts.batches import Batches
+from bclone.core.contract.parts.outcomes import Outcomes
 from bclone.core.seeds import derive
 from bclone.traces.distances import mean_distance, sample
 from bclone.traces.trace import Floats, Trace
 
 
-class Scoring(Batches):
+class Scoring(Batches, Outcomes):
     """Distances between runs, and the scores of candidates.
 
     Attributes:
@@ -34,12 +35,14 @@ class Scoring(Batches):
         return sample(trace, self.signals[signal])
 
     def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
-        """Between two whole runs, of which `a` is the recording."""
+        """Between two whole runs, of which `a` is the recording. One that was broken off ends the comparison."""
         if callable(fitness.distance):
             return float(fitness.distance(a, b))
         total, kind = 0.0, "euclidean" if fitness.distance == "energy" else fitness.distance
         for signal, weight in fitness.signals.items():
             recorded, other = self.sample(a, signal), self.sample(b, signal)
+            end = min((len(rows) for rows, run in ((recorded, a), (other, b)) if not self.finished(run)), default=None)
+            recorded, other = recorded[:end], other[:end]
             overtime = max(len(other) / len(recorded), 1) if fitness.strict else 1
             total += weight * overtime * mean_distance(recorded, other, kind)
         return total
