@@ -70,7 +70,7 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Let an agent play."""
-    from bclone.core.clones.resolving import find_clone
+    from bclone.core.clones.resolving import find_clone, warn_of
     from bclone.core.contract.parts.batches import Ending
     from bclone.core.play.simulation import play_runs, play_to_endings
     from bclone.traces.storage import Saver

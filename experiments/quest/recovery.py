@@ -88,7 +88,7 @@ def _recover(seed: int, task: tuple[str, int], quick: bool) -> dict[str, Any]:
     if agent is SCRIPTED and any(map(domain.won, study.training)):
         settings = bclone.Settings(budget=20 if quick else 1000, certainty=False)
         profile = bclone.fit(study.training, agent=PLANNER, domain=domain, settings=settings, seed=seed, workers=1)
-        planner = domain.recall(PLANNER, profile.memory)
+        planner = PLANNER.remembering(profile.memory)
         row |= {
             "by planner": _agreement(study, planner, profile.params),
             "planner's wins": _win_rate(study, planner, profile.params, "clone"),

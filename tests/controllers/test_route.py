@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
 from bclone import InputError
-from bclone.core.clones.resolving import find_player
+from bclone.core.clones.resolving import find_clone
 from bclone.games.balance.routes import find_way
 from bclone.physics.balance.level import Level
 
@@ -16,7 +16,7 @@ NO_COSTS = {"wall_factor": 0, "hole_value": 0, "hole_radius": 0}
 
 
 def way(rows, **params):
-    return find_way(Level(rows, rim=True), find_player("cascade", params=params))
+    return find_way(Level(rows, rim=True), find_clone("cascade", params=params))
 
 
 @st.composite

@@ -18,7 +18,7 @@ from bclone.clinic.measures.stance import (
 )
 from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
-from bclone.core.clones.clone import Draw
+from bclone.core.clones.clone import Clone, Draw
 from bclone.core.play.simulation import play_runs
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.legs import SIDES
@@ -78,7 +78,9 @@ class Patient:
         assert conditions.centre_mm
         player, runs = Draw(Balance(), AGENT, self._params(conditions)), []
         for level in levels:
-            run = blind(next(play_runs([player], level, 1, None, int(rng.integers(2**31)), 1)))
+            run = blind(
+                next(play_runs(Clone.of(player), player.domain.load_level(level), 1, None, int(rng.integers(2**31)), 1))
+            )
             loads = _loads(run.stack(TILT) * conditions.tilt_scale_mm + conditions.centre_mm)
             runs.append(Trace(run.t, {**run.columns, **board_columns(loads)}, meta={**run.meta, **conditions.meta()}))
         return runs

@@ -17,7 +17,7 @@ from bclone.clinic.reports.progress_page import progress_page
 from bclone.clinic.reports.visit_page import visit_page
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile, load_profile
-from bclone.core.clones.resolving import find_clone
+from bclone.core.clones.resolving import find_clone, warn_of
 from bclone.core.display.pages import Subject
 from bclone.core.recordings.door import open_recordings, read_recordings
 from bclone.games.balance.domain import Balance

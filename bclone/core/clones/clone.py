@@ -219,7 +219,9 @@ def batches_of(draws: Sequence[Draw]) -> list[Batch]:
     batches = []
     for agent in dict.fromkeys(draw.agent for draw in draws):
         places = np.flatnonzero([draw.agent is agent for draw in draws])
-        batches.append(Batch(agent, np.array([agent.space.numbers(draws[place].params) for place in places]), places))
+        batches.append(
+            Batch(agent, np.array([agent.space.numbers(draws[place].params) for place in places.tolist()]), places)
+        )
     return batches
 
 

@@ -1,7 +1,7 @@
 """Previews of the board, which plays thousands of runs without traces and says where they go."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Any
 
@@ -76,8 +76,9 @@ class BoardPreviewer(Previewer):
     def detailed(self, common: Outlook, level: Level, results: Sequence[Trials]) -> Preview:
         trials = joined(results)
         losses = losses_of(level, trials.outcomes, trials.ends)
+        warnings = [*about_the_level(level, trials, losses), *common.warnings]
         return Preview(
-            **vars(common) | {"level": level, "warnings": [*about_the_level(level, trials, losses), *common.warnings]},
+            **vars(replace(common, level=level, warnings=warnings)),
             fall_rate=float(np.mean(trials.outcomes == FELL)),
             timeout_rate=float(np.mean(trials.outcomes == TIMED_OUT)),
             median_seconds=common.median_length,

@@ -23,7 +23,7 @@ class Way(NamedTuple):
 
 
 def find_way(level: Level, clone: Clone | None, start: Cell | None = None, goal: Cell | None = None) -> Way:
-    """The way that most of a clone's draws plan. With no clone, the shortest one over eight neighbours, not straightened."""
+    """The way that most of a clone's draws plan, or else the shortest over eight neighbours, not straightened."""
     if start is not None and start == goal:
         level.check_open(start)
         return Way([start], [start])

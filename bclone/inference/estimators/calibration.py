@@ -22,7 +22,7 @@ _ROUNDS = 4
 _LEAST_RUNS_A_PART = 8
 #: How closely a statistic is to be matched, in just noticeable differences.
 _MATCH = 0.4
-#: A model that already plays like the player gets only a little of its prior inflation, and one that is far off gets more.
+#: A model that already plays like the player gets little of its prior inflation, and one that is far off more.
 _LEAST_INFLATION, _MOST_INFLATION = 0.25, 1.3
 
 

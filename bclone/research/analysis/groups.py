@@ -11,7 +11,7 @@ import scipy
 from bclone.controllers.parameters import Parameter, Params, Value
 from bclone.core.clones.clone import Clone, is_on_a_bound
 from bclone.core.clones.profile import Profile
-from bclone.core.clones.resolving import find_clone
+from bclone.core.clones.resolving import find_clone, warn_of
 from bclone.inference.group_file import Group, GroupDifference, load_group
 from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Pooled, gap_between, holm, pool
 from bclone.traces.errors import InputError

@@ -11,10 +11,8 @@ import scipy
 
 from bclone.controllers.agent import Estimate
 from bclone.core.clones.profile import Profile
-from bclone.core.clones.resolving import AgentLike, find_clone
+from bclone.core.clones.resolving import AgentLike, domain_in, find_clone
 from bclone.core.contract.domain import Domain
-from bclone.core.contract.registry import domain_of
-from bclone.core.recordings.screening import ordinary, screen
 from bclone.core.threads import OnProgress
 from bclone.inference.fit import fit
 from bclone.inference.planning.settings import Settings
@@ -33,7 +31,8 @@ _LOSS_PENALTY = 2.0
 
 @dataclass(frozen=True)
 class Learning:
-    """
+    """How one player changed from period to period.
+
     Attributes:
         learnt: Whether performance clearly improved.
         skill: What `performance` stands for in this game.
@@ -90,18 +89,14 @@ def learning(
     """
     if parameters and settings and not settings.certainty:
         raise InputError("following parameters needs their intervals, so it needs certainty.")
-    periods = periods_of(traces, by, domain, agent)
-    given = [run for own in periods.runs.values() for run in own]
+    periods, recordings = periods_of(traces, by, domain or domain_in(agent), level)
+    game, given = recordings.domain, recordings.given
     if len(periods.runs) < 2:
         raise InputError(f"learning needs two periods or more, and these {len(given)} runs make one.")
-    if len({run.meta.get("player") for run in given} - {None}) > 1:
-        raise InputError("these runs are of several players. Follow each apart.")
-    game = domain_of(given, domain)
-    kept, prepared, _ = screen(game, given, level)
     time_of = {run: time for time, own in enumerate(periods.runs.values()) for run in own}
-    usual = set(ordinary(game, prepared))
+    usual = set(recordings.ordinary)
     performance = _Performance(
-        game, {run: time_of[first] for first, run in zip(kept, prepared, strict=True) if run in usual}
+        game, {run: time_of[first] for first, run in zip(given, recordings.prepared, strict=True) if run in usual}
     )
     labels, trend = list(periods.runs), performance.trend(periods)
     rows = [_row(labels[time], count, PERFORMANCE, found) for time, count, found in performance.estimates()]
@@ -112,17 +107,18 @@ def learning(
     for label, own in periods.runs.items() if parameters else ():
         if on_progress:
             on_progress(f"fitting {periods.name} {label}", len(profiles) / len(labels))
-        # Every period gets the first one's model. None starts from the one before, so their errors are independent.
-        model = agent or next((each.agent for each in profiles.values()), None)
+        # Every period gets the first one's models. None starts from the last, so their errors are independent.
+        model = agent or next((each.agent for each in profiles.values() if not each.other_models), None)
         arguments: dict[str, Any] = {"free": free, "level": level, "settings": settings, "workers": workers}
         profiles[label] = profile = fit(own, agent=model, domain=game, seed=seed, **arguments)
         if profile.fit and profile.fit.stopped == "interrupted":
             raise KeyboardInterrupt
     followed = _follow_parameters(profiles, game, periods)
     clear, direction = trends[PERFORMANCE]["clear"], int(np.sign(trend.value)) * performance.direction
+    text = " ".join([performance.told(trends[PERFORMANCE], direction), *followed.sentences])
     return Learning(
-        learnt=clear and direction > 0,
-        text=" ".join([performance.told(trends[PERFORMANCE], direction), *followed.sentences]),
+        learnt=clear and direction > 0 and not recordings.doubtful,
+        text="No trend is stated, because something is wrong with the recordings." if recordings.doubtful else text,
         skill=performance.name,
         by=periods.name,
         rows=[*rows, *followed.rows],
@@ -246,7 +242,7 @@ def _follow_parameters(profiles: Mapping[str, Profile], game: Domain, periods: P
     """Only where a period determined the parameter."""
     clones, labels = [find_clone(each, game) for each in profiles.values()], list(profiles)
     rows, slopes, forecast = [], {}, {}
-    for name, entry in clones[0].posterior.best.agent.space.items() if clones else ():
+    for name, entry in clones[0].components[0].agent.space.items() if clones else ():
         known = {time: each.estimates[name] for time, each in enumerate(clones) if name in each.estimates}
         if entry.kind not in ("real", "integer") or name == PERFORMANCE or len(known) < 2:
             continue

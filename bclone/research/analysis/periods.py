@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bclone.core.contract.domain import Domain
-from bclone.core.recordings.door import recordings_for
+from bclone.core.recordings.door import Recordings, open_recordings, read_recordings
 from bclone.research.analysis.ordering import date_order, in_order
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
@@ -25,18 +25,23 @@ class Periods(NamedTuple):
 
 
 def periods_of(
-    traces: Traces | Mapping[str, Traces], by: str | int | None, domain: str | Domain | None, agent: object
-) -> Periods:
+    traces: Traces | Mapping[str, Traces], by: str | int | None, domain: str | Domain | None, level: Any
+) -> tuple[Periods, Recordings]:
+    """Divide the runs that count. All go through the door together, so a copy in another period counts once too."""
     if isinstance(traces, Mapping):
         if by is not None:
             raise InputError("these runs are already divided, so leave 'by' out.")
-        named = [(str(label), recordings_for(own, domain, agent)) for label, own in traces.items()]
-        return Periods(dict(named[index] for index in date_order([label for label, _ in named])), "period", True)
-    runs = recordings_for(traces, domain, agent)
+        named = [(str(label), read_recordings(own, domain)) for label, own in traces.items()]
+        named = [named[index] for index in date_order([label for label, _ in named])]
+        recordings = open_recordings([run for _, own in named for run in own], domain, level)
+        counted = {label: kept for label, own in named if (kept := [run for run in own if run in recordings.given])}
+        return Periods(counted, "period", True), recordings
+    recordings = open_recordings(traces, domain, level)
+    runs = recordings.given
     if by is None:
         usual = (key for key in _USUAL_KEYS if len({run.meta.get(key) for run in runs}) > 1)
         by = next(usual, max(len(runs) // _BLOCKS, _LEAST_RUNS_A_BLOCK))
-    return _by_key(runs, by) if isinstance(by, str) else _in_blocks(runs, by)
+    return _by_key(runs, by) if isinstance(by, str) else _in_blocks(runs, by), recordings
 
 
 def _by_key(runs: Sequence[Trace], key: str) -> Periods:

@@ -57,7 +57,8 @@ def rank(
     """Fit each model without a part of the runs, judge it on that part, and repeat until all have been left out.
 
     Args:
-        agents: Two or more models. All the parameters of each are fitted. A clone that mixes models keeps their weights.
+        agents: Two or more models. All the parameters of each are fitted. A clone
+            that mixes models keeps their weights.
         folds: The number of parts. Runs are dealt out to them in turn.
     """
     if isinstance(agents, str) or len(agents) < 2:

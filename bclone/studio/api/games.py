@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Query, Response, WebSocket, WebSocketDis
 from pydantic import ValidationError
 
 from bclone.core.clones.profile import Profile
-from bclone.core.clones.resolving import find_player
+from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.registry import get_domain
 from bclone.inference.fit import fit
 from bclone.studio.games.folder import GameFolder, glance
@@ -62,7 +62,7 @@ def _agents(game: str) -> list[str]:
 
 
 def _clone_view(profile: Profile) -> dict[str, Any]:
-    space = find_player(profile).agent.space
+    space = find_clone(profile).draws[0].agent.space
     rows = [
         {"name": name, "value": profile.params[name], "unit": space[name].unit, "meaning": space[name].meaning}
         for name in profile.free
@@ -137,7 +137,7 @@ def _start(game: str, opening: Opening, folder: GameFolder) -> Session:
     if name and name not in (_CLONE, *_agents(game)):
         raise unknown("agent", name, _agents(game))
     kind: type[Session] = getattr(import_module(f"bclone.studio.games.{game}"), _SESSIONS[game])
-    return kind(opening, kind.clone_in(folder) if name == _CLONE else find_player(name, game) if name else None)
+    return kind(opening, kind.clone_in(folder) if name == _CLONE else find_clone(name, game).draws[0] if name else None)
 
 
 def _keep(studio: Studio, session: Session, folder: GameFolder) -> dict[str, Any]:

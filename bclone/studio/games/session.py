@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from bclone.core.clones.clone import Draw
-from bclone.core.clones.resolving import find_player
+from bclone.core.clones.resolving import find_clone
 from bclone.studio.games.folder import GameFolder
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -30,7 +30,7 @@ class Session(ABC):
     def clone_in(folder: GameFolder) -> Draw:
         if not (profile := folder.clone()):
             raise InputError("there is no clone yet. Play, and then choose 'Clone my play'.")
-        return find_player(profile)
+        return find_clone(profile).draws[0]
 
     @abstractmethod
     def __init__(self, opening: Opening, agent: Draw | None) -> None: ...

@@ -3,7 +3,6 @@ import json
 import pytest
 
 import bclone
-from bclone.core.contract.registry import get_domain
 from bclone.games.quest.planner import PLANNER
 
 
@@ -17,7 +16,7 @@ def test_a_profile_alone_plays_a_new_map_in_its_style(cli, tmp_path):
     for style in ("rusher", "collector"):
         runs = bclone.simulate(None, style, domain="quest", runs=5)
         profile = bclone.fit(runs, free="obstacle_cost", settings=bclone.Settings(budget=4, certainty=False))
-        assert len(get_domain("quest").study(PLANNER, runs)[1]) == 5 - sum(
+        assert len(PLANNER.having_studied(runs)[1]) == 5 - sum(
             case["goal"] == "FINISH" for case in profile.memory["cases"]
         )
         profile.save(tmp_path / "clone.json")

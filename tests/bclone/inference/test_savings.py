@@ -16,7 +16,7 @@ from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.workspace import Workspace
 from bclone.clinic.reports.caseload import overview
 from bclone.core.clones.clone import Component, Draw
-from bclone.core.clones.resolving import find_player
+from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.parts.batches import Ending
 from bclone.core.contract.registry import get_domain
 from bclone.core.play.simulation import play_runs, play_to_endings
@@ -44,19 +44,21 @@ def test_a_command_that_plays_nothing_imports_no_numba(command):
 
 
 def test_endings_are_those_of_the_traces_and_players_take_turns():
-    players = [find_player("human", params={"noise": 0.25}), find_player("cascade"), find_player("flexible")]
-    task = players, "maze-9", 1100, None, 3, 2
+    models = [find_clone("human", params={"noise": 0.25}), find_clone("cascade"), find_clone("flexible")]
+    clone = Clone(models[0].domain, tuple(each.leading for each in models))
+    task = clone, bclone.load_level("maze-9"), 1100, None, 3, 2
     runs = list(play_runs(*task))
     assert list(play_to_endings(*task)) == [Ending.of(run) for run in runs]
-    assert [run.meta["teacher_agent"] for run in runs] == (["human", "cascade", "flexible"] * 367)[:1100]
+    assert [run.meta["teacher_agent"] for run in runs] == ([draw.agent.name for draw in clone.turns(3)] * 28)[:1100]
     assert len({run.meta["outcome"] for run in runs}) > 1
     alone = bclone.simulate("maze-9", "flexible", runs=1100, seed=3)
-    assert np.array_equal(runs[1097]["x"], alone[1097]["x"])
+    last = max(index for index, run in enumerate(runs) if run.meta["teacher_agent"] == "flexible")
+    assert np.array_equal(runs[last]["x"], alone[last]["x"])
 
 
 @pytest.mark.parametrize(("name", "level"), [("navigator", "avoid"), ("playground", "alike"), ("quest", None)])
 def test_a_rehearsal_measures_as_a_replay_does(name, level):
-    game, agent, params = find_player(None, name)
+    game, agent, params = find_clone(None, name).draws[0]
     (recording,) = open_recordings(bclone.simulate(level, domain=name), game).prepared
     rehearsed, replayed = game.rehearse(agent, params, recording, 5), game.replay(agent, params, recording, 5, "fast")
     assert np.array_equal(game.measure_run(rehearsed), game.measure_run(replayed), equal_nan=True)

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from bclone.core.clones.resolving import find_player
+from bclone.core.clones.resolving import find_clone
 from bclone.studio.games.playground import PlaygroundSession
 from bclone.studio.games.session import Opening
 
 
 def watch(level, preset):
-    return PlaygroundSession(Opening(player="me", level=level, agent=preset), find_player(preset, "playground"))
+    return PlaygroundSession(Opening(player="me", level=level, agent=preset), find_clone(preset, "playground").draws[0])
 
 
 def goals(session, child):

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from bclone.core.contract.game import Game
 from bclone.traces.trace import Trace
 
 
@@ -20,7 +21,7 @@ class Skill(NamedTuple):
     direction: int
 
 
-class Outcomes:
+class Outcomes(Game):
     """What a run shows.
 
     Attributes:
