@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+#: What a spreadsheet's user calls a row beneath the data.
+SUMMARIES = frozenset(("mean", "average", "total", "sum", "min", "max", "sd", "std", "median", "count"))
 _MISSING = frozenset(("", "-", "--", ".", "?", "na", "n/a", "nan", "null", "none", "-nan(ind)"))
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d*)?"),  # noqa: RUF001

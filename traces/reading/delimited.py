@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from bclone.traces.errors import InputError
-from bclone.traces.reading.cells import number
+from bclone.traces.reading.cells import SUMMARIES, number
 from bclone.traces.reading.dialect import MOST_COLUMNS, SEPARATORS, Dialect, is_comment, metadata, sniff, split
 from bclone.traces.reading.layouts import recognise
 from bclone.traces.reading.questions import Answer, Question
@@ -29,7 +29,6 @@ _COMMA = Question(
     [Answer("It marks decimals", {"decimal": ","}), Answer("It groups thousands", {"decimal": "."})],
 )
 _DECIMAL_COMMAS = "If commas are decimal marks too, save it with semicolons."
-_SUMMARIES = frozenset(("mean", "average", "total", "sum", "min", "max", "sd", "std", "median", "count"))
 
 
 def parse_delimited(text: str, path: Path, decimal: str | None) -> Table:
@@ -160,7 +159,7 @@ class _Body:
         if all(value is None or math.isnan(value) for value in values) and None in values:
             self._text_row(cells, at)
             return None
-        if cells[0].strip().lower().rstrip(":") in _SUMMARIES:
+        if cells[0].strip().lower().rstrip(":") in SUMMARIES:
             self._skip("of a summary", at)
             return None
         if any(value is not None and not math.isnan(value) for value in values[self._width :]):

@@ -4,6 +4,7 @@ import csv
 import math
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -11,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.traces.errors import InputError, unknown
+from bclone.traces.errors import InputError, InputWarning, unknown
 from bclone.traces.files import decode, read_bytes
-from bclone.traces.reading.cells import decimal_mark, number
+from bclone.traces.reading.cells import SUMMARIES, decimal_mark, number
 from bclone.traces.reading.dialect import is_comment, metadata, separator_of
 from bclone.traces.reading.workbook import is_workbook, sheets
 from bclone.traces.trace import MAX_ROWS, Floats
@@ -76,13 +77,11 @@ class _Table:
         separator = separator_of(lines[:200]) or " "
         reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
         try:
-            rows = [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+            rows = [_Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
         except csv.Error as error:
             raise InputError(f"this is no table: {error}.", path, reader.line_num) from None
         rows = [row for row in rows if sum(map(bool, row.cells)) > 1]
-        if len(rows) < 2:
-            raise InputError("a table of episodes needs a header, and then one row a step.", path)
-        header, *body = rows
+        header, body = _header_and_steps(rows, path)
         self._names, self._rows = list(map(_plain, header.cells)), [row for row in body if row.cells != header.cells]
         if twice := next((name for name in self._names if name and self._names.count(name) > 1), None):
             raise InputError(f"two columns are named '{twice}'.", path, header.line)
@@ -202,6 +201,20 @@ class _Table:
     @staticmethod
     def _listed(names: Sequence[str]) -> str:
         return ", ".join(name[:30] for name in names[:20]) or "none"
+
+
+def _header_and_steps(rows: list[_Row], path: Path) -> tuple[_Row, list[_Row]]:
+    """Leave out headings above the header, units beneath it, and a spreadsheet's total in the last row."""
+    named = (at for at, row in enumerate(rows[:20]) if any(_ACTION.fullmatch(_plain(cell)) for cell in row.cells))
+    rows = rows[next(named, 0) :]
+    if len(rows) < 2:
+        raise InputError("a table of episodes needs a header, and then one row a step.", path)
+    header, *steps = rows
+    if len(steps) > 1 and not any(re.match(r"[-+.,]*\d", cell) for cell in steps[0].cells):
+        del steps[0]
+    if len(steps) > 1 and _plain(title := steps[-1].cells[0]) in SUMMARIES and title != steps[-2].cells[0]:
+        warnings.warn(f"{path}: Left out the row '{title}' on line {steps.pop().line}.", InputWarning, stacklevel=2)
+    return header, steps
 
 
 def _plain(name: str) -> str:

@@ -9,6 +9,7 @@ from minari.data_collector import EpisodeBuffer
 
 import bclone
 from bclone.core.contract.registry import get_domain
+from bclone.games.gym.tidy import read_tidy
 
 GAME, NAMES = "CartPole-v1", ["position", "velocity", "angle", "spin"]
 
@@ -166,3 +167,20 @@ def test_a_folder_of_traces_may_hold_other_metadata_and_lack_the_domain(played, 
     (tmp_path / "metadata.json").write_text("{}", encoding="utf-8")
     with pytest.warns(bclone.InputWarning):
         assert rows(bclone.load_episodes(tmp_path, GAME)) == rows(played)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
+def test_a_table_that_is_mostly_text_is_read_between_its_headings_and_its_total(tmp_path, separator):
+    rows = [
+        "Details,,,,,,Values,",
+        "player,group,condition,day,session,episode,state,choice",
+        ",,,,,,(m),(key)",
+        *(f"Anna\xa0B,old,eyes open,monday,first,one,{step / 4},{step % 2}" for step in range(3)),
+        "Total,,,,,,0.75,1",
+    ]
+    (tmp_path / "steps.csv").write_text("\n".join(rows).replace(",", separator), encoding="utf-8")
+    with pytest.warns(bclone.InputWarning, match="Left out the row 'Total' on line 7"):
+        (episode,) = read_tidy(tmp_path / "steps.csv", ["state"], 1, None)
+    assert episode.observations[:3, 0].tolist() == [0, 0.25, 0.5]
+    assert episode.actions[:, 0].tolist() == [0, 1, 0]
+    assert episode.labels["player"] == "Anna B"
