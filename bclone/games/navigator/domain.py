@@ -10,6 +10,7 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Plan, Stage
 from bclone.controllers.navigator.space import ADAPTIVE, GOAL
 from bclone.controllers.parameters import Params
+from bclone.core.contract.parts.outcomes import Skill
 from bclone.core.contract.statistic import Statistic
 from bclone.games.event_domain import CHOICES, PLAY, EventDomain, Forecast
 from bclone.games.navigator import forecasts, measures, run_statistics
@@ -86,6 +87,10 @@ class Navigator(EventDomain[Flight]):
     def performance(self, trace: Trace) -> float | None:
         score = self.game_of(trace).score
         return score if score > 0 else None
+
+    def skill_in(self, recordings: Sequence[Trace]) -> Skill:
+        """The score, also of the games that ended with no points or fewer."""
+        return Skill(self.performance_name, [self.game_of(run).score for run in recordings], self.performance_direction)
 
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         from bclone.games.navigator.pictures import scores_figure

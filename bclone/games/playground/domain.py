@@ -13,6 +13,7 @@ from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
 from bclone.controllers.playground.space import CHILD, EXTENDED, GOALS
+from bclone.core.contract.parts.outcomes import Skill
 from bclone.core.contract.statistic import Statistic
 from bclone.core.seeds import world_seed
 from bclone.games.event_domain import CHOICES, PLAY, EventDomain, Forecast
@@ -139,6 +140,10 @@ class Playground(EventDomain[Recess]):
     def performance(self, trace: Trace) -> float | None:
         recess = self.game_of(trace)
         return float(measures.shares(measures.activity_counts(recess)[recess.focus].sum(axis=(0, 1)))[1]) or None
+
+    def skill_in(self, recordings: Sequence[Trace]) -> Skill:
+        """The share of insults, also of the recesses that had none."""
+        return Skill(self.performance_name, [self.performance(run) or 0.0 for run in recordings], 0)
 
     def draw(self, recordings: Sequence[Trace], clones: Sequence[Trace]) -> "Figure":
         from bclone.games.playground.pictures import behaviour_figure

@@ -1,5 +1,6 @@
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -237,6 +238,12 @@ def test_a_player_who_learns_to_lose_less_has_improved():
     found = bclone.learning(runs, by=6, parameters=False)
     assert [row["runs"] for row in found.rows] == [6] * 6
     assert found.learnt
+
+
+def test_a_game_that_scored_nothing_counts(monkeypatch):
+    game = get_domain("navigator")
+    monkeypatch.setattr(game, "game_of", lambda score: SimpleNamespace(score=score))
+    assert game.skill_in([-50, 0, 200]).values == [-50, 0, 200]
 
 
 def test_recorded_rewards_count_even_if_random_play_never_met_them():
