@@ -11,8 +11,8 @@ import pytest
 from scipy.signal import butter, sosfiltfilt
 
 import bclone
+from bclone.traces.posturography import c3d
 from bclone.traces.reader import read
-from bclone.traces.reading import c3d
 from bclone.traces.reading.layouts import layouts
 from bclone.traces.reading.questions import UnclearError
 
