@@ -2,6 +2,7 @@
 
 A fenced block with no language holds commands, one a line. A block that begins with `# Save as NAME` is a file.
 Give pages, such as tutorials/designer.md, to follow only those. They are whole fits, and too slow for the tests.
+Once the code of a tutorial differs from the release's, the release's is followed too, since it must keep working.
 """
 
 import csv
@@ -23,6 +24,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parents[1]
+RELEASE = ROOT / "tests/promises/release-240f011"
 
 
 def run(command: list[str], folder: Path) -> str:
@@ -42,16 +44,20 @@ def see_the_studio_answer(command: list[str], folder: Path) -> None:
             studio.send_signal(signal.SIGINT)
 
 
-def follow(page: str, folder: Path) -> tuple[Path, str]:
+def blocks_of(page: Path) -> list[tuple[str, str]]:
+    """The language and the content of each fenced block, without those that only show output."""
+    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
+    return [(token.info, token.content) for token in tokens if token.type == "fence" and token.info != "text"]
+
+
+def follow(page: Path, folder: Path) -> tuple[Path, str]:
     """Gives the folder in which the reader ends, and all that was printed."""
     printed = ""
-    for block in MarkdownIt().parse((ROOT / "docs" / page).read_text(encoding="utf-8")):
-        if block.type != "fence":
-            continue
-        if file := re.match(r"# Save as (\S+)\n", block.content):
-            (folder / file[1]).write_text(block.content, encoding="utf-8")
-        elif not block.info and "pip install" not in block.content:  # The wheel stands in for installing.
-            for line in filter(str.strip, block.content.splitlines()):
+    for language, content in blocks_of(page):
+        if file := re.match(r"# Save as (\S+)\n", content):
+            (folder / file[1]).write_text(content, encoding="utf-8")
+        elif not language and "pip install" not in content:  # The wheel stands in for installing.
+            for line in filter(str.strip, content.splitlines()):
                 match command := shlex.split(line, comments=True):
                     case ["cd", name]:
                         folder /= name
@@ -115,15 +121,33 @@ TUTORIALS: dict[str, tuple[str, Callable[[Path, str], None]]] = {
 }
 
 
-def check(name: str) -> None:
-    (start, promise), began = TUTORIALS[name], time.perf_counter()
+def code_of(name: str, edition: Path) -> list[object]:
+    """All that a reader of this tutorial runs."""
+    if name.endswith(".py"):
+        return [(edition / "examples" / name).read_bytes()]
+    start, _ = TUTORIALS[name]
+    scripts = sorted((edition / start).glob("*.py")) if start != "." else []
+    return [*blocks_of(edition / "docs" / name), *(script.read_bytes() for script in scripts)]
+
+
+def check(name: str, edition: Path) -> None:
+    start, promise = TUTORIALS[name]
+    began = time.perf_counter()
     with tempfile.TemporaryDirectory() as scratch:
-        shutil.copytree(ROOT / "examples", Path(scratch, "examples"))
+        # The release's copy of the examples has no data files, so it goes on top of today's.
+        for source in (ROOT, edition):
+            shutil.copytree(source / "examples", Path(scratch, "examples"), dirs_exist_ok=True)
         folder = Path(scratch, start)
-        promise(*(follow(name, folder) if name.endswith(".md") else (folder, run(["python", name], folder))))
-    print(f"{name}: followed in {time.perf_counter() - began:.0f} s", flush=True)
+        if name.endswith(".md"):
+            promise(*follow(edition / "docs" / name, folder))
+        else:
+            promise(folder, run(["python", name], folder))
+    label = name if edition == ROOT else f"{name} of the release"
+    print(f"{label}: followed in {time.perf_counter() - began:.0f} s", flush=True)
 
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+names = sys.argv[1:] or list(TUTORIALS)
+changed = [name for name in names if code_of(name, RELEASE) != code_of(name, ROOT)]
 with ThreadPoolExecutor(2) as pool:
-    list(pool.map(check, sys.argv[1:] or TUTORIALS))
+    list(pool.map(check, names + changed, [ROOT] * len(names) + [RELEASE] * len(changed)))

@@ -1,277 +1,245 @@
-"""A domain and an agent as users wrote them for release 0.1.0. If these need an edit, so does those users' code."""
+"""A game and an agent as users wrote them for the release. If these need an edit, so does those users' code."""
 
-import base64
-import inspect
-import re
+import tempfile
 import threading
+import tomllib
+from collections import namedtuple
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from pydantic import BaseModel
 
 import bclone
 
-from . import surface
+pytestmark = pytest.mark.filterwarnings("ignore::bclone.InputWarning")
 
-SPACE = bclone.Space(bclone.real("push", 0, 4, 1, "N", "how hard it pushes"))
-# Each hook leaves a number of its own in a result, so that a hook which is passed over shows.
-BY_SAMPLE, BY_DISTANCE, BY_VERDICT, BY_YARDSTICK, BY_OBJECTIVE = 10, 2, 3, 5, 7
-#: The whole-run distance between two runs whose pushes differ by 1.
-APART = BY_SAMPLE * BY_DISTANCE * BY_VERDICT
-PUSH = 2.375
-
-
-class Slope(NamedTuple):
-    name: str
-    gain: float
-
-
-class Memory(BaseModel):
-    first_effort: str
-
-
-def marked_figure(mark):
-    figure = Figure((1, 1))
-    figure.text(0, 0, mark, gid=mark)
-    return figure
+SPACE = bclone.Space(bclone.real("push", 0, 4, 1, "N", "How hard it pushes"))
+Concern = namedtuple("Concern", "text serious")
 
 
 class Sledge(bclone.Domain):
     name = "sledge"
-    rules = 3
     agents = MappingProxyType(
         {
-            "steady": bclone.Agent("steady", "Always the same.", SPACE),
-            "shaky": bclone.Agent("shaky", "Never the same.", SPACE, random=True),
-            "learner": bclone.Agent("learner", "Remembers a run.", SPACE),
+            "shaky": bclone.Agent("shaky", "Never the same", SPACE, random=True),
+            "steady": bclone.Agent("steady", "Always the same", SPACE),
+            "speeding": bclone.Agent("speeding", "Gathers speed", SPACE),
         }
     )
     signals = MappingProxyType({"place": ("x",), "height": ("y",)})
     levels = ("flat", "steep")
-    engines = ("real", "quick")
-    performance_name = "the effort"
-    conditions = ("snow", "boots")
-    setup = ("boots",)
-    runs_policies = True
-    optimizer = "random"
-    clone_agent = "learner"
-    evaluations_a_parameter = 3
-    unit = "turns"
-    compiled = False
-    scales_by_recordings = True
-
-    def __init__(self):
-        self.scoring_threads = set()
-
-    def play(self, agent, params, level, seed, engine):
-        rng = np.random.default_rng(seed)
-        push = agent.act(params, level.gain, rng) if agent.policy else params["push"] + agent.random * rng.random()
-        x = np.full(3, push * level.gain + 0.5 * (engine == "real"))
-        meta = {"level": level.name, "outcome": "arrived" if x[0] >= 2 else "stuck", "effort": 1, "luck": seed}
-        meta["remembers"] = agent.memory.first_effort if agent.memory else "nothing"
-        return bclone.Trace([0, 1, 2], {"x": x, "y": BY_VERDICT * x}, meta=meta)
+    evaluations_a_parameter = 12
+    used_threads = False
 
     def load_level(self, level):
-        name = super().load_level(level) or self.levels[0]
-        return name if isinstance(name, Slope) else Slope(name, {"flat": 1, "steep": 2}[name])
+        return level or self.levels[0]
 
-    def prepare(self, trace, level):
-        trace = super().prepare(trace, level and level.name)
-        return trace.with_meta({**trace.meta, "head_start": float(trace.meta.get("head_start_cm", 0)) / 100})
+    def play(self, agent, params, level, seed, engine):
+        self.used_threads |= threading.current_thread() is not threading.main_thread()
+        push = params["push"] + np.random.default_rng(seed).normal(0, 0.3 if agent.name == "shaky" else 0)
+        x = push * np.arange(3.0) ** (2 if agent.name == "speeding" else 1)
+        meta = {"level": level, "engine": engine, "outcome": "won" if push > 1 else "stuck"}
+        return bclone.Trace([0, 1, 2], {"x": x, "y": x**2}, meta=meta)
 
-    def study(self, agent, recordings):
-        agent, recordings = super().study(agent, recordings)
-        return replace(agent, memory=Memory(first_effort=recordings[0].meta["effort"])), recordings[1:]
-
-    def recall(self, agent, memory):
-        return replace(agent, memory=Memory(**memory))
-
-    def replay(self, agent, params, recording, seed, engine):
-        ahead = params | {"push": params["push"] + float(recording.meta["head_start"])}
-        return super().replay(agent, ahead, recording, seed, engine)
-
-    def sample(self, trace, signal):
-        return BY_SAMPLE * super().sample(trace, signal)
-
-    def distance(self, a, b, fitness):
-        return BY_DISTANCE * super().distance(a, b, fitness)
-
-    def verdict(self, samples=1):
-        return replace(super().verdict(1), signals={"height": 1.0})
-
-    def stages(self, agent, recordings):
-        return [bclone.Stage(bclone.Fitness({"place": 1.0}), 1.0), *super().stages(agent, recordings)]
-
-    def stages_on(self, signals, agent, stages):
-        chosen = super().stages_on(signals, agent, stages)
-        return [stage._replace(fitness=replace(stage.fitness, samples=2)) for stage in chosen]
-
-    def describe(self, fitness):
-        return f"{fitness.samples} × {'+'.join(fitness.signals)} of {super().describe(fitness)}"
-
-    def guesses(self, agent, recordings):
-        return [*super().guesses(agent, recordings), {"push": float(recordings[0]["x"][0])}]
-
-    def yardstick(self, recordings):
-        return bclone.Fitness({"place": BY_YARDSTICK})
-
-    def objective(self, agent, recordings, fitness, seed):
-        plain = super().objective(agent, recordings, fitness, seed)
-
-        def score(batch):
-            self.scoring_threads.add(threading.current_thread())
-            return plain.score(batch) + BY_OBJECTIVE
-
-        return bclone.Objective(score, plain.runs)
-
-    def task(self, recording):
-        return super().task(recording), recording.meta["luck"]
-
-    def experience(self, recordings):
-        return super().experience(recordings) | {"runs": len(recordings)}
-
-    def findings(self, agent, params, recordings):
-        return [*super().findings(agent, params, recordings), f"The {agent.name} pushes with {params['push']:.1f} N."]
-
-    def won(self, trace):
-        return super().won(trace) or trace.meta["outcome"] == "arrived"
+    def play_many(self, agent, params, level, seeds, engine):
+        runs = super().play_many(agent, params, level, seeds, engine)
+        return [run.with_meta({**run.meta, "batch": len(seeds)}) for run in runs]
 
     def performance(self, trace):
-        return super().performance(trace) * float(trace.meta["effort"])
-
-    def tally(self, trace):
-        return super().tally(trace) | {"passes": [f"the {trace.meta['level']} gate"]}
-
-    def draw(self, recordings, clones):
-        return marked_figure(f"{len(recordings)}-beside-{len(clones)}")
-
-    def draw_plays(self, plays):
-        return marked_figure(f"{len(plays)}-plays")
+        return 10 + trace["x"][-1]
 
 
-@pytest.fixture(scope="module")
-def sledge():
-    # Nothing public takes a domain out again, and other tests count the domains.
-    with patch.dict(inspect.getmodule(bclone.register_domain)._loaded):
-        bclone.register_domain(domain := Sledge())
-        yield domain
+def run_with(push, power=1, **meta):
+    x = push * np.arange(3.0) ** power
+    meta = {"domain": "sledge", "player": "simulated", "level": "flat", "outcome": "won", **meta}
+    return bclone.Trace([0, 1, 2], {"x": x, "y": x**2}, meta=meta)
 
 
-@pytest.fixture(scope="module")
-def runs(sledge):
-    played = bclone.simulate(params={"push": PUSH}, domain="sledge", runs=7)
-    return [run.with_meta({**run.meta, "snow": "wet", "effort": 2**index}) for index, run in enumerate(played)]
+IMPROVING = [run_with(1.5 + 0.2 * number, boots=f"pair {number}") for number in range(7)]
+SPEEDING = [run_with(1 + 0.01 * number, power=2) for number in range(3)]
 
 
-@pytest.fixture(scope="module")
-def clone(runs):
-    return bclone.fit(runs)
+# What a user can see of a game
 
 
-def picture_in(page):
-    (picture,) = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]+)"', page)
-    return base64.b64decode(picture).decode()
+def played(game):
+    return [(dict(run.meta), run["x"].tolist()) for run in bclone.simulate(domain=game, runs=3, workers=1)]
 
 
-def test_the_domain_overrides_all_that_the_release_had():
-    listing = surface.read_listing(surface.HERE / "release-0.1.0/api.txt")
-    members = {name.split(" > ")[1] for name in listing if name.startswith("Domain > ")} - {"constructor"}
-    assert members == {name for name in vars(Sledge) if not name.startswith("_")}
+def played_by_a_stranger(game):
+    space = bclone.Space(*SPACE.values())
+    try:
+        return len(bclone.simulate(agent=bclone.Agent("own", "", space, policy=lambda *_: 0), domain=game))
+    except bclone.InputError:
+        return "refused"
 
 
-def test_check_domain_passes_it_and_finds_a_fault(sledge):
-    class Lucky(Sledge):
-        def play(self, agent, params, level, seed, engine):
-            return super().play(agent, params, level, 0, engine)
-
-    bclone.check_domain("sledge")
-    with pytest.raises(AssertionError, match="agent 'shaky': it is declared random"):
-        bclone.check_domain(Lucky())
+def scored(game):
+    with tempfile.TemporaryDirectory() as folder:
+        bclone.save(IMPROVING[:2], folder)
+        result = bclone.evaluate("shaky", folder, domain=game)
+    return result.error, result.score, result.log_loss
 
 
-def test_simulate_plays_its_levels_engines_and_agents(sledge, cli):
-    (run,) = bclone.simulate(domain="sledge")
-    assert [run.meta[key] for key in ("domain", "rules", "level", "teacher_agent")] == ["sledge", "3", "flat", "steady"]
-    assert (run["x"][0], bclone.simulate("steep", domain=sledge, engine="real")[0]["x"][0]) == (1, 2.5)
-    assert cli("levels", "--domain", "sledge", "--json").json["levels"] == ["flat", "steep"]
-    stranger = bclone.Agent("own", "A policy.", bclone.Space(*SPACE.values()), policy=lambda params, seen, rng: 3.0)
-    assert bclone.simulate("steep", stranger, domain=sledge)[0]["x"][0] == 6
+def checked(game):
+    return bclone.check("shaky", IMPROVING + IMPROVING[:1], domain=game, workers=1)
 
 
-def test_evaluate_measures_in_its_way(runs):
-    result, gap = bclone.evaluate("steady", runs[:1], params={"push": PUSH - 1}), PUSH - 1
-    assert (result.error, result.default_error) == pytest.approx((APART + BY_OBJECTIVE, gap * APART + BY_OBJECTIVE))
-    assert result.score == pytest.approx(BY_SAMPLE * BY_DISTANCE * BY_YARDSTICK + BY_OBJECTIVE)
+def fitted(game):
+    return bclone.fit(IMPROVING, domain=game, workers=1)
 
 
-def test_evaluate_replays_what_it_prepared(runs):
-    ahead = runs[0].with_meta({**runs[0].meta, "head_start_cm": 100})
-    assert bclone.evaluate("steady", ahead, params={"push": PUSH - 1}).error == pytest.approx(BY_OBJECTIVE)
-    elsewhere = bclone.evaluate("steady", runs[0], params={"push": PUSH / 2}, level="steep")
-    assert elsewhere.error == pytest.approx(BY_OBJECTIVE)
+def model_chosen(game):
+    return bclone.fit(SPEEDING, domain=game, workers=1).agent
 
 
-def test_a_fit_takes_its_course(sledge, runs):
-    sledge.scoring_threads.clear()
-    doings = set()
-    quick = bclone.Settings(certainty=False)
-    found = bclone.fit(runs[:2], settings=quick, on_progress=lambda doing, done: doings.add(doing.split(",")[0]))
-    assert (found.agent, found.fit.settings["optimizer"], found.fit.settings["budget"]) == ("learner", "random", 12)
-    # Twelve random tries would not hit it, so this is the guess.
-    assert found.params == {"push": PUSH}
-    assert {"1 × place of whole runs", "1 × height of whole runs"} <= doings
-    assert sledge.scoring_threads == {threading.current_thread()}
-    chosen = bclone.fit(runs[:2], settings=replace(quick, signal="place"))
-    assert {point.stage for point in chosen.curve} == {"2 × place of whole runs"}
+def searched(game):
+    settings = bclone.Settings(certainty=False)
+    return bclone.fit(run_with(1), agent="steady", domain=game, settings=settings, workers=1)
 
 
-def test_a_fit_says_what_the_domain_knows(clone):
-    assert (clone.domain, clone.rules, clone.conditions) == ("sledge", 3, {"snow": "wet"})
-    # The first of the seven runs went into the memory.
-    assert (clone.memory, clone.experience) == ({"first_effort": "1"}, {"runs": 6})
-    assert "The learner pushes with 2.4 N." in clone.findings
-    assert (clone.checks.engine, clone.checks.engine_gap) == ("real", pytest.approx(APART / 2))
-    assert clone.drift.factor == pytest.approx(32)
-    assert "the effort rose" in clone.drift.text
-    # With `scales_by_recordings`, the verdict measures pairs of runs, and so lacks what the objective adds.
-    assert clone.checks.default_error == pytest.approx((PUSH - 1) * APART + BY_OBJECTIVE)
-    assert clone.verdict.default_error == pytest.approx((PUSH - 1) * APART)
+def searched_on_another_signal(game):
+    """The first signal is matched from the start, and the one that is searched on is not."""
+    run = bclone.Trace([0, 1, 2], {"x": np.arange(3.0), "y": np.arange(3.0)}, meta={"level": "flat"})
+    settings = bclone.Settings(signal="height", certainty=False)
+    return bclone.fit(run, agent="steady", domain=game, settings=settings, workers=1)
 
 
-def test_a_fit_warns_of_a_mixed_setup(runs):
-    mixed = [run.with_meta({**run.meta, "boots": boots}) for run, boots in zip(runs, ("old", "new"), strict=False)]
-    with pytest.warns(bclone.InputWarning, match="differ in boots"):
-        bclone.fit(mixed, settings=bclone.Settings(certainty=False))
+def previewed(game):
+    found = bclone.outlook("shaky", "flat", domain=game, runs=12)
+    return found.win_rate, found.win_interval, found.unit, found.tallies
 
 
-def test_a_saved_profile_plays_with_its_memory(clone, tmp_path):
-    clone.save(tmp_path / "clone.json")
-    assert bclone.load_profile(tmp_path / "clone.json") == clone
-    (run,) = bclone.simulate(agent=tmp_path / "clone.json")
-    assert (run.meta["remembers"], run["x"][0]) == ("1", pytest.approx(PUSH, abs=0.01))
+def followed(game):
+    found = bclone.learning(IMPROVING, parameters=False, domain=game)
+    return found.text, found.learnt
 
 
-def test_an_outlook_counts_in_its_terms(sledge):
-    found = bclone.outlook("steady", "steep", domain="sledge", runs=4)
-    assert (found.level, found.win_rate, found.median_length, found.unit) == ("steep", 1, 2, "turns")
-    assert found.tallies == {"passes": {"the steep gate": 1}}
-    # Each run is a task of its own. Four repeats of one task would leave no doubt.
-    assert found.win_interval == pytest.approx((0.5965, 1), abs=1e-3)
+# Changes
 
 
-def test_pages_show_its_drawings(clone, runs, cli):
-    assert cli("preview", "steady", "steep", "--domain", "sledge", "--runs", 2, "--out", "page.html").code == 0
-    assert 'id="2-plays"' in picture_in(Path("page.html").read_text(encoding="utf-8"))
-    clone.save("clone.json")
-    page = bclone.report(["clone.json"], runs)
-    assert 'id="7-beside-7"' in picture_in(page)
-    assert "the effort rose" in page
+def then(change):
+    """An override that changes what the inherited method gives."""
+    return lambda inherited: lambda *arguments, **options: change(inherited(*arguments, **options))
+
+
+def gives(value):
+    return then(lambda _: value)
+
+
+def doubled(run):
+    return bclone.Trace(run.t, {name: 2 * values for name, values in run.columns.items()}, meta=run.meta)
+
+
+def likelihood(_):
+    return lambda self, agent, runs: bclone.Likelihood(lambda numbers: np.ones(len(runs)), np.arange(len(runs)))
+
+
+#: For each member in the table of docs/python.md: what shows it, and another value or an override.
+OVERRIDES = {
+    "rules": (played, 3),
+    "levels": (played, ("steep",)),
+    "engines": (played, ("real",)),
+    "load_level": (played, gives("steep")),
+    "load_recordings": (scored, then(lambda runs: runs[:1])),
+    "prepare": (scored, then(doubled)),
+    "examine": (checked, then(lambda found: found._replace(concerns=[Concern("The snow was wet.", False)]))),
+    "replay": (scored, then(doubled)),
+    "can_run": (played_by_a_stranger, gives(True)),
+    "play_many": (played, then(lambda runs: list(map(doubled, runs)))),
+    "replay_many": (scored, then(lambda runs: list(map(doubled, runs)))),
+    "runs_at_once": (played, 3),
+    "rehearse": (checked, then(doubled)),
+    "sample": (scored, then(lambda rows: 2 * rows)),
+    "distance": (scored, then(lambda distance: 2 * distance)),
+    "verdict": (scored, then(lambda fitness: replace(fitness, signals={"height": 1.0}))),
+    "yardstick": (scored, gives(bclone.Fitness({"height": 1.0}))),
+    "objective": (scored, then(lambda plain: bclone.Objective(lambda batch: plain.score(batch) + 1, plain.runs))),
+    "scales_by_recordings": (fitted, True),
+    "error_shows_all": (searched_on_another_signal, False),
+    "stages": (fitted, gives([bclone.Stage(bclone.Fitness({"height": 1.0}), 1.0)])),
+    "stages_on": (searched_on_another_signal, gives([bclone.Stage(bclone.Fitness({"height": 5.0}), 1.0)])),
+    "describe": (searched, gives("a slide")),
+    "optimizer": (searched, "random"),
+    "clone_agent": (fitted, "steady"),
+    "rival_agents": (model_chosen, ("speeding",)),
+    "evaluations_a_parameter": (searched, 20),
+    "likelihood": (scored, likelihood),
+    "run_statistics": (checked, then(lambda found: [each._replace(unit="ells") for each in found])),
+    "measure_run": (checked, then(lambda values: 2 * values)),
+    "replicator": (checked, then(then(lambda values: 2 * values))),
+    "replicates": (checked, 7),
+    "task": (fitted, lambda _: lambda self, run: run["x"][-1]),
+    "won": (previewed, gives(True)),
+    "finished": (checked, gives(False)),
+    "setup": (checked, ("boots",)),
+    "performance": (followed, gives(1.0)),
+    "performance_name": (followed, "the distance"),
+    "performance_direction": (followed, 1),
+    "skill_in": (followed, then(lambda skill: skill._replace(name="the distance"))),
+    "may_repeat": (checked, gives(True)),
+    "unit": (previewed, "turns"),
+    "tally": (previewed, gives({"passes": ["the gate"]})),
+    "circumstances": (searched, then(lambda found: found._replace(conditions={"snow": "wet"}))),
+}
+
+
+def sledge_with(member, override):
+    value = override(getattr(Sledge, member)) if callable(override) else override
+    return type("Changed", (Sledge,), {member: value})()
+
+
+@cache
+def as_usual(observe):
+    seen = observe(Sledge())
+    assert observe(Sledge()) == seen, "a difference shows an override only if the same game gives the same result"
+    return seen
+
+
+@pytest.mark.parametrize("member", OVERRIDES)
+def test_overriding_a_member_has_effect(member):
+    observe, override = OVERRIDES[member]
+    assert observe(sledge_with(member, override)) != as_usual(observe)
+
+
+def test_runs_that_are_not_kept_need_only_their_endings(cli):
+    game = sledge_with("endings", then(lambda endings: [each._replace(outcome="won") for each in endings]))
+    bclone.check_domain(game)
+    assert cli("simulate", "--domain", "sledge", "--set", "push=0", "--runs", 3, "--json").json["wins"] == 3
+
+
+def test_a_game_that_is_not_compiled_is_scored_on_one_thread():
+    game = sledge_with("compiled", False)
+    bclone.fit(IMPROVING, domain=game, settings=bclone.Settings(certainty=False))
+    assert not game.used_threads
+
+
+def test_pages_show_a_games_drawings(cli):
+    drawn = []
+
+    class Drawn(Sledge):
+        def draw(self, recordings, clones):
+            drawn.append("beside the clone")
+            return Figure((1, 1))
+
+        def draw_plays(self, plays):
+            drawn.append("plays")
+            return Figure((1, 1))
+
+    searched(Drawn()).save("clone.json")
+    assert "<img" in bclone.report(["clone.json"], [run_with(1)])
+    assert cli("preview", "clone.json", "flat", "--runs", 2, "--out", "page.html").code == 0
+    assert drawn == ["beside the clone", "plays"]
+
+
+def test_every_member_in_the_table_is_tried():
+    names = tomllib.loads((Path(__file__).parent / "release-240f011/names.toml").read_text(encoding="utf-8"))
+    others = {"name", "agents", "signals", "play", "endings", "compiled", "draw", "draw_plays"}
+    assert OVERRIDES.keys() | others == set(names["members"]["Domain"].split())
 
 
 def chase(params, view, rng):
@@ -286,7 +254,7 @@ CHASER = bclone.Agent(
     random=True,
     policy=chase,
 )
-#: From release 0.1.0: t, x, y, tilt_x and tilt_y of the first, the twentieth and the last row.
+#: From the release: t, x, y, tilt_x and tilt_y of the first, the twentieth and the last row.
 RECORDED = [
     [0.0, -0.58333333, -0.58333333, -0.52391535, 0.61064797],
     [0.38, -0.64736665, -0.52166101, -0.25567343, 0.2726479],
