@@ -9,7 +9,7 @@ from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.playground.runs import CASES, MODES, SIGNIFICANT, play_set
 from bclone.games.playground.measures import contrasts
 from bclone.games.playground.recess import Recess
-from bclone.research.analysis.pooling import holm
+from bclone.research.multiple_testing import holm
 
 _BLOCKS = 10
 _FLIPS = np.array(list(product((1, -1), repeat=_BLOCKS)))

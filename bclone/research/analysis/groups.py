@@ -13,7 +13,8 @@ from bclone.core.clones.clone import Clone, is_on_a_bound
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone, warn_of
 from bclone.inference.group_file import Group, GroupDifference, load_group
-from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Pooled, gap_between, holm, pool
+from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Pooled, gap_between, pool
+from bclone.research.multiple_testing import holm
 from bclone.traces.errors import InputError
 
 Profiles = str | Path | Iterable[str | Path | Profile]

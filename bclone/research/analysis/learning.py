@@ -18,7 +18,8 @@ from bclone.inference.fit import fit
 from bclone.inference.planning.settings import Settings
 from bclone.research.analysis.forecasting import forecast_next
 from bclone.research.analysis.periods import Periods, periods_of
-from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Gap, gap_of, holm, slope_of
+from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Gap, gap_of, slope_of
+from bclone.research.multiple_testing import holm
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces
 from bclone.traces.trace import Floats, Trace, is_simulated

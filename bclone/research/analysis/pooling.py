@@ -1,6 +1,5 @@
 """Statistics for several estimates that each have their own error, as in a meta-analysis."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -89,10 +88,3 @@ def slope_of(values: Floats, errors: Floats, times: Floats) -> Gap:
     if line(0)[2] > freedom:
         scatter = scipy.optimize.brentq(lambda each: line(each)[2] - freedom, 0, 2 * float(np.ptp(values)))
     return gap_of(*line(scatter)[:2], freedom)
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false alarm among them all is that of one test (Holm 1979)."""
-    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
-    adjusted[order] = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return adjusted.tolist()

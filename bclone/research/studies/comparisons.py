@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from bclone.research.analysis.pooling import holm
+from bclone.research.multiple_testing import holm
 from bclone.research.studies.planning import FACTORS
 from bclone.research.studies.results import Row
 

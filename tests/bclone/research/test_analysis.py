@@ -11,7 +11,8 @@ from bclone.core.contract.registry import get_domain
 from bclone.experiments.analysis.choosers import GREEDY, SOFTMAX, STICKY, choices_of, task
 from bclone.research.analysis.forecasting import forecast_next
 from bclone.research.analysis.ordering import in_order
-from bclone.research.analysis.pooling import holm, pool
+from bclone.research.analysis.pooling import pool
+from bclone.research.multiple_testing import holm
 
 ROOT = Path(__file__).parents[3]
 
