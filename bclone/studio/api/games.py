@@ -1,37 +1,34 @@
 """The games made of decisions: watch, play, keep the recordings, and clone them."""
 
 import asyncio
-from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Response, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Depends, Query, Response, WebSocket
 from pydantic import ValidationError
 
-from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.registry import get_domain
-from bclone.inference.fit import fit
+from bclone.studio.games.cloning import clone_to_watch, clone_view, fit_clone
 from bclone.studio.games.folder import GameFolder, glance
 from bclone.studio.games.session import Opening, Session
 from bclone.studio.jobs import Job, sentence
+from bclone.studio.sockets import explain, run_game
 from bclone.studio.state import Studio, TheStudio
 from bclone.studio.views import download
-from bclone.traces.errors import InputError, look_up, unknown
+from bclone.traces.errors import InputError, unknown
 from bclone.traces.files import read_text
-from bclone.traces.records import first_problem
 from bclone.traces.storage import trace_text
 
 router = APIRouter(prefix="/games/{game}")
 
-# Loaded on first use, so that a therapist's studio starts no slower for them.
-_SESSIONS = {"navigator": "NavigatorSession", "playground": "PlaygroundSession", "quest": "QuestSession"}
+_GAMES = ("navigator", "playground", "quest")
 _CLONE = "your clone"
 
 
 def _folder(studio: TheStudio, game: str, player: Annotated[str, Query(min_length=1, max_length=40)]) -> GameFolder:
-    look_up("game", game, _SESSIONS)
+    if game not in _GAMES:
+        raise unknown("game", game, _GAMES)
     return GameFolder(studio.workspace.root, game, player)
 
 
@@ -43,7 +40,7 @@ def lobby(studio: TheStudio, game: str, folder: TheFolder) -> dict[str, Any]:
     domain, clone, problem = get_domain(game), None, None
     try:
         profile = folder.clone()
-        clone = profile and _clone_view(profile) | {"outdated": _outdated(*folder.changes_since(profile))}
+        clone = profile and clone_view(folder, profile)
     except InputError as error:
         problem = f"The clone cannot be read, so make it again. {sentence(error)}"
     return {
@@ -61,23 +58,6 @@ def _agents(game: str) -> list[str]:
     return [name for agent in get_domain(game).agents.values() for name in (agent.name, *agent.presets)]
 
 
-def _clone_view(profile: Profile) -> dict[str, Any]:
-    space = find_clone(profile).draws[0].agent.space
-    rows = [
-        {"name": name, "value": profile.params[name], "unit": space[name].unit, "meaning": space[name].meaning}
-        for name in profile.free
-        if name not in profile.undetermined
-    ]
-    sentences = [*([profile.verdict.text] if profile.verdict else []), *profile.findings]
-    return {"parameters": rows, "undetermined": profile.undetermined, "sentences": sentences}
-
-
-def _outdated(gone: int, new: int) -> str | None:
-    changes = [f"{gone} of its recordings {'was' if gone == 1 else 'were'} deleted or changed"] * bool(gone)
-    changes += [f"{new} {'recording is' if new == 1 else 'recordings are'} new"] * bool(new)
-    return f"Since this clone was made, {' and '.join(changes)}." if changes else None
-
-
 @router.get("/runs/{run}")
 def export(folder: TheFolder, run: str) -> Response:
     return download(read_text(folder.run(run)), f"{run}.jsonl", "application/jsonl")
@@ -92,7 +72,7 @@ def discard(folder: TheFolder, run: str) -> None:
 def clone(studio: TheStudio, game: str, folder: TheFolder) -> Job:
     if not folder.runs():
         raise InputError("there is no recording to clone yet. Play a game first.")
-    work = partial(fit, folder.runs(), domain=game, seed=studio.seed)
+    work = partial(fit_clone, folder.runs(), game, studio.seed)
     job = Job("Cloning your play", f"games/{game}/{folder.code}")
     return studio.jobs.start(job, work, lambda profile: profile.save(folder.clone_file))
 
@@ -104,40 +84,50 @@ def discard_clone(folder: TheFolder) -> None:
 
 @router.websocket("/live")
 async def live(socket: WebSocket, studio: TheStudio, game: str) -> None:
-    await socket.accept()
-    with suppress(WebSocketDisconnect, RuntimeError):  # Both mean that the page has gone.
-        try:
-            opening = Opening.model_validate_json((await socket.receive()).get("text") or "")
-            await _play(socket, studio, game, opening)
-        except (InputError, ValidationError) as error:
-            await socket.send_json({"refused": _why(error)})
-        await socket.close()
+    await run_game(socket, Opening, partial(_play, socket, studio, game))
 
 
-async def _play(socket: WebSocket, studio: Studio, game: str, opening: Opening) -> None:
+async def _play(socket: WebSocket, studio: Studio, game: str, opening: Opening) -> dict[str, Any]:
     folder = _folder(studio, game, opening.player)
-    session = await asyncio.to_thread(_start, game, opening, folder)
+    session, doubts = await asyncio.to_thread(_start, game, opening, folder)
     problem = {}
     try:
-        await socket.send_json({"scene": session.scene(), "view": (view := session.view())})
+        view = session.view()
+        await socket.send_json({"type": "ready", "scene": session.scene(), "view": view, "warnings": doubts})
         while not view["over"] and (message := (await socket.receive()).get("text")) not in (None, "stop"):
             await asyncio.to_thread(session.act, str(message))
-            await socket.send_json({"view": (view := session.view()), "keepable": session.worth_keeping()})
+            view = session.view()
+            await socket.send_json({"type": "step", "view": view, "keepable": session.worth_keeping()})
     except (InputError, ValidationError) as error:
-        problem = {"problem": _why(error)}
+        problem = {"problem": explain(error)}
     finally:
         # Also when the page has gone.
         ending = {} if opening.agent else await asyncio.to_thread(_keep, studio, session, folder)
-    await socket.send_json({"ended": ending | problem})
+    return ending | problem
 
 
-def _start(game: str, opening: Opening, folder: GameFolder) -> Session:
-    name = opening.agent
-    # Any other name could be a file's.
-    if name and name not in (_CLONE, *_agents(game)):
-        raise unknown("agent", name, _agents(game))
-    kind: type[Session] = getattr(import_module(f"bclone.studio.games.{game}"), _SESSIONS[game])
-    return kind(opening, kind.clone_in(folder) if name == _CLONE else find_clone(name, game).draws[0] if name else None)
+def _start(game: str, opening: Opening, folder: GameFolder) -> tuple[Session, list[str]]:
+    """Begin a game, and say what a watcher should know about the clone that plays it."""
+    kind = _session_type(game)
+    if not opening.agent:
+        return kind(opening, None), []
+    if opening.agent == _CLONE:
+        clone, doubts = clone_to_watch(folder, kind)
+    elif opening.agent in _agents(game):
+        clone, doubts = find_clone(opening.agent, game), []
+    else:
+        # Any other name could be a file's.
+        raise unknown("agent", opening.agent, _agents(game))
+    return kind(opening, clone.turns(opening.seed)[0]), doubts
+
+
+def _session_type(game: str) -> type[Session]:
+    # Imported on first use, so that a therapist's studio starts no slower for them.
+    from bclone.studio.games.navigator import NavigatorSession
+    from bclone.studio.games.playground import PlaygroundSession
+    from bclone.studio.games.quest import QuestSession
+
+    return {"navigator": NavigatorSession, "playground": PlaygroundSession, "quest": QuestSession}[game]
 
 
 def _keep(studio: Studio, session: Session, folder: GameFolder) -> dict[str, Any]:
@@ -149,7 +139,3 @@ def _keep(studio: Studio, session: Session, folder: GameFolder) -> dict[str, Any
             return {"run": folder.add(trace).stem}
         except (InputError, OSError) as error:
             return {"unsaved": sentence(error), "text": trace_text(trace)}
-
-
-def _why(error: InputError | ValidationError) -> str:
-    return sentence(InputError(first_problem(error.errors())) if isinstance(error, ValidationError) else error)

@@ -4,9 +4,10 @@ import asyncio
 import shutil
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any, Literal
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, WebSocket
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bclone.clinic.measures.conditions import Conditions
@@ -20,6 +21,7 @@ from bclone.physics.balance.level import Level
 from bclone.studio.drafts import Draft
 from bclone.studio.game import Game, Loads, rehearse
 from bclone.studio.jobs import sentence
+from bclone.studio.sockets import PAGE_GONE, run_game
 from bclone.studio.state import Studio, TheStudio, UnsavedRun
 from bclone.studio.views import level_view
 from bclone.traces.errors import InputError
@@ -54,14 +56,7 @@ class Input(BaseModel):
 
 @router.websocket("/play")
 async def play(socket: WebSocket, studio: TheStudio) -> None:
-    await socket.accept()
-    with suppress(WebSocketDisconnect, RuntimeError):  # Both mean that the page has gone.
-        try:
-            opening = Opening.model_validate_json((await socket.receive()).get("text") or "")
-            await socket.send_json({"type": "ended", **await _play(socket, studio, opening)})
-        except (InputError, ValidationError) as error:
-            await socket.send_json({"type": "refused", "why": sentence(error)})
-        await socket.close()
+    await run_game(socket, Opening, partial(_play, socket, studio))
 
 
 async def _play(socket: WebSocket, studio: Studio, opening: Opening) -> dict[str, Any]:
@@ -137,7 +132,7 @@ class _Session:
         """Until the run ends, the player stops it, or the page goes."""
         listener = asyncio.create_task(self._listen())
         due = time.perf_counter()
-        with suppress(WebSocketDisconnect, RuntimeError):
+        with suppress(*PAGE_GONE):
             while not (listener.done() or self._game.over):
                 due = max(due + DT, time.perf_counter() - _LONGEST_CATCH_UP)
                 await asyncio.sleep(max(due - time.perf_counter(), 0))

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
-from bclone.core.clones.clone import Draw
-from bclone.core.contract.registry import get_domain
+from bclone.core.clones.clone import Clone, Draw
+from bclone.core.clones.resolving import find_clone
 from bclone.games.quest.levels import LEVELS, dealt, load_map
 from bclone.games.quest.planner import PLANNER
 from bclone.games.quest.playing import Party
@@ -37,8 +37,8 @@ def map_of(level: str, seed: int) -> Map:
 
 class QuestSession(Session):
     @staticmethod
-    def clone_in(folder: GameFolder) -> Draw:
-        """It needs no fit: the cases come straight from all the recordings. A fit adds its parameters."""
+    def clone_before_a_fit(folder: GameFolder) -> Clone:
+        """Give the default planner the cases of all the recordings."""
         episodes = []
         for file in folder.runs():
             # 'Clone my play' names a damaged file. Here it must not stand in the way of the others.
@@ -46,9 +46,7 @@ class QuestSession(Session):
                 episodes.append(episode_of(load(file)[0]))
         if not any(episode.outcome == "won" for episode in episodes):
             raise InputError("your clone learns from games that you have won. Play one to the exit first.")
-        profile = folder.clone()
-        params = PLANNER.space.check(profile.params) if profile and profile.memory else {}
-        return Draw(get_domain("quest"), replace(PLANNER, memory=learn(episodes)), PLANNER.space.defaults | params)
+        return find_clone(replace(PLANNER, memory=learn(episodes)), "quest")
 
     def __init__(self, opening: Opening, agent: Draw | None) -> None:
         level = map_of(opening.level, opening.seed)

@@ -5,8 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from bclone.core.clones.clone import Draw
-from bclone.core.clones.resolving import find_clone
+from bclone.core.clones.clone import Clone, Draw
 from bclone.studio.games.folder import GameFolder
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -27,10 +26,9 @@ class Session(ABC):
     """`agent` is None when a person plays."""
 
     @staticmethod
-    def clone_in(folder: GameFolder) -> Draw:
-        if not (profile := folder.clone()):
-            raise InputError("there is no clone yet. Play, and then choose 'Clone my play'.")
-        return find_clone(profile).draws[0]
+    def clone_before_a_fit(folder: GameFolder) -> Clone:
+        """Make a clone straight from the recordings, in a game whose agent can learn without a fit."""
+        raise InputError("there is no clone yet. Play, and then choose 'Clone my play'.")
 
     @abstractmethod
     def __init__(self, opening: Opening, agent: Draw | None) -> None: ...

@@ -2,12 +2,31 @@
 
 import { h } from "./dom.js";
 
-export const DEVICES = { board: "Balance board", keyboard: "Keyboard", pointer: "Mouse or touch", gamepad: "Gamepad", tablet: "Tilting the tablet", files: "No game, only imported files" };
+export const DEVICES = {
+  board: "Balance board",
+  keyboard: "Keyboard",
+  pointer: "Mouse or touch",
+  gamepad: "Gamepad",
+  tablet: "Tilting the tablet",
+  files: "No game, only imported files",
+};
 export const SIDES = { left: "Left", right: "Right", both: "Both", none: "Neither", "not noted": "Not noted" };
-export const SUPPORTS = { none: "None", "one hand": "One hand", "both hands": "Both hands", "a helper": "A helper", seated: "Seated", "not noted": "Not noted" };
+export const SUPPORTS = {
+  none: "None",
+  "one hand": "One hand",
+  "both hands": "Both hands",
+  "a helper": "A helper",
+  seated: "Seated",
+  "not noted": "Not noted",
+};
 export const OUTCOMES = { won: "✓ Reached the goal", fell: "Fell", timeout: "Time ran out", stopped: "Broken off" };
 
-export const day = (date) => (date ? new Date(`${date}T12:00`).toLocaleDateString("en-GB", { dateStyle: "medium" }) : "–");
+/** @param {string | null} date */
+export const day = (date) =>
+  date ? new Date(`${date}T12:00`).toLocaleDateString("en-GB", { dateStyle: "medium" }) : "–";
+/** @type {(player: { simulated: boolean }) => Content} */
 export const simulatedBadge = (player) => player.simulated && [" ", h("span.badge", "Simulated")];
+/** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
+/** @type {(rate: number, interval: Interval) => string} */
 export const winRate = (rate, interval) => `${percent(rate)} (${interval.map(percent).join(" to ")})`;

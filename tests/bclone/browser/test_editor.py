@@ -187,6 +187,17 @@ def test_two_tabs_on_one_level_are_told_and_offered_a_copy(page, quick_studio, w
     assert stored(workspace, 4) == {"New level": "#..####......#", "New level copy": "###....###...#"}
 
 
+def test_an_editor_that_is_left_no_longer_hears_its_keys(page, quick_studio):
+    page.goto(quick_studio.links["url"] + "#/editor")
+    undo_is_heard = """!document.body.dispatchEvent(
+        new KeyboardEvent("keydown", { key: "z", ctrlKey: true, bubbles: true, cancelable: true }))"""
+    expect(page.locator(".sheet")).to_be_visible()
+    assert page.evaluate(undo_is_heard)
+    click(page, "About")
+    expect(page.get_by_text("What it does")).to_be_visible()
+    assert not page.evaluate(undo_is_heard)
+
+
 def test_fields_refuse_nonsense_and_an_import_names_what_it_left_out(page, quick_studio, look, tmp_path):
     tiled = json.loads(bclone.export_level("maze-3", tmp_path / "maze.tmj").read_bytes())
     tiled["layers"].append({"type": "imagelayer", "name": "<b>sky</b>", "image": "sky.png"})

@@ -164,8 +164,36 @@ def test_a_map_is_demonstrated_and_edited_and_the_clone_wins_it(page, quick_stud
     look("quest-editor")
     page.get_by_role("button", name="Watch my clone on it").click()
     expect(page.get_by_role("list", name="Goals")).to_contain_text("OPEN(blue door")
+    expect(page.get_by_role("dialog")).to_contain_text("not fitted or graded")
     look("quest-watch")
     expect(page.get_by_text("Won in turn")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Clone my play").click()
+    expect(page.locator(".recordings")).to_contain_text("One recording gives the cases", timeout=120_000)
+    look("quest-clone")
+    page.get_by_role("button", name="Watch my clone on it").click()
+    expect(page.get_by_role("dialog")).to_contain_text("One recording gives the cases")
+    look("quest-watch-fitted")
+
+
+def test_a_quick_drag_leaves_no_gap_and_is_one_step_and_a_teleport_is_aimed(page, quick_studio):
+    open_game(page, quick_studio, "Quest")
+    text, cells = page.get_by_label("As text"), page.get_by_role("application").locator("rect.floor, rect.wall")
+    text.fill("@......>\n........")
+    cells.nth(9).hover()
+    page.mouse.down()
+    page.mouse.move(*centre(cells.nth(14)))
+    page.mouse.up()
+    expect(text).to_have_value("@......>\n.######.\n\n")
+    page.get_by_role("button", name="Undo").click()
+    expect(text).to_have_value("@......>\n........")
+
+    page.get_by_role("button", name="teleport", exact=True).click()
+    cells.nth(1).click()
+    expect(page.get_by_text("Now choose where the teleport leads.")).to_be_visible()
+    cells.nth(13).click()
+    expect(text).to_have_value("@T.....>\n........\n\n1,0 to=5,1\n")
 
 
 def take_the_key(page):

@@ -162,7 +162,7 @@ TAKING_THE_KEY = {"order": {"input": "step", "on": "right"}}, {"order": {"input"
 
 
 def test_another_game_is_kept_after_nonsense_and_offered_when_the_disk_is_full(client, studio, monkeypatch):
-    ending = play_quest(client, *TAKING_THE_KEY, {"order": {"input": "fly"}})[-1]["ended"]
+    ending = play_quest(client, *TAKING_THE_KEY, {"order": {"input": "fly"}})[-1]
     assert (ending["run"], ".input: Input should be" in ending["problem"]) == ("run-001", True)
     (file,) = studio.workspace.root.glob("games/quest/*/runs/*.jsonl")
     assert client.get("/api/games/quest/runs/run-001", params={"player": "../CON"}).text == file.read_text()
@@ -171,11 +171,11 @@ def test_another_game_is_kept_after_nonsense_and_offered_when_the_disk_is_full(c
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    ending = play_quest(client, *TAKING_THE_KEY, [])[-1]["ended"]
+    ending = play_quest(client, *TAKING_THE_KEY, [])[-1]
     assert ("disk is full" in ending["unsaved"], ending["text"].count('"turn"')) == (True, 2)
 
 
 def test_another_game_takes_no_file_for_a_level_or_an_agent(client, request):
     formats = request.config.rootpath / "tests/formats"
-    assert "no sign" in play_quest(client, level=str(formats / "quest-map-1.txt"))[0]["refused"]
-    assert "nknown agent" in play_quest(client, agent=str(formats / "quest-profile-1.json"))[0]["refused"]
+    assert "no sign" in play_quest(client, level=str(formats / "quest-map-1.txt"))[0]["why"]
+    assert "nknown agent" in play_quest(client, agent=str(formats / "quest-profile-1.json"))[0]["why"]

@@ -1,12 +1,15 @@
 // A preview, on the level and in words.
 
-import { h } from "../dom.js";
+import { h, penOf } from "../dom.js";
 import { Scene } from "../play/scene.js";
 import { percent, simulatedBadge } from "../words.js";
 
 const LOSS = "#c43e00";
 
-/** `decorate` draws on the scene. */
+/**
+ * `decorate` draws on the scene.
+ * @type {(level: LevelDraft, label: string, decorate: (scene: Scene) => unknown) => HTMLCanvasElement}
+ */
 export function levelPicture(level, label, decorate) {
   const canvas = h("canvas", { role: "img", "aria-label": label });
   const scene = new Scene(canvas, level);
@@ -17,7 +20,10 @@ export function levelPicture(level, label, decorate) {
   return canvas;
 }
 
-/** Draws a line round these cells together. */
+/**
+ * Draws a line round these cells together.
+ * @type {(scene: Scene, cells: Point[]) => void}
+ */
 export function outline({ pen, size }, cells) {
   const has = (x, y) => cells.some(([column, row]) => column === x && row === y);
   pen.beginPath();
@@ -30,24 +36,37 @@ export function outline({ pen, size }, cells) {
   strokeOnWhite(pen, "#b0149b", (3 * devicePixelRatio) / size);
 }
 
+/** @type {(pen: Pen, colour: string, width: number) => void} */
 function strokeOnWhite(pen, colour, width) {
-  for (const [strokeStyle, lineWidth] of [["#fff", 1.8 * width], [colour, width]]) Object.assign(pen, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" }).stroke();
+  for (const [strokeStyle, lineWidth] of [
+    ["#fff", 1.8 * width],
+    [colour, width],
+  ])
+    Object.assign(pen, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" }).stroke();
 }
 
+/** @param {Prediction["heat"]} heat */
 function heatLayer({ width, shades }) {
-  const [bytes, colour] = [atob(shades), [21, 81, 196]];
+  const bytes = atob(shades);
+  const colour = [21, 81, 196];
   const image = new ImageData(width, bytes.length / width);
-  for (let at = 0; at < image.data.length; at++) image.data[at] = at % 4 < 3 ? colour[at % 4] : 0.65 * bytes.charCodeAt(at >> 2);
+  for (let at = 0; at < image.data.length; at++)
+    image.data[at] = at % 4 < 3 ? colour[at % 4] : 0.65 * bytes.charCodeAt(at >> 2);
   const layer = h("canvas", { width, height: image.height });
-  layer.getContext("2d").putImageData(image, 0, 0);
+  penOf(layer).putImageData(image, 0, 0);
   return layer;
 }
 
+/** @type {(scene: Scene, prediction: Prediction) => void} */
 export function drawPrediction(scene, { heat, losses, trouble }) {
-  const { pen, level: { rows } } = scene;
-  pen.drawImage((heat.layer ??= heatLayer(heat)), 0, 0, rows[0].length, rows.length);
+  const { pen } = scene;
+  const { rows } = scene.level;
+  heat.layer ??= heatLayer(heat);
+  pen.drawImage(heat.layer, 0, 0, rows[0].length, rows.length);
   // A loss over an open edge is marked just inside it.
-  const middle = ({ column, row }) => [[column, rows[0]], [row, rows]].map(([at, line]) => Math.min(Math.max(at + 0.5, 0.2), line.length - 0.2));
+  const inside = (at, length) => Math.min(Math.max(at + 0.5, 0.2), length - 0.2);
+  /** @type {(cell: { column: number, row: number }) => Point} */
+  const middle = ({ column, row }) => [inside(column, rows[0].length), inside(row, rows.length)];
   for (const { how, share, ...cell } of losses) {
     const arm = Math.min(0.1 + Math.sqrt(share), 0.5) * Math.max(rows.length / 24, 1);
     const [x, y] = middle(cell);
@@ -60,18 +79,30 @@ export function drawPrediction(scene, { heat, losses, trouble }) {
     strokeOnWhite(pen, LOSS, 0.42 * arm);
   }
   if (!trouble) return;
-  const radius = 0.9 + Math.max(...trouble.cells.map(([column, row]) => Math.hypot(column - trouble.column, row - trouble.row)));
+  const radius =
+    0.9 + Math.max(...trouble.cells.map(([column, row]) => Math.hypot(column - trouble.column, row - trouble.row)));
   pen.beginPath();
   pen.arc(...middle(trouble), Math.max(radius, rows.length / 24), 0, 2 * Math.PI);
   strokeOnWhite(pen, LOSS, (3 * devicePixelRatio) / scene.size);
 }
 
+/** @type {(title: string, found: Prediction, more?: Content) => HTMLElement} */
 export function predictionText(title, found, more) {
-  const bars = Object.entries(found.demand).map(([side, share]) => [h("span", `Lean ${side}`), h("i", { style: `width: ${100 * share}%` }), h("span", percent(share))]);
-  return h(".prediction",
+  const bars = Object.entries(found.demand).map(([side, share]) => [
+    h("span", `Lean ${side}`),
+    h("i", { style: `width: ${100 * share}%` }),
+    h("span", percent(share)),
+  ]);
+  return h(
+    ".prediction",
     h("h3", title, simulatedBadge(found)),
-    h("p", h("span.rate", `Wins ${percent(found.win_rate)}`), ` (${found.win_interval.map(percent).join(" to ")}), about ${Math.round(found.median_seconds)} s`),
+    h(
+      "p",
+      h("span.rate", `Wins ${percent(found.win_rate)}`),
+      ` (${found.win_interval.map(percent).join(" to ")}), about ${Math.round(found.median_seconds)} s`,
+    ),
     h(".demand", bars),
     more,
-    found.warnings.map((warning) => h("p.notice", warning)));
+    found.warnings.map((warning) => h("p.notice", warning)),
+  );
 }

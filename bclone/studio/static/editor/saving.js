@@ -1,5 +1,6 @@
 // Saving a level, and saying truly where the work is kept.
 
+import { Refusal } from "../api.js";
 import { ask, button, fill, h } from "../dom.js";
 import { go } from "../router.js";
 
@@ -9,40 +10,79 @@ const ELSEWHERE = {
   drafted: "This level has other unsaved changes, from another tab. Only one of the two can be saved as this level.",
 };
 
-export function saving(keeper, history) {
-  const [state, notice] = [h("span.aside.kept", { role: "status" }), h("", { role: "alert" })];
+/**
+ * @param {import("./keeper.js").Keeper} keeper
+ * @param {LevelHistory} history
+ * @param {AbortSignal} signal
+ */
+export function saving(keeper, history, signal) {
+  const state = h("span.aside.kept", { role: "status" });
+  const notice = h("", { role: "alert" });
   const overtaken = () => keeper.elsewhere === "changed" || keeper.elsewhere === "deleted";
-  let [refusal, said, address] = [null, null, location.hash];
+  /** @type {{ level: LevelDraft, why: string } | null} */
+  let refusal = null;
+  let said = "";
+  let address = location.hash;
 
   function show() {
-    if (refusal?.level !== history.level) refusal = null;
+    if (refusal?.level !== history.present) refusal = null;
     fill(state, stateOf(keeper, overtaken()));
     // Not once another page is on its way.
-    if (state.isConnected && location.hash === address && address !== `#/${keeper.path}`) window.history.replaceState(null, "", (address = `#/${keeper.path}`));
-    const news = JSON.stringify([keeper.problem, keeper.elsewhere, refusal?.why, keeper.resumed && keeper.unsaved]);
+    if (!signal.aborted && location.hash === address && address !== `#/${keeper.path}`) {
+      address = `#/${keeper.path}`;
+      window.history.replaceState(null, "", address);
+    }
+    const news = JSON.stringify([
+      keeper.autosave.problem,
+      keeper.elsewhere,
+      refusal?.why,
+      keeper.resumed && keeper.unsaved,
+    ]);
     if (news === said) return;
     said = news;
-    fill(notice,
-      keeper.problem && h("p.problem", h("strong", "Your latest changes are not kept yet, so leave this tab open. "), keeper.problem),
+    fill(
+      notice,
+      keeper.autosave.problem &&
+        h(
+          "p.problem",
+          h("strong", "Your latest changes are not kept yet, so leave this tab open. "),
+          keeper.autosave.problem,
+        ),
       refusal && h("p.notice", h("strong", "Kept as a draft, but not yet as a level. "), refusal.why),
-      keeper.elsewhere && h(".notice.row", h("span", ELSEWHERE[keeper.elsewhere]), button(".primary", "Save mine as a copy", () => save(true)), overtaken() && button("", "Discard mine", discard)),
-      !keeper.elsewhere && keeper.id && keeper.resumed && keeper.unsaved && h(".notice.row", h("span", "These are your unsaved changes from earlier."), button("", "Discard the changes", discard)));
+      keeper.elsewhere &&
+        h(
+          ".notice.row",
+          h("span", ELSEWHERE[keeper.elsewhere]),
+          button(".primary", "Save mine as a copy", () => save(true)),
+          overtaken() && button("", "Discard mine", discard),
+        ),
+      !keeper.elsewhere &&
+        keeper.id &&
+        keeper.resumed &&
+        keeper.unsaved &&
+        h(
+          ".notice.row",
+          h("span", "These are your unsaved changes from earlier."),
+          button("", "Discard the changes", discard),
+        ),
+    );
   }
 
   /** Gives whether the drawing is now a level. If not, it is a draft, and the notice says why. */
   async function save(asCopy = !keeper.own) {
-    const before = history.level;
+    const before = history.present;
     const copying = asCopy && keeper.id && keeper.elsewhere !== "deleted" && before.name === keeper.stored?.name;
     const level = copying ? { ...before, name: `${before.name.slice(0, 190)} copy` } : before;
     try {
       await keeper.save(level, asCopy);
-      if (history.level === before) history.set(level);
-      await keeper.keep();
+      if (history.present === before) history.set(level);
+      await keeper.autosave.save();
       show();
       return true;
     } catch (error) {
-      await keeper.keep();
-      if (error.status === 400 && keeper.unsaved && !keeper.problem) refusal = { level: before, why: error.message };
+      await keeper.autosave.save();
+      if (error instanceof Refusal && error.status === 400 && keeper.unsaved && !keeper.autosave.problem)
+        refusal = { level: before, why: error.message };
       else if (asCopy || !overtaken()) throw error;
       return pointOut();
     }
@@ -61,10 +101,16 @@ export function saving(keeper, history) {
 
   function discard() {
     const next = keeper.elsewhere === "deleted" ? "levels" : `editor/${keeper.id}`;
-    ask("Discard what is in this tab?", h("p", "Its unsaved changes will be gone for good."), "Discard", async () => {
-      await keeper.discard();
-      go(next);
-    }, ".danger");
+    ask(
+      "Discard what is in this tab?",
+      h("p", "Its unsaved changes will be gone for good."),
+      "Discard",
+      async () => {
+        await keeper.discard();
+        go(next);
+      },
+      ".danger",
+    );
   }
 
   keeper.changed = show;
@@ -80,7 +126,8 @@ export function saving(keeper, history) {
   };
 }
 
-function stateOf({ problem, pending, unsaved, own, id }, overtaken) {
+/** @type {(keeper: import("./keeper.js").Keeper, overtaken: boolean) => Content} */
+function stateOf({ autosave: { problem, pending }, unsaved, own, id }, overtaken) {
   if (problem) return "Not kept";
   if (unsaved) return pending ? "Keeping the draft…" : "Draft kept";
   if (overtaken) return "Out of date";

@@ -3,49 +3,104 @@
 import { field, fill, h } from "../dom.js";
 import { resized } from "./draft.js";
 
-const [LEAST_SIDE, MOST_SIDE] = [3, 128];
+const LEAST_SIDE = 3;
+const MOST_SIDE = 128;
 const PHYSICS = {
-  max_tilt: "Full tilt, °", damping: "Drag, 1/s", restitution: "Bounce, 0 to 1", ball_radius: "Ball radius, cells",
-  disturbance: "Jostling, m/s²", gravity: "Gravity, m/s²", rolling: "Rolling share", cell: "Cell, m",
+  max_tilt: "Full tilt, °",
+  damping: "Drag, 1/s",
+  restitution: "Bounce, 0 to 1",
+  ball_radius: "Ball radius, cells",
+  disturbance: "Jostling, m/s²",
+  gravity: "Gravity, m/s²",
+  rolling: "Rolling share",
+  cell: "Cell, m",
 };
 
-/** `show()` sets the fields from the level, as after an undo. */
+/**
+ * `show()` sets the fields from the level, as after an undo.
+ * @param {LevelHistory} history
+ */
 export function settings(history) {
-  const [shown, problem] = [[], h("p.problem", { role: "alert" })];
+  const shown = [];
+  const problem = h("p.problem", { role: "alert" });
   function input(properties, read, write) {
     const key = properties.type === "checkbox" ? "checked" : "value";
-    const show = () => (element[key] = read(history.level) ?? "");
+    const show = () => Object.assign(element, { [key]: read(history.present) ?? "" });
     // A field that was emptied or mistyped changes nothing, and says what it takes.
     function onchange() {
       const { validationMessage } = element;
-      if (!validationMessage) return history.set(write(history.level, element[key]));
+      if (!validationMessage) return history.set(write(history.present, element[key]));
       show();
-      fill(problem, `${element.labels[0].textContent} stays as it was. ${validationMessage}`);
+      fill(problem, `${element.labels?.[0].textContent} stays as it was. ${validationMessage}`);
     }
     const element = h("input", { onchange, ...properties });
     shown.push(show);
     return element;
   }
-  const number = (label, read, write, more) => field(label, input({ type: "number", step: "any", ...more }, read, write));
+  const number = (label, read, write, more) =>
+    field(label, input({ type: "number", step: "any", ...more }, read, write));
   const sides = { step: 1, min: LEAST_SIDE, max: MOST_SIDE, required: true };
   // An emptied field goes back to its default.
-  const physics = Object.entries(PHYSICS).map(([key, label]) => number(label, (level) => level.physics[key] && +level.physics[key].toPrecision(6), (level, text) => {
-    const { [key]: _, ...others } = level.physics;
-    return { ...level, physics: text === "" ? others : { ...others, [key]: +text } };
-  }, { placeholder: "usual" }));
+  const physics = Object.entries(PHYSICS).map(([key, label]) =>
+    number(
+      label,
+      (level) => level.physics[key] && +level.physics[key].toPrecision(6),
+      (level, text) => {
+        const { [key]: _, ...others } = level.physics;
+        return { ...level, physics: text === "" ? others : { ...others, [key]: +text } };
+      },
+      { placeholder: "usual" },
+    ),
+  );
   // A name is kept as it is typed, and undone as one stroke.
-  const typing = { oninput: ({ target }) => history.set({ ...history.level, name: target.value }, true), onchange: null, onblur: () => history.endStroke() };
-  const element = h("section.card", h("h2", "Settings"),
-    field("Name", input({ type: "text", maxLength: 200, ...typing }, (level) => level.name)),
-    h(".row.wide",
-      number("Columns", (level) => level.rows[0].length, (level, text) => resized(level, +text, level.rows.length), sides),
-      number("Rows", (level) => level.rows.length, (level, text) => resized(level, level.rows[0].length, +text), sides),
-      number("Time limit, s", (level) => level.time_limit, (level, text) => ({ ...level, time_limit: +text }), { required: true })),
-    h("label.choice", input({ type: "checkbox" }, (level) => level.rim, (level, rim) => ({ ...level, rim })), "A rim guards every open edge"),
-    h("details", h("summary", "Physics"), h(".row.wide", physics)), problem);
+  const typing = {
+    oninput: ({ target }) => history.set({ ...history.present, name: target.value }, true),
+    onchange: null,
+    onblur: () => history.endStroke(),
+  };
+  const element = h(
+    "section.card",
+    h("h2", "Settings"),
+    field(
+      "Name",
+      input({ type: "text", maxLength: 200, ...typing }, (level) => level.name),
+    ),
+    h(
+      ".row.wide",
+      number(
+        "Columns",
+        (level) => level.rows[0].length,
+        (level, text) => resized(level, +text, level.rows.length),
+        sides,
+      ),
+      number(
+        "Rows",
+        (level) => level.rows.length,
+        (level, text) => resized(level, level.rows[0].length, +text),
+        sides,
+      ),
+      number(
+        "Time limit, s",
+        (level) => level.time_limit,
+        (level, text) => ({ ...level, time_limit: +text }),
+        { required: true },
+      ),
+    ),
+    h(
+      "label.choice",
+      input(
+        { type: "checkbox" },
+        (level) => level.rim,
+        (level, rim) => ({ ...level, rim }),
+      ),
+      "A rim guards every open edge",
+    ),
+    h("details", h("summary", "Physics"), h(".row.wide", physics)),
+    problem,
+  );
   function show() {
     fill(problem);
-    shown.forEach((each) => each());
+    for (const showField of shown) showField();
   }
   return { element, show };
 }

@@ -2,6 +2,7 @@
 
 import { post } from "../api.js";
 import { button, field, fill, h } from "../dom.js";
+import { timer } from "../lifetime.js";
 import { percent } from "../words.js";
 import { levelPicture, outline } from "./prediction.js";
 
@@ -9,12 +10,30 @@ import { levelPicture, outline } from "./prediction.js";
 const REST_MS = 500;
 const ON_TARGET = 0.05;
 
-/** `highlight` gets the cells of the suggestion in view, and `apply` the edited level. */
-export function suggestionPanel(question, { highlight, apply }) {
-  const target = h("input", { type: "number", min: 1, max: 100, step: "any", placeholder: "none", value: sessionStorage.target ?? "", oninput: update });
+/**
+ * `highlight` gets the cells of the suggestion in view, and `apply` the edited level.
+ * @param {Question} question
+ * @param {{ highlight(cells: Point[]): void, apply(level: LevelDraft): void }} editor
+ * @param {AbortSignal} signal
+ */
+export function suggestionPanel(question, { highlight, apply }, signal) {
+  const target = h("input", {
+    type: "number",
+    min: 1,
+    max: 100,
+    step: "any",
+    placeholder: "none",
+    value: sessionStorage.target ?? "",
+    oninput: update,
+  });
   const list = h(".suggestions", { role: "status" });
-  const body = () => ({ ...question(), target: target.value / 100 });
-  let [prediction, asking, listed, timer] = [null, false, null, null];
+  const body = () => ({ ...question(), target: Number(target.value) / 100 });
+  const rest = timer(signal, REST_MS, ask);
+  /** @type {Prediction | null} */
+  let prediction = null;
+  let asking = false;
+  /** @type {string | null} */
+  let listed = null;
 
   /** Suggestions for an earlier drawing go at once, since applying one would undo the later strokes. */
   function update() {
@@ -23,34 +42,49 @@ export function suggestionPanel(question, { highlight, apply }) {
     if (wanted && listed === JSON.stringify(body())) return;
     listed = null;
     highlight([]);
-    const hint = target.validity.valid ? "Give a target, and small edits that move the level towards it appear here." : "The target is from 1 to 100.";
+    const hint = target.validity.valid
+      ? "Give a target, and small edits that move the level towards it appear here."
+      : "The target is from 1 to 100.";
     fill(list, h("p.aside", wanted ? "Looking for edits…" : hint));
-    clearTimeout(timer);
-    if (wanted) timer = setTimeout(ask, REST_MS);
+    rest.cancel();
+    if (wanted) rest.start();
   }
 
   async function ask() {
-    if (asking || !list.isConnected) return;
+    if (asking) return;
     const asked = body();
     asking = true;
     const found = await post("suggestions", asked).catch((error) => error);
     asking = false;
     if (!prediction || JSON.stringify(asked) !== JSON.stringify(body())) return update();
-    clearTimeout(timer);
+    rest.cancel();
     listed = JSON.stringify(asked);
     if (found instanceof Error) return fill(list, h("p.problem", found.message));
-    const none = Math.abs(prediction.win_rate - asked.target) <= ON_TARGET ? "The level is on target." : "No small edit brings the level nearer to the target.";
+    const none =
+      Math.abs(prediction.win_rate - asked.target) <= ON_TARGET
+        ? "The level is on target."
+        : "No small edit brings the level nearer to the target.";
     fill(list, found.length ? found.map((each) => card(asked.draft, each)) : h("p", none));
   }
 
   function card(level, { sentence, cells, rows, time_limit, before, after, shut_out }) {
     const edited = { ...level, rows, time_limit };
-    const [on, off] = [() => highlight(cells), () => highlight([])];
-    return h(".suggestion", { onpointerenter: on, onpointerleave: off },
+    const on = () => highlight(cells);
+    const off = () => highlight([]);
+    return h(
+      ".suggestion",
+      { onpointerenter: on, onpointerleave: off },
       levelPicture(edited, "The level with this edit", (scene) => outline(scene, cells)),
-      h("", h("p", sentence),
-        h(".row", h("span", h("strong", `${percent(before)} → ${percent(after)}`), shut_out > 0 && `, ${shut_out} shut out`),
-          button("", "Apply", () => apply(edited), { onfocus: on, onblur: off }))));
+      h(
+        "",
+        h("p", sentence),
+        h(
+          ".row",
+          h("span", h("strong", `${percent(before)} → ${percent(after)}`), shut_out > 0 && `, ${shut_out} shut out`),
+          button("", "Apply", () => apply(edited), { onfocus: on, onblur: off }),
+        ),
+      ),
+    );
   }
 
   update();

@@ -1,11 +1,19 @@
 // The navigator's field: ships, planets and lines, and dragging a line from a ship.
 
-import { button, fill, h, link, svg } from "../dom.js";
+import { button, fill, h, link, pointerIn, svg } from "../dom.js";
 import { mindPanel } from "./navigator_mind.js";
 
-const COLOURS = { red: "#ff6b5e", blue: "#5ab0ff", yellow: "#ffe15a", purple: "#c58cff", orange: "#ffa640", green: "#5fd68b" };
+const COLOURS = {
+  red: "#ff6b5e",
+  blue: "#5ab0ff",
+  yellow: "#ffe15a",
+  purple: "#c58cff",
+  orange: "#ffa640",
+  green: "#5fd68b",
+};
 const letter = (colour, size) => svg("text", { class: "letter", "font-size": size }, colour[0].toUpperCase());
 
+/** @type {Game<NavigatorScene, NavigatorView>} */
 export const navigator = {
   title: "Navigator",
   about: "Route spaceships while the scoring rule changes unannounced. Notice the change, and find out what pays now.",
@@ -15,25 +23,43 @@ export const navigator = {
   stage,
 };
 
+/** @type {Game<NavigatorScene, NavigatorView>["stage"]} */
 function stage({ field, seconds }, { watching, strict, level }) {
-  const [planets, lines, ships, pops] = [svg("g"), svg("g"), svg("g"), svg("g")];
+  const planets = svg("g");
+  const lines = svg("g");
+  const ships = svg("g");
+  const pops = svg("g");
   const draft = svg("polyline", { class: "draft" });
-  const sky = svg("svg", { class: "sky", viewBox: `0 0 ${field.width} ${field.height}`, role: "group", "aria-label": "The field" }, planets, lines, draft, ships, pops);
-  const [score, advice, mind] = [h("strong"), h("p.notice", { role: "status", hidden: true }), watching && mindPanel()];
+  const sky = svg(
+    "svg",
+    { class: "sky", viewBox: `0 0 ${field.width} ${field.height}`, role: "group", "aria-label": "The field" },
+    planets,
+    lines,
+    draft,
+    ships,
+    pops,
+  );
+  const score = h("strong");
+  const advice = h("p.notice", { role: "status", hidden: true });
+  const mind = watching ? mindPanel() : null;
   // Beside its button, because a toast would cover ships.
   const marked = h("span", { role: "status" });
   const advisor = h("input", { type: "checkbox" });
-  let [drawn, noticed, drawing, picked, latest, planetsShown] = [[], false, null, null, null, ""];
+  const drawn = [];
+  let noticed = false;
+  /** @type {{ ship: number, points: Point[] } | null} */
+  let drawing = null;
+  let picked = null;
+  /** @type {NavigatorView} */
+  let latest;
+  let planetsShown = "";
   const sprites = new Map();
   const notice = button("", "The rule has changed", () => {
     noticed = true;
     fill(marked, `Marked at ${latest.time.toFixed(0)} s.`);
   });
 
-  const place = (event) => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(sky.getScreenCTM().inverse());
-    return [x, y];
-  };
+  const place = (event) => pointerIn(sky, event);
   const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
   if (!watching) {
     sky.onpointerdown = (event) => {
@@ -48,7 +74,8 @@ function stage({ field, seconds }, { watching, strict, level }) {
       draft.setAttribute("points", drawing.points.join(" "));
     };
     sky.onpointerup = sky.onpointercancel = (event) => {
-      if (drawing?.points.length > 1 && event.type === "pointerup") drawn.push({ ...drawing, points: [...drawing.points, place(event)] });
+      if (drawing && drawing.points.length > 1 && event.type === "pointerup")
+        drawn.push({ ...drawing, points: [...drawing.points, place(event)] });
       drawing = null;
     };
   }
@@ -65,49 +92,79 @@ function stage({ field, seconds }, { watching, strict, level }) {
   };
 
   function sprite({ id, colour }) {
-    const body = svg("g", { class: "ship", role: "img", "aria-label": `${colour} ship ${id}` },
-      svg("circle", { class: "shield", r: field.ship_radius + 0.35 }), svg("path", { d: "M1.5 0L.5 .55V-.55z", fill: COLOURS[colour] }),
-      svg("circle", { r: field.ship_radius, fill: COLOURS[colour] }), letter(colour, 1.1));
-    sprites.set(id, ships.appendChild(target(body, id, () => latest.ships.find((each) => each.id === id).at)));
+    const body = svg(
+      "g",
+      { class: "ship", role: "img", "aria-label": `${colour} ship ${id}` },
+      svg("circle", { class: "shield", r: field.ship_radius + 0.35 }),
+      svg("path", { d: "M1.5 0L.5 .55V-.55z", fill: COLOURS[colour] }),
+      svg("circle", { r: field.ship_radius, fill: COLOURS[colour] }),
+      letter(colour, 1.1),
+    );
+    sprites.set(id, ships.appendChild(target(body, id, () => latest.ships.find((each) => each.id === id)?.at)));
     return body;
   }
   function planet(colour) {
     const at = field.planets[Object.keys(COLOURS).indexOf(colour) % 3];
-    const body = svg("g", { transform: `translate(${at})`, role: "img", "aria-label": `${colour} planet` },
-      svg("circle", { r: field.planet_radius, fill: COLOURS[colour] }), letter(colour, 2));
+    const body = svg(
+      "g",
+      { transform: `translate(${at})`, role: "img", "aria-label": `${colour} planet` },
+      svg("circle", { r: field.planet_radius, fill: COLOURS[colour] }),
+      letter(colour, 2),
+    );
     return target(body, null, () => at);
   }
+  /** @param {NavigatorView} view */
   function show(view) {
     latest = view;
-    if (planetsShown !== (planetsShown = view.planets.join())) fill(planets, view.planets.map(planet));
+    if (planetsShown !== view.planets.join()) fill(planets, view.planets.map(planet));
+    planetsShown = view.planets.join();
     for (const [id, body] of sprites) {
-      if (!view.ships.some((ship) => ship.id === id)) sprites.delete(id) && body.remove();
+      if (!view.ships.some((ship) => ship.id === id)) {
+        sprites.delete(id);
+        body.remove();
+      }
     }
     for (const ship of view.ships) {
       const body = sprites.get(ship.id) ?? sprite(ship);
       body.style.transform = `translate(${ship.at[0]}px, ${ship.at[1]}px)`;
-      body.children[1].setAttribute("transform", `rotate(${(Math.atan2(ship.heading[1], ship.heading[0]) * 180) / Math.PI})`);
+      body.children[1].setAttribute(
+        "transform",
+        `rotate(${(Math.atan2(ship.heading[1], ship.heading[0]) * 180) / Math.PI})`,
+      );
       body.classList.toggle("bare", !ship.shield);
       body.classList.toggle("picked", ship.id === picked);
     }
-    fill(lines, view.ships.map((ship) => svg("polyline", { points: [ship.at, ...ship.path].join(" "), stroke: COLOURS[ship.colour] })));
+    fill(
+      lines,
+      view.ships.map((ship) =>
+        svg("polyline", { points: [ship.at, ...ship.path].join(" "), stroke: COLOURS[ship.colour] }),
+      ),
+    );
     if (!drawing) draft.setAttribute("points", "");
     const practice = level === "practice";
     for (const [index, { at, points }] of (practice ? [] : view.points).entries()) {
-      const pop = svg("text", { class: "pop", x: at[0], y: at[1] + 1.6 * (index % 2), fill: points > 0 ? "#b6ffcf" : "#ffb3ab" }, points > 0 ? `+${points}` : points);
+      const pop = svg(
+        "text",
+        { class: "pop", x: at[0], y: at[1] + 1.6 * (index % 2), fill: points > 0 ? "#b6ffcf" : "#ffb3ab" },
+        points > 0 ? `+${points}` : points,
+      );
       setTimeout(() => pop.remove(), 1500);
       pops.append(pop);
     }
     fill(score, `${practice ? "Practice" : `Score ${view.score}`} · ${Math.ceil(seconds - view.time)} s left`);
     advice.hidden = !view.advice;
     if (advice.textContent !== view.advice) fill(advice, view.advice);
-    if (view.mind) mind.show(view.mind, view.time);
+    if (view.mind) mind?.show(view.mind, view.time);
   }
   function turn(ticks) {
     const message = { ticks, lines: drawn.splice(0, 64), noticed, advisor: advisor.checked };
     noticed = false;
     return message;
   }
-  const bar = h(".spread", score, h(".row", marked, !strict && h("label.choice", advisor, "Advisor"), !watching && notice));
-  return { element: h(watching ? ".watching" : "", { tabIndex: -1 }, bar, sky, advice, mind && mind.element), show, turn };
+  const bar = h(
+    ".spread",
+    score,
+    h(".row", marked, !strict && h("label.choice", advisor, "Advisor"), !watching && notice),
+  );
+  return { element: h(watching ? ".watching" : "", { tabIndex: -1 }, bar, sky, advice, mind?.element), show, turn };
 }

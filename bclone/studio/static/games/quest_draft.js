@@ -1,79 +1,100 @@
-// The quest editor's map, with its undo and redo. It outlives the page, and is saved in the workspace after each change.
+// The quest editor's map. It is saved in the workspace after each change, and its history outlives the page.
 
 import { get, put } from "../api.js";
+import { Autosave, flushAutosaves } from "../editing/autosave.js";
+import { History } from "../editing/history.js";
 
 const PATH = "games/quest/map";
-const [MOST_STEPS, RETRY_MS] = [100, 2000];
-const { past = [], future = [], latest = null } = JSON.parse(sessionStorage.questSteps ?? "{}");
-let [saved, saving] = [null, false];
+const STEPS_STORED = 100;
+const CONFLICT = "This map was changed in another tab, so your changes here are not saved.";
 
-/** `other` is the workspace's map, if another tab has changed that meanwhile. `problem` is why saving failed. */
-export const draft = { text: latest, other: null, problem: "", onchange: () => {}, onstatus: () => {} };
-export const isSaved = () => draft.text === saved;
-export const canUndo = () => past.length > 0;
-export const canRedo = () => future.length > 0;
-// Until the studio has a change, the browser keeps it, with the map that it was made from.
-const isPending = () => localStorage.questMap === draft.text;
+/** @type {MapDraft | undefined} */
+let latest;
 
+/**
+ * Goes on with the map that is not saved yet, or else with the workspace's.
+ * @param {() => Promise<string>} firstMap
+ */
 export async function openDraft(firstMap) {
-  const { text } = await get(PATH);
-  if (saving || draft.other !== null || draft.problem) return;
-  const pending = localStorage.questMap;
-  saved = pending === undefined ? text : JSON.parse(localStorage.questMapBase ?? "null");
-  const found = pending ?? text ?? draft.text ?? (await firstMap());
-  if (draft.text !== null && draft.text !== found) past.push(draft.text);
-  draft.text = found;
-  if (pending !== undefined) save();
+  await flushAutosaves();
+  const { text: stored } = await get(PATH);
+  if (latest?.autosave.pending) return latest;
+  const { past = [], future = [], latest: shown } = JSON.parse(sessionStorage.questSteps ?? "{}");
+  const unsaved = localStorage.questMap;
+  const text = unsaved ?? stored ?? shown ?? (await firstMap());
+  if (shown !== undefined && shown !== text) past.push(shown);
+  const base = unsaved === undefined ? stored : JSON.parse(localStorage.questMapBase ?? "null");
+  latest = new MapDraft(new History(text, past, future), base, unsaved === undefined);
+  latest.autosave.save();
+  return latest;
 }
 
-/** With `sameStep`, one Undo takes back this change and the one before it. */
-export function change(text, sameStep = false) {
-  if (text === draft.text) return;
-  if (!sameStep) past.push(draft.text);
-  future.length = 0;
-  show(text);
-}
+class MapDraft {
+  /** Called when the map or the history has changed. */
+  changed = () => {};
+  /** Called when saving has succeeded or failed. */
+  settled = () => {};
+  /**
+   * The workspace's map, if another tab has changed that meanwhile.
+   * @type {string | null}
+   */
+  other = null;
+  #base;
 
-export const undo = () => canUndo() && (future.push(draft.text), show(past.pop()));
-export const redo = () => canRedo() && (past.push(draft.text), show(future.pop()));
-
-/** Ends a conflict. The map that loses is one Undo away. */
-export function settle(keepThis) {
-  const [kept, lost] = keepThis ? [draft.text, draft.other] : [draft.other, draft.text];
-  [saved, draft.other] = [draft.other, null];
-  past.push(lost);
-  show(kept);
-}
-
-function show(text) {
-  draft.text = text;
-  past.splice(0, past.length - MOST_STEPS);
-  save();
-  draft.onchange();
-  Object.assign(localStorage, { questMap: text, questMapBase: JSON.stringify(saved) });
-  sessionStorage.questSteps = JSON.stringify({ past, future, latest: text });
-}
-
-async function save() {
-  if (saving || draft.other !== null) return;
-  saving = true;
-  let text;
-  while (text !== draft.text && draft.other === null) {
-    try {
-      ({ other: draft.other } = await put(PATH, { text: (text = draft.text), base: saved }));
-      draft.problem = "";
-      if (draft.other === null) saved = text;
-      if (isPending()) localStorage.questMapBase = JSON.stringify(saved);
-      if (isPending() && isSaved()) delete localStorage.questMap;
-    } catch (error) {
-      [text, draft.problem] = [undefined, error.message];
-      draft.onstatus();
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+  /**
+   * @param {History<string>} history
+   * @param {string | null} base The workspace's map as it was last seen.
+   * @param {boolean} upToDate
+   */
+  constructor(history, base, upToDate) {
+    this.history = history;
+    this.#base = base;
+    this.autosave = new Autosave(
+      { read: () => history.present, write: (text) => this.#write(text), settled: () => this.settled() },
+      upToDate,
+    );
+    history.changed = () => this.#keep();
   }
-  saving = false;
-  draft.onstatus();
-}
 
-export const isAtRisk = () => saving || draft.other !== null;
-addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+  get saved() {
+    return this.history.present === this.#base;
+  }
+
+  /**
+   * Ends a conflict. The map that loses is one Undo away.
+   * @param {string} kept This map or the other.
+   */
+  settle(kept) {
+    const { history, other } = this;
+    if (other === null) return;
+    this.#base = other;
+    this.other = this.autosave.problem = null;
+    history.set(other);
+    history.set(kept);
+    this.#keep();
+  }
+
+  #keep() {
+    const { present, past, future } = this.history;
+    this.autosave.save();
+    this.changed();
+    // Until the studio has a change, the browser keeps it, with the map that it was made from.
+    if (this.autosave.pending)
+      Object.assign(localStorage, { questMap: present, questMapBase: JSON.stringify(this.#base) });
+    sessionStorage.questSteps = JSON.stringify({
+      past: past.slice(-STEPS_STORED),
+      future: future.slice(-STEPS_STORED),
+      latest: present,
+    });
+  }
+
+  /** @param {string} text */
+  async #write(text) {
+    this.other ??= (await put(PATH, { text, base: this.#base })).other;
+    if (this.other !== null) throw new Error(CONFLICT);
+    this.#base = text;
+    if (localStorage.questMap !== this.history.present) return;
+    localStorage.questMapBase = JSON.stringify(text);
+    if (this.saved) localStorage.removeItem("questMap");
+  }
+}

@@ -1,118 +1,230 @@
 // Drawing a map. Its text is the map, and painting a tile edits that text.
 
 import { post } from "../api.js";
-import { ask, button, field, fill, h, svg } from "../dom.js";
+import { ask, button, field, fill, h, pointerIn, svg } from "../dom.js";
+import { ARROWS, cellsOnTheWay, stepped, withCell } from "../editing/grid.js";
+import { undoControls } from "../editing/history.js";
+import { timer } from "../lifetime.js";
 import { CLONE } from "./live.js";
-import { canRedo, canUndo, change, draft, isAtRisk, isSaved, openDraft, redo, settle, undo } from "./quest_draft.js";
+import { openDraft } from "./quest_draft.js";
 import { ground, tile } from "./quest_tiles.js";
 
 const COLOURS = { r: "red", b: "blue", g: "green", y: "yellow" };
-const KINDS = { "@": "player", "&": "companion", ">": "exit", "+": "door", T: "teleport", w: "weapon", a: "armour", m: "monster" };
-const BRUSHES = { "#": "wall", ".": "floor", ...KINDS, ...Object.fromEntries(Object.entries(COLOURS).flatMap(([sign, name]) => [[sign, `${name} key`], [sign.toUpperCase(), `${name} lock`]])) };
-const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const KINDS = {
+  "@": "player",
+  "&": "companion",
+  ">": "exit",
+  "+": "door",
+  T: "teleport",
+  w: "weapon",
+  a: "armour",
+  m: "monster",
+};
+const BRUSHES = {
+  "#": "wall",
+  ".": "floor",
+  ...KINDS,
+  ...Object.fromEntries(
+    Object.entries(COLOURS).flatMap(([sign, name]) => [
+      [sign, `${name} key`],
+      [sign.toUpperCase(), `${name} lock`],
+    ]),
+  ),
+};
+const CHECK_AFTER_MS = 200;
 let brush = "#";
 
-export async function mapEditor({ level, start }) {
-  const built = async (name) => (await post("games/quest/map", { level: name, seed: Math.floor(Math.random() * 2 ** 31) })).text;
-  await openDraft(() => built("cellar"));
-  const text = h("textarea.map", { id: "map-text", rows: 20, spellcheck: false, oninput: () => edit(text.value, "typing"), onfocus: () => (gesture = null) });
-  const [verdict, sheet] = [h("p", { role: "status" }), svg("svg", { class: "dungeon", width: "100%", tabindex: 0, role: "application", "aria-label": "The map. Arrow keys move, and Enter paints." })];
-  const [keeping, warning] = [h("span.aside"), h(".unsaved-map", { role: "alert" })];
-  let [cursor, leaving, timer, gesture, warned] = [[1, 1], null, 0, null, ""];
+/** @type {NonNullable<Game["extra"]>} */
+export async function mapEditor({ level, start, signal }) {
+  const built = async (name) =>
+    (await post("games/quest/map", { level: name, seed: Math.floor(Math.random() * 2 ** 31) })).text;
+  const draft = await openDraft(() => built("cellar"));
+  const { history, autosave } = draft;
+  const undoing = undoControls(history);
+  // A spell of typing is one step to undo, and so is a drag.
+  const text = h("textarea.map", {
+    id: "map-text",
+    rows: 20,
+    spellcheck: false,
+    oninput: () => history.set(text.value, true),
+    onfocus: () => history.endStroke(),
+  });
+  const verdict = h("p", { role: "status" });
+  const sheet = svg("svg", {
+    class: "dungeon",
+    width: "100%",
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The map. Arrow keys move, and Enter paints.",
+  });
+  const keeping = h("span.aside");
+  const warning = h(".unsaved-map", { role: "alert" });
+  const checking = timer(signal, CHECK_AFTER_MS, check);
+  /** @type {Point} */
+  let cursor = [1, 1];
+  /** The teleport that was just painted, until the next cell says where it leads. */
+  let teleport = "";
+  let warned = "";
   const isNote = (line) => /=|^\d/.test(line);
-  const lines = () => text.value.split("\n").map((line) => line.trim()).filter(Boolean);
-  const rows = () => lines().filter((line) => !isNote(line)).slice(0, 64).map((row) => row.slice(0, 64));
+  const lines = () =>
+    text.value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+  const rows = () =>
+    lines()
+      .filter((line) => !isNote(line))
+      .slice(0, 64)
+      .map((row) => row.slice(0, 64));
 
   function draw() {
     const grid = rows();
     sheet.setAttribute("viewBox", `0 0 ${grid[0]?.length ?? 1} ${grid.length || 1}`);
     const thing = (sign, place) => {
       const colour = COLOURS[sign.toLowerCase()];
-      return colour ? tile(place, sign in COLOURS ? "key" : "door", colour, BRUSHES[sign]) : KINDS[sign] && tile(place, KINDS[sign]);
+      return colour
+        ? tile(place, sign in COLOURS ? "key" : "door", colour, BRUSHES[sign])
+        : KINDS[sign] && tile(place, KINDS[sign]);
     };
-    fill(sheet, ground(grid), grid.map((row, y) => [...row].map((sign, x) => thing(sign, [x, y]))), svg("rect", { class: "cursor", x: cursor[0], y: cursor[1], width: 1, height: 1 }));
+    fill(
+      sheet,
+      ground(grid),
+      grid.map((row, y) => [...row].map((sign, x) => thing(sign, [x, y]))),
+      svg("rect", { class: "cursor", x: cursor[0], y: cursor[1], width: 1, height: 1 }),
+    );
   }
   function changed() {
-    if (text.value !== draft.text) text.value = draft.text;
+    if (text.value !== history.present) text.value = history.present;
+    teleport = "";
     draw();
+    undoing.show();
     tell();
-    clearTimeout(timer);
-    timer = setTimeout(async () => {
-      const sent = text.value;
-      const says = await post("games/quest/map", { level: sent }).then(
-        ({ winnable }) => (winnable === null ? "Too many monsters to check whether it can be won." : `This map ${winnable ? "can" : "cannot"} be won.`), (error) => error.message);
-      if (sent === text.value) fill(verdict, leaving ? "Now choose where the teleport leads." : says);
-    }, 200);
+    checking.start();
+  }
+  async function check() {
+    const sent = text.value;
+    const says = await post("games/quest/map", { level: sent }).then(
+      ({ winnable }) =>
+        winnable === null
+          ? "Too many monsters to check whether it can be won."
+          : `This map ${winnable ? "can" : "cannot"} be won.`,
+      (error) => error.message,
+    );
+    if (sent === text.value) fill(verdict, teleport ? "Now choose where the teleport leads." : says);
   }
   function tell() {
-    [undoing.disabled, redoing.disabled] = [!canUndo(), !canRedo()];
-    const trouble = draft.other !== null ? "This map was changed in another tab, so your changes here are not saved." : draft.problem;
-    fill(keeping, trouble ? "Not saved" : isAtRisk() ? "Saving…" : isSaved() && "Saved");
-    if (warned === (warned = trouble)) return;
-    const choices = draft.other !== null && [button("", "Keep this map", () => settle(true)), button("", "Take the other map", () => settle(false))];
-    fill(warning, trouble && h(".problem", h("p", trouble, choices && " Whichever you give up, Undo brings it back."), h(".row", choices, button("", "Download a copy", save))));
+    const { other } = draft;
+    const trouble = autosave.problem ?? "";
+    fill(keeping, trouble ? "Not saved" : autosave.pending ? "Saving…" : draft.saved && "Saved");
+    if (trouble === warned) return;
+    warned = trouble;
+    const choices = other !== null && [
+      button("", "Keep this map", () => draft.settle(history.present)),
+      button("", "Take the other map", () => draft.settle(other)),
+    ];
+    fill(
+      warning,
+      trouble &&
+        h(
+          ".problem",
+          h("p", trouble, choices && " Whichever you give up, Undo brings it back."),
+          h(".row", choices, button("", "Download a copy", save)),
+        ),
+    );
   }
-  /** A drag is one step to undo, and so is a spell of typing. */
-  function edit(value, by = null) {
-    if (value === draft.text) return;
-    change(value, by !== null && by === gesture);
-    gesture = by;
-  }
-  function paint([x, y], by) {
-    let [grid, notes] = [rows(), lines().filter(isNote)];
-    if (grid[y]?.[x] === undefined) return;
-    cursor = [x, y];
-    if (leaving) {
-      notes.unshift(`${leaving} to=${x},${y}`);
-      leaving = null;
-    } else {
-      if (grid[y][x] === brush) return draw();
-      if ("@&".includes(brush)) grid = grid.map((row) => row.replace(brush, "."));
-      grid[y] = grid[y].slice(0, x) + brush + grid[y].slice(x + 1);
-      notes = notes.filter((note) => !note.startsWith(`${x},${y} `));
-      leaving = brush === "T" ? `${x},${y}` : null;
+  /** @param {Point[]} cells */
+  function paint(cells, stroke = false) {
+    const before = rows();
+    const onMap = cells.filter(([x, y]) => before[y]?.[x] !== undefined);
+    cursor = onMap.at(-1) ?? cursor;
+    let grid = before;
+    let notes = lines().filter(isNote);
+    const keep = () => history.set([...grid, "", ...notes, ""].join("\n"), stroke);
+    if (teleport && onMap.length > 0) {
+      notes.unshift(`${teleport} to=${cursor}`);
+      return keep();
     }
-    edit([...grid, "", ...notes, ""].join("\n"), by);
+    for (const cell of onMap.filter(([x, y]) => before[y][x] !== brush)) {
+      grid = withCell("@&".includes(brush) ? grid.map((row) => row.replace(brush, ".")) : grid, cell, brush);
+      notes = notes.filter((note) => !note.startsWith(`${cell} `));
+    }
+    if (grid === before) return draw();
+    keep();
+    if (brush === "T") teleport = String(cursor);
   }
-  const under = (event) => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(sheet.getScreenCTM().inverse());
+  /** @type {(event: PointerEvent) => Point} */
+  function under(event) {
+    const [x, y] = pointerIn(sheet, event);
     return [Math.floor(x), Math.floor(y)];
-  };
+  }
+  const dragPaints = () => "#.".includes(brush);
+  /** @type {Point | null} */
+  let dragged = null;
   sheet.onpointerdown = (event) => {
-    gesture = null;
-    paint(under(event), "drag");
+    history.endStroke();
+    dragged = under(event);
+    paint([dragged], dragPaints());
   };
-  sheet.onpointermove = (event) => event.buttons && "#.".includes(brush) && paint(under(event), "drag");
+  sheet.onpointermove = (event) => {
+    const from = dragged;
+    dragged = event.buttons ? under(event) : null;
+    if (dragged && dragPaints()) paint(cellsOnTheWay(from ?? dragged, dragged), true);
+  };
+  sheet.onpointerleave = () => {
+    dragged = null;
+  };
   sheet.onkeydown = (event) => {
-    if (event.key === "Enter") paint(cursor);
-    if (!MOVES[event.key]) return;
+    if (event.key === "Enter") paint([cursor]);
+    const step = ARROWS[event.key];
+    if (!step) return;
     event.preventDefault();
-    cursor = cursor.map((value, axis) => Math.min(Math.max(value + MOVES[event.key][axis], 0), (axis ? rows() : rows()[0]).length - 1));
+    cursor = stepped(rows(), cursor, step);
     draw();
   };
-  const brushes = Object.entries(BRUSHES).map(([sign, name]) => button("", name, ({ target }) => {
-    [brush, leaving] = [sign, null];
-    brushes.forEach((each) => each.setAttribute("aria-pressed", each === target));
-  }, { "aria-pressed": String(sign === brush) }));
-  const restart = () => ask("Start from another map?", h("p", `The map in the editor is replaced by '${level.value}'. Undo brings it back.`), "Replace", async () => edit(await built(level.value)));
-  const stepping = (step) => () => {
-    leaving = gesture = null;
-    step();
-  };
-  const [undoing, redoing] = [button("", "Undo", stepping(undo)), button("", "Redo", stepping(redo))];
-  const onkeydown = (event) => {
-    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if (key !== "z" && key !== "y") return;
-    event.preventDefault();
-    stepping(key === "z" && !event.shiftKey ? undo : redo)();
-  };
+  const brushes = Object.entries(BRUSHES).map(([sign, name]) =>
+    button(
+      "",
+      name,
+      ({ target }) => {
+        brush = sign;
+        teleport = "";
+        for (const each of brushes) each.ariaPressed = String(each === target);
+      },
+      { "aria-pressed": String(sign === brush) },
+    ),
+  );
+  const restart = () =>
+    ask(
+      "Start from another map?",
+      h("p", `The map in the editor is replaced by '${level.value}'. Undo brings it back.`),
+      "Replace",
+      async () => history.set(await built(level.value)),
+    );
   const save = () => h("a", { href: URL.createObjectURL(new Blob([text.value])), download: "map.txt" }).click();
-  Object.assign(draft, { onchange: changed, onstatus: tell });
+  draft.changed = changed;
+  draft.settled = tell;
   changed();
-  return h("section.card", { tabIndex: -1, onkeydown }, h(".spread", h("h2", "Your map"), keeping), h(".row.palette", brushes), h(".beside", { style: "margin-top: 1rem" }, sheet,
-    field("As text", text, "Below the grid, a line such as 5,3 health=9 attack=4 sets what is at column 5, row 3.")),
-  h(".actions", button(".primary", "Watch my clone on it", () => start({ level: text.value, agent: CLONE }), { id: "watch-map" }),
-    button("", "Play it", () => start({ level: text.value }), { id: "play-map" }), undoing, redoing, button("", "Start from the chosen level", restart), button("", "Download", save)),
-  // These come and go, and above the buttons they would move one from under a click.
-  verdict, warning);
+  return h(
+    "section.card",
+    { tabIndex: -1, onkeydown: undoing.onkeydown },
+    h(".spread", h("h2", "Your map"), keeping),
+    h(".row.palette", brushes),
+    h(
+      ".beside",
+      { style: "margin-top: 1rem" },
+      sheet,
+      field("As text", text, "Below the grid, a line such as 5,3 health=9 attack=4 sets what is at column 5, row 3."),
+    ),
+    h(
+      ".actions",
+      button(".primary", "Watch my clone on it", () => start({ level: text.value, agent: CLONE }), { id: "watch-map" }),
+      button("", "Play it", () => start({ level: text.value }), { id: "play-map" }),
+      undoing.buttons,
+      button("", "Start from the chosen level", restart),
+      button("", "Download", save),
+    ),
+    // These come and go, and above the buttons they would move one from under a click.
+    verdict,
+    warning,
+  );
 }

@@ -1,16 +1,23 @@
 // The one balance board of this page: its connection, its zero, and whether somebody stands on it.
 
+import { onAbort } from "../lifetime.js";
 import { FILTER, startBoard, total } from "./wii.js";
 
-const [SILENCE_MS, LIGHTEST_KG] = [500, 10];
+const SILENCE_MS = 500;
+const LIGHTEST_KG = 10;
 // Empty boards have read 20 kg off. A person also shows by not holding still.
-const [HEAVIEST_EMPTY_KG, STEADY_KG] = [25, 2];
+const HEAVIEST_EMPTY_KG = 25;
+const STEADY_KG = 2;
 
 let device, connection, sensors;
-let [raw, heard, weight] = [null, 0, 0];
+/** @type {number[] | null} */
+let raw = null;
+let heard = 0;
+let weight = 0;
 const listeners = new Set();
 
 export const board = {
+  /** @type {number[] | null} */
   tare: null,
 
   get connected() {
@@ -26,9 +33,10 @@ export const board = {
     return performance.now() - heard > SILENCE_MS;
   },
 
-  /** Zeroed first and clamped afterwards. */
+  /** Zeroed first and clamped afterwards. There is no load until the zero is set. */
   get loads() {
-    return raw && this.tare && raw.map((kg, sensor) => Math.max(kg - this.tare[sensor], 0));
+    const { tare } = this;
+    return raw && tare ? raw.map((kg, sensor) => Math.max(kg - tare[sensor], 0)) : [0, 0, 0, 0];
   },
 
   /** Why there is nothing to play with, or null. */
@@ -51,7 +59,11 @@ export const board = {
   },
 
   async zero() {
-    const samples = await collect(1, () => raw, () => (this.silent ? this.problem : null));
+    const samples = await collect(
+      1,
+      () => raw,
+      () => (this.silent ? this.problem : null),
+    );
     const totals = samples.map(([, loads]) => total(loads));
     if (Math.max(...totals) > HEAVIEST_EMPTY_KG || Math.max(...totals) - Math.min(...totals) > STEADY_KG) {
       throw new Error("There is weight on the board. Step off, then set the zero again.");
@@ -63,31 +75,44 @@ export const board = {
   async record(seconds, watch) {
     if (this.problem) throw new Error(this.problem);
     this.weigh();
-    return collect(seconds, () => this.loads, (share) => this.problem ?? watch(share));
+    return collect(
+      seconds,
+      () => this.loads,
+      (share) => this.problem ?? watch(share),
+    );
   },
 
-  /** Gives the function that stops listening. */
-  listen(listener) {
+  /**
+   * Calls `listener` with the time of each report, in seconds.
+   * @param {(seconds: number) => unknown} listener
+   * @param {AbortSignal} signal
+   */
+  listen(listener, signal) {
     listeners.add(listener);
-    return () => listeners.delete(listener);
+    onAbort(signal, () => listeners.delete(listener));
   },
 };
 
+/** @param {HIDDevice} chosen */
 async function attach(chosen) {
   await connection?.stop();
   connection = null;
   const started = await startBoard(chosen, (loads, seconds) => {
-    [raw, heard] = [loads, performance.now()];
-    listeners.forEach((listener) => listener(seconds));
+    raw = loads;
+    heard = performance.now();
+    for (const listener of listeners) listener(seconds);
   });
   // The same board keeps its zero, so that nobody has to step off in the middle of a run.
   if (String(started.calibration) !== sensors) board.tare = null;
-  [device, connection, sensors] = [chosen, started, String(started.calibration)];
+  device = chosen;
+  connection = started;
+  sensors = String(started.calibration);
 }
 
 function collect(seconds, read, objection) {
   const samples = [];
-  let began, timer, stopListening;
+  const collecting = new AbortController();
+  let began;
   return new Promise((resolve, reject) => {
     function check() {
       const share = (samples.at(-1)?.[0] ?? 0) / seconds;
@@ -95,15 +120,14 @@ function collect(seconds, read, objection) {
       if (reason) reject(new Error(reason));
       else if (share >= 1) resolve(samples);
     }
-    timer = setInterval(check, 100);
-    stopListening = board.listen((now) => {
-      samples.push([now - (began ??= now), read()]);
+    const checking = setInterval(check, 100);
+    onAbort(collecting.signal, () => clearInterval(checking));
+    board.listen((now) => {
+      began ??= now;
+      samples.push([now - began, read()]);
       check();
-    });
-  }).finally(() => {
-    clearInterval(timer);
-    stopListening();
-  });
+    }, collecting.signal);
+  }).finally(() => collecting.abort());
 }
 
 navigator.hid?.addEventListener("disconnect", (event) => {

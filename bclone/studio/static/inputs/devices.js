@@ -1,23 +1,28 @@
-// Every way to steer. Each takes { stage, changed, signal }, and gives:
-//   hint       one sentence for the countdown
-//   read()     what to send: { tilt } or { loads }
-//   problem()  why play must wait, if it must
-//   begin()    called as the countdown ends
+// Every way to steer.
 
 import { board } from "./board.js";
 
 const clamp = (value, most = 1) => Math.min(Math.max(value, -most), most);
 
 const KEYS = {
-  ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1],
-  KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, 1], KeyS: [0, -1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+  KeyA: [-1, 0],
+  KeyD: [1, 0],
+  KeyW: [0, 1],
+  KeyS: [0, -1],
 };
 // A key tilts gradually, so that a tap is a nudge.
-const [TILT_A_SECOND, FIRST_NUDGE_SECONDS] = [4, 0.02];
+const TILT_A_SECOND = 4;
+const FIRST_NUDGE_SECONDS = 0.02;
 
+/** @type {Input} */
 function keyboard({ changed, signal }) {
   const held = new Set();
-  let [tilt, then] = [[0, 0], performance.now()];
+  let tilt = [0, 0];
+  let then = performance.now();
   function advance(seconds) {
     const wanted = (axis) => clamp([...held].reduce((sum, key) => sum + KEYS[key][axis], 0));
     tilt = tilt.map((value, axis) => value + clamp(wanted(axis) - value, TILT_A_SECOND * seconds));
@@ -28,6 +33,7 @@ function keyboard({ changed, signal }) {
     then = now;
     return { tilt };
   }
+  /** @param {KeyboardEvent} event */
   function onKey(event) {
     if (!KEYS[event.code]) return;
     event.preventDefault();
@@ -43,6 +49,7 @@ function keyboard({ changed, signal }) {
   return { hint: "Steer with the arrow keys.", read };
 }
 
+/** @type {Input} */
 function pointer({ stage, changed, signal }) {
   let tilt = [0, 0];
   function point(event) {
@@ -59,6 +66,7 @@ function pointer({ stage, changed, signal }) {
 
 const DEAD_ZONE = 0.08;
 
+/** @type {Input} */
 function gamepad() {
   const pad = () => navigator.getGamepads?.().find((each) => each?.connected && each.axes.length >= 2);
   const beyond = (value) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
@@ -71,31 +79,42 @@ function gamepad() {
 
 const FULL_TILT = Math.sin((20 * Math.PI) / 180);
 
+/** @type {Input} */
 function tablet({ changed, signal }) {
   let downhill, level;
   // Safari asks first, and only in answer to a tap.
-  globalThis.DeviceOrientationEvent?.requestPermission?.().catch(() => {});
-  addEventListener("deviceorientation", ({ beta, gamma }) => {
-    if (beta === null || gamma === null) return;
-    // On an iPad, screen.orientation counts from landscape, while the sensors and window.orientation count from portrait.
-    const held = window.orientation ?? screen.orientation?.angle ?? 0;
-    const [pitch, roll, turn] = [beta, gamma, held].map((degrees) => (degrees * Math.PI) / 180);
-    // Gravity in the device's own plane, turned to the way that the screen is held.
-    const [x, y] = [Math.cos(pitch) * Math.sin(roll), -Math.sin(pitch)];
-    downhill = [x * Math.cos(turn) - y * Math.sin(turn), x * Math.sin(turn) + y * Math.cos(turn)];
-    changed();
-  }, { signal });
+  /** @type {{ requestPermission?(): Promise<string> } | undefined} */
+  const sensor = /** @type {object} */ (globalThis.DeviceOrientationEvent);
+  sensor?.requestPermission?.().catch(() => {});
+  addEventListener(
+    "deviceorientation",
+    ({ beta, gamma }) => {
+      if (beta === null || gamma === null) return;
+      // On an iPad, screen.orientation counts from landscape, while the sensors and window.orientation count from portrait.
+      const held = window.orientation ?? screen.orientation?.angle ?? 0;
+      const [pitch, roll, turn] = [beta, gamma, held].map((degrees) => (degrees * Math.PI) / 180);
+      // Gravity in the device's own plane, turned to the way that the screen is held.
+      const [x, y] = [Math.cos(pitch) * Math.sin(roll), -Math.sin(pitch)];
+      downhill = [x * Math.cos(turn) - y * Math.sin(turn), x * Math.sin(turn) + y * Math.cos(turn)];
+      changed();
+    },
+    { signal },
+  );
   return {
     hint: "Hold the tablet comfortably. That will be level.",
     read: () => ({ tilt: level ? downhill.map((value, axis) => clamp((value - level[axis]) / FULL_TILT)) : [0, 0] }),
-    problem: () => (downhill ? null : "No tilt sensor answers. Open the studio on the tablet, as About explains, and allow motion access."),
+    problem: () =>
+      downhill
+        ? null
+        : "No tilt sensor answers. Open the studio on the tablet, as About explains, and allow motion access.",
     begin: () => (level = downhill),
   };
 }
 
+/** @type {Input} */
 function balanceBoard({ changed, signal }) {
   board.weigh(false);
-  signal.addEventListener("abort", board.listen(changed));
+  board.listen(changed, signal);
   return {
     hint: "Lean to roll the ball.",
     read: () => (board.problem ? {} : { loads: board.loads }),
@@ -104,4 +123,5 @@ function balanceBoard({ changed, signal }) {
   };
 }
 
+/** @type {Record<string, Input>} */
 export const INPUTS = { keyboard, pointer, gamepad, tablet, board: balanceBoard };

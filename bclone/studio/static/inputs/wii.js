@@ -2,19 +2,37 @@
 
 export const FILTER = { vendorId: 0x057e, productId: 0x0306 };
 
-const [LIGHTS, MODE, WRITE, READ] = [0x11, 0x12, 0x16, 0x17];
-const [STATUS, DATA, ACKNOWLEDGE, SENSORS, SENSORS_AND_BATTERY] = [0x20, 0x21, 0x22, 0x32, 0x34];
-const [IDENTITY, CALIBRATION] = [0xfa, 0x24];
+const LIGHTS = 0x11;
+const MODE = 0x12;
+const WRITE = 0x16;
+const READ = 0x17;
+const STATUS = 0x20;
+const DATA = 0x21;
+const ACKNOWLEDGE = 0x22;
+const SENSORS = 0x32;
+const SENSORS_AND_BATTERY = 0x34;
+const IDENTITY = 0xfa;
+const CALIBRATION = 0x24;
 // The only two writes there are. A40020 to A4003F holds the factory calibration, and must never be written.
-const START_UP = [[0xf0, 0x55], [0xfb, 0x00]];
-const [TRIES, PATIENCE_MS, STEP_KG] = [3, 1000, 17];
-const NOT_A_BOARD = "That is a Wii Remote or another accessory, not a Balance Board. Connect again, and choose the board (RVL-WBC-01).";
-const NO_ANSWER = "The board does not answer. Check its batteries, and connect again. If it was switched off, the computer may have forgotten it: remove it from the Bluetooth devices, and pair it again with the red button beside its batteries.";
+const START_UP = [
+  [0xf0, 0x55],
+  [0xfb, 0x00],
+];
+const TRIES = 3;
+const PATIENCE_MS = 1000;
+const STEP_KG = 17;
+const NOT_A_BOARD =
+  "That is a Wii Remote or another accessory, not a Balance Board. Connect again, and choose the board (RVL-WBC-01).";
+const NO_ANSWER =
+  "The board does not answer. Check its batteries, and connect again. If it was switched off, the computer may have forgotten it: remove it from the Bluetooth devices, and pair it again with the red button beside its batteries.";
 const STEPS_A_VOLT = 25.3;
 
 const word = (bytes, at) => (bytes[at] << 8) | bytes[at + 1];
 
-/** For each sensor in wire order (TR, BR, TL, BL), its readings at 0, 17 and 34 kg. */
+/**
+ * For each sensor in wire order (TR, BR, TL, BL), its readings at 0, 17 and 34 kg.
+ * @param {ArrayLike<number>} bytes
+ */
 export function parseCalibration(bytes) {
   const table = [0, 1, 2, 3].map((sensor) => [0, 8, 16].map((row) => word(bytes, row + 2 * sensor)));
   if (table.some(([zero, half, full]) => !(zero < half && half < full))) {
@@ -23,7 +41,10 @@ export function parseCalibration(bytes) {
   return table;
 }
 
-/** Four loads in kg, or null for a short or blank report. Beyond either end of the table the line goes on. */
+/**
+ * Four loads in kg, or null for a short or blank report. Beyond either end of the table the line goes on.
+ * @type {(bytes: Uint8Array, calibration: number[][]) => number[] | null}
+ */
 export function parseLoads(bytes, calibration) {
   if (bytes.length < 10 || bytes.slice(2, 10).every((byte) => byte === 0xff)) return null;
   return calibration.map(([zero, half, full], sensor) => {
@@ -32,25 +53,36 @@ export function parseLoads(bytes, calibration) {
   });
 }
 
+/** @param {number[]} loads */
 export const total = (loads) => loads.reduce((sum, load) => sum + load);
 
-/** In mm, to the right and forward. */
+/**
+ * In mm, to the right and forward.
+ * @type {(loads: number[]) => Point}
+ */
 export function centreOfPressure([tr, br, tl, bl]) {
   const load = tr + br + tl + bl;
   return [(216.5 * (tr + br - tl - bl)) / load, (119 * (tr + tl - br - bl)) / load];
 }
 
-/** Starts the board, then calls `onLoads(kg, seconds)` for each report. Gives the calibration, the batteries' volts if known, and a way to stop. */
+/**
+ * Starts the board, then calls `onLoads(kg, seconds)` for each report. Gives the calibration, the batteries' volts if known, and a way to stop.
+ * @param {HIDDevice} device
+ * @param {(kg: number[], seconds: number) => void} onLoads
+ */
 export async function startBoard(device, onLoads) {
   if (!device.opened) {
     await device.open().catch(() => {
-      throw new Error("The board cannot be opened. Close other programs that use it. On Linux, it needs access to hidraw.");
+      throw new Error(
+        "The board cannot be opened. Close other programs that use it. On Linux, it needs access to hidraw.",
+      );
     });
   }
   let calibration, volts, awaiting;
   const send = (id, bytes) => device.sendReport(id, Uint8Array.from(bytes));
   const stream = () => send(MODE, [0x04, SENSORS]);
 
+  /** @param {HIDInputReportEvent} report */
   function listen({ reportId, data, timeStamp }) {
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     const loads = reportId === SENSORS && calibration && parseLoads(bytes, calibration);
@@ -77,7 +109,8 @@ export async function startBoard(device, onLoads) {
   async function read(address, size) {
     const memory = Array(size).fill(null);
     const reply = await request(READ, [0x04, 0xa4, 0x00, address, 0x00, size], (id, bytes) => {
-      const [at, length] = [word(bytes, 3) - address, (bytes[2] >> 4) + 1];
+      const at = word(bytes, 3) - address;
+      const length = (bytes[2] >> 4) + 1;
       if (id !== DATA || bytes.length < 5 || at < 0 || at >= size) return undefined;
       if (bytes[2] & 0x0f) return null;
       if (at + length <= size && bytes.length >= 5 + length) memory.splice(at, length, ...bytes.slice(5, 5 + length));
@@ -89,7 +122,12 @@ export async function startBoard(device, onLoads) {
 
   /** The status report has a battery byte too, but on a board that stays the same as the batteries run down. */
   async function readVolts() {
-    const level = await request(MODE, [0x04, SENSORS_AND_BATTERY], (id, bytes) => (id === SENSORS_AND_BATTERY ? bytes[12] : undefined), 1);
+    const level = await request(
+      MODE,
+      [0x04, SENSORS_AND_BATTERY],
+      (id, bytes) => (id === SENSORS_AND_BATTERY ? bytes[12] : undefined),
+      1,
+    );
     return level > 0 && level < 0xff ? level / STEPS_A_VOLT : null;
   }
 

@@ -1,28 +1,53 @@
 import { checkSize, get, post } from "../api.js";
-import { ask, button, complain, downloadLink, field, h, heading, link, table } from "../dom.js";
+import { ask, button, complain, downloadLink, field, find, h, heading, link, table } from "../dom.js";
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { day, SIDES, simulatedBadge } from "../words.js";
 
 const MANY = 8;
 
-export async function caseloadPage() {
+/** @type {Page} */
+export async function caseloadPage(signal) {
   const [players, job] = await Promise.all([get("players"), runningJob("example")]);
   const add = button(".primary", "Add a player", addPlayer);
-  const example = !job && !players.some((player) => player.simulated) && button("", "Try a simulated example", () => post("example").then(refresh));
+  const example =
+    !job &&
+    !players.some((player) => player.simulated) &&
+    button("", "Try a simulated example", () => post("example").then(refresh));
   const restore = button("", "Restore a player", restorePlayer);
-  const making = job && jobPanel(job, ({ state, result }) => {
-    if (state === "failed") complain(result);
-    return state === "done" ? go(`players/${result}`) : refresh();
-  });
+  const making =
+    job &&
+    jobPanel(
+      job,
+      ({ state, result }) => {
+        if (state === "failed") complain(result);
+        return state === "done" ? go(`players/${result}`) : refresh();
+      },
+      signal,
+    );
   if (players.length === 0) {
-    return [heading([], "Players"), making, h("section.card.welcome",
-      h("h2", "Welcome"),
-      h("p", "A visit takes about ten minutes. The player rolls a ball through a few mazes, and you get their play style in plain words."),
-      h("p.aside", "The example is a computer model with five visits, not a person. It takes about a minute to make."),
-      h(".actions", add, example, restore))];
+    return [
+      heading([], "Players"),
+      making,
+      h(
+        "section.card.welcome",
+        h("h2", "Welcome"),
+        h(
+          "p",
+          "A visit takes about ten minutes. The player rolls a ball through a few mazes, and you get their play style in plain words.",
+        ),
+        h(
+          "p.aside",
+          "The example is a computer model with five visits, not a person. It takes about a minute to make.",
+        ),
+        h(".actions", add, example, restore),
+      ),
+    ];
   }
-  const list = table(["Player", "Affected side", "Visits", "Last visit", "Latest against first visits"], players.map(row));
+  const list = table(
+    ["Player", "Affected side", "Visits", "Last visit", "Latest against first visits"],
+    players.map(row),
+  );
   return [
     heading([], "Players", add),
     making,
@@ -31,16 +56,32 @@ export async function caseloadPage() {
   ];
 }
 
+/** @type {(players: PlayerOverview[]) => Content} */
 function news(players) {
-  const line = (label, chosen) => chosen.length > 0 && h("p", h("strong", label), " ",
-    chosen.map((player, index) => [index > 0 && ", ", link("", player.code, `players/${player.id}`)]));
+  const line = (label, chosen) =>
+    chosen.length > 0 &&
+    h(
+      "p",
+      h("strong", label),
+      " ",
+      chosen.map((player, index) => [index > 0 && ", ", link("", player.code, `players/${player.id}`)]),
+    );
   // Only when the table is too long to take in at a glance.
-  return players.length > MANY && [
-    line("Changed:", players.filter((player) => player.changed)),
-    line("Not played lately:", players.filter((player) => player.away)),
-  ];
+  return (
+    players.length > MANY && [
+      line(
+        "Changed:",
+        players.filter((player) => player.changed),
+      ),
+      line(
+        "Not played lately:",
+        players.filter((player) => player.away),
+      ),
+    ]
+  );
 }
 
+/** @type {(player: PlayerOverview) => Content[]} */
 function row(player) {
   const progress = player.changed ? h("strong", player.progress) : h("span.aside", player.progress);
   return [
@@ -52,10 +93,13 @@ function row(player) {
   ];
 }
 
+/** @type {(list: HTMLElement, players: PlayerOverview[]) => Content} */
 function finder(list, players) {
-  const oninput = ({ target }) => list.querySelectorAll("tbody tr").forEach((line, index) => {
-    line.hidden = !players[index].code.toLowerCase().includes(target.value.toLowerCase());
-  });
+  function oninput({ target }) {
+    for (const [index, line] of [...find(list, "tbody").rows].entries()) {
+      line.hidden = !players[index].code.toLowerCase().includes(target.value.toLowerCase());
+    }
+  }
   return field("Find a player", h("input", { type: "search", oninput }));
 }
 
@@ -68,8 +112,13 @@ function addPlayer() {
 
 function restorePlayer() {
   const chooser = h("input", { type: "file", name: "file", accept: ".zip", required: true });
-  ask("Restore a player", field("Exported file", chooser, "A ZIP file that Export wrote on a player's page."), "Restore", async ({ file }) => {
-    checkSize(file);
-    go(`players/${(await post("restore", file)).id}`);
-  });
+  ask(
+    "Restore a player",
+    field("Exported file", chooser, "A ZIP file that Export wrote on a player's page."),
+    "Restore",
+    async ({ file }) => {
+      checkSize(file);
+      go(`players/${(await post("restore", file)).id}`);
+    },
+  );
 }

@@ -1,127 +1,191 @@
 // Draw a level, and see at once how the chosen clones would do on it.
 
 import { get } from "../api.js";
-import { ask, button, h, heading } from "../dom.js";
+import { ask, button, chosenIn, h, heading } from "../dom.js";
+import { History, undoControls } from "../editing/history.js";
 import { audiencePanel, cloneChooser } from "../editor/audience.js";
-import { History } from "../editor/draft.js";
 import { exportDialog, queueLevel } from "../editor/handing.js";
 import { openLevel } from "../editor/keeper.js";
 import { saving } from "../editor/saving.js";
 import { settings } from "../editor/settings.js";
 import { sheet } from "../editor/sheet.js";
 import { suggestionPanel } from "../editor/suggestions.js";
+import { onAbort, timer } from "../lifetime.js";
 import { playRun } from "../play/game.js";
 import { chosenTheme, THEMES } from "../play/themes.js";
 import { go } from "../router.js";
 
-const TOOLS = [["#", "Wall"], ["O", "Hole"], [".", "Floor"], ["S", "Start"], ["G", "Goal"], ["lock", "Lock"], ["unlock", "Unlock"]];
+/** @type {[symbol: string, label: string][]} */
+const TOOLS = [
+  ["#", "Wall"],
+  ["O", "Hole"],
+  [".", "Floor"],
+  ["S", "Start"],
+  ["G", "Goal"],
+  ["lock", "Lock"],
+  ["unlock", "Unlock"],
+];
 // A stroke asks at its first cell, in a pause and at its end. A request for each cell would still be at work then.
 const PAUSE_MS = 150;
 
-export async function editorPage(opened, draft) {
+/** @type {Page} */
+export async function editorPage(signal, opened, draft) {
   const [keeper, clones] = await Promise.all([openLevel(opened, draft), get("clones")]);
-  const history = new History(keeper.level, changed);
-  const [tools, chooser] = [toolChooser(), cloneChooser(clones, changed)];
-  const [grid, fields, store] = [sheet(history, () => tools.querySelector(":checked").value), settings(history), saving(keeper, history)];
-  const question = () => ({ draft: history.level, clones: chooser.chosen() });
-  const suggestions = suggestionPanel(question, {
-    highlight: grid.highlight,
-    apply(level) {
-      history.set(level);
-      grid.focus();
+  const history = new History(keeper.level);
+  history.changed = changed;
+  const undoing = undoControls(history);
+  const tools = toolChooser();
+  const chooser = cloneChooser(clones, changed);
+  const grid = sheet(history, () => chosenIn(tools));
+  const fields = settings(history);
+  const store = saving(keeper, history, signal);
+  const question = () => ({ draft: history.present, clones: chooser.chosen() });
+  const suggestions = suggestionPanel(
+    question,
+    {
+      highlight: grid.highlight,
+      apply(level) {
+        history.set(level);
+        grid.focus();
+      },
     },
-  });
+    signal,
+  );
   const audience = audiencePanel(question, (found) => {
     grid.show(found);
     suggestions.predicted(found);
   });
-  let [pause, dragging] = [null, false];
+  const pause = timer(signal, PAUSE_MS, settle);
+  let dragging = false;
 
   function changed() {
-    keeper.level = history.level;
-    clearTimeout(pause);
-    if (dragging && history.inStroke) pause = setTimeout(settle, PAUSE_MS);
+    keeper.level = history.present;
+    pause.cancel();
+    if (dragging && history.inStroke) pause.start();
     else settle();
     dragging = history.inStroke;
     suggestions.update();
     store.show();
     fields.show();
+    undoing.show();
     grid.draw();
   }
 
   function settle() {
     audience.update();
-    keeper.keep();
+    keeper.autosave.save();
   }
 
   async function play() {
     const device = matchMedia("(pointer: coarse)").matches ? "pointer" : "keyboard";
-    while ((await playRun({ opening: { level: history.level }, device })) === "again");
+    while ((await playRun({ opening: { level: history.present }, device })) === "again");
   }
   function onkeydown(event) {
     if (document.querySelector("dialog[open]") || event.target.matches("input[type=text], input[type=number]")) return;
-    const key = event.key.toLowerCase();
-    if (!event.ctrlKey && !event.metaKey) {
-      if (TOOLS[key - 1]) tools.querySelectorAll("input")[key - 1].checked = true;
-    } else if (key === "z" || key === "y") {
-      event.preventDefault();
-      history[key === "y" || event.shiftKey ? "redo" : "undo"]();
-    }
+    const tool = tools.querySelectorAll("input")[Number(event.key) - 1];
+    if (tool && !event.ctrlKey && !event.metaKey) tool.checked = true;
+    else undoing.onkeydown(event);
   }
   function erase() {
     const own = keeper.own && keeper.elsewhere !== "deleted";
     const what = own ? "Runs and queues keep their own copy of it." : "It was never saved as a level.";
-    ask(own ? "Delete this level?" : "Discard this drawing?", h("p", what), own ? "Delete" : "Discard", async () => {
-      await (own ? keeper.deleteLevel() : keeper.discard());
-      go("levels");
-    }, ".danger");
+    ask(
+      own ? "Delete this level?" : "Discard this drawing?",
+      h("p", what),
+      own ? "Delete" : "Discard",
+      async () => {
+        await (own ? keeper.deleteLevel() : keeper.discard());
+        go("levels");
+      },
+      ".danger",
+    );
   }
 
-  const undoing = h(".row", button("", "Undo", () => history.undo()), button("", "Redo", () => history.redo()));
-  const editor = h(".editor",
-    h("section.card.drawing", tools, grid.elements, undoing),
-    h("",
+  const editor = h(
+    ".editor",
+    h("section.card.drawing", tools, grid.elements, h(".row", undoing.buttons)),
+    h(
+      "",
       // Above the level, a notice that comes or goes would move it under the pointer.
       h(".news", leftOut(opened), store.notice),
-      h("section.card", h("h2", "Prediction"), chooser.element, audience.elements,
-        h("p.aside", "Blue shows where the ball spends its time, ✕ where it falls and □ where time runs out. The ring is where most runs are lost. Grey floor cannot be reached.")),
+      h(
+        "section.card",
+        h("h2", "Prediction"),
+        chooser.element,
+        audience.elements,
+        h(
+          "p.aside",
+          "Blue shows where the ball spends its time, ✕ where it falls and □ where time runs out. The ring is where most runs are lost. Grey floor cannot be reached.",
+        ),
+      ),
       suggestions.element,
       fields.element,
-      h("section.card.row",
-        button("", "Queue for a player", store.afterSaving((id) => queueLevel(id, chooser.chosen()[0]))),
-        button("", "Evolve variations", store.afterSaving((id) => go(`design/${id}`))),
-        button("", "Export", store.afterSaving((id) => exportDialog(`levels/${id}`))),
-        button(".danger", "Delete", erase))));
+      h(
+        "section.card.row",
+        button(
+          "",
+          "Queue for a player",
+          store.afterSaving((id) => queueLevel(id, chooser.chosen()[0])),
+        ),
+        button(
+          "",
+          "Evolve variations",
+          store.afterSaving((id) => go(`design/${id}`)),
+        ),
+        button(
+          "",
+          "Export",
+          store.afterSaving((id) => exportDialog(`levels/${id}`)),
+        ),
+        button(".danger", "Delete", erase),
+      ),
+    ),
+  );
   // On the window, so that the keys work wherever the focus is.
-  listenWhileShown(editor, { keydown: onkeydown, focus: () => keeper.lookElsewhere() });
+  addEventListener("keydown", onkeydown, { signal });
+  addEventListener("focus", () => keeper.lookElsewhere(), { signal });
+  onAbort(signal, () => keeper.autosave.save());
   changed();
   keeper.lookElsewhere();
-  return [heading([["Levels", "levels"]], "Level editor", store.state, button("", "Play it", play), button(".primary", "Save", store.save)), editor];
-}
-
-let listening = new AbortController();
-
-function listenWhileShown(element, listeners) {
-  listening.abort();
-  listening = new AbortController();
-  for (const [type, listener] of Object.entries(listeners)) addEventListener(type, (event) => element.isConnected && listener(event), { signal: listening.signal });
+  return [
+    heading(
+      [["Levels", "levels"]],
+      "Level editor",
+      store.state,
+      button("", "Play it", play),
+      button(".primary", "Save", store.save),
+    ),
+    editor,
+  ];
 }
 
 /** What the import of this level had to say. It stays until it is closed. */
 function leftOut(id) {
   const warnings = JSON.parse(sessionStorage[`imported-${id}`] ?? "[]");
-  const notice = h(".notice", h("strong", "The level was imported, with these notes:"), h("ul", warnings.map((warning) => h("li", warning))),
+  const notice = h(
+    ".notice",
+    h("strong", "The level was imported, with these notes:"),
+    h(
+      "ul",
+      warnings.map((warning) => h("li", warning)),
+    ),
     button("", "Close", () => {
       sessionStorage.removeItem(`imported-${id}`);
       notice.remove();
-    }));
+    }),
+  );
   return warnings.length > 0 && notice;
 }
 
 function toolChooser() {
   const { colours } = THEMES[chosenTheme()];
-  const tool = ([value, label], index) => h("label.choice", { title: `Key ${index + 1}` },
-    h("input", { type: "radio", name: "tool", value, checked: index === 0 }),
-    "#O.".includes(value) && h("span.swatch", { style: `background: ${colours[value]}` }), label);
+  const tool = ([value, label], index) =>
+    h(
+      "label.choice",
+      { title: `Key ${index + 1}` },
+      h("input", { type: "radio", name: "tool", value, checked: index === 0 }),
+      "#O.".includes(value) && h("span.swatch", { style: `background: ${colours[value]}` }),
+      label,
+    );
   return h("fieldset", { "aria-label": "Tool" }, h(".row", TOOLS.map(tool)));
 }

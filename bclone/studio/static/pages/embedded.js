@@ -2,6 +2,7 @@
 
 import { button, downloadLink, fill, h } from "../dom.js";
 
+/** @type {(title: string, path: string, fileName: string, ...more: Content[]) => HTMLElement} */
 export function embeddedReport(title, path, fileName, ...more) {
   const waiting = h("p.aside", { role: "status" }, "Drawing…");
   const frame = h("iframe", { title, src: `/api/${path}`, onload });
@@ -17,6 +18,11 @@ export function embeddedReport(title, path, fileName, ...more) {
     new frame.contentWindow.ResizeObserver(fitHeight).observe(page.body);
     fitHeight();
   }
-  const buttons = h(".row", more, button("", "Print", () => frame.contentWindow.print()), downloadLink("Save as a file", path, fileName));
+  const buttons = h(
+    ".row",
+    more,
+    button("", "Print", () => frame.contentWindow.print()),
+    downloadLink("Save as a file", path, fileName),
+  );
   return h("section.card", h(".spread", h("h2", title), buttons), waiting, frame);
 }

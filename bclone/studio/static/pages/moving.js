@@ -3,12 +3,14 @@
 import { get, post } from "../api.js";
 import { ask, field, fill, h, select } from "../dom.js";
 import { go } from "../router.js";
-import { day, DEVICES } from "../words.js";
+import { DEVICES, day } from "../words.js";
 import { corrected } from "./correcting.js";
 
+/** @type {(visit: Visit, run?: Run) => Promise<void>} */
 export async function moveTo(visit, run) {
   const others = (await get("players")).filter((player) => !player.simulated && player.id !== visit.player.id);
-  if (others.length === 0) throw new Error("There is no other player yet. Add the right one on the Players page first.");
+  if (others.length === 0)
+    throw new Error("There is no other player yet. Add the right one on the Players page first.");
   const codes = Object.fromEntries(others.map((player) => [player.id, player.code]));
   const what = run ? "run" : "visit";
   ask(`Move this ${what}`, field("To the player", select(codes, { name: "to" })), "Move", async ({ to }) => {
@@ -18,23 +20,42 @@ export async function moveTo(visit, run) {
   });
 }
 
-/** `path` is the imported file's. It may go to any other visit, also of the same player. */
+/**
+ * `path` is the imported file's. It may go to any other visit, also of the same player.
+ * @type {(visit: Visit, path: string) => Promise<void>}
+ */
 export async function moveFile(visit, path) {
   const players = (await get("players")).filter((player) => !player.simulated && player.visits > 0);
   const codes = Object.fromEntries(players.map((player) => [player.id, player.code]));
-  const [player, visits] = [select(codes, { name: "to", value: visit.player.id, onchange: listVisits }), h("")];
+  const player = select(codes, { name: "to", value: visit.player.id, onchange: listVisits });
+  const visits = h("");
   async function listVisits() {
     const chosen = player.value;
     fill(visits);
-    const others = (await get(`players/${chosen}`)).history.filter((each) => chosen !== visit.player.id || each.id !== visit.id).toReversed();
-    const names = Object.fromEntries(others.map((each) => [each.id, `${day(each.date)}, ${DEVICES[each.device] ?? "device not noted"}`]));
-    if (chosen === player.value) fill(visits, others.length ? field("To the visit", select(names, { name: "to_visit" })) : h("p.aside", "This player has no other visit."));
+    const others = (await get(`players/${chosen}`)).history
+      .filter((each) => chosen !== visit.player.id || each.id !== visit.id)
+      .toReversed();
+    const names = Object.fromEntries(
+      others.map((each) => [each.id, `${day(each.date)}, ${DEVICES[each.device] ?? "device not noted"}`]),
+    );
+    if (chosen === player.value)
+      fill(
+        visits,
+        others.length
+          ? field("To the visit", select(names, { name: "to_visit" }))
+          : h("p.aside", "This player has no other visit."),
+      );
   }
   await listVisits();
-  ask("Move this file", [field("To the player", player, "Only players with a visit are listed."), visits], "Move", async (target) => {
-    if (!target.to_visit) throw new Error("Choose a player who has another visit, or start that visit first.");
-    const moved = await post(`${path}/move`, target);
-    go(`players/${target.to}/visits/${target.to_visit}/import`);
-    corrected(`The file now belongs to this visit of ${codes[target.to]}.`, moved, `${visit.path}/import`);
-  });
+  ask(
+    "Move this file",
+    [field("To the player", player, "Only players with a visit are listed."), visits],
+    "Move",
+    async (target) => {
+      if (!target.to_visit) throw new Error("Choose a player who has another visit, or start that visit first.");
+      const moved = await post(`${path}/move`, target);
+      go(`players/${target.to}/visits/${target.to_visit}/import`);
+      corrected(`The file now belongs to this visit of ${codes[target.to]}.`, moved, `${visit.path}/import`);
+    },
+  );
 }

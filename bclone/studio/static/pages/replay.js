@@ -1,21 +1,26 @@
 // A recorded run, with the clone beside it as a ghost.
 
 import { get } from "../api.js";
-import { button, fill, h, heading, link, whileShown } from "../dom.js";
+import { button, fill, h, heading, link } from "../dom.js";
+import { everyFrame } from "../lifetime.js";
 import { along, Scene } from "../play/scene.js";
 import { ballSprite, ghostSprite } from "../play/sprite.js";
 import { day, OUTCOMES, simulatedBadge } from "../words.js";
 import { playLevels } from "./playing.js";
 
-export async function replayPage(path, id) {
+/** @type {Page} */
+export async function replayPage(signal, path, id) {
   let seed = 0;
   const load = () => get(`${path}/runs/${id}?seed=${seed++}`);
   let [visit, { level, run, ghost }] = await Promise.all([get(path), load()]);
   const { player } = visit;
   const canvas = h("canvas.replay", { role: "img", "aria-label": `The run on ${level.name}` });
-  const [scene, clock, legend] = [new Scene(canvas, level), h("span"), h("p.aside")];
+  const scene = new Scene(canvas, level);
+  const clock = h("span");
+  const legend = h("p.aside");
   const stage = h(".stage", canvas);
-  const [ball, rival] = [ballSprite(scene), ghost && ghostSprite(scene)];
+  const ball = ballSprite(scene);
+  const rival = ghost && ghostSprite(scene);
   const slider = h("input", { type: "range", min: 0, step: 0.1, value: 0, "aria-label": "Time in seconds" });
   const toggle = button(".primary", "", () => {
     if (seconds >= end) seconds = 0;
@@ -29,11 +34,19 @@ export async function replayPage(path, id) {
   }
 
   function restart() {
-    [seconds, end] = [0, Math.ceil(10 * Math.max(run.t.at(-1), ghost?.t.at(-1) ?? 0)) / 10];
+    seconds = 0;
+    end = Math.ceil(10 * Math.max(run.t.at(-1), ghost?.t.at(-1) ?? 0)) / 10;
     slider.max = end;
-    const told = (each) => `${(OUTCOMES[each.outcome] ?? "ended").replace("✓ ", "").toLowerCase()} after ${each.t.at(-1).toFixed(1)} s`;
-    fill(legend, `● Ball and solid line: the ${player.simulated ? "simulated " : ""}player; ${told(run)}.`, h("br"),
-      ghost ? `◌ Ring and dashed line: the clone; ${told(ghost)}. It differs each time, as people do.` : `${visit.was_fitted ? "This visit's clone is out of date" : "This visit has no clone yet"}. Fit the visit to see it here.`);
+    const told = (each) =>
+      `${(OUTCOMES[each.outcome] ?? "ended").replace("✓ ", "").toLowerCase()} after ${each.t.at(-1).toFixed(1)} s`;
+    fill(
+      legend,
+      `● Ball and solid line: the ${player.simulated ? "simulated " : ""}player; ${told(run)}.`,
+      h("br"),
+      ghost
+        ? `◌ Ring and dashed line: the clone; ${told(ghost)}. It differs each time, as people do.`
+        : `${visit.was_fitted ? "This visit's clone is out of date" : "This visit has no clone yet"}. Fit the visit to see it here.`,
+    );
     setPlaying(!matchMedia("(prefers-reduced-motion)").matches);
   }
 
@@ -41,13 +54,17 @@ export async function replayPage(path, id) {
     setPlaying(false);
     seconds = slider.valueAsNumber;
   };
-  whileShown(canvas, (now) => {
-    if (playing) slider.value = seconds = Math.min(seconds + Math.min(now - (then ?? now), 100) / 1000, end);
+  everyFrame(signal, (now) => {
+    if (playing) {
+      seconds = Math.min(seconds + Math.min(now - (then ?? now), 100) / 1000, end);
+      slider.valueAsNumber = seconds;
+    }
     if (playing && seconds >= end) setPlaying(false);
     then = now;
     fill(clock, `${seconds.toFixed(1)} of ${end.toFixed(1)} s`);
     scene.clear();
-    const [own, other] = [along(run, seconds), ghost && along(ghost, seconds)];
+    const own = along(run, seconds);
+    const other = ghost && along(ghost, seconds);
     scene.trail([...run.points.slice(0, own.row + 1), own.at], false);
     if (other) scene.trail([...ghost.points.slice(0, other.row + 1), other.at], true);
     if (other) rival.moveTo(other.at);
@@ -60,12 +77,40 @@ export async function replayPage(path, id) {
     restart();
   };
   // A board needs connecting first, which the Play step does. The example has no board.
-  const race = visit.device === "board" && visit.open ? link(".button", "Race it in the Play step", `${path}/play`)
-    : level.id && button("", "Race the clone", () => playLevels({ ...visit, unrecorded: true, device: visit.device === "board" ? "keyboard" : visit.device }, level, { racing: true }), { id: "race" });
-  const others = visit.runs.map((each, index) => !each.problem && h("a.button.quiet", { href: `#/${path}/runs/${each.id}`, "aria-current": each.id === id ? "page" : undefined }, `${index + 1}. ${each.level}`));
+  const race =
+    visit.device === "board" && visit.open
+      ? link(".button", "Race it in the Play step", `${path}/play`)
+      : level.id &&
+        button(
+          "",
+          "Race the clone",
+          () =>
+            playLevels(
+              { ...visit, unrecorded: true, device: visit.device === "board" ? "keyboard" : visit.device },
+              level,
+              { racing: true },
+            ),
+          { id: "race" },
+        );
+  const others = visit.runs.map(
+    (each, index) =>
+      !each.problem &&
+      h(
+        "a.button.quiet",
+        { href: `#/${path}/runs/${each.id}`, "aria-current": each.id === id ? "page" : undefined },
+        `${index + 1}. ${each.level}`,
+      ),
+  );
   return [
-    heading([["Players", ""], [player.code, `players/${player.id}`], [day(visit.date), path]], [`Replay: ${level.name}`, simulatedBadge(player)],
-      ghost && [button("", "Another run of the clone", another), race]),
+    heading(
+      [
+        ["Players", ""],
+        [player.code, `players/${player.id}`],
+        [day(visit.date), path],
+      ],
+      [`Replay: ${level.name}`, simulatedBadge(player)],
+      ghost && [button("", "Another run of the clone", another), race],
+    ),
     h("section.card", stage, h(".row.transport", toggle, slider, clock), legend),
     h("nav.row", { "aria-label": "Runs of this visit" }, others),
   ];

@@ -1,10 +1,10 @@
 // The guided visit: its steps in order, and the first and the last of them.
 
 import { get, post, put, remove } from "../api.js";
-import { button, choices, complain, field, form, h, heading, link } from "../dom.js";
+import { button, choices, chosenIn, complain, field, form, h, heading, link } from "../dom.js";
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
-import { day, DEVICES, SIDES, simulatedBadge, SUPPORTS } from "../words.js";
+import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge } from "../words.js";
 import { corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 import { importStep } from "./importing.js";
@@ -13,52 +13,103 @@ import { moveTo } from "./moving.js";
 import { playStep } from "./playing.js";
 import { trainStep } from "./training.js";
 
+/** @param {Visit} visit */
 const onlyFiles = (visit) => visit.device === "files";
+/** @param {Visit} visit */
 const onBoard = (visit) => visit.device === "board";
-// In order. `content(visit, next)` draws a step, `done(visit)` ticks it, and `when(visit)`, if given, says whether it is shown.
+/** @type {Record<string, { label: string, content: VisitStep, done(visit: Visit): boolean, when?(visit: Visit): boolean }>} */
 const STEPS = {
   setup: { label: "Set up", content: setupStep, done: () => true },
   stand: { label: "Stand still", content: standStep, done: (visit) => Boolean(visit.centre_mm), when: onBoard },
   reach: { label: "Reach", content: reachStep, done: (visit) => Boolean(visit.suggested_scale_mm), when: onBoard },
   play: { label: "Play", content: playStep, done: (visit) => visit.runs.some((run) => run.status === "runs") },
-  result: { label: "Result", content: resultStep, done: (visit) => visit.fitted || (onlyFiles(visit) && visit.imported > 0) },
-  train: { label: "Train", content: trainStep, done: (visit) => visit.trained, when: (visit) => visit.open || visit.trained },
-  import: { label: "Import", content: importStep, done: (visit) => visit.imported > 0, when: (visit) => !visit.player.simulated },
+  result: {
+    label: "Result",
+    content: resultStep,
+    done: (visit) => visit.fitted || (onlyFiles(visit) && visit.imported > 0),
+  },
+  train: {
+    label: "Train",
+    content: trainStep,
+    done: (visit) => visit.trained,
+    when: (visit) => visit.open || visit.trained,
+  },
+  import: {
+    label: "Import",
+    content: importStep,
+    done: (visit) => visit.imported > 0,
+    when: (visit) => !visit.player.simulated,
+  },
 };
 const WITHOUT_A_GAME = ["setup", "import", "result"];
-const crumbs = (player) => [["Players", ""], [player.code, `players/${player.id}`]];
+/** @param {PlayerName} player */
+const crumbs = (player) => [
+  ["Players", ""],
+  [player.code, `players/${player.id}`],
+];
 
-export async function newVisitPage(id) {
+/** @type {Page} */
+export async function newVisitPage(_signal, id) {
+  /** @type {Player} */
   const player = await get(`players/${id}`);
   const last = player.history.at(-1) ?? { device: navigator.hid ? "board" : "keyboard", support: "none" };
   const fields = setupFields({ ...last, affected_side: player.affected_side, notes: "" }, false);
   const today = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset()).toISOString().slice(0, 10);
   const date = h("input", { type: "date", name: "date", value: today, min: "2000-01-01", max: today, required: true });
   const dateField = field("The day on which the files were recorded", date);
-  const filled = form([fields[0], dateField, fields.slice(1)], h("button.primary", "Start the visit"), async (setup) => {
-    go(`players/${id}/visits/${(await post(`players/${id}/visits`, setup)).id}`);
-  });
-  filled.onchange = () => (dateField.hidden = date.disabled = filled.elements.device.value !== "files");
-  filled.onchange();
+  const filled = form(
+    [fields[0], dateField, fields.slice(1)],
+    h("button.primary", "Start the visit"),
+    async (setup) => {
+      go(`players/${id}/visits/${(await post(`players/${id}/visits`, setup)).id}`);
+    },
+  );
+  function showDateForFiles() {
+    dateField.hidden = date.disabled = chosenIn(fields[0]) !== "files";
+  }
+  filled.onchange = showDateForFiles;
+  showDateForFiles();
   return [heading(crumbs(player), "New visit"), h("section.card", filled)];
 }
 
-export async function visitPage(path, asked) {
+/** @type {Page} */
+export async function visitPage(signal, path, asked) {
+  /** @type {Visit} */
   const visit = { ...(await get(path)), path };
-  const names = onlyFiles(visit) ? WITHOUT_A_GAME : Object.keys(STEPS).filter((name) => STEPS[name].when?.(visit) ?? true);
-  const due = STEPS.result.done(visit) ? "result" : visit.runs.length ? "play" : names.find((name) => !STEPS[name].done(visit));
-  const current = names.includes(asked) ? asked : due;
+  const names = onlyFiles(visit)
+    ? WITHOUT_A_GAME
+    : Object.keys(STEPS).filter((name) => STEPS[name].when?.(visit) ?? true);
+  const due = STEPS.result.done(visit)
+    ? "result"
+    : visit.runs.length
+      ? "play"
+      : names.find((name) => !STEPS[name].done(visit));
+  const current = names.includes(asked) ? asked : (due ?? "result");
   // So that finishing a step does not turn the page by itself.
   if (location.hash === `#/${path}`) history.replaceState(null, "", `#/${path}/${current}`);
   const steps = names.map((name, index) => {
-    const mark = STEPS[name].done(visit) ? h("b", { role: "img", "aria-label": "done" }, "✓") : h("b", name === "import" && !onlyFiles(visit) ? "+" : index + 1);
-    return h("li", h("a", { href: `#/${path}/${name}`, "aria-current": name === current ? "step" : undefined }, mark, STEPS[name].label));
+    const mark = STEPS[name].done(visit)
+      ? h("b", { role: "img", "aria-label": "done" }, "✓")
+      : h("b", name === "import" && !onlyFiles(visit) ? "+" : index + 1);
+    return h(
+      "li",
+      h(
+        "a",
+        { href: `#/${path}/${name}`, "aria-current": name === current ? "step" : undefined },
+        mark,
+        STEPS[name].label,
+      ),
+    );
   });
   return [
     heading(crumbs(visit.player), [`${visit.player.code}, ${day(visit.date)}`, simulatedBadge(visit.player)]),
-    h("nav", { "aria-label": "Steps of the visit", "data-takes-files": visit.player.simulated ? undefined : path }, h("ol.steps", steps)),
+    h(
+      "nav",
+      { "aria-label": "Steps of the visit", "data-takes-files": visit.player.simulated ? undefined : path },
+      h("ol.steps", steps),
+    ),
     damagedFiles(visit.player.id, visit.damaged),
-    await STEPS[current].content(visit, names[names.indexOf(current) + 1]),
+    await STEPS[current].content(visit, signal, names[names.indexOf(current) + 1]),
   ];
 }
 
@@ -71,44 +122,73 @@ function setupFields(visit, started) {
   ];
 }
 
-function setupStep(visit, next) {
+/** @type {VisitStep} */
+function setupStep(visit, _signal, next) {
   const discard = async () => {
     corrected("The visit is discarded.", await remove(visit.path), `${visit.path}/setup`);
     go(`players/${visit.player.id}`);
   };
-  const other = visit.empty ? button(".danger", "Discard this visit", discard) : !visit.player.simulated && button("", "Move this visit to another player", () => moveTo(visit));
-  return h("section.card", form(setupFields(visit, true), [h("button.primary", "Save and go on"), other], async (setup) => {
-    corrected("The set-up is changed.", await put(visit.path, { ...setup, device: visit.device }));
-    go(`${visit.path}/${next}`);
-  }));
+  const other = visit.empty
+    ? button(".danger", "Discard this visit", discard)
+    : !visit.player.simulated && button("", "Move this visit to another player", () => moveTo(visit));
+  return h(
+    "section.card",
+    form(setupFields(visit, true), [h("button.primary", "Save and go on"), other], async (setup) => {
+      corrected("The set-up is changed.", await put(visit.path, { ...setup, device: visit.device }));
+      go(`${visit.path}/${next}`);
+    }),
+  );
 }
 
-async function resultStep(visit) {
-  const reportWith = (...buttons) => embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, ...buttons);
+/** @type {VisitStep} */
+async function resultStep(visit, signal) {
+  const reportWith = (...buttons) =>
+    embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, ...buttons);
   if (onlyFiles(visit)) {
-    return visit.imported > 0 ? reportWith() : h("section.card", h("p", "No file is in this visit yet."), h(".actions", link(".button.primary", "Go to Import", `${visit.path}/import`)));
+    return visit.imported > 0
+      ? reportWith()
+      : h(
+          "section.card",
+          h("p", "No file is in this visit yet."),
+          h(".actions", link(".button.primary", "Go to Import", `${visit.path}/import`)),
+        );
   }
   const job = await runningJob(`${visit.player.id}/${visit.id}`);
   if (job) {
-    return jobPanel(job, async ({ state, result }) => {
-      await refresh();
-      if (state === "failed") complain(result);
-    });
+    return jobPanel(
+      job,
+      async ({ state, result }) => {
+        await refresh();
+        if (state === "failed") complain(result);
+      },
+      signal,
+    );
   }
   const counted = visit.runs.filter((run) => run.status === "runs");
   const watch = counted.length > 0 && link(".button", "Watch the clone", `${visit.path}/runs/${counted[0].id}`);
   const played = visit.centre_mm || visit.runs.length > 0;
-  const adopt = played && !visit.player.simulated && button(".primary", "Adopt the suggestions", async () => {
-    corrected("The next training session will start from these suggestions.", await post(`${visit.path}/adopt`));
-    if (visit.open) go(`${visit.path}/train`);
-  });
+  const adopt =
+    played &&
+    !visit.player.simulated &&
+    button(".primary", "Adopt the suggestions", async () => {
+      corrected("The next training session will start from these suggestions.", await post(`${visit.path}/adopt`));
+      if (visit.open) go(`${visit.path}/train`);
+    });
   const report = reportWith(adopt, visit.fitted && watch);
   if (visit.fitted) return report;
   const unreadable = counted.some((run) => run.problem);
-  const why = !counted.length ? "No run counts yet. Play a level first."
-    : unreadable ? "A run that counts cannot be read. Set it aside, and then fit."
-    : visit.was_fitted ? "The runs that count have changed since the last fit, so the clone is out of date."
-    : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes about half a minute.`;
-  const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), { disabled: !counted.length || unreadable });
-  return [h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)), (played || visit.imported > 0) && report];
+  const why = !counted.length
+    ? "No run counts yet. Play a level first."
+    : unreadable
+      ? "A run that counts cannot be read. Set it aside, and then fit."
+      : visit.was_fitted
+        ? "The runs that count have changed since the last fit, so the clone is out of date."
+        : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes about half a minute.`;
+  const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), {
+    disabled: !counted.length || unreadable,
+  });
+  return [
+    h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)),
+    (played || visit.imported > 0) && report,
+  ];
 }

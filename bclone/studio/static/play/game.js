@@ -1,15 +1,19 @@
 // One run, over the whole window: wait for the input, count down, play, and say how it went.
 
-import { GONE } from "../api.js";
-import { button, fill, h, modal, whileShown } from "../dom.js";
+import { GONE, openGameSocket } from "../api.js";
+import { button, fill, h, modal } from "../dom.js";
 import { board } from "../inputs/board.js";
 import { INPUTS } from "../inputs/devices.js";
+import { everyFrame, onAbort, partOf, timer, whileOpen } from "../lifetime.js";
 import { along, between, Scene } from "./scene.js";
 import { ballSprite, ghostSprite } from "./sprite.js";
 
-const [STEP_MS, COUNT_FROM, COUNT_MS] = [20, 3, 800];
+const STEP_MS = 20;
+const COUNT_FROM = 3;
+const COUNT_MS = 800;
 // An unchanged input is repeated, because the server pauses at silence.
-const [READ_EVERY_MS, REPEAT_MS] = [10, 100];
+const READ_EVERY_MS = 10;
+const REPEAT_MS = 100;
 const INTERLUDE_MS = 3000;
 const FEEDBACK = {
   won: ["Well done!", "You reached the goal."],
@@ -17,7 +21,13 @@ const FEEDBACK = {
   timeout: ["Good effort!", "The time is up."],
   stopped: ["Time for a rest", "The run was broken off."],
 };
-const KEPT = { runs: "Saved. It counts for the clone.", practice: "Saved as practice.", "left-out": "Saved, but left out of the clone." };
+const KEPT = {
+  runs: "Saved. It counts for the clone.",
+  practice: "Saved as practice.",
+  "left-out": "Saved, but left out of the clone.",
+};
+
+/** @typedef {{ text: string, onward?: string, unasked?: boolean }} Interlude With `unasked`, no click is needed. */
 
 function remedy() {
   if (!board.connected || board.silent) return button(".primary", "Connect the board", () => board.connect());
@@ -25,30 +35,51 @@ function remedy() {
 }
 
 /**
- * `opening` is the server's first message, and `ghost` a path to race. `onward` labels a button for the next level.
- * `interlude` makes it a training run: after the run it gives what to show and whether to go on without a click.
- * Resolves to "again", "onward" or "done".
+ * Plays one run, and resolves to "again", "onward" or "done".
+ * @param {object} run
+ * @param {{ level: string | LevelDraft | null, player?: string, visit?: string, practice?: boolean }} run.opening
+ * @param {Device} run.device
+ * @param {BallPath | false} [run.ghost] A path to race.
+ * @param {string | false} [run.onward] The label of a button for the next level.
+ * @param {() => Promise<Interlude>} [run.interlude] Makes it a training run, and is asked after it.
+ * @returns {Promise<string>}
  */
 export function playRun({ opening, device, ghost, onward, interlude }) {
   const canvas = h("canvas", { role: "img", "aria-label": "The maze and the ball", tabIndex: -1 });
-  const [title, clock, bubble, message] = [h("h2"), h(".clock"), h("i"), h(".message", { role: "status" })];
+  const title = h("h2");
+  const clock = h(".clock");
+  const bubble = h("i");
+  const message = h(".message", { role: "status" });
   const stage = h(".stage", canvas, message);
   const pauseButton = button("", "Pause (Esc)", pauseByHand);
-  const bar = h(".bar", title, ghost && h("span", "◌ Clone"), h(".spirit-level", { "aria-hidden": "true" }, bubble), clock, pauseButton);
+  const bar = h(
+    ".bar",
+    title,
+    ghost && h("span", "◌ Clone"),
+    h(".spirit-level", { "aria-hidden": "true" }, bubble),
+    clock,
+    pauseButton,
+  );
   const dialog = modal(".game", "The game", bar, stage);
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/play`);
-  const ending = new AbortController();
-  const { signal } = ending;
-  const input = INPUTS[device]({ stage, changed: () => send(), signal });
+  const signal = whileOpen(dialog);
+  // The input is let go when the run ends, so that the keys work on the buttons again.
+  const steering = partOf(signal);
+  const input = INPUTS[device]({ stage, changed: () => send(), signal: steering.signal });
   // loading, then waiting, counting and playing in turn; or paused by hand; then over.
-  let [phase, shown, countingSince] = ["loading", null, 0];
-  let scene, view, ball, rival, sent;
+  let phase = "loading";
+  let shown = null;
+  let countingSince = 0;
+  /** @type {Scene} */
+  let scene;
+  /** @type {BoardView & { heard: number }} */
+  let view;
+  let ball, rival, sent;
 
   function send(command) {
-    const [text, now] = [JSON.stringify({ do: command, ...input.read() }), performance.now()];
-    if (!scene || socket.readyState !== WebSocket.OPEN || (text === sent?.text && now - sent.now < REPEAT_MS)) return;
-    socket.send(text);
-    sent = { text, now };
+    const text = JSON.stringify({ do: command, ...input.read() });
+    const now = performance.now();
+    if (!scene || (text === sent?.text && now - sent.now < REPEAT_MS)) return;
+    if (sendText(text)) sent = { text, now };
   }
 
   function say(key, content) {
@@ -65,7 +96,14 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     if (phase === "loading" || phase === "over") return;
     phase = "paused";
     send("pause");
-    say("paused", () => [h("h3", "Paused"), h(".actions", button(".primary", "Go on", () => (phase = "waiting")), stopButton())]);
+    say("paused", () => [
+      h("h3", "Paused"),
+      h(
+        ".actions",
+        button(".primary", "Go on", () => (phase = "waiting")),
+        stopButton(),
+      ),
+    ]);
   }
 
   function tick() {
@@ -75,7 +113,11 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
       send("pause");
       phase = "waiting";
       const headline = view.seconds ? "Paused" : "Nearly ready";
-      return say(problem, () => [h("h3", headline), h("p", problem), h(".actions", device === "board" && remedy(), stopButton())]);
+      return say(problem, () => [
+        h("h3", headline),
+        h("p", problem),
+        h(".actions", device === "board" && remedy(), stopButton()),
+      ]);
     }
     if (phase === "waiting") [phase, countingSince] = ["counting", performance.now()];
     if (phase === "playing") return send();
@@ -88,32 +130,45 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
   }
 
   function finish(headline, lines, mayRepeat) {
-    if (phase === "over") return;
     phase = "over";
-    ending.abort();
+    steering.abort();
     pauseButton.disabled = true;
     const leave = (kind, label, value) => button(kind, label, () => dialog.close(value));
     const next = mayRepeat && onward && leave(".primary", onward, "onward");
-    const buttons = [next, leave(next ? "" : ".primary", "Done", "done"), mayRepeat && leave("", "Play again", "again")];
+    const buttons = [
+      next,
+      leave(next ? "" : ".primary", "Done", "done"),
+      mayRepeat && leave("", "Play again", "again"),
+    ];
     say("over", () => [h("h3", headline), lines, h(".actions", buttons)]);
   }
 
-  async function goOn(headline, line) {
+  /** @type {(headline: string, line: Content, asking: Promise<Interlude>) => Promise<void>} */
+  async function goOn(headline, line, asking) {
     finish(headline, line, false);
-    const { text, onward: label, unasked } = await interlude().catch((error) => ({ text: error.message }));
-    const timer = unasked && setTimeout(() => dialog.close("onward"), INTERLUDE_MS);
-    dialog.addEventListener("close", () => clearTimeout(timer));
-    const buttons = [label && button(".primary", label, () => dialog.close("onward")), button(label ? "" : ".primary", label || unasked ? "Pause the session" : "Done", () => dialog.close("done"))];
+    /** @type {Interlude} */
+    const { text, onward: label, unasked } = await asking.catch((error) => ({ text: error.message }));
+    if (unasked) timer(signal, INTERLUDE_MS, () => dialog.close("onward")).start();
+    const buttons = [
+      label && button(".primary", label, () => dialog.close("onward")),
+      button(label ? "" : ".primary", label || unasked ? "Pause the session" : "Done", () => dialog.close("done")),
+    ];
     say("interlude", () => [h("h3", headline), line, h("p", text), h(".actions", buttons)]);
   }
 
+  /** @type {BoardListeners} */
   const on = {
     ready(news) {
       scene = new Scene(canvas, news.level);
       scene.clear();
       new ResizeObserver(() => scene.clear()).observe(canvas);
-      [ball, rival] = [ballSprite(scene), ghost && ghostSprite(scene)];
-      fill(title, interlude ? "Training" : news.level.name, !opening.visit ? " (not recorded)" : opening.practice && " (practice)");
+      ball = ballSprite(scene);
+      rival = ghost && ghostSprite(scene);
+      fill(
+        title,
+        interlude ? "Training" : news.level.name,
+        !opening.visit ? " (not recorded)" : opening.practice && " (practice)",
+      );
       on.step(news);
       phase = "waiting";
     },
@@ -124,19 +179,17 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     ended({ outcome, seconds, status, unsaved }) {
       const [headline, sentence] = FEEDBACK[outcome];
       const time = outcome === "won" && ` It took ${seconds.toFixed(1)} seconds.`;
-      const kept = unsaved ? h("p.problem", `This run is not saved yet. ${unsaved}`) : status && h("p", h("small", KEPT[status]));
-      if (interlude && !unsaved && outcome !== "stopped") return goOn(headline, h("p", sentence, time));
+      const kept = unsaved
+        ? h("p.problem", `This run is not saved yet. ${unsaved}`)
+        : status && h("p", h("small", KEPT[status]));
+      if (interlude && !unsaved && outcome !== "stopped") return goOn(headline, h("p", sentence, time), interlude());
       finish(headline, [h("p", sentence, time), kept], !unsaved && !interlude);
     },
+    cutOff: () => finish("The connection is lost", h("p", GONE), false),
   };
-  socket.onopen = () => socket.send(JSON.stringify({ ...opening, tare_kg: device === "board" ? board.tare : null }));
-  socket.onmessage = ({ data }) => {
-    const news = JSON.parse(data);
-    on[news.type](news);
-  };
-  socket.onclose = () => finish("The connection is lost", h("p", GONE), false);
+  const sendText = openGameSocket("play", { ...opening, tare_kg: device === "board" ? board.tare : null }, on, signal);
 
-  whileShown(canvas, () => {
+  everyFrame(signal, () => {
     if (!scene) return;
     const share = phase === "playing" ? Math.min((performance.now() - view.heard) / STEP_MS, 1) : 0;
     if (ghost) rival.moveTo(along(ghost, view.seconds + (share * STEP_MS) / 1000).at);
@@ -146,20 +199,19 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     if (clock.textContent !== time) fill(clock, time);
   });
 
-  const timer = setInterval(tick, READ_EVERY_MS);
-  addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    event.preventDefault();
-    pauseByHand();
-  }, { signal });
-  document.addEventListener("visibilitychange", () => document.hidden && pauseByHand(), { signal });
+  const ticking = setInterval(tick, READ_EVERY_MS);
+  onAbort(steering.signal, () => clearInterval(ticking));
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key !== "Escape") return;
+      event.preventDefault();
+      pauseByHand();
+    },
+    { signal: steering.signal },
+  );
+  document.addEventListener("visibilitychange", () => document.hidden && pauseByHand(), { signal: steering.signal });
   say("loading", () => h("p", "Setting up the board…"));
 
-  return new Promise((resolve) => dialog.addEventListener("close", () => {
-    phase = "over";
-    ending.abort();
-    clearInterval(timer);
-    socket.close();
-    resolve(dialog.returnValue || "done");
-  }));
+  return new Promise((resolve) => onAbort(signal, () => resolve(dialog.returnValue || "done")));
 }

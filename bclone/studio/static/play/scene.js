@@ -1,6 +1,6 @@
 // A level on a canvas, with trails given in metres.
 
-import { h } from "../dom.js";
+import { h, penOf } from "../dom.js";
 import { chosenTheme, disc, THEMES } from "./themes.js";
 
 const LEAST_PIXELS_FOR_DETAIL = 9;
@@ -9,14 +9,28 @@ export class Scene {
   #backdrop = h("canvas");
   #drawn;
 
-  constructor(canvas, level, theme = chosenTheme()) {
-    Object.assign(this, { canvas, level, theme: THEMES[theme], pen: canvas.getContext("2d") });
+  /** A cell's side and the board's corner, in pixels. */
+  size = 0;
+  left = 0;
+  top = 0;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {LevelDraft} level To show positions in metres, it must be a whole Level.
+   */
+  constructor(canvas, level) {
+    this.canvas = canvas;
+    this.level = level;
+    this.theme = THEMES[chosenTheme()];
+    this.pen = penOf(canvas);
   }
 
   /** Starts a frame with the empty board. Afterwards the pen draws in cells. */
   clear() {
     const { canvas, pen, level } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * devicePixelRatio), 1));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.max(Math.round(side * devicePixelRatio), 1),
+    );
     if (this.#drawn?.level !== level || this.#drawn.width !== width || this.#drawn.height !== height) {
       this.#drawn = { level, width, height };
       for (const each of [canvas, this.#backdrop]) Object.assign(each, { width, height });
@@ -29,33 +43,48 @@ export class Scene {
   }
 
   #paintBackdrop() {
-    const { level: { rows, rim }, theme, canvas: { width, height } } = this;
-    const [across, down, pen, margin] = [rows[0].length, rows.length, this.#backdrop.getContext("2d"), rim ? 0.25 : 0];
+    const { rows, rim } = this.level;
+    const { width, height } = this.canvas;
+    const across = rows[0].length;
+    const down = rows.length;
+    const pen = penOf(this.#backdrop);
+    const margin = rim ? 0.25 : 0;
     const fitting = Math.min(width / (across + 2 * margin), height / (down + 2 * margin));
     // Whole pixels leave no seams between cells.
     this.size = fitting >= 4 ? Math.floor(fitting) : fitting;
-    [this.left, this.top] = [Math.round((width - this.size * across) / 2), Math.round((height - this.size * down) / 2)];
+    this.left = Math.round((width - this.size * across) / 2);
+    this.top = Math.round((height - this.size * down) / 2);
     pen.setTransform(this.size, 0, 0, this.size, this.left, this.top);
-    pen.fillStyle = theme.colours[rim ? "#" : "."];
+    pen.fillStyle = this.theme.colours[rim ? "#" : "."];
     pen.fillRect(-margin, -margin, across + 2 * margin, down + 2 * margin);
-    rows.forEach((row, y) => [...row].forEach((symbol, x) => {
-      const kind = symbol === "S" ? "." : symbol;
-      pen.fillStyle = theme.colours[kind];
-      pen.fillRect(x, y, 1, 1);
-      if (this.size >= LEAST_PIXELS_FOR_DETAIL) theme.detail(pen, kind, x, y, (dx, dy) => rows[y + dy]?.[x + dx]);
-      else if (kind === "G") disc(pen, x + 0.5, y + 0.5, 0.45, "#13753b");
-      if (symbol !== "S") return;
-      Object.assign(pen, { fillStyle: "#5b4a2e", font: "bold 0.8px system-ui", textAlign: "center" });
-      if (this.size >= LEAST_PIXELS_FOR_DETAIL) pen.fillText("S", x + 0.5, y + 0.79);
-      else disc(pen, x + 0.5, y + 0.5, 0.45, "#1551c4");
-    }));
+    for (const [y, row] of rows.entries()) {
+      for (const x of [...row].keys()) this.#paintCell(pen, x, y);
+    }
   }
 
+  /** @type {(pen: Pen, x: number, y: number) => void} */
+  #paintCell(pen, x, y) {
+    const { rows } = this.level;
+    const symbol = rows[y][x];
+    const kind = symbol === "S" ? "." : symbol;
+    const detailed = this.size >= LEAST_PIXELS_FOR_DETAIL;
+    pen.fillStyle = this.theme.colours[kind];
+    pen.fillRect(x, y, 1, 1);
+    if (detailed) this.theme.detail(pen, kind, x, y, (dx, dy) => rows[y + dy]?.[x + dx]);
+    else if (kind === "G") disc(pen, x + 0.5, y + 0.5, 0.45, "#13753b");
+    if (symbol !== "S") return;
+    Object.assign(pen, { fillStyle: "#5b4a2e", font: "bold 0.8px system-ui", textAlign: "center" });
+    if (detailed) pen.fillText("S", x + 0.5, y + 0.79);
+    else disc(pen, x + 0.5, y + 0.5, 0.45, "#1551c4");
+  }
+
+  /** @type {(metres: Point) => Point} */
   inCells([x, y]) {
-    const { rows, cell } = this.level;
+    const { rows, cell } = /** @type {Level} */ (this.level);
     return [rows[0].length / 2 + x / cell, rows.length / 2 - y / cell];
   }
 
+  /** @type {(points: Point[], dashed: boolean) => void} */
   trail(points, dashed) {
     const { pen } = this;
     const width = Math.max(0.07, (2 * devicePixelRatio) / this.size);
@@ -68,16 +97,22 @@ export class Scene {
   }
 }
 
-export const between = (a, b, share) => a.map((value, axis) => value + share * (b[axis] - value));
+/** @type {(a: Point, b: Point, share: number) => Point} */
+export const between = (a, b, share) => [a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])];
 
-/** The row of a recorded path at this time, and the position there. */
+/**
+ * The row of a recorded path at this time, and the position there.
+ * @type {(path: BallPath, seconds: number) => { row: number, at: Point, next: Point }}
+ */
 export function along({ t, points }, seconds) {
   const later = t.findIndex((time) => time > seconds);
-  if (later < 1) return { row: t.length - 1, at: points.at(-1), next: points.at(-1) };
+  const last = t.length - 1;
+  if (later < 1) return { row: last, at: points[last], next: points[last] };
   const share = (seconds - t[later - 1]) / (t[later] - t[later - 1]);
   return { row: later - 1, at: between(points[later - 1], points[later], share), next: points[later] };
 }
 
+/** @param {LevelDraft} level */
 export function thumbnail(level) {
   const canvas = h("canvas", { "aria-hidden": "true" });
   const scene = new Scene(canvas, level);

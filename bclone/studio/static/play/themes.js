@@ -4,6 +4,7 @@ const TURN = 2 * Math.PI;
 /** The same at every drawing, so that the grain does not flicker. */
 const scatter = (a, b) => Math.abs(Math.sin(a * 127.1 + b * 311.7) * 43758.5) % 1;
 
+/** @type {(pen: Pen, x: number, y: number, radius: number, colour: string | CanvasGradient) => void} */
 export function disc(pen, x, y, radius, colour) {
   pen.fillStyle = colour;
   pen.beginPath();
@@ -11,11 +12,13 @@ export function disc(pen, x, y, radius, colour) {
   pen.fill();
 }
 
+/** @type {(pen: Pen, x: number, y: number, width: number, height: number, colour: string) => void} */
 function box(pen, x, y, width, height, colour) {
   pen.fillStyle = colour;
   pen.fillRect(x, y, width, height);
 }
 
+/** @type {Theme} */
 const wood = {
   name: "Wooden maze",
   colours: { ".": "#f0dcb0", "#": "#7a4a21", O: "#0b0806", G: "#ffffff" },
@@ -38,37 +41,57 @@ const wood = {
       }
     }
   },
-  /** In units of the ball's radius. */
   ball(pen) {
     disc(pen, 0.18, 0.24, 1.05, "#0005");
     disc(pen, 0, 0, 1.12, "#fff");
     const shine = pen.createRadialGradient(-0.35, -0.4, 0.05, 0, 0, 1);
-    [[0, "#bcd9ff"], [0.4, "#1551c4"], [1, "#061f57"]].forEach((stop) => shine.addColorStop(...stop));
+    shine.addColorStop(0, "#bcd9ff");
+    shine.addColorStop(0.4, "#1551c4");
+    shine.addColorStop(1, "#061f57");
     disc(pen, 0, 0, 1, shine);
   },
 };
 
+/** @type {Theme} */
 const garden = {
   name: "Bee and flowers",
   colours: { ".": "#dff2b8", "#": "#1d5a2a", O: "#0a2a66", G: "#fff6d6" },
   detail(pen, kind, x, y) {
     const [a, b] = [scatter(x, y), scatter(y, x + 7)];
     if (kind === ".") {
-      for (const blade of [0, 0.07, 0.14]) box(pen, x + 0.1 + 0.6 * a + blade, y + 0.1 + 0.6 * b - (blade === 0.07) * 0.05, 0.03, 0.15, "#a9cf75");
+      for (const blade of [0, 0.07, 0.14])
+        box(pen, x + 0.1 + 0.6 * a + blade, y + 0.1 + 0.6 * b - (blade === 0.07 ? 0.05 : 0), 0.03, 0.15, "#a9cf75");
     } else if (kind === "#") {
       for (const leaf of [0, 1, 2, 3]) {
-        disc(pen, x + 0.27 + 0.46 * (leaf % 2), y + 0.27 + 0.46 * (leaf >> 1), 0.18 + 0.08 * scatter(a, leaf), leaf % 3 ? "#27713a" : "#318345");
+        disc(
+          pen,
+          x + 0.27 + 0.46 * (leaf % 2),
+          y + 0.27 + 0.46 * (leaf >> 1),
+          0.18 + 0.08 * scatter(a, leaf),
+          leaf % 3 ? "#27713a" : "#318345",
+        );
       }
     } else if (kind === "O") {
       Object.assign(pen, { strokeStyle: "#8fc0ff", lineWidth: 0.05 });
-      for (const [across, down] of [[0.25, 0.25], [0.5, 0.25], [0.5, 0.6], [0.75, 0.6]]) {
+      for (const [across, down] of [
+        [0.25, 0.25],
+        [0.5, 0.25],
+        [0.5, 0.6],
+        [0.75, 0.6],
+      ]) {
         pen.beginPath();
         pen.arc(x + across, y + down, 0.13, 0.2, Math.PI - 0.2);
         pen.stroke();
       }
     } else {
       for (let petal = 0; petal < 6; petal++) {
-        disc(pen, x + 0.5 + 0.27 * Math.cos((petal * TURN) / 6), y + 0.5 + 0.27 * Math.sin((petal * TURN) / 6), 0.17, (x + y) % 2 ? "#d6246e" : "#8a3ffc");
+        disc(
+          pen,
+          x + 0.5 + 0.27 * Math.cos((petal * TURN) / 6),
+          y + 0.5 + 0.27 * Math.sin((petal * TURN) / 6),
+          0.17,
+          (x + y) % 2 ? "#d6246e" : "#8a3ffc",
+        );
       }
       disc(pen, x + 0.5, y + 0.5, 0.17, "#ffc400");
     }
@@ -87,6 +110,7 @@ const garden = {
   },
 };
 
+/** @type {Record<string, Theme>} */
 export const THEMES = { wood, garden };
 export const THEME_NAMES = Object.fromEntries(Object.entries(THEMES).map(([key, theme]) => [key, theme.name]));
 export const chosenTheme = () => (localStorage.theme in THEMES ? localStorage.theme : "wood");

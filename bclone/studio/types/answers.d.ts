@@ -1,0 +1,172 @@
+// What the server answers, as far as the pages read it. The routes are in ../api/.
+
+type Device = "board" | "keyboard" | "pointer" | "gamepad" | "tablet" | "files";
+type Interval = [low: number, high: number];
+
+/** A level as the editor holds it. */
+interface LevelDraft {
+  name: string;
+  rows: string[];
+  locked: string[];
+  time_limit: number;
+  rim: boolean;
+  physics: Record<string, number>;
+}
+
+interface Level extends LevelDraft {
+  id: string;
+  cell: number;
+  radius: number;
+  built_in: boolean;
+  version?: string;
+  queued?: boolean;
+  /** In a list, a damaged level has only this, its id and its name. */
+  problem?: string;
+}
+
+interface KeptDraft {
+  id: string;
+  version: string;
+  level: LevelDraft;
+  of: string | null;
+  seen: string | null;
+  problem?: string;
+}
+
+interface Prediction {
+  player: string;
+  simulated: boolean;
+  win_rate: number;
+  win_interval: Interval;
+  median_seconds: number;
+  demand: Record<string, number>;
+  warnings: string[];
+  heat: { width: number; shades: string; layer?: HTMLCanvasElement };
+  losses: { how: string; share: number; column: number; row: number }[];
+  trouble?: { sentence: string; column: number; row: number; cells: Point[] } | null;
+}
+
+interface Audience extends Prediction {
+  alone?: Prediction;
+  members: { player: string; simulated: boolean; win_rate: number; median_seconds: number; shut_out: boolean }[];
+  shut_out: string[];
+  spread: Interval;
+}
+
+interface Series {
+  id: string;
+  name: string;
+  clones: string[];
+  steps: { level: Level | null; target: number; preview: Prediction | null; shortfall: string | null }[];
+}
+
+interface PlayerName {
+  id: string;
+  code: string;
+  simulated: boolean;
+}
+
+interface PlayerOverview extends PlayerName {
+  affected_side: string;
+  notes: string;
+  visits: number;
+  last_visit: string | null;
+  days_since_visit: number | null;
+  away: boolean;
+  progress: string;
+  changed: boolean;
+  problems: string[];
+}
+
+interface Conditions {
+  date: string;
+  device: Device;
+  support: string;
+  affected_side: string;
+  centre_mm: Point | null;
+  tilt_scale_mm: Point | null;
+}
+
+interface Damage {
+  visit: string;
+  file: string;
+  text: string;
+}
+
+interface Forecast {
+  win_rate: number;
+  low: number;
+  high: number;
+  seconds: number;
+}
+
+interface Player extends PlayerOverview {
+  history: (Conditions & { id: string; runs: number; imported: number; grade: string })[];
+  damaged: Damage[];
+  queue: (Level & { prediction: Forecast })[];
+  compared: { level: string; prediction: Forecast; wins: number; runs: number; seconds: number; finding: string }[];
+}
+
+interface Run {
+  id: string;
+  status: "runs" | "practice" | "left-out";
+  level: string | null;
+  outcome: string;
+  seconds: number | null;
+  paused: boolean;
+  queued: string | null;
+  problem: string | null;
+}
+
+interface VisitAnswer extends Conditions {
+  id: string;
+  player: PlayerName & { cloned: boolean; cloned_on: string | null };
+  notes: string;
+  standing: Record<string, number>;
+  reach_mm: Record<string, number>;
+  suggested_scale_mm: Point | null;
+  runs: Run[];
+  suggested: Level[];
+  measure_next: string | null;
+  imported: number;
+  damaged: Damage[];
+  fitted: boolean;
+  was_fitted: boolean;
+  trained: boolean;
+  empty: boolean;
+  open: boolean;
+}
+
+/** The way of a ball, in seconds and metres. */
+interface BallPath {
+  t: number[];
+  points: Point[];
+  outcome: string;
+}
+
+interface Job {
+  title: string;
+  subject: string;
+  state: "running" | "done" | "failed" | "cancelled";
+  doing: string;
+  done: number;
+  // biome-ignore lint/suspicious/noExplicitAny: Each kind of job has a result of its own.
+  result: any;
+}
+
+interface Answers {
+  clones: PlayerName[];
+  drafts: KeptDraft[];
+  levels: Level[];
+  players: PlayerOverview[];
+  status: { job: Job | null; unsaved: number };
+  studio: {
+    workspace: string;
+    tablet: { link: string; picture: string } | null;
+    protocol: { stand: number; lean: number; rounds: number };
+  };
+}
+
+/** What `get` gives. For any other path, the caller says what it expects. */
+// biome-ignore lint/suspicious/noExplicitAny: As for JSON.parse.
+type AnswerTo<Path> = Path extends keyof Answers ? Answers[Path] : any;
