@@ -82,9 +82,9 @@ def test_no_import_is_hidden():
         names = set(imports_of(file))
         if module.split(".")[1] not in {*FLOORS[-1], "experiments"}:
             assert not names & {"bclone", *(f"bclone.{name}" for name in bclone.__all__)}, module
-        # These load a user's code, an extra, and the experiments in their own folder.
+        # These load a user's code, an extra, and the experiments and layouts in their own folders.
         if names & {"importlib", "importlib.import_module"}:
-            assert file.name in ("plugins.py", "errors.py", "catalogue.py"), module
+            assert module.rpartition(".")[2] in ("plugins", "errors", "catalogue", "layouts"), module
 
 
 @pytest.mark.parametrize("folder", LAYERS)

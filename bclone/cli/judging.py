@@ -52,10 +52,9 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Judge an agent or a clone on recordings."""
-    from bclone.core.clones.resolving import domain_in
-    from bclone.core.recordings.door import open_recordings
+    from bclone.core.play.evaluation import recordings_to_judge
 
-    loaded = open_recordings(traces, domain or domain_in(agent), level, skip_bad=skip_bad)
+    loaded = recordings_to_judge(agent, traces, domain, level, skip_bad)
     result = bclone.evaluate(agent, loaded, params=pairs(set_), against=against, seed=seed)
     if as_json:
         return print_json(asdict(result))
@@ -84,10 +83,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Say whether an agent or a clone plays like the recordings."""
-    from bclone.core.clones.resolving import domain_in
-    from bclone.core.recordings.door import open_recordings
+    from bclone.core.play.evaluation import recordings_to_judge
 
-    loaded = open_recordings(traces, domain or domain_in(agent), level, skip_bad=skip_bad)
+    loaded = recordings_to_judge(agent, traces, domain, level, skip_bad)
     result = bclone.check(agent, loaded, params=pairs(set_), seed=seed, workers=workers)
     if as_json:
         return print_json(vars(result) | {"model_checks": [each.model_dump() for each in result.model_checks]})

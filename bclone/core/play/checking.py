@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from bclone.core.clones.profile import Grade, ModelCheck
-from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.clones.resolving import AgentLike, find_clone, warn_of
 from bclone.core.contract.domain import Domain
+from bclone.core.play.evaluation import recordings_to_judge
 from bclone.core.play.grades import grade_of, grade_text, stored_checks
 from bclone.core.play.posterior_predictive import PosteriorPredictive
-from bclone.core.recordings.door import Recordings, open_recordings
+from bclone.core.recordings.door import Recordings
 from bclone.core.threads import ThreadPool
 from bclone.traces.storage import Traces
 from bclone.traces.trace import is_simulated
@@ -47,7 +48,7 @@ def check(
     workers: int | None = None,
 ) -> CheckResult:
     """Let an agent or a clone play the recorded conditions again, and compare the game's statistics."""
-    recordings = open_recordings(traces, domain or domain_in(agent), level)
+    recordings = recordings_to_judge(agent, traces, domain, level)
     game, runs = recordings.domain, recordings.ordinary
     clone = find_clone(agent, game, params)
     warn_of(clone.notes)

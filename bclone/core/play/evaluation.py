@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, product, starmap
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -22,6 +23,7 @@ from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.core.seeds import derive
 from bclone.traces.distances import mean_distance
 from bclone.traces.errors import InputError
+from bclone.traces.folders import SUFFIXES
 from bclone.traces.storage import TraceLike, Traces, digest, load
 from bclone.traces.trace import Floats, Trace, blind
 
@@ -78,7 +80,7 @@ def evaluate(
     Args:
         against: A second one, which is judged on the same runs. `params` does not apply to it.
     """
-    recordings = open_recordings(traces, domain or domain_in(agent), level)
+    recordings = recordings_to_judge(agent, traces, domain, level)
     runs = recordings.ordinary
     clone = find_clone(agent, recordings.domain, params)
     warn_of(clone.notes)
@@ -96,6 +98,21 @@ def evaluate(
     pair = (losses, theirs) if losses and theirs else (scores, run_scores(rival, runs, seed))
     gap = paired_difference(*pair)
     return replace(result, difference=gap.mean, difference_interval=gap.interval, compared_by=pair[0].measure)
+
+
+def recordings_to_judge(
+    agent: object, traces: Traces | Recordings, domain: str | Domain | None, level: Any, skip_bad: bool = False
+) -> Recordings:
+    """Open the recordings that an agent is held against, and notice if the two were swapped."""
+    swapped = InputError("recordings were given in the agent's place. The agent comes first.")
+    if isinstance(agent, Trace | list | tuple):
+        raise swapped
+    try:
+        return open_recordings(traces, domain or domain_in(agent), level, skip_bad=skip_bad)
+    except InputError:
+        if isinstance(agent, str | Path) and (Path(agent).is_dir() or Path(agent).suffix.lower() in SUFFIXES):
+            raise swapped from None
+        raise
 
 
 def _flattered(clones: Sequence[Clone], traces: Sequence[Trace]) -> Iterator[str]:

@@ -83,6 +83,8 @@ def read_recordings(source: Traces, domain: str | Domain | None = None, skip_bad
     """The door's first step: read files and folders as their game does."""
     if hasattr(source, "to_csv"):
         raise InputError("recordings are traces, files or folders. Save this table with to_csv, and give its file.")
+    if not isinstance(source, Iterable | Trace | Path) or hasattr(source, "params"):
+        raise InputError(f"recordings are traces, files or folders, and this is a {type(source).__name__}.")
     items = [source] if isinstance(source, Trace | str | Path) else list(source)
     if domain is None or type(game := get_domain(domain)).load_recordings is Domain.load_recordings:
         return load(items, skip_bad=skip_bad)

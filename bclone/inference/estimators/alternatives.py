@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.inference.estimators.blocks import Blocks
-from bclone.inference.estimators.one_step_bootstrap import Scorer
+from bclone.inference.search.problem import Scorer
 from bclone.traces.trace import Floats
 
 _LEAST_SHARE_OF_WINS = 0.025

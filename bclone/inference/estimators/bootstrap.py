@@ -11,10 +11,10 @@ from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.core.seeds import derive, stream
 from bclone.inference.estimators.alternatives import best_alternative, plausible_alternatives
 from bclone.inference.estimators.blocks import RESAMPLES, Blocks
-from bclone.inference.estimators.one_step_bootstrap import Scorer, descend, refit
+from bclone.inference.estimators.one_step_bootstrap import descend, refit
 from bclone.inference.estimators.searching import SearchingEstimator, Uncertainty
 from bclone.inference.planning.fit_plan import FitPlan
-from bclone.inference.search.problem import Problem
+from bclone.inference.search.problem import Problem, Scorer
 from bclone.traces.trace import Floats
 
 _LEAST_BLOCKS = 5

@@ -17,10 +17,8 @@ from numpy.typing import NDArray
 
 from bclone.inference.estimators.blocks import RESAMPLES, Blocks
 from bclone.inference.priors import BoxPrior
+from bclone.inference.search.problem import Scorer
 from bclone.traces.trace import Floats
-
-#: From points of shape (points, axes) to scores of shape (points, parts).
-Scorer = Callable[[Floats], Floats]
 
 _LEAST_STEPS, _MOST_STEPS = 3, 10
 _PAIRS_AN_AXIS = 3

@@ -1,7 +1,7 @@
 """What is being fitted: points of the unit box in, scores out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,6 +17,8 @@ from bclone.inference.optimizers.box import Box
 from bclone.inference.priors import BoxPrior, Prior
 from bclone.traces.trace import Floats, Trace
 
+#: From points of shape (points, axes) to scores of shape (points, parts).
+Scorer = Callable[[Floats], Floats]
 _GOLDEN_RATIO = 1.618
 
 

@@ -10,13 +10,12 @@ from bclone.controllers.fitness import Objective, Stage
 from bclone.core.clones.profile import CurvePoint
 from bclone.core.seeds import derive, stream
 from bclone.core.threads import OnProgress
-from bclone.inference.estimators.one_step_bootstrap import Scorer
 from bclone.inference.optimizers.cma_es import CmaEs
 from bclone.inference.optimizers.stopping import Status, Stopping
 from bclone.inference.planning.fit_plan import FitPlan
 from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.search.plateaus import PLATEAU_PROBES, centre_plateaus, middle_of_plateau
-from bclone.inference.search.problem import Problem
+from bclone.inference.search.problem import Problem, Scorer
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats
 

@@ -48,7 +48,7 @@ def behind_a_reckless_model(profile):
         "evaluate clone.json runs --against hasty",
         "evaluate hasty runs --against clone.json",
         "check clone.json runs",
-        "rank runs --agent clone.json --agent cascade --folds 2",
+        "rank runs --agent clone.json --agent human --folds 2",
         "fit runs --agent clone.json --no-certainty --out new.json",
         "params --agent clone.json",
         "route maze-9 --agent clone.json",
@@ -148,7 +148,7 @@ def test_an_outlook_is_a_preview(alone):
     one, other = bclone.preview(alone, "maze-9"), bclone.outlook(alone, "maze-9")
     assert (other.win_rate, other.win_interval, other.warnings) == (one.win_rate, one.win_interval, one.warnings)
     assert other.level == "maze-9"
-    assert bclone.preview("scripted", "training", domain="quest", runs=4).unit == "turns"
+    assert bclone.preview("scripted", "map-1", domain="quest", runs=4).unit == "turns"
 
 
 @pytest.mark.parametrize(
@@ -204,6 +204,8 @@ def test_arguments_in_the_wrong_place_are_named(cli, runs, alone):
     shutil.copy("clone.json", "clones")
     assert "is a level" in cli("preview", "maze-1", "clone.json").err
     assert "The agent comes first" in cli("evaluate", "runs", "clone.json").err
-    assert "The agent comes first" in cli("check", "runs", "clone.json").err
+    assert "The agent comes first" in cli("check", "runs", "human").err
+    with pytest.raises(bclone.InputError, match="The agent comes first"):
+        bclone.evaluate(runs, alone)
     assert cli("preview", "clones", "maze-1", "--json").json == cli("preview", "clone.json", "maze-1", "--json").json
     assert len(bclone.plot_checks(bclone.check(alone, runs)).get_yticklabels()) > 10

@@ -20,7 +20,7 @@ COMMANDS = {
     "fit-many runs --agent flexible --workers 1 --out clones": "grades",
     "evaluate steady runs --against hasty": "difference_interval",
     "check steady runs": "model_checks",
-    "rank runs --agent flexible --agent cascade --folds 2": "rows",
+    "rank runs --agent flexible --agent human --folds 2": "rows",
     "learning runs --by 3 --no-parameters": "rows",
     "coach steady runs --out next.toml": "skill_interval",
     "calibrate runs --out physics.toml": "acceleration",
@@ -69,7 +69,10 @@ def cut(run, seconds, outcome=None):
 def test_two_seconds_of_each_run_check_nothing():
     runs = [cut(run, 2) for run in bclone.simulate("maze-3", "human", runs=6)]
     found = bclone.check("human", runs)
-    assert (found.grade, "6 of 6 runs were broken off" in found.warnings[0]) == ("unchecked", True)
+    assert (found.grade, "runs 1, 2, 3, 4, 5 and 6, and the ball stops short" in found.warnings[0]) == (
+        "unchecked",
+        True,
+    )
     assert bclone.fit(runs, agent="flexible").verdict.grade == "unchecked"
 
 

@@ -15,7 +15,7 @@ from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.workspace import Workspace
 from bclone.clinic.reports.caseload import overview
-from bclone.core.clones.clone import Component, Draw
+from bclone.core.clones.clone import Clone, Component, Draw
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.parts.batches import Ending
 from bclone.core.contract.registry import get_domain
