@@ -21,7 +21,8 @@ _KINDS = (*DISTANCES, "energy", LIKELIHOOD)
 
 @dataclass(frozen=True)
 class Fitness:
-    """
+    """What is compared between plays and recordings, and how.
+
     Attributes:
         distance: `euclidean`, `cosine`, or `energy`: the mean Euclidean distance from the samples to the
             recording, minus half of that between the samples. Only `energy` is lowest at the true noise.
@@ -53,7 +54,9 @@ class Fitness:
     def __str__(self) -> str:
         if self.distance == LIKELIHOOD:
             return "the likelihood"
-        return (f"{self.window:g} s windows" if self.window else "whole runs") + " and features" * self.features
+        return (f"{self.window:g} s windows" if self.window else "whole runs") + (
+            " and features" if self.features else ""
+        )
 
 
 class Objective(NamedTuple):

@@ -61,13 +61,13 @@ def _skill_of_clone(seed: int, player: tuple[str, int]) -> float | None:
 
 def _train(seed: int, task: tuple[str, int, float, float], quick: bool) -> list[dict[str, Any]]:
     family, index, own, others = task
-    player, luck = draw_player(family, seed, index), derive(seed, f"training of {family}", index)
+    player, play_seed = draw_player(family, seed, index), derive(seed, f"training of {family}", index)
 
     @cache
     def measured(difficulty: int, noise: float) -> float:
         changed = _noisier(player, noise)
         return mean(
-            changed.win_rate(rung(difficulty, each), _RUNS_A_HEADING, luck + n) for n, each in enumerate(HEADINGS)
+            changed.win_rate(rung(difficulty, each), _RUNS_A_HEADING, play_seed + n) for n, each in enumerate(HEADINGS)
         )
 
     def truth(difficulty: int, noise: float) -> float:
@@ -86,7 +86,7 @@ def _train(seed: int, task: tuple[str, int, float, float], quick: bool) -> list[
     for name, target, choose, last_noise in sessions[:1] if quick else sessions:
         rates = [
             (1 - share) * truth(difficulty, 1.0) + share * truth(difficulty, last_noise)
-            for share, difficulty in _play(player, choose, last_noise, derive(luck, str(target)))
+            for share, difficulty in _play(player, choose, last_noise, derive(play_seed, str(target)))
         ]
         first, later = 100 * (np.array(rates[:_FIRST_RUNS]) - target), 100 * (np.array(rates[_FIRST_RUNS:]) - target)
         row = {"simulated players": "kept out" if family in KEPT_OUT else "development", "session": name}

@@ -82,17 +82,17 @@ def _hidden_player(
     family: str, seed: int, index: int
 ) -> tuple[Callable[[int], list[bclone.Trace]], Callable[[Any], float]]:
     """The runs of their visit with a given number, and their true win rate on a level."""
-    luck = derive(seed, f"truth of {family}", index)
+    play_seed = derive(seed, f"truth of {family}", index)
     if family == LIKE_THE_MODEL:
         person = random_person(seed, index)
         return (
             lambda number: record_visit(person, seed + number, index),
-            lambda level: win_rate(bclone.simulate(level, family, person, runs=_RUNS, seed=luck, workers=1)),
+            lambda level: win_rate(bclone.simulate(level, family, person, runs=_RUNS, seed=play_seed, workers=1)),
         )
     player = draw_player(family, seed, index)
     return (
         lambda number: player.visit(VISIT, derive(seed, f"visit {number} of {family}", index)),
-        lambda level: player.win_rate(level, _RUNS, luck),
+        lambda level: player.win_rate(level, _RUNS, play_seed),
     )
 
 

@@ -34,7 +34,8 @@ _MOST_WARNINGS = 30
 
 @dataclass(frozen=True)
 class Reading:
-    """
+    """What was read from one file, and how.
+
     Attributes:
         kind: `ball`, `board`, `events`, or `table` for another game's columns.
         how: The separator, the header, each column's role, and so on.

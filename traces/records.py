@@ -53,4 +53,4 @@ def first_problem(errors: Sequence[Any]) -> str:
     if first["type"] == "extra_forbidden":
         first = first | {"msg": "there is no such key"}
     place = ".".join(str(part) for part in first["loc"] if part != "body")
-    return f"{place}: " * bool(place) + first["msg"].removeprefix("Value error, ").rstrip(".") + "."
+    return (f"{place}: " if place else "") + first["msg"].removeprefix("Value error, ").rstrip(".") + "."

@@ -29,7 +29,7 @@ def rank(
         )
     if as_json:
         return print_json(asdict(found))
-    whose = " of a simulated player" * found.simulated
+    whose = " of a simulated player" if found.simulated else ""
     say(f"On {found.runs} runs{whose}, left out in {found.folds} folds; lower is better.\n")
     first, *others = found.rows
     rows = [(first["model"], first["parameters"], first["value"], "", "", "")]
@@ -77,7 +77,7 @@ def group(
         gaps = [
             (
                 name if gap.value is None else f"share with {name} {gap.value}",
-                *(gap.difference, span(gap.interval), gap.p_value, "DIFFERS" * gap.clear),
+                *(gap.difference, span(gap.interval), gap.p_value, "DIFFERS" if gap.clear else ""),
             )
             for name, gap in found.differences.items()
         ]

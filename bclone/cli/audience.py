@@ -83,11 +83,11 @@ def _describe(found: "AudiencePreview", suggestions: Sequence["Suggestion"], tar
 
     rows = [
         (
-            each.player + " (simulated)" * each.simulated,
+            each.player + (" (simulated)" if each.simulated else ""),
             f"{each.win_rate:.0%}",
             "{:.0%} to {:.0%}".format(*each.win_interval),
             each.median_seconds,
-            "shut out" * each.shut_out,
+            "shut out" if each.shut_out else "",
         )
         for each in sorted(found.members, key=lambda member: member.win_rate)
     ]

@@ -81,7 +81,11 @@ def simulate(
     try:
         loaded = clone.domain.load_level(level)
     except InputError as error:
-        hint = f" For a level of another game than '{clone.domain.name}', give --domain." * (not domain and not agent)
+        hint = (
+            f" For a level of another game than '{clone.domain.name}', give --domain."
+            if not domain and not agent
+            else ""
+        )
         raise InputError(error.problem + hint, error.file, error.line) from None
     task, files = (clone, loaded, runs, engine, seed, workers), list[Path]()
 

@@ -69,7 +69,7 @@ def preview(
 def describe_previews(previews: list["Preview"]) -> None:
     rows = [
         (
-            each.player + " (simulated)" * each.simulated,
+            each.player + (" (simulated)" if each.simulated else ""),
             each.level.name,
             f"{each.win_rate:.0%}",
             "{:.0%} to {:.0%}".format(*each.win_interval),
@@ -89,7 +89,7 @@ def describe_previews(previews: list["Preview"]) -> None:
 def _describe_outlooks(outlooks: list["Outlook"]) -> None:
     for each in outlooks:
         wins = "wins {:.0%} (90% interval {:.0%} to {:.0%})".format(each.win_rate, *each.win_interval)
-        who = each.player + " (simulated)" * each.simulated
+        who = each.player + (" (simulated)" if each.simulated else "")
         say(f"{who} on {each.level}: {wins}, in a median of {each.median_length:g} {each.unit}.")
         for label, things in each.tallies.items():
             say(f"  It {label}: {'; '.join(f'{thing} ({share:.0%})' for thing, share in list(things.items())[:8])}.")

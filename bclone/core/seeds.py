@@ -11,7 +11,7 @@ def derive(seed: int, purpose: str, index: int = 0) -> int:
 
 
 def world_seed(seed: int) -> int:
-    """For a world's own luck, which its recording shows anyway. It does not give away the player's."""
+    """The seed of a world, which its recording shows anyway. It does not give away the player's."""
     return derive(seed, "world") >> 32
 
 

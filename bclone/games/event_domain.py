@@ -35,11 +35,12 @@ PLAY, CHOICES = "play", "choices"
 # A few recordings are too few to resample, so the decisions of each are scored in stretches.
 _STRETCHES = 6
 # A model may rule a choice out, and one such slip must not outweigh all the rest.
-_LEAST_CHANCE = 0.001
+_LEAST_PROBABILITY = 0.001
 
 
 class Forecast(NamedTuple):
-    """
+    """Recorded decisions, and the way to predict them.
+
     Attributes:
         recorded: What the player did, shape (decisions, width). For a choice, a row is one-hot.
         predict: From a candidate's numbers to what it expects of itself, in the same shape.
@@ -50,7 +51,8 @@ class Forecast(NamedTuple):
 
 
 class EventDomain(Domain, Generic[Game]):
-    """
+    """A game made of decisions.
+
     Attributes:
         least_spread: A feature that varies less in the recordings is scaled as if it varied this much.
         free_samples: The most plays of each recording behind a whole-run error.
@@ -198,8 +200,8 @@ class EventDomain(Domain, Generic[Game]):
         forecasts = [self.forecast(agent, self.game_of(run), CHOICES, 1, 0) for run in recordings]
 
         def log_losses(numbers: Floats) -> Floats:
-            chances = [np.einsum("ij,ij->i", each.predict(numbers), each.recorded) for each in forecasts]
-            return -np.log(np.maximum(np.concatenate(chances), _LEAST_CHANCE))
+            probabilities = [np.einsum("ij,ij->i", each.predict(numbers), each.recorded) for each in forecasts]
+            return -np.log(np.maximum(np.concatenate(probabilities), _LEAST_PROBABILITY))
 
         runs = np.arange(len(forecasts)).repeat([len(each.recorded) for each in forecasts])
         return Likelihood(log_losses, runs, smooth=False) if len(runs) else None

@@ -72,7 +72,11 @@ def load_group(path: str | Path) -> Group:
     path = Path(path)
     content = parse_json(read_text(path), path)
     if not isinstance(content, dict) or "spread" not in content:
-        hint = " To start from one player's profile, use --from." * (isinstance(content, dict) and "params" in content)
+        hint = (
+            " To start from one player's profile, use --from."
+            if isinstance(content, dict) and "params" in content
+            else ""
+        )
         raise InputError(f"this is not a group, as 'bclone group' writes it.{hint}", path)
     check_version("group format", content.get("format", 1), FORMAT, path)
     return checked(Group, content, "group", path)

@@ -31,7 +31,8 @@ _FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
 
 @dataclass(frozen=True)
 class Tuning:
-    """
+    """The best settings that were found, and what they gained.
+
     Attributes:
         settings: The winner, as arguments of `Settings`.
         before, after: The geometric mean of `measure` over teachers that tuning never saw, at the same budget.

@@ -106,7 +106,11 @@ def _urge_parameters(layout: Layout, output: int, suffix: str) -> list[Parameter
     if layout.choices:
         size, unit, effect = 1.0, "log odds", f"favours action {output} over {layout.choices[0]}"
     else:
-        size, unit, effect = float(layout.reaches[output]), "action", "raises the action" + f" {output}" * bool(suffix)
+        size, unit, effect = (
+            float(layout.reaches[output]),
+            "action",
+            "raises the action" + (f" {output}" if suffix else ""),
+        )
     bounds = [_round_up(_STEEPEST * size / spread) for spread in layout.spreads.tolist()]
     # The bias must be able to cancel the weights of observations that lie far from 0.
     widest = _round_up(_STEEPEST * size + float(np.abs(layout.means) @ bounds))

@@ -83,7 +83,8 @@ class Case:
 
 
 class Library(Strict):
-    """
+    """The cases that a planner has learnt.
+
     Attributes:
         mixed: If a demonstration did other things in mid-fight, the same cases with those kept inside the fight.
     """

@@ -9,7 +9,8 @@ _LOW_HEALTH, _STUCK_TURNS, _FAILED_OPENINGS = 6, 20, 2
 
 
 class Companion:
-    """
+    """The agent that helps the hero.
+
     Attributes:
         reason: Why it first thought that help was needed, if it has.
     """

@@ -19,7 +19,8 @@ class Leaf(NamedTuple):
 
 @dataclass(eq=False)
 class Episode:
-    """
+    """One game of the quest.
+
     Attributes:
         ending: How it ended, if not by the rules: the player `gave up`, or was `stopped`.
         thoughts: A planner's log, by turn.

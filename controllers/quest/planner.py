@@ -31,7 +31,8 @@ class Frame:
 
 
 class Planner:
-    """
+    """Plays by retrieving and adapting cases.
+
     Attributes:
         goals, actions: The top is last.
         log: The turn, the kind and the text of each binding, retrieval, adaptation, repair and pop.
@@ -219,7 +220,7 @@ class Planner:
 
     def _note(self, state: State, kind: str, frame: Frame, text: str = "") -> None:
         if self._explain:
-            self.log.append((state.turn, kind, self.describe(frame) + f": {text}" * bool(text)))
+            self.log.append((state.turn, kind, self.describe(frame) + (f": {text}" if text else "")))
 
     def describe(self, frame: Frame) -> str:
         if frame.entity is None:

@@ -74,8 +74,10 @@ def _cartpole(seed: int, index: int, kind: str) -> dict[str, Any]:
     for day in range(_DAYS):
         gain = skill * growth**day * np.exp(scatter * rng.standard_normal())
         params: Params = {"angle_weight": 8 * gain, "spin_weight": gain, "delay": delay, "repeat": 1.0}
-        luck = derive(seed, f"{kind} {index}", day)
-        days.append(bclone.simulate(None, "linear", params, domain="CartPole-v1", runs=_EPISODES, seed=luck, workers=1))
+        play_seed = derive(seed, f"{kind} {index}", day)
+        days.append(
+            bclone.simulate(None, "linear", params, domain="CartPole-v1", runs=_EPISODES, seed=play_seed, workers=1)
+        )
     return _followed(days, first_forecast=_DAYS - 1)
 
 

@@ -22,12 +22,12 @@ _SPREAD_OF_THE_ALIKE = 0.1
 
 def runs_of(population: str, seed: int, index: int, levels: Sequence[str], purpose: str) -> list[bclone.Trace]:
     """One run on each of these levels, by one player."""
-    luck = derive(seed, purpose, index)
+    play_seed = derive(seed, purpose, index)
     if population == UNLIKE:
-        return draw_player(DEVELOPMENT[index % len(DEVELOPMENT)], seed, index).visit(levels, luck)
+        return draw_player(DEVELOPMENT[index % len(DEVELOPMENT)], seed, index).visit(levels, play_seed)
     params = _person(population, seed, index)
     return [
-        bclone.simulate(level, "human", params, seed=derive(luck, "run", n), workers=1)[0]
+        bclone.simulate(level, "human", params, seed=derive(play_seed, "run", n), workers=1)[0]
         for n, level in enumerate(levels)
     ]
 

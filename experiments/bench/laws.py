@@ -37,8 +37,10 @@ def optimal(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memor
     """
     sent = moment.step - steps(traits.delay + traits.lag)
     model = imagine(task, memory.model, moment.commands[sent] if sent >= 0 else 0j, DT)
-    surprise, trust = moment.seen.position - model.position, _riccati(task.drag, 1 / traits.period)
-    model = Motion(model.position + scale(surprise, trust * DT), model.velocity + scale(surprise, trust**2 / 2 * DT))
+    innovation, trust = moment.seen.position - model.position, _riccati(task.drag, 1 / traits.period)
+    model = Motion(
+        model.position + scale(innovation, trust * DT), model.velocity + scale(innovation, trust**2 / 2 * DT)
+    )
     now = foresee(traits, task, moment, model)
     flow = scale(task.ways.heading[spot(task.ways, memory.aim)], speed_at(traits, task, memory.aim))
     # The point waits for a ball that is held up.

@@ -37,12 +37,12 @@ def _roll(
     """The last step and the outcome."""
     memory = Memory(Motion(ball.position, 0j), ball.position, 0)
     # The board's own luck uses the seed's positions from 0 up.
-    luck, delay = branch(ball.seed, -1), steps(traits.delay)
-    wander = (jitter(luck, -1), jitter(luck, -2), jitter(luck, -3))
+    play_seed, delay = branch(ball.seed, -1), steps(traits.delay)
+    wander = (jitter(play_seed, -1), jitter(play_seed, -2), jitter(play_seed, -3))
     tilt = rate = blur = 0j
     thaw = 0
     while outcome(board, ball) == PLAYING:
-        step, stream = ball.step, branch(luck, ball.step)
+        step, stream = ball.step, branch(play_seed, ball.step)
         positions[step] = ball.position
         blur = scale(blur, _BLUR_KEEP) + scale(jitter(stream, 3), (1 - _BLUR_KEEP**2) ** 0.5)
         then = max(step - delay, 0)

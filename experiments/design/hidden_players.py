@@ -16,9 +16,11 @@ class Hidden(NamedTuple):
 
 
 def hidden_person(seed: int, index: int, quick: bool) -> Hidden:
-    person, luck = random_person(seed, index), derive(seed, "hidden", index)
+    person, play_seed = random_person(seed, index), derive(seed, "hidden", index)
     clone = _fit(record_visit(person, seed, index), seed, quick)
-    return Hidden(clone, lambda level, runs: bclone.simulate(level, "human", person, runs=runs, seed=luck, workers=1))
+    return Hidden(
+        clone, lambda level, runs: bclone.simulate(level, "human", person, runs=runs, seed=play_seed, workers=1)
+    )
 
 
 def _fit(runs: list[bclone.Trace], seed: int, quick: bool) -> bclone.Profile:

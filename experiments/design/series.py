@@ -37,10 +37,12 @@ def _design_for(
     setup: Setup, targets: tuple[float, ...], audience: list[Stranger]
 ) -> tuple[dict[str, Any], list[bclone.Design]]:
     first, alone = audience[0], len(audience) == 1
-    clones, luck = [each.clone for each in audience], derive(setup.seed, "truth")
+    clones, play_seed = [each.clone for each in audience], derive(setup.seed, "truth")
     designs = bclone.design_series(clones, targets, seed=setup.seed + first.number, workers=1 if alone else None)
     runs = WIN_RATE_RUNS if alone else WIN_RATE_RUNS // 5
-    truths = np.mean([[each.player.win_rate(one.level, runs, luck) for one in designs] for each in audience], axis=0)
+    truths = np.mean(
+        [[each.player.win_rate(one.level, runs, play_seed) for one in designs] for each in audience], axis=0
+    )
     miss = float(np.median(np.abs(truths - targets)))
     return {
         "simulated player": f"{first.player.family}-{first.number}" if alone else "all, as one audience",

@@ -43,11 +43,11 @@ def _compare(
         player = draw_player(DEVELOPMENT[index % len(DEVELOPMENT)], seed, index)
         runs, unseen = player.visit(levels, derive(seed, "peers", index)), player.visit([_UNSEEN] * plays, seed)
     else:
-        agent, luck = "human" if kind == NOISY else "cascade", stream(seed, "peers", index)
+        agent, rng = "human" if kind == NOISY else "cascade", stream(seed, "peers", index)
         hidden = (
             random_person(seed, index)
             if kind == NOISY
-            else winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), luck)
+            else winning_teacher(AGENT, AGENT.space.select(free), (*_SEEN[:3], _UNSEEN), rng)
         )
         runs = [
             bclone.simulate(level, agent, hidden, seed=derive(seed, f"peers {index}", n))[0]

@@ -35,14 +35,14 @@ def run(setup: Setup) -> Result:
 
 def _differences(recess: Recess) -> dict[str, int]:
     found = contrasts(recess)
-    chances = found.chances.ravel()
+    p_values = found.p_values.ravel()
     # Neighbouring intervals are alike, so signs are flipped in blocks. The largest statistic corrects for the number.
-    blocks = found.gaps.reshape(len(chances), _BLOCKS, -1).sum(axis=2)
+    blocks = found.gaps.reshape(len(p_values), _BLOCKS, -1).sum(axis=2)
     sizes = np.abs(_FLIPS @ blocks.T) / np.maximum(np.linalg.norm(blocks, axis=1), 1e-12)
     corrected = {
-        "uncorrected": chances,
-        "Holm": np.array(holm(chances.tolist())),
-        "Benjamini–Hochberg": stats.false_discovery_control(chances),
+        "uncorrected": p_values,
+        "Holm": np.array(holm(p_values.tolist())),
+        "Benjamini–Hochberg": stats.false_discovery_control(p_values),
         "block permutation": (sizes.max(axis=1)[:, None] >= sizes[0] - 1e-12).mean(axis=0),
     }
     return {name: int((each < SIGNIFICANT).sum()) for name, each in corrected.items()}

@@ -70,7 +70,7 @@ def _depends_on_context(recess: Recess) -> bool:
 
 def _has_an_original(recess: Recess) -> bool:
     found = contrasts(recess)
-    differing = np.array(found.pairs)[(found.chances < SIGNIFICANT).any(axis=1)]
+    differing = np.array(found.pairs)[(found.p_values < SIGNIFICANT).any(axis=1)]
     return bool(np.bincount(differing.ravel(), minlength=1).max() >= 4)
 
 

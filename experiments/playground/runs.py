@@ -47,7 +47,7 @@ def reward(recess: Recess) -> float:
 
 def individuality(recess: Recess) -> int:
     """Of 56 tests."""
-    return int((contrasts(recess).chances < SIGNIFICANT).sum())
+    return int((contrasts(recess).p_values < SIGNIFICANT).sum())
 
 
 def right_way(runs: list[Recess]) -> tuple[int, int]:

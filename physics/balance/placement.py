@@ -66,7 +66,7 @@ def tilt_advice(traces: Sequence[Trace], settings: ImportSettings | None = None)
         return None
     read = signed_pair((settings and settings.tilt_axes) or "tilt_x,tilt_y", "--tilt-axes", "-rot_z,rot_x")
     axes = ",".join(
-        "-" * bool((read[which][0] < 0) != flip) + read[which][1] for which, flip in zip(order, flips, strict=True)
+        ("-" if (read[which][0] < 0) != flip else "") + read[which][1] for which, flip in zip(order, flips, strict=True)
     )
     return f"{problem} with 'bclone import FILE... --tilt-axes={axes} --out DIR', then fit DIR."
 
@@ -126,6 +126,6 @@ def _as_options(settings: ImportSettings, turn: tuple[tuple[int, int], ...], sca
     options = replace(settings, axes=",".join(f"{'-' * (sign < 0)}{axis}" for sign, axis in axes))
     return (
         f"--axes={options.axes}"
-        + f" --origin={origin[0]:.6g},{origin[1]:.6g}" * any(origin)
-        + f" --scale={total:.6g}" * (total != 1)
+        + (f" --origin={origin[0]:.6g},{origin[1]:.6g}" if any(origin) else "")
+        + (f" --scale={total:.6g}" if total != 1 else "")
     )

@@ -83,7 +83,7 @@ def act(level: Map, state: State, given: Input) -> State:
             return state
         won = bool(entity and entity.kind == "exit")
         return state._replace(
-            hero=hero._replace(cell=entity.to if entity and entity.to >= 0 else cell), outcome="won" * won
+            hero=hero._replace(cell=entity.to if entity and entity.to >= 0 else cell), outcome="won" if won else ""
         )
     if verb == "open" and level.entities[index].kind in ENTRANCES and can_open(level, state, index):
         return state._replace(blocking=state.blocking - {index})

@@ -67,7 +67,7 @@ def _back(axis: tuple[float, str]) -> tuple[float, str]:
 
 
 def _typed(axes: Axes) -> str:
-    return ",".join("-" * (sign < 0) + axis for sign, axis in axes)
+    return ",".join(("-" if sign < 0 else "") + axis for sign, axis in axes)
 
 
 def _told(axes: Axes) -> str:

@@ -54,8 +54,11 @@ def standing(table: Table, load: Floats, rows: Rows) -> Rows:
         heaviest = float(load[rows].max(initial=0))
         raise table.error(
             f"nobody stands on the board: no row has a load of {LIGHTEST_KG:g} kg, and the greatest is {heaviest:.2g}."
-            + " If the loads are kg and not what the file says, give --units load=kg."
-            * (heaviest > LIGHTEST_KG / 9 and table.how.get("unit of load") == "N" and not table.layout.units)
+            + (
+                " If the loads are kg and not what the file says, give --units load=kg."
+                if heaviest > LIGHTEST_KG / 9 and table.how.get("unit of load") == "N" and not table.layout.units
+                else ""
+            )
         )
     # One trial may be a child's and the next an adult's.
     trials = np.split(load[rows], np.searchsorted(rows, table.trial_starts))

@@ -39,7 +39,11 @@ def chosen(table: Table, plates: dict[str, Plate], settings: ImportSettings, rig
         table.ask(
             _which(used, 0),
             f"{len(used)} plates are in use, and each with {LIGHTEST_KG:g} kg on it is a recording of its own."
-            + " They are loaded at once, so each may be one foot, whose path is not the person's sway." * bool(at_once),
+            + (
+                " They are loaded at once, so each may be one foot, whose path is not the person's sway."
+                if at_once
+                else ""
+            ),
         )
     return alone
 

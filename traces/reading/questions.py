@@ -22,7 +22,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
-    """
+    """Something that a file leaves unclear, for its user to answer.
+
     Attributes:
         key: The same for the same doubt in any file, such as `facing` or `rate`.
         text: For a person who has never seen the command line.

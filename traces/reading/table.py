@@ -16,7 +16,8 @@ Rows = NDArray[np.int64]
 
 @dataclass
 class Table:
-    """
+    """The numbers of a file, before their meaning is known.
+
     Attributes:
         headers: The lines above the numbers that may name the columns, the nearest first, cell by cell.
         values: Shape (rows, columns). NaN where a cell is missing or is not a number.

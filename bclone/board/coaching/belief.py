@@ -31,7 +31,7 @@ _DRIFT_A_RUN, _LAPSES = 1.0, 0.005
 @dataclass(frozen=True)
 class Belief:
     #: Shape (skills, darings).
-    chances: Floats
+    probabilities: Floats
 
     @classmethod
     def before_play(cls, expected: float | None = None) -> "Belief":
@@ -52,22 +52,22 @@ class Belief:
 
     def a_run_later(self) -> "Belief":
         """People learn and tire, so older runs count less."""
-        return Belief(scipy.ndimage.gaussian_filter1d(self.chances, _DRIFT_A_RUN, axis=0))
+        return Belief(scipy.ndimage.gaussian_filter1d(self.probabilities, _DRIFT_A_RUN, axis=0))
 
     def win_rate(self, difficulty: float) -> float:
-        return float((self.chances * _win_rates(difficulty)).sum())
+        return float((self.probabilities * _win_rates(difficulty)).sum())
 
     def difficulty_for(self, win_rate: float) -> int:
         return min(range(HARDEST + 1), key=lambda difficulty: abs(self.win_rate(difficulty) - win_rate))
 
     @property
     def skill(self) -> Estimate:
-        places = np.searchsorted(self.chances.sum(axis=1).cumsum(), (0.5, 0.05, 0.95))
+        places = np.searchsorted(self.probabilities.sum(axis=1).cumsum(), (0.5, 0.05, 0.95))
         return Estimate(*_SKILLS[places, 0].clip(0, HARDEST).tolist())
 
     def _weighed(self, likelihood: Floats) -> "Belief":
-        chances = self.chances * likelihood + 1e-300
-        return Belief(chances / chances.sum())
+        probabilities = self.probabilities * likelihood + 1e-300
+        return Belief(probabilities / probabilities.sum())
 
 
 def difficulty_like(win_rate: float, skill: float) -> float:

@@ -32,7 +32,8 @@ _OFF_TARGET = 0.12
 
 @dataclass(frozen=True)
 class Coaching:
-    """
+    """The next training level, and what the coach believes of the player.
+
     Attributes:
         win_rate: What the player is expected to win on this level.
         difficulty: From 0 to 100.

@@ -47,7 +47,7 @@ def series_figure(previews: Sequence[Preview], targets: Sequence[float]) -> Figu
     curve, numbers = figure.add_subplot(places[-1, :]), np.arange(1, len(previews) + 1)
     low, high = np.transpose([each.win_interval for each in previews])
     curve.vlines(numbers, low, high, color=RECORDED, alpha=0.25, linewidth=10, label="90% interval")
-    simulated = " (simulated)" * previews[0].simulated
+    simulated = " (simulated)" if previews[0].simulated else ""
     curve.plot(numbers, [each.win_rate for each in previews], "o-", color=RECORDED, label=f"predicted{simulated}")
     curve.plot(numbers, targets, "_", color="black", markersize=22, label="target")
     curve.set(xticks=numbers, xlim=(0.5, len(previews) + 0.5), ylim=(0, 1.03), ylabel="runs won")

@@ -25,8 +25,8 @@ class Course:
     def random(cls, rng: np.random.Generator, framed: bool = False) -> "Course":
         while True:
             across, down = rng.integers(2, _MOST_ROOMS_A_SIDE + 1, 2).tolist()
-            chances = (0.8, 0.2, 0) if framed else (0.4, 0.45, 0.15)
-            widths, depths = (tuple(rng.choice(_WIDTHS, count, p=chances).tolist()) for count in (across, down))
+            probabilities = (0.8, 0.2, 0) if framed else (0.4, 0.45, 0.15)
+            widths, depths = (tuple(rng.choice(_WIDTHS, count, p=probabilities).tolist()) for count in (across, down))
             rooms = all_rooms(across, down)
             snake = sorted(rooms, key=lambda room: (room[0], room[1] if room[0] % 4 == 1 else -room[1]))
             course = cls(
@@ -42,7 +42,7 @@ class Course:
         return self._rooms.level("designed")
 
     def mutated(self, rng: np.random.Generator) -> "Course":
-        change = rng.choice(len(_CHANGES), p=[chance for _, chance in _CHANGES])
+        change = rng.choice(len(_CHANGES), p=[probability for _, probability in _CHANGES])
         changed = _CHANGES[change][0](self, rng)
         return changed if changed._fits else self.mutated(rng)
 

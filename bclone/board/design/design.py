@@ -30,7 +30,8 @@ _PYMUNK_RUNS, _MOST_LIKENESS = 40, 0.5
 
 @dataclass(frozen=True)
 class Design:
-    """
+    """An evolved level, with how the player is expected to do on it.
+
     Attributes:
         preview: The prediction, from seeds that the search never used.
         pymunk_win_rate: From a few more runs on the game's own engine.

@@ -31,7 +31,8 @@ _SHARE_THAT_SUFFICES = 0.75
 
 @dataclass(frozen=True)
 class Suggestion:
-    """
+    """One stroke that brings a level nearer to a win rate.
+
     Attributes:
         cells: Each changed cell's column, row and new symbol. There are none if only the time limit changes.
         level: With the edit made.

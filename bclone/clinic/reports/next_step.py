@@ -49,5 +49,5 @@ def sway_note(subject: Subject, visit: Visit) -> str:
 
 def _heading(subject: Subject, visit: Visit, setting: str = "") -> str:
     conditions = visit.record.conditions
-    who = " ".join(filter(None, (subject.code, "(simulated)" * subject.simulated)))
+    who = " ".join(filter(None, (subject.code, "(simulated)" if subject.simulated else "")))
     return ", ".join(filter(None, (who, str(conditions.date or ""), setting, f"support: {conditions.support}.")))

@@ -9,7 +9,8 @@ from bclone.traces.trace import Floats
 
 
 class Statistic(NamedTuple):
-    """
+    """A number about a run that a watcher would recognise, such as the pace.
+
     Attributes:
         meaning: A short label for a table.
         lower: How a clone with less of it differs from the player, as in `is slower`. `higher` is the opposite.

@@ -52,8 +52,7 @@ def _copies(traces: Sequence[Trace], firsts: Sequence[int]) -> Iterator[Concern]
         yield Concern(
             f"Copies count once, which leaves {len(traces) - len(copies)} of {len(traces)} runs: "
             f"{runs_named([index + 1 for index in copies])} repeat{'s' * (len(copies) == 1)} {repeated}."
-            + " An agent plays the same run again if it has no randomness, or the same seed."
-            * scripted,
+            + (" An agent plays the same run again if it has no randomness, or the same seed." if scripted else ""),
             serious=False,
         )
 

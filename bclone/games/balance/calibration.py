@@ -34,7 +34,8 @@ _CLEARANCE = 0.49
 
 @dataclass(frozen=True)
 class Calibration:
-    """
+    """The physics that were found in another game's recordings.
+
     Attributes:
         level: The level with the physics that was found.
         acceleration: At full tilt, in m/s².

@@ -15,13 +15,15 @@ from bclone.traces.trace import Floats
 
 
 class Actor:
-    """One model in several episodes at once, each with its own luck."""
+    """One model in several episodes at once, each with its own seed."""
 
-    def __init__(self, game: Environment, agent: Agent, params: Params, lucks: Sequence[int]) -> None:
+    def __init__(self, game: Environment, agent: Agent, params: Params, agent_seeds: Sequence[int]) -> None:
         self._game, self._agent, self._params = game, agent, params
-        self._rngs = [np.random.default_rng([luck, 2] if agent.controller else luck) for luck in lucks]
+        self._rngs = [
+            np.random.default_rng([agent_seed, 2] if agent.controller else agent_seed) for agent_seed in agent_seeds
+        ]
         width = width_of(game) if agent.states_probabilities else 1 if game.discrete else game.sizes["action"]
-        self._followers = [Follower(agent, params, width, luck) for luck in lucks if agent.controller]
+        self._followers = [Follower(agent, params, width, agent_seed) for agent_seed in agent_seeds if agent.controller]
 
     def catch_up(self, episode: int, past: History) -> None:
         """Before taking over in mid-run."""

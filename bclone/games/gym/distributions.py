@@ -63,8 +63,8 @@ def draw(game: Environment, agent: Agent, rows: Floats, rngs: Sequence[np.random
     if np.isnan(rows).any():
         raise InputError(f"'{agent.name}' states NaN for its action. A softmax must first subtract its largest value.")
     if game.discrete:
-        chances = np.array([rng.random() for rng in rngs])
-        return np.eye(rows.shape[1])[(rows.cumsum(axis=1)[:, :-1] <= chances[:, None]).sum(axis=1)]
+        uniforms = np.array([rng.random() for rng in rngs])
+        return np.eye(rows.shape[1])[(rows.cumsum(axis=1)[:, :-1] <= uniforms[:, None]).sum(axis=1)]
     means, spreads = np.hsplit(rows, 2)
     noise = np.array([rng.standard_normal(means.shape[1]) for rng in rngs])
     return (means + spreads * noise).clip(game.low, game.high).astype(game.action_space.dtype)

@@ -266,5 +266,5 @@ class GymDomain(Domain):
 
 
 def _fresh_start(seed: int) -> Start:
-    # The reset's seed goes into the trace, so it must not give the policy's luck away.
+    # The reset's seed goes into the trace, so it must not give the policy's seed away.
     return Start(int(np.random.default_rng([seed, 1]).integers(2**31)), seed)

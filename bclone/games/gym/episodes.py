@@ -18,7 +18,7 @@ _MOST_STEPS, _FIRST_ROOM = 100_000, 64
 class Start(NamedTuple):
     #: For the environment's reset, and for the model's own randomness.
     seed: int
-    luck: int
+    agent_seed: int
     #: A recording up to the row from which to go on. Its state is restored, if the game allows it.
     past: Episode | None = None
 
@@ -35,7 +35,7 @@ def play_episodes(
 def _side_by_side(
     game: Environment, agent: Agent, params: Params, starts: Sequence[Start], steps: int
 ) -> list[Episode]:
-    envs, actor = game.copies(len(starts)), Actor(game, agent, params, [start.luck for start in starts])
+    envs, actor = game.copies(len(starts)), Actor(game, agent, params, [start.agent_seed for start in starts])
     seen = [env.reset(seed=start.seed)[0] for env, start in zip(envs, starts, strict=True)]
     pasts = [start.past if game.restore else None for start in starts]
     tape = _Tape(game, [None if agent.policy else past for past in pasts])

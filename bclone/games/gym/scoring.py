@@ -46,10 +46,10 @@ def piecewise_objective(
     pasts = [Episode(*(column[: row + 1] for column in recordings[run])) for run, row in places]
     history, seen = History._of(recordings), [game().observation(past.observations[-1]) for past in pasts]
 
-    def play(params: Params, luck: int) -> dict[str, Floats]:
+    def play(params: Params, agent_seed: int) -> dict[str, Floats]:
         if steps == 1 and list(fitness.signals) == ["action"]:
-            return {"action": Actor(game(), agent, params, [luck]).respond(history, kept, seen)[:, None]}
-        starts = [Start(luck + n, luck + n, past) for n, past in enumerate(pasts)]
+            return {"action": Actor(game(), agent, params, [agent_seed]).respond(history, kept, seen)[:, None]}
+        starts = [Start(agent_seed + n, agent_seed + n, past) for n, past in enumerate(pasts)]
         return signals(play_episodes(game(), agent, params, starts, steps), [0] * len(starts))
 
     def apart(a: dict[str, Floats], b: dict[str, Floats]) -> Floats:

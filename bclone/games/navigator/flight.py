@@ -38,7 +38,8 @@ from bclone.traces.trace import Floats
 
 @dataclass
 class Flight:
-    """
+    """One game of the navigator, as it is played or was recorded.
+
     Attributes:
         scenario: With its goals listed.
         world_seed: Fixes the arrivals and the headings after a fusion, and says nothing of the player.
@@ -146,12 +147,12 @@ def _pays(sky: Sky, memory: Memory, slot: int) -> bool:
 
 
 @outlined
-def _pick(sky: Sky, memory: Memory, slot: int, luck: float) -> int:
+def _pick(sky: Sky, memory: Memory, slot: int, quantile: float) -> int:
     """Luck picks a sort by its odds. The target is the nearest that is as likely and gives the same outcome."""
     ship, chosen = sky.ships[slot], PLANET
     for sort in range(SORTS + 1):
-        if memory.odds[sort] > 0 and luck >= 0:
-            chosen, luck = sort, luck - memory.odds[sort]
+        if memory.odds[sort] > 0 and quantile >= 0:
+            chosen, quantile = sort, quantile - memory.odds[sort]
     target, least = HOME, np.inf
     for other in range(sky.clock[0].slots if chosen != PLANET else 0):
         sort, gap = sky.ships[other].sort, norm(sky.ships[other].position - ship.position)

@@ -72,7 +72,8 @@ def timing_guesses(flights: Sequence[Flight]) -> list[Params]:
 
 
 class Adaptation(NamedTuple):
-    """
+    """How a player followed a change of goal.
+
     Attributes:
         detection: Seconds from the change to the next alarm, or infinity.
         learning: Seconds from that alarm until all four outcomes were seen, or infinity.

@@ -38,7 +38,7 @@ def choices(recess: Recess) -> Forecast:
 
     def predict(numbers: Floats) -> Floats:
         traits = traits_of(numbers)
-        return _chances(traits[0]).take(sortings(traits) % SORTINGS, axis=0)
+        return _probabilities(traits[0]).take(sortings(traits) % SORTINGS, axis=0)
 
     return Forecast(np.eye(3)[picks], predict)
 
@@ -98,7 +98,7 @@ def habits(recess: Recess) -> Forecast:
 
 @kernel
 def _repeat(children: Any, shelves: Any, nodes: Any, offers: Any, picks: Any) -> Floats:
-    chances = np.zeros((len(picks), 3))
+    probabilities = np.zeros((len(picks), 3))
     lately = np.zeros((shelves.max() + 2 if len(picks) else 0, NODES, 3))
     for index in range(len(picks)):
         if index and children[index] != children[index - 1]:
@@ -107,13 +107,13 @@ def _repeat(children: Any, shelves: Any, nodes: Any, offers: Any, picks: Any) ->
         usual = anywhere[0] + anywhere[1] + anywhere[2] + 3
         for option in range(3):
             if offers[index] >> option & 1:
-                chances[index, option] = here[option] + _TRUST_IN_ANYWHERE * (anywhere[option] + 1) / usual
-                total += chances[index, option]
+                probabilities[index, option] = here[option] + _TRUST_IN_ANYWHERE * (anywhere[option] + 1) / usual
+                total += probabilities[index, option]
         for option in range(3):
-            chances[index, option] /= total
+            probabilities[index, option] /= total
             here[option] = _KEPT * here[option] + (option == picks[index])
             anywhere[option] = _KEPT * anywhere[option] + (option == picks[index])
-    return chances
+    return probabilities
 
 
 def agreement(recess: Recess, candidates: Floats) -> Floats:
@@ -191,13 +191,13 @@ def _stand_out(preferences: tuple[float, float, float], offer: int, standing: Fl
 
 
 @kernel
-def _chances(traits: Record) -> Floats:
-    chances = np.zeros((SORTINGS, 3))
+def _probabilities(traits: Record) -> Floats:
+    probabilities = np.zeros((SORTINGS, 3))
     for sorting in range(SORTINGS):
         for option in range(3):
             if bucket_of(sorting, option):
-                chances[sorting, option] = probability_of(sorting, option, traits.tau)
-    return chances
+                probabilities[sorting, option] = probability_of(sorting, option, traits.tau)
+    return probabilities
 
 
 def friendships(recess: Recess) -> Forecast:

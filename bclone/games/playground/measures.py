@@ -63,7 +63,7 @@ class Contrasts(NamedTuple):
     #: Shape (pairs, 2, intervals).
     gaps: Floats
     #: Of paired t-tests across the intervals, shape (pairs, 2).
-    chances: Floats
+    p_values: Floats
 
 
 def contrasts(recess: Recess) -> Contrasts:

@@ -22,6 +22,10 @@ def behaviour_figure(pairs: Sequence[tuple[Recess, Recess]], recorded_label: str
             ticks = (np.arange(share.shape[1]) + 0.5) * INTERVAL
             axes.plot(ticks, share[:8].T, color=colour, alpha=0.15, linewidth=0.8)
             axes.plot(ticks, share.mean(axis=0), ".-", color=colour, label=label, markersize=3)
-        axes.set(ylim=(0, 1), ylabel=f"share of {ACTIVITIES[place % 3]}", xlabel="ticks" * (place >= len(all_axes) - 3))
+        axes.set(
+            ylim=(0, 1),
+            ylabel=f"share of {ACTIVITIES[place % 3]}",
+            xlabel="ticks" if place >= len(all_axes) - 3 else "",
+        )
     figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
     return figure

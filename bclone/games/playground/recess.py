@@ -49,7 +49,8 @@ class _Players(NamedTuple):
 
 @dataclass
 class Recess:
-    """
+    """One game of the playground, as it is played or was recorded.
+
     Attributes:
         world_seed: Fixes where the children start and how long activities last, and says nothing of their minds.
         focus: The children who are cloned.
@@ -154,7 +155,7 @@ def _open(yard: Yard, players: _Players, what: int, child: int) -> Record:
 
 @outlined
 def _decide(yard: Yard, players: _Players, row: Record) -> None:
-    """Each child has her own luck for each choice of each activity."""
+    """Each child has her own random number for each choice of each activity."""
     child, minds = row.child, players.minds
     stream, anyone = branch(branch(players.seed, child), yard.children[child].activities), offered(yard, child, NOBODY)
     activity, manner, target, subject = (
@@ -180,11 +181,11 @@ def _decide(yard: Yard, players: _Players, row: Record) -> None:
 
 
 @outlined
-def _anyone_of(yard: Yard, child: int, category: int, besides: int, luck: float) -> int:
+def _anyone_of(yard: Yard, child: int, category: int, besides: int, quantile: float) -> int:
     count = 0
     for other in range(len(yard.children)):
         count += other != child and other != besides and yard.categories[child, other] == category
-    left = int(luck * count)
+    left = int(quantile * count)
     for other in range(len(yard.children)):
         left -= other != child and other != besides and yard.categories[child, other] == category
         if left < 0:
@@ -193,11 +194,11 @@ def _anyone_of(yard: Yard, child: int, category: int, besides: int, luck: float)
 
 
 @outlined
-def least_liked(feelings: Any, child: int, besides: int, luck: float) -> int:
+def least_liked(feelings: Any, child: int, besides: int, quantile: float) -> int:
     """Luck decides where the search begins, and so settles ties."""
     found, least = NOBODY, np.inf
     for step in range(len(feelings)):
-        other = (int(luck * len(feelings)) + step) % len(feelings)
+        other = (int(quantile * len(feelings)) + step) % len(feelings)
         if other != child and other != besides and feelings[child, other].liking < least:
             found, least = other, feelings[child, other].liking
     return found
@@ -212,8 +213,8 @@ def _end_activity(yard: Yard, players: _Players, index: int, orders: Any, done: 
         listener, about = child.target, yard.categories[index, child.subject]
         heard, row = world.subject_for(yard, listener, child.subject), _open(yard, players, BEGIN, listener)
         if reply == NOBODY:
-            luck = uniform(branch(branch(players.seed, index), child.activities - 1), 6)
-            reply = choose(players.minds, listener, plans.REPLY + heard, 0b11, luck)
+            quantile = uniform(branch(branch(players.seed, index), child.activities - 1), 6)
+            reply = choose(players.minds, listener, plans.REPLY + heard, 0b11, quantile)
         world.reply(yard, row, index, reply)
         commit(players.minds, listener, row, yard.clock[0].rows - 1)
         first = yard.clock[0].rows

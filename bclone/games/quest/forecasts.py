@@ -43,8 +43,8 @@ def next_goals(agent: Agent, episode: Episode) -> Forecast:
         for place, own in enumerate(odds):
             if not own:
                 rows[place, -1] = 1
-            for goal, chance in own.items():
-                rows[place, len(LEAVES) * goal.entity + _PLACES[goal.type]] = chance
+            for goal, probability in own.items():
+                rows[place, len(LEAVES) * goal.entity + _PLACES[goal.type]] = probability
         return rows
 
     expect = agent.controller.forecaster(agent.memory, level, states)

@@ -38,16 +38,16 @@ def _appetites(recordings: Sequence[Trace]) -> Iterator[Params]:
             offered[at], needed[at], taken[at] = True, option.needed, option.first == goal
     spans = np.array([space[name].high - space[name].low for name in names])
 
-    def surprise(shares: Floats, softness: float) -> float:
+    def neg_log_likelihood(shares: Floats, softness: float) -> float:
         values = shares * spans
         utilities = np.maximum(values[kinds], np.where(needed, 0, -1)) - values[price] * ways
-        chances = scipy.special.softmax(np.where(offered, utilities / softness, -np.inf), axis=1)
-        return float(-np.log((chances * taken).sum(axis=1) + _STRAYING).sum())
+        probabilities = scipy.special.softmax(np.where(offered, utilities / softness, -np.inf), axis=1)
+        return float(-np.log((probabilities * taken).sum(axis=1) + _STRAYING).sum())
 
     bounds = np.array([(space[name].low, space[name].high) for name in names]) / spans[:, None]
     shares = np.array([space[name].default for name in names]) / spans
     for softness in _SOFTNESSES:
-        shares = scipy.optimize.minimize(surprise, shares, (softness,), "L-BFGS-B", bounds=bounds).x
+        shares = scipy.optimize.minimize(neg_log_likelihood, shares, (softness,), "L-BFGS-B", bounds=bounds).x
         yield dict(zip(names, (shares * spans).tolist(), strict=True))
 
 

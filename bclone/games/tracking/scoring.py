@@ -40,8 +40,8 @@ def score_trial(batch: Any, memories: Any, trial: Trial, measure: Measure, seed:
             first = window * steps
             to_recording = between_plays = 0.0
             for play in range(measure.samples):
-                memories[LIVE], luck = memories[SHADOW], branch(seed, play)
-                take_over(params, memories[LIVE], scratch, first, first + steps, luck)
+                memories[LIVE], play_seed = memories[SHADOW], branch(seed, play)
+                take_over(params, memories[LIVE], scratch, first, first + steps, play_seed)
                 for mark in range(measure.marks):
                     row = first + (mark + 1) * STRIDE
                     position, slider = scratch.position[row], scratch.input[row]

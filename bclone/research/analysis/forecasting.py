@@ -28,11 +28,13 @@ def forecast_next(values: Floats, errors: Floats, times: Floats, then: float) ->
     past, across, scaled = covariances[:, :-1, :-1], covariances[:, :-1, -1], (values - values[-1]) / step
     precisions = np.linalg.inv(past)
     gains = np.einsum("sij,sj->si", precisions, across)
-    chances = scipy.special.softmax(-(precisions @ scaled @ scaled + np.linalg.slogdet(past)[1]) / 2)
+    probabilities = scipy.special.softmax(-(precisions @ scaled @ scaled + np.linalg.slogdet(past)[1]) / 2)
     means, spreads = gains @ scaled, np.sqrt(covariances[:, -1, -1] - (gains * across).sum(axis=1))
 
     def quantile(share: float) -> float:
-        found = scipy.optimize.brentq(lambda x: chances @ scipy.special.ndtr((x - means) / spreads) - share, -1e3, 1e3)
+        found = scipy.optimize.brentq(
+            lambda x: probabilities @ scipy.special.ndtr((x - means) / spreads) - share, -1e3, 1e3
+        )
         return float(values[-1] + step * found)
 
     return Estimate(quantile(0.5), quantile(0.05), quantile(0.95))

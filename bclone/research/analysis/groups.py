@@ -216,12 +216,12 @@ def _differences(own: list[_Member], others: list[_Member], entries: list[Parame
             sides = [_values(side, entry) for side in (own, others)]
             table = [[side.count(value), len(side) - side.count(value)] for side in sides]
             shares = table[0][0] / len(sides[0]) - table[1][0] / len(sides[1])
-            chance = float(scipy.stats.fisher_exact(np.array(table)).pvalue)
+            p_value = float(scipy.stats.fisher_exact(np.array(table)).pvalue)
             found[entry.name] = GroupDifference(
-                value=value, difference=shares, interval=None, p_value=chance, clear=False
+                value=value, difference=shares, interval=None, p_value=p_value, clear=False
             )
     adjusted = holm([each.p_value for each in found.values()])
     return {
-        name: each.model_copy(update={"p_value": chance, "clear": chance < SIGNIFICANCE})
-        for (name, each), chance in zip(found.items(), adjusted, strict=True)
+        name: each.model_copy(update={"p_value": p_value, "clear": p_value < SIGNIFICANCE})
+        for (name, each), p_value in zip(found.items(), adjusted, strict=True)
     }

@@ -150,4 +150,4 @@ def _name_rows(ax: Axes, names: list[str]) -> None:
 
 
 def _title(text: str, simulated: bool) -> str:
-    return literal(text) + " (simulated)" * simulated
+    return literal(text) + (" (simulated)" if simulated else "")

@@ -39,13 +39,13 @@ def pool(values: Floats, errors: Floats, widest: float) -> Pooled:
     totals = precisions.sum(axis=1)
     means = precisions @ values / totals
     misfits = (precisions * (values - means[:, None]) ** 2).sum(axis=1)
-    logs = (np.log(precisions).sum(axis=1) - np.log(totals) - misfits - (spreads / widest) ** 2) / 2
+    log_posterior = (np.log(precisions).sum(axis=1) - np.log(totals) - misfits - (spreads / widest) ** 2) / 2
     # The grid is even in the logarithm, and the prior in the spread itself.
-    chances = scipy.special.softmax(logs + np.log(spreads))
-    middle = int(chances.cumsum().searchsorted(0.5))
-    predictive = np.sqrt(chances @ (spreads**2 + 1 / totals))
+    posterior = scipy.special.softmax(log_posterior + np.log(spreads))
+    middle = int(posterior.cumsum().searchsorted(0.5))
+    predictive = np.sqrt(posterior @ (spreads**2 + 1 / totals))
     return Pooled(
-        float(chances @ means), float(totals[middle] ** -0.5), float(spreads[middle]), float(predictive), len(values)
+        float(posterior @ means), float(totals[middle] ** -0.5), float(spreads[middle]), float(predictive), len(values)
     )
 
 
@@ -60,8 +60,8 @@ class Gap(NamedTuple):
 def gap_of(value: float, error: float, freedom: float) -> Gap:
     """By Student's t."""
     margin = float(scipy.special.stdtrit(freedom, 0.975)) * error
-    chance = 2 * float(scipy.special.stdtr(freedom, -abs(value) / error)) if error else float(value == 0)
-    return Gap(value, value - margin, value + margin, chance)
+    p_value = 2 * float(scipy.special.stdtr(freedom, -abs(value) / error)) if error else float(value == 0)
+    return Gap(value, value - margin, value + margin, p_value)
 
 
 def gap_between(first: Pooled, second: Pooled) -> Gap:

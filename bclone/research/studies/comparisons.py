@@ -77,14 +77,14 @@ def paired_tests(rows: list[Row]) -> list[Row]:
         for a, b in (pair for family in families.values() for pair in combinations(family, 2)):
             if differences := [values[a][seed] - values[b][seed] for seed in values[a] if seed in values[b]]:
                 shared = dict(zip(FACTORS, a, strict=True)) | {factor: f"{a[place]} − {b[place]}"}
-                chance = float(scipy.stats.wilcoxon(differences).pvalue) if any(differences) else 1.0
+                p_value = float(scipy.stats.wilcoxon(differences).pvalue) if any(differences) else 1.0
                 tests.append(
                     shared
                     | {
                         "measure": measures[a[0]],
                         "pairs": len(differences),
                         "median_difference": float(np.median(differences)),
-                        "p": chance,
+                        "p": p_value,
                     }
                 )
     return [test | {"p_holm": p} for test, p in zip(tests, holm([test["p"] for test in tests]), strict=True)]

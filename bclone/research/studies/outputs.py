@@ -92,7 +92,7 @@ def _errors_figure(trials: list[Row]) -> Figure:
         dots = axes.plot(values, np.full(len(values), place), "o", color=RECORDED, alpha=0.45, markersize=4)
         bar = axes.plot(np.median(values), place, "|", color="black", markersize=13, markeredgewidth=1.8)
     mixed = len(set(names.values())) > 1
-    labels = [_label(first, factors) + f" ({names[first['teacher']]})" * mixed for first, *_ in groups]
+    labels = [_label(first, factors) + (f" ({names[first['teacher']]})" if mixed else "") for first, *_ in groups]
     axes.set_yticks(range(len(groups)), labels, fontsize=9)
     axes.set(
         xlabel=" or ".join(dict.fromkeys(names.values())),

@@ -8,7 +8,8 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class StudyResult:
-    """
+    """What a study found.
+
     Attributes:
         rows: One for each trial: its factors, its seed, its measures, and `failure` if it failed.
         summary: One for each condition and measure: the mean over seeds with its 95% interval, and the median.

@@ -19,7 +19,8 @@ _LONGEST_LINE = 4000
 
 @dataclass(frozen=True)
 class Layout:
-    """
+    """How one maker's software lays out its exports.
+
     Attributes:
         mark: A pattern that the start of only such a file has.
         header: One for the start of the line that names the columns.
