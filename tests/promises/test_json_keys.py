@@ -54,7 +54,7 @@ QUICK = {
 }
 SLOW = {
     "demo": "error unseen_error files",
-    "rank human/runs --agent human --agent flexible --folds 2": "rows best measure",
+    "rank six-runs --agent human --agent flexible --folds 3": "rows best measure",
     "experiment engines --quick": "rows summary",
     "design human --from hurried.toml --win-rate 0.95 --count 1 --out designed": "levels",
 }
