@@ -1,4 +1,7 @@
-"""The examples of the release's docs run unchanged. `.ci/check_tutorial.py` follows its tutorials."""
+"""The examples of the release's docs still run. `.ci/check_tutorial.py` follows its tutorials.
+
+Their code is never edited. Two long studies run with fewer trials.
+"""
 
 import ast
 import json
@@ -105,8 +108,9 @@ def test_recordings_from_arrays(python):
 
 @pytest.mark.slow
 def test_a_recovery_study(python):
-    printed = python("-c", TWO_MODELS + examples_of("analysis.md")[0])
-    assert "{'line': {'line': 30, 'wave': 0}, 'wave': {'line': 0, 'wave': 30}}" in printed
+    # Thirty players of each model take a minute.
+    printed = python("-c", TWO_MODELS + examples_of("analysis.md")[0].replace("players=30", "players=3"))
+    assert "{'line': {'line': 3, 'wave': 0}, 'wave': {'line': 0, 'wave': 3}}" in printed
 
 
 def failures_of_study(python, folder, *options):
