@@ -84,7 +84,7 @@ def test_no_import_is_hidden():
             assert not names & {"bclone", *(f"bclone.{name}" for name in bclone.__all__)}, module
         # These load a user's code, an extra, and the experiments and layouts in their own folders.
         if names & {"importlib", "importlib.import_module"}:
-            assert module.rpartition(".")[2] in ("plugins", "errors", "catalogue", "layouts"), module
+            assert module.rpartition(".")[2] in ("plugins", "errors", "catalogue", "thesis", "layouts"), module
 
 
 @pytest.mark.parametrize("folder", LAYERS)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numba
 from filelock import FileLock
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, UserProvidedCacheLocator
 from platformdirs import user_cache_path
 
 _told_of_failure = False
@@ -33,14 +33,25 @@ def keep_on_disk(dispatcher: Any, name: str) -> None:
 def _keep_on_disk(dispatcher: Any, folder: Path) -> None:
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     users_locators = numba.config.CACHE_LOCATOR_CLASSES
-    # numba's other choices, such as __pycache__, would go stale when an imported module changes.
-    numba.config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"
+    # numba's own choices, such as __pycache__, would go stale when an imported module changes.
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_ByContent.__name__}"
     try:
         dispatcher._cache = _ForgivingCache(dispatcher.py_func)
     except RuntimeError:
         _tell_once(folder, "the folder is full or not writable")
     finally:
         numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = users_folder, users_locators
+
+
+class _ByContent(UserProvidedCacheLocator):  # type: ignore[misc]
+    """The folder is named after the source, so a fresh install or checkout of the same code need not compile again."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, source_file: str) -> str:
+        return "code"
+
+    def get_source_stamp(self) -> int:
+        return 0
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]

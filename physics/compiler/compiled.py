@@ -109,4 +109,4 @@ def _source_digest(module: str) -> str:
         for name in (package, *(f"{package}.{member}" for member in members.split(", ")))
         if name in sys.modules
     ]
-    return hashlib.sha256("".join([source, *map(_source_digest, imported)]).encode()).hexdigest()[:16]
+    return hashlib.sha256("".join([module, source, *map(_source_digest, imported)]).encode()).hexdigest()[:16]

@@ -141,9 +141,9 @@ def test_discovered_goals_give_the_declared_cases():
 )
 def test_the_planner_always_ends(seed, variant, full, all_repairs, rng):
     """Whatever part of whoever's cases it has, with their steps in any order, and with any parameters."""
-    rng = stream(seed, "test")
+    generator = stream(seed, "test")
     teachers = [
-        SCRIPTED.space.defaults | random_params(SCRIPTED.space, SCRIPTED.space.main, rng)
+        SCRIPTED.space.defaults | random_params(SCRIPTED.space, SCRIPTED.space.main, generator)
         for _ in range(rng.randint(0, 3))
     ]
     cases = learn(
@@ -154,7 +154,9 @@ def test_the_planner_always_ends(seed, variant, full, all_repairs, rng):
         for case in cases
         if rng.random() < 0.9
     ]
-    params = random_params(PLANNER.space, PLANNER.space.main, rng) | dict.fromkeys(REPAIRS if all_repairs else (), True)
+    params = random_params(PLANNER.space, PLANNER.space.main, generator) | dict.fromkeys(
+        REPAIRS if all_repairs else (), True
+    )
     assert planned(Library(cases=tuple(kept)), generate(seed, variant, full), **params).outcome in ("won", "gave up")
 
 

@@ -62,6 +62,14 @@ def test_a_function_is_compiled_once_for_all_constants_and_widths(run):
     assert run("work(); print(len(double.for_compiled_code.signatures))") == (["12", "0", "1"], [])
 
 
+def test_a_fresh_copy_of_the_source_is_not_compiled_again_and_an_edit_is(run, tmp_path):
+    assert run()[0] == ["12", "0"]
+    (tmp_path / "sums.py").write_text(MODULE)
+    assert run()[0] == ["12", "1"]
+    (tmp_path / "sums.py").write_text(MODULE.replace("2 * x", "30 * x"))
+    assert run()[0] == ["180", "0"]
+
+
 def test_copies_of_a_function_are_cached_apart(run, cache):
     call = "print(copy_for({!r}, {})(np.array([(3, 5)], [(name, int) for name in {!r}])[0]))\n".format
     calls = call("first", 1, "ab"), call("second", 10, "ba"), call("third", 100, "ab")

@@ -66,7 +66,7 @@ def _model(domain: Domain, name: str) -> Agent:
 
 
 def _edited(profile: Profile, agent: Agent, params: Params) -> list[str]:
-    fitted = agent.space.defaults | profile.fit.params if profile.fit else params
+    fitted = agent.space.defaults | profile.fit.params if profile.fit and profile.fit.params else params
     return [name for name in params if params[name] != fitted[name]]
 
 

@@ -228,7 +228,7 @@ class Profile(_Model):
             return None
         return (
             f"The clone is {self.models.get(leading.agent, 1):.0%} '{leading.agent}', so the parameters of "
-            f"'{self.agent}' do not describe this player, and no values are given."
+            f"'{self.agent}' describe that model and not the person. No values are given."
         )
 
     def _repr_html_(self) -> str:

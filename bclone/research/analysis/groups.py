@@ -20,8 +20,8 @@ from bclone.traces.errors import InputError
 Profiles = str | Path | Iterable[str | Path | Profile]
 
 _LEAST_PLAYERS = 3
-# The spread of an even draw, as a share of the range.
-_WIDEST_SPREAD = 0.3
+# In shares of a parameter's range: an interval that says nearly nothing, and the spread of an even draw.
+_OPEN, _WIDEST_SPREAD = 0.7, 0.3
 
 
 class _Member(NamedTuple):
@@ -108,7 +108,8 @@ def _member(clone: Clone, model: str, only_leading: bool) -> _Member:
         intervals = dict(zip(space, map(tuple, np.percentile(part.draws, (5, 95), axis=0).T.tolist()), strict=True))
     # A bound cuts an interval short, however little the runs said.
     bound = {name for name in intervals if space[name].kind == "real" and is_on_a_bound(space[name], part.best[name])}
-    return _Member(part.best, {name: each for name, each in intervals.items() if name not in bound})
+    wide = {name for name, each in intervals.items() if np.ptp(each) >= _OPEN * (space[name].high - space[name].low)}
+    return _Member(part.best, {name: each for name, each in intervals.items() if name not in bound | wide})
 
 
 def _within(entry: Parameter, number: float) -> float:

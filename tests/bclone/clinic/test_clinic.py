@@ -29,7 +29,14 @@ def workspace(tmp_path):
 
 
 def contents(folder):
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    """A profile that is written again has today's keys, so it counts by what it holds."""
+    return {
+        file.relative_to(folder): bclone.load_profile(file).model_dump()
+        if file.name == "clone.json"
+        else file.read_bytes()
+        for file in folder.rglob("*")
+        if file.is_file()
+    }
 
 
 def clone(undetermined=(), spread=0.01, **params):

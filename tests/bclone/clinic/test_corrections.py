@@ -79,9 +79,8 @@ def test_standing_again_changes_no_run_reach_or_bias(clinic):
         "intervals": {"bias_x": (0.09, 0.11)},
         "undetermined": [],
     }
-    clinic.visit.save_clone(
-        type(clone)(domain="balance", agent="human", **known, fit=clone.fit, conditions=clone.conditions)
-    )
+    fit = clone.fit.model_copy(update={"params": known["params"]})
+    clinic.visit.save_clone(type(clone)(domain="balance", agent="human", **known, fit=fit, conditions=clone.conditions))
     before = finished()
     assert {"bias_x", "reach_left"} <= before[0].keys()
     clinic.call("POST", clinic.visit, "/stand", standing(14))

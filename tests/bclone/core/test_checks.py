@@ -126,8 +126,8 @@ def test_a_models_weight_follows_the_evidence_of_all_runs_together(advantages, l
 
 def test_no_number_of_runs_removes_the_doubt_about_the_model():
     wins = np.arange(100_000) % 2 == 0
-    assert np.ptp(win_interval(wins, 1)) < 0.01
-    assert 0.2 < np.ptp(win_interval(wins, 1, 0.07)) < np.ptp(win_interval(wins, 1, 0.11))
+    assert np.ptp(win_interval(wins, 0, 0)) < 0.01
+    assert 0.2 < np.ptp(win_interval(wins, 0, 0.07)) < np.ptp(win_interval(wins, 0, 0.11))
 
 
 def test_a_warning_stays_in_the_profile_and_the_report_and_bars_findings(cli):

@@ -86,7 +86,7 @@ def test_no_value_of_a_model_without_weight_is_shown(cli, runs, alone):
     assert "speed" not in bclone.to_arviz(mixed).posterior
     assert "speed" not in " ".join(each.get_text() for each in bclone.plot_fit(mixed).get_yticklabels())
     page = bclone.report(mixed, runs)
-    assert "do not describe this player" in page
+    assert "No values are given" in page
     assert "[speed]" not in page
 
 

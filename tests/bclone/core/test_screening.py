@@ -12,7 +12,7 @@ from bclone.controllers.fitness import Fitness, Objective
 from bclone.controllers.playground.space import CHILD, GOALS
 from bclone.controllers.quest.episode import Episode
 from bclone.core.contract.registry import get_domain
-from bclone.core.recordings.screening import screen
+from bclone.core.recordings.door import open_recordings
 from bclone.games.playground.findings import describe_goals
 
 BOARD = get_domain("balance")
@@ -37,10 +37,11 @@ def late(run, seconds):
 
 
 def screened(traces, domain=BOARD, level=None):
-    """What `screen` gives, and the warnings."""
+    """What the door gives, and the warnings."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        return *screen(domain, traces, level), [str(each.message) for each in caught]
+        found = open_recordings(traces, domain, level)
+        return found.given, found.prepared, found.concerns, [str(each.message) for each in caught]
 
 
 def only_concern(traces, domain=BOARD):
@@ -80,7 +81,7 @@ def test_copies_count_once(runs, tmp_path):
     )
 
 
-def test_a_scripted_agent_may_repeat_itself():
+def test_a_scripted_agents_repeats_count_once():
     quest = get_domain("quest")
     first, second = bclone.simulate(agent="scripted", domain=quest, runs=2)
     concern = only_concern([first, noted(first, teacher_seed=9)], quest)

@@ -6,8 +6,7 @@ import pytest
 import bclone
 from bclone.clinic.example.simulated_patient import Patient
 from bclone.clinic.measures.conditions import Conditions
-from bclone.core.recordings.screening import ordinary, screen
-from bclone.games.balance.domain import Balance
+from bclone.core.recordings.door import open_recordings
 from bclone.games.balance.sides import MEASURING_LEVELS, is_measuring, measure_sides
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.balance.recordings import carrying, level_of
@@ -69,9 +68,8 @@ def test_a_users_level_of_the_same_name_stays_theirs():
 
 def test_a_fit_takes_its_weaker_side_from_the_measuring_runs_and_fits_the_others():
     runs = play(EVEN.gaining("left", 0.6), levels=[*MEASURING_LEVELS, "maze-1", "maze-2"])
-    _, prepared, concerns = screen(Balance(), runs, None)
-    assert concerns == []
-    assert [len(ordinary(Balance(), each)) for each in (prepared, prepared[:3])] == [2, 3]
+    assert open_recordings(runs).concerns == []
+    assert [len(open_recordings(each).ordinary) for each in (runs, runs[:3])] == [2, 3]
     clone = bclone.fit(runs, free="speed", settings=bclone.Settings(budget=20, certainty=False))
     assert (clone.weaker_sides, len(clone.fit.traces)) == (["left"], 4)
     assert clone.findings[0].startswith("The lean held to the left")
