@@ -12,7 +12,7 @@ from bclone.clinic.reports.changes import progress_of
 from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.uneven_people import HUMAN, Person, draw_person, families_for
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 
 _GAIN = 1.3
 _EARLIER_VISITS = 4

@@ -12,7 +12,7 @@ from bclone.clinic.measures.conditions import Conditions
 from bclone.core.seeds import stream
 from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, SimulatedPlayer, draw_player
 from bclone.experiments.people import random_person
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.games.balance.sides import MEASURING_LEVELS, Sides, measure_sides
 from bclone.traces.trace import Trace
 

@@ -11,7 +11,7 @@ from bclone.clinic.measures.stance import scale_for
 from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.uneven_people import HUMAN, draw_person, families_for
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 
 _WEAKNESSES = {"30% weaker": 0.7, "15% weaker": 0.85, "even": 1.0, "even, far off centre": 1.0}
 _PLAYERS_A_FAMILY, _HUMAN_PLAYERS = 16, 60

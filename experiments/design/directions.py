@@ -10,7 +10,7 @@ import bclone
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.design.hidden_players import hidden_person
 from bclone.experiments.people import random_person
-from bclone.games.balance.experience import DIRECTIONS
+from bclone.games.balance.directions import DIRECTIONS
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import PLAYING, WON, Ball, Board, ball_at_start, board_of, outcome
 from bclone.physics.compiler.compiled import kernel

@@ -10,7 +10,7 @@ import scipy
 from bclone.board.players import play_together, riding_walls
 from bclone.core.clones.clone import Clone
 from bclone.core.play.win_rates import variance_between_draws
-from bclone.games.balance.experience import DIRECTIONS
+from bclone.games.balance.directions import DIRECTIONS
 from bclone.games.balance.preview import Preview
 from bclone.games.balance.trials import Trials, joined, run_trials
 from bclone.physics.balance.board import TIMED_OUT

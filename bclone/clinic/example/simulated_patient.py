@@ -20,8 +20,8 @@ from bclone.controllers.balance.human import AGENT
 from bclone.controllers.parameters import Params
 from bclone.core.clones.clone import Clone, Draw
 from bclone.core.play.simulation import play_runs
+from bclone.games.balance.directions import SIDES
 from bclone.games.balance.domain import Balance
-from bclone.games.balance.legs import SIDES
 from bclone.physics.balance.board import DT, RATE
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.posturography.corners import HALF_SIZE_MM

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.physics.balance.recordings import TILT, has_tilt, won
 from bclone.traces.distances import SAMPLE_SECONDS, sample
 from bclone.traces.trace import Floats, Trace

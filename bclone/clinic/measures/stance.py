@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bclone.clinic.measures.conditions import LEAST_SCALE_MM, MOST_SCALE_MM
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.traces.errors import InputError
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.posturography.corners import HALF_SIZE_MM

@@ -12,7 +12,7 @@ from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder, glance
 from bclone.core.clones.profile import load_profile
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes, write_whole
 from bclone.traces.records import read_record, write_record

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from statistics import mean
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -13,7 +13,7 @@ from bclone.controllers.agent import Estimate
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.games.balance.sides import Sides
 from bclone.traces.errors import InputError
 from bclone.traces.posturography.sway import sway
@@ -22,6 +22,7 @@ from bclone.traces.trace import Trace
 #: After the measuring levels. They are the same at every visit, so that visits compare, and they have holes.
 SUGGESTED_LEVELS = ("maze-2", "maze-3", "maze-5", "maze-6")
 
+StandCondition = Literal["eyes open", "eyes closed", "eyes open on foam", "eyes closed on foam"]
 Notes = Annotated[str, Field(max_length=5000)]
 
 
@@ -36,8 +37,10 @@ class VisitRecord(BaseModel):
     side_typed: bool = False
     #: Whether the tilt scale was carried over from another player, under whom the visit was recorded by mistake.
     borrowed_scale: bool = False
-    #: The sway measures of standing still.
+    #: The sway measures of a stand with feedback, which earlier visits had in place of `stands`.
     standing: dict[str, float | None] = {}
+    #: For each condition of quiet standing, its sway measures, `weight_left_percent` and `weight_front_percent`.
+    stands: dict[StandCondition, dict[str, float | None]] = {}
     #: For each side and each try, the furthest held lean from where the player stood at rest.
     leans_mm: dict[str, Annotated[list[float], Field(min_length=1)]] = {}
 

@@ -8,7 +8,7 @@ from bclone.clinic.measures.conditions import MOST_SCALE_MM
 from bclone.clinic.measures.stance import scale_for
 from bclone.clinic.records.training import Plan
 from bclone.clinic.records.visit import Visit
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 
 _ROOM_BEYOND_FULL_TILT = 1.25
 # A scale is kept unless it is this far off, so that the game feels the same from day to day.

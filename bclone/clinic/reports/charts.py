@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.reports.changes import Trend
 from bclone.core.display.figures import CLONE, RECORDED, panels
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.trace import Trace
 

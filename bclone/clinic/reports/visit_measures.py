@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.records.visit import Visit
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 
 
 class Family(NamedTuple):

@@ -6,13 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from bclone.controllers.balance.terrain import terrain_of
+from bclone.games.balance.directions import DIRECTIONS
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import HOLE, WALL, Level, runs_of
 from bclone.physics.balance.recordings import BALL, TILT, has_tilt, level_of
 from bclone.traces.distances import SAMPLE_SECONDS, sample
 from bclone.traces.trace import Floats, Trace
-
-DIRECTIONS = {"left": -1 + 0j, "right": 1 + 0j, "forward": 1j, "back": -1j}
 
 _NEAR_HOLE_CELLS, _CLEAR_LEAN, _LEAST_SECONDS = 1.5, 0.15, 1.5
 _PHYSICS = {"acceleration": "responds to tilt", "damping": "slows by itself", "disturbance": "is jostled"}

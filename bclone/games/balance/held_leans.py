@@ -9,7 +9,8 @@ import scipy
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Estimate
-from bclone.games.balance.legs import SIDES, Leg
+from bclone.games.balance.directions import SIDES
+from bclone.games.balance.legs import Leg
 from bclone.games.balance.resting import holding, rest_of
 from bclone.traces.trace import Floats
 

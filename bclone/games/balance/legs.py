@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bclone.games.balance.directions import SIDES
 from bclone.physics.balance.level import GOAL, WALL, Level
 from bclone.physics.balance.recordings import BALL, TILT, level_of
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Floats, Trace
-
-#: Each side's axis, and its sign there.
-SIDES = {"left": (0, -1), "right": (0, 1), "forward": (1, 1), "back": (1, -1)}
 
 _STEPS = {"left": (-1, 0), "right": (1, 0), "forward": (0, -1), "back": (0, 1)}
 _SAMPLE_SECONDS, _BLOCK = 0.02, 25

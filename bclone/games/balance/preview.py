@@ -10,7 +10,8 @@ import numpy as np
 from bclone.core.clones.clone import Clone
 from bclone.core.play.previewer import Outlook, Previewer
 from bclone.core.seeds import derive
-from bclone.games.balance.experience import DIRECTIONS, beyond
+from bclone.games.balance.directions import DIRECTIONS
+from bclone.games.balance.experience import beyond
 from bclone.games.balance.losses import Loss, losses_of
 from bclone.games.balance.trials import Trials, joined, run_trials
 from bclone.physics.balance.board import FELL, TIMED_OUT, board_of

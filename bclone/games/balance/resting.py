@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.games.balance.legs import SIDES, Leg
+from bclone.games.balance.directions import SIDES
+from bclone.games.balance.legs import Leg
 from bclone.traces.trace import Floats
 
 # How far from the run's centre a player is expected to rest, before their play says more: mm, or % of full tilt.

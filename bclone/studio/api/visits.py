@@ -23,7 +23,7 @@ from bclone.core.clones.profile import Profile
 from bclone.core.display.pages import Subject
 from bclone.core.recordings.door import open_recordings
 from bclone.core.threads import OnProgress
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.games.balance.sides import MEASURING_LEVELS
 from bclone.inference.fit import fit
 from bclone.physics.balance.level_files import load_level

@@ -14,7 +14,7 @@ from bclone.clinic.records.player_folder import PlayerRecord
 from bclone.clinic.records.visit_folder import glance
 from bclone.clinic.records.workspace import Workspace
 from bclone.clinic.reports.visit_measures import measures_of
-from bclone.games.balance.legs import SIDES
+from bclone.games.balance.directions import SIDES
 from bclone.studio.app import create_app
 from bclone.studio.state import Studio
 from bclone.traces.errors import InputError
