@@ -67,7 +67,7 @@ export function openGameSocket(path, opening, listeners, signal) {
   socket.onmessage = ({ data }) => {
     const news = JSON.parse(data);
     finished = news.type === "ended" || news.type === "refused";
-    listeners[news.type](news);
+    listeners[/** @type {Exclude<keyof GameListeners, "cutOff">} */ (news.type)](news);
   };
   socket.onclose = ({ code }) => finished || signal.aborted || listeners.cutOff(code);
   onAbort(signal, () => socket.close());

@@ -78,6 +78,7 @@ export function fill(element, ...content) {
  */
 export function button(kind, label, action, properties = {}) {
   let busy = false;
+  /** @param {MouseEvent} event */
   async function onclick(event) {
     if (busy) return;
     busy = true;
@@ -120,6 +121,7 @@ export const chosenIn = (group) => find(group, "input:checked").value;
  * @param {string} chosen
  */
 export function choices(legend, name, options, chosen, disabled = false) {
+  /** @type {(option: [string, string]) => Content} */
   const each = ([value, label]) =>
     h("label.choice", h("input", { type: "radio", name, value, checked: value === chosen, disabled }), label);
   return h("fieldset", h("legend", legend), h(".row", Object.entries(options).map(each)));
@@ -131,6 +133,7 @@ export function table(headings, rows) {
     "tr",
     headings.map((text) => (text ? h("th", { scope: "col" }, text) : h("td"))),
   );
+  /** @type {(content: Content, index: number) => Content} */
   const cell = (content, index) => h("td", { "data-label": headings[index + 1] || undefined }, content);
   const body = rows.map(([first, ...cells]) => h("tr", h("th", { scope: "row" }, first), cells.map(cell)));
   // On a phone, each row of a wide table becomes a block.
@@ -146,6 +149,7 @@ export function table(headings, rows) {
 export function form(content, buttons, submit) {
   const problem = h(".problem", { role: "alert" });
   let busy = false;
+  /** @param {SubmitEvent & { target: HTMLFormElement }} event */
   async function onsubmit(event) {
     event.preventDefault();
     if (busy) return;
@@ -219,6 +223,7 @@ export function toast(text, undo) {
       await undo();
       toast("Undone.");
     });
+  /** @type {HTMLElement} */
   const note = h(
     "",
     h("span", text),

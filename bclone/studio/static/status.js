@@ -29,6 +29,7 @@ export async function checkServer() {
 
 /** @param {number} count */
 function unsaved(count) {
+  /** @param {() => Promise<unknown>} request */
   const then = (request) => async () => {
     await request();
     await Promise.all([checkServer(), refresh()]);

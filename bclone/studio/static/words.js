@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 
+/** @type {Record<string, string>} */
 export const DEVICES = {
   board: "Balance board",
   keyboard: "Keyboard",
@@ -10,7 +11,9 @@ export const DEVICES = {
   tablet: "Tilting the tablet",
   files: "No game, only imported files",
 };
+/** @type {Record<string, string>} */
 export const SIDES = { left: "Left", right: "Right", both: "Both", none: "Neither", "not noted": "Not noted" };
+/** @type {Record<string, string>} */
 export const SUPPORTS = {
   none: "None",
   "one hand": "One hand",
@@ -19,6 +22,7 @@ export const SUPPORTS = {
   seated: "Seated",
   "not noted": "Not noted",
 };
+/** @type {Record<string, string>} */
 export const OUTCOMES = { won: "✓ Reached the goal", fell: "Fell", timeout: "Time ran out", stopped: "Broken off" };
 
 /** @param {string | null} date */

@@ -53,6 +53,30 @@ interface Audience extends Prediction {
   spread: Interval;
 }
 
+interface Suggestion extends Pick<LevelDraft, "rows" | "time_limit"> {
+  sentence: string;
+  cells: Point[];
+  before: number;
+  after: number;
+  shut_out: number;
+}
+
+interface DesignOrder {
+  clone: string | null;
+  clones: string[];
+  win_rate: number;
+  series: number[];
+  seconds: number | null;
+  train: string | null;
+  count: number;
+}
+
+interface Designs {
+  order: DesignOrder;
+  code: string;
+  designs: { level: Level; preview: Prediction; shortfall: string | null }[];
+}
+
 interface Series {
   id: string;
   name: string;
@@ -142,6 +166,77 @@ interface BallPath {
   t: number[];
   points: Point[];
   outcome: string;
+}
+
+interface Aims {
+  minutes: number;
+  win_rate: number;
+  train?: string | null;
+  tilt_scale_mm?: Point | null;
+  difficulty?: number | null;
+  held?: number | null;
+}
+
+interface Training {
+  plan: Partial<Aims> | null;
+  dose: { runs: number; wins: number; minutes: number };
+  aims?: Aims;
+  seconds_left?: number;
+  next?: { level: Level; difficulty: number; win_rate: number; rest: string | null; shortfall: string | null };
+}
+
+type Reply = string | number;
+
+interface ImportQuestion {
+  key: string;
+  text: string;
+  hint: string;
+  answers: { label: string; reply: Reply }[];
+  typed: boolean;
+  lasting: boolean;
+  reply: Reply | null;
+  by: string | null;
+}
+
+interface Stand {
+  seconds: number;
+  mean_velocity_mm_s: number;
+  ellipse_area_mm2: number;
+  plate: string | number | null;
+  task: string;
+  points: Point[];
+}
+
+interface ImportedFile {
+  id: string;
+  source: string;
+  stands: Stand[];
+  notes: string[];
+  settled: { question: string; answer: string; by: string }[];
+}
+
+interface UploadView extends Partial<ImportedFile> {
+  questions: ImportQuestion[];
+  held?: { player: string; visit: string; code: string; date: string };
+  problem?: string;
+}
+
+interface GameClone {
+  parameters: { name: string; value: number | string | boolean; unit: string; meaning: string }[];
+  undetermined: string[];
+  sentences: string[];
+  warnings: string[];
+  outdated: string | null;
+}
+
+interface Lobby {
+  levels: string[];
+  agents: string[];
+  players: string[];
+  runs: { id: string; level: string; outcome?: string; score?: number; result?: string }[];
+  folder: string;
+  clone: GameClone | null;
+  problem: string | null;
 }
 
 interface Job {

@@ -47,6 +47,9 @@ interface Theme {
   turns?: boolean;
 }
 
+/** One report of the board. */
+type Sample = [seconds: number, kg: number[]];
+
 /** One way to steer the board. */
 type Input = (given: { stage: HTMLElement; changed(): void; signal: AbortSignal }) => {
   /** One sentence for the countdown. */

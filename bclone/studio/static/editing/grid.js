@@ -11,6 +11,7 @@ export const withCell = (rows, [x, y], symbol) => rows.with(y, rows[y].slice(0, 
  * @type {(rows: string[], cell: Point, step: Point) => Point}
  */
 export function stepped(rows, [x, y], [across, down]) {
+  /** @type {(at: number, length: number) => number} */
   const within = (at, length) => Math.max(Math.min(at, length - 1), 0);
   return [within(x + across, rows[0]?.length ?? 0), within(y + down, rows.length)];
 }

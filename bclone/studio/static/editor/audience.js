@@ -12,7 +12,9 @@ const MOST_NAMED = 8;
  * @param {PlayerName[]} clones
  */
 export function cloneChooser(clones, changed = () => {}) {
-  const remembered = (sessionStorage.clones ?? "").split(" ").filter((id) => clones.some((clone) => clone.id === id));
+  const remembered = (sessionStorage.getItem("clones") ?? "")
+    .split(" ")
+    .filter((id) => clones.some((clone) => clone.id === id));
   const boxes = new Map(
     clones.map((clone) => [
       clone,
@@ -34,11 +36,13 @@ export function cloneChooser(clones, changed = () => {}) {
     count();
     changed();
   }
+  /** @type {(label: string, members: PlayerName[]) => Content} */
   const pick = (label, members) =>
     button(".quiet", label, () => {
       for (const [clone, box] of boxes) box.checked = members.includes(clone);
       onchange();
     });
+  /** @type {(legend: string, members: PlayerName[]) => Content} */
   const group = (legend, members) =>
     members.length > 0 &&
     h(
@@ -182,6 +186,7 @@ function spreadChart({ members, spread: [low, high] }) {
 
 /** @param {Audience["members"]} members */
 function memberTable(members) {
+  /** @type {(member: Audience["members"][0]) => Content[]} */
   const row = (member) => [
     [member.player, simulatedBadge(member)],
     h("span.whole", `${percent(member.win_rate)}, ${Math.round(member.median_seconds)} s`),

@@ -14,6 +14,7 @@ export const only = ({ name, rows, locked, time_limit, rim, physics }) => ({
 
 /** @type {(physics: LevelDraft["physics"]) => LevelDraft} */
 export function blankLevel(physics) {
+  /** @param {string} text */
   const inside = (text) => `#${text.padEnd(12, ".")}#`;
   const rows = [
     "#".repeat(14),
@@ -52,10 +53,12 @@ export function painted(level, [x, y], tool) {
  * @type {(level: LevelDraft, across: number, down: number) => LevelDraft}
  */
 export function resized(level, across, down) {
+  /** @type {(items: string[], length: number, filler: string) => string[]} */
   const fit = (items, length, filler) => [
     ...Array.from({ length: length - 1 }, (_, at) => (at < items.length - 1 ? items[at] : filler)),
-    items.at(-1),
+    ...items.slice(-1),
   ];
+  /** @param {string[]} rows */
   function grid(rows) {
     const wide = rows.map((row) => fit([...row], across, /^#+$/.test(row) ? "#" : ".").join(""));
     const sides = [0, across - 1].map((x) => (wide.every((row) => row[x] === "#") ? "#" : "."));

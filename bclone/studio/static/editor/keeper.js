@@ -80,6 +80,7 @@ export class Keeper {
     return this.unsaved ? { level: this.level, of: this.id, seen: this.#seen } : null;
   }
 
+  /** @param {object | null} draft */
   async #write(draft) {
     await call(draft ? "PUT" : "DELETE", `drafts/${this.#name}`, draft ?? undefined, { keepalive: true });
     if (this.#inherited) await remove(`drafts/${this.#inherited.id}?seen=${this.#inherited.version}`);
@@ -103,7 +104,10 @@ export class Keeper {
     this.changed();
   }
 
-  /** Throws if the level cannot be played, or if it would overwrite what another tab has done. */
+  /**
+   * Throws if the level cannot be played, or if it would overwrite what another tab has done.
+   * @type {(level: LevelDraft, asCopy: boolean) => Promise<void>}
+   */
   async save(level, asCopy) {
     const { id, version } = await (asCopy
       ? post("levels", level)
@@ -124,6 +128,7 @@ export class Keeper {
     await this.discard();
   }
 
+  /** @type {<Answer>(request: Promise<Answer>) => Promise<Answer>} */
   async #carefully(request) {
     try {
       return await request;

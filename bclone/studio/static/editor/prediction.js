@@ -25,6 +25,7 @@ export function levelPicture(level, label, decorate) {
  * @type {(scene: Scene, cells: Point[]) => void}
  */
 export function outline({ pen, size }, cells) {
+  /** @type {(x: number, y: number) => boolean} */
   const has = (x, y) => cells.some(([column, row]) => column === x && row === y);
   pen.beginPath();
   for (const [x, y] of cells) {
@@ -64,6 +65,7 @@ export function drawPrediction(scene, { heat, losses, trouble }) {
   heat.layer ??= heatLayer(heat);
   pen.drawImage(heat.layer, 0, 0, rows[0].length, rows.length);
   // A loss over an open edge is marked just inside it.
+  /** @type {(at: number, length: number) => number} */
   const inside = (at, length) => Math.min(Math.max(at + 0.5, 0.2), length - 0.2);
   /** @type {(cell: { column: number, row: number }) => Point} */
   const middle = ({ column, row }) => [inside(column, rows[0].length), inside(row, rows.length)];

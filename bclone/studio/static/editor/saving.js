@@ -119,9 +119,13 @@ export function saving(keeper, history, signal) {
     notice,
     show,
     save: () => save(),
-    /** For what works on the stored level, which must be the one on the screen. */
+    /**
+     * For what works on the stored level, which must be the one on the screen.
+     * @type {(action: (id: string) => unknown) => () => Promise<void>}
+     */
     afterSaving: (action) => async () => {
-      if (await (keeper.id && !keeper.unsaved ? isCurrent() : save())) await action(keeper.id);
+      const stored = await (keeper.id && !keeper.unsaved ? isCurrent() : save());
+      if (stored && keeper.id) await action(keeper.id);
     },
   };
 }

@@ -77,8 +77,11 @@ function tile({ level, target, preview }, index) {
 
 /** @param {Series["steps"]} steps */
 function curve(steps) {
+  /** @param {number} index */
   const x = (index) => `${(100 * (index + 0.5)) / steps.length}%`;
+  /** @param {number} rate */
   const y = (rate) => 160 - 150 * rate;
+  /** @type {(kind: string, rates: (number | undefined)[]) => Content} */
   const joined = (kind, rates) =>
     rates
       .slice(1)
@@ -88,6 +91,7 @@ function curve(steps) {
           rates[at] !== undefined &&
           svg("line", { class: kind, x1: x(at), y1: y(rates[at]), x2: x(at + 1), y2: y(rate) }),
       );
+  /** @type {(step: Series["steps"][0], index: number) => Content} */
   const marks = ({ target, preview }, index) => [
     preview &&
       svg("line", {

@@ -3,6 +3,9 @@
 import { field, fill, h } from "../dom.js";
 import { resized } from "./draft.js";
 
+/** @typedef {(level: LevelDraft) => string | number | boolean} Read */
+/** @typedef {(level: LevelDraft, text: string, checked: boolean) => LevelDraft} Write */
+
 const LEAST_SIDE = 3;
 const MOST_SIDE = 128;
 const PHYSICS = {
@@ -21,15 +24,18 @@ const PHYSICS = {
  * @param {LevelHistory} history
  */
 export function settings(history) {
+  /** @type {(() => unknown)[]} */
   const shown = [];
   const problem = h("p.problem", { role: "alert" });
+  /** @type {(properties: Properties<HTMLInputElement>, read: Read, write?: Write) => HTMLInputElement} */
   function input(properties, read, write) {
     const key = properties.type === "checkbox" ? "checked" : "value";
     const show = () => Object.assign(element, { [key]: read(history.present) ?? "" });
     // A field that was emptied or mistyped changes nothing, and says what it takes.
+    /** @returns {void} */
     function onchange() {
       const { validationMessage } = element;
-      if (!validationMessage) return history.set(write(history.present, element[key]));
+      if (!validationMessage) return write && history.set(write(history.present, element.value, element.checked));
       show();
       fill(problem, `${element.labels?.[0].textContent} stays as it was. ${validationMessage}`);
     }
@@ -37,6 +43,7 @@ export function settings(history) {
     shown.push(show);
     return element;
   }
+  /** @type {(label: string, read: Read, write: Write, more: Properties<HTMLInputElement>) => Content} */
   const number = (label, read, write, more) =>
     field(label, input({ type: "number", step: "any", ...more }, read, write));
   const sides = { step: 1, min: LEAST_SIDE, max: MOST_SIDE, required: true };
@@ -53,9 +60,9 @@ export function settings(history) {
     ),
   );
   // A name is kept as it is typed, and undone as one stroke.
+  /** @type {Properties<HTMLInputElement>} */
   const typing = {
     oninput: ({ target }) => history.set({ ...history.present, name: target.value }, true),
-    onchange: null,
     onblur: () => history.endStroke(),
   };
   const element = h(
@@ -91,7 +98,7 @@ export function settings(history) {
       input(
         { type: "checkbox" },
         (level) => level.rim,
-        (level, rim) => ({ ...level, rim }),
+        (level, _, rim) => ({ ...level, rim }),
       ),
       "A rim guards every open edge",
     ),

@@ -6,6 +6,7 @@ import { Scene } from "../play/scene.js";
 import { painted, unreachable } from "./draft.js";
 import { drawPrediction, outline } from "./prediction.js";
 
+/** @type {Record<string, string>} */
 const KINDS = { "#": "wall", ".": "floor", O: "hole", S: "start", G: "goal" };
 
 /**
@@ -63,6 +64,7 @@ export function sheet(history, tool) {
 
   /** @param {Point} cell */
   const paint = (cell) => history.set(painted(history.present, cell, tool()), true);
+  /** @param {Point} cell */
   function tell([x, y]) {
     const kind = KINDS[history.present.rows[y]?.[x]];
     if (kind)
@@ -121,11 +123,13 @@ export function sheet(history, tool) {
     elements: [canvas, place],
     draw,
     focus: () => canvas.focus({ preventScroll: true }),
+    /** @param {Point[]} cells */
     highlight(cells) {
       if (cells.length + highlighted.length === 0) return;
       highlighted = cells;
       draw();
     },
+    /** @param {Prediction | null} latest */
     show(latest) {
       prediction = latest;
       draw();

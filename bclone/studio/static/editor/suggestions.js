@@ -54,6 +54,7 @@ export function suggestionPanel(question, { highlight, apply }, signal) {
     if (asking) return;
     const asked = body();
     asking = true;
+    /** @type {Suggestion[] | Error} */
     const found = await post("suggestions", asked).catch((error) => error);
     asking = false;
     if (!prediction || JSON.stringify(asked) !== JSON.stringify(body())) return update();
@@ -67,6 +68,7 @@ export function suggestionPanel(question, { highlight, apply }, signal) {
     fill(list, found.length ? found.map((each) => card(asked.draft, each)) : h("p", none));
   }
 
+  /** @type {(level: LevelDraft, suggestion: Suggestion) => Content} */
   function card(level, { sentence, cells, rows, time_limit, before, after, shut_out }) {
     const edited = { ...level, rows, time_limit };
     const on = () => highlight(cells);
@@ -91,6 +93,7 @@ export function suggestionPanel(question, { highlight, apply }, signal) {
   return {
     element: h("section.card", h("h2", "Suggested edits"), field("Target win rate, %", target), list),
     update,
+    /** @param {Prediction | null} latest */
     predicted(latest) {
       prediction = latest;
       update();

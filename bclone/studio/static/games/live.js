@@ -70,6 +70,7 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     waiting = true;
     sendText(JSON.stringify(typeof turn === "function" ? turn() : turn));
   }
+  /** @param {{ scene: unknown, view: { over: boolean }, warnings: string[] }} news */
   function ready({ scene, view, warnings }) {
     stage = game.stage(scene, { send, watching: watched, strict, level: opening.level });
     fill(
@@ -82,6 +83,7 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     stage.element.focus({ preventScroll: true });
     step({ view, keepable: false });
   }
+  /** @param {{ view: { over: boolean }, keepable: boolean }} news */
   function step({ view, keepable }) {
     worthKeeping = keepable;
     stage?.show(view);
@@ -89,6 +91,7 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     const next = !waiting && queued.shift();
     if (next) send(next);
   }
+  /** @param {{ why: string }} news */
   function refused({ why }) {
     dialog.close();
     complain(why);
@@ -104,6 +107,7 @@ export function runGame(name, game, opening, { strict = false } = {}) {
     fill(stop, "Close");
     fill(status, words);
   }
+  /** @param {{ run?: string, unsaved?: string, text?: string, problem?: string }} news */
   function ending({ run, unsaved, text, problem }) {
     if (problem) complain(problem);
     const copy =
@@ -118,7 +122,10 @@ export function runGame(name, game, opening, { strict = false } = {}) {
             : "Too short to keep.",
     );
   }
-  /** The studio saves a game whose socket closes, but can then no longer say so. */
+  /**
+   * The studio saves a game whose socket closes, but can then no longer say so.
+   * @param {number} code
+   */
   function cutOff(code) {
     const cause = code === STOPPING ? "The studio was stopped." : "The connection to the studio is lost.";
     const saving =

@@ -9,12 +9,16 @@ import { navigator } from "./navigator.js";
 import { playground } from "./playground.js";
 import { quest } from "./quest.js";
 
+/** @typedef {Lobby & { job: Job | null, who: string, at(path: string): string }} OpenLobby */
+
 /** @type {Record<string, Game>} */
 const GAMES = { navigator, playground, quest };
+/** @type {Record<string, string>} */
 const chosen = {};
 
 /** @type {Page} */
 export function gamesPage() {
+  /** @type {(entry: [string, Game]) => Content} */
   const card = ([name, game]) => h("section.card", h("h2", link("", game.title, `games/${name}`)), h("p", game.about));
   return [
     heading([], "Other games"),
@@ -45,12 +49,15 @@ export async function gamePage(signal, name) {
   });
   code.setAttribute("list", "players");
   const player = () => code.value.trim() || "me";
+  /** @type {(who: string) => Promise<OpenLobby>} */
   const load = async (who) => {
+    /** @param {string} path */
     const at = (path) => `games/${name}${path}?player=${encodeURIComponent(who)}`;
     const [lobby, job] = await Promise.all([get(at("")), runningJob(`games/${name}/${who}`)]);
     return { ...lobby, job, who, at };
   };
   const first = await load(player());
+  /** @type {(kind: string, names: string[]) => HTMLSelectElement} */
   const menu = (kind, names) => {
     const key = `${name} ${kind}`;
     const value = names.includes(chosen[key]) ? chosen[key] : names[0];
@@ -71,6 +78,7 @@ export async function gamePage(signal, name) {
       (error) => mine === asked && fill(own, h("p.problem", error.message)),
     );
   }
+  /** @param {OpenLobby} lobby */
   function show(lobby) {
     ownPart.abort();
     ownPart = partOf(signal);
@@ -92,6 +100,7 @@ export async function gamePage(signal, name) {
     );
   }
   show(first);
+  /** @param {{ level?: string, agent?: string }} opening */
   const start = (opening) => runGame(name, game, { player: player(), level: level.value, ...opening }).then(update);
   return [
     heading([["Other games", "games"]], game.title, game.links?.()),
@@ -126,13 +135,16 @@ export async function gamePage(signal, name) {
   ];
 }
 
+/** @type {(label: string, what: string, path: string, update: () => unknown) => Content} */
 const deleting = (label, what, path, update) =>
   button(".quiet.danger", label, () =>
     ask(`Delete ${what}?`, h("p", "It will be gone for good."), "Delete", () => remove(path).then(update), ".danger"),
   );
 
+/** @type {(lobby: OpenLobby, update: () => unknown) => Content} */
 function recordings({ runs, folder, job, who, at }, update) {
   if (!runs.length) return null;
+  /** @type {(run: Lobby["runs"][0]) => Content[]} */
   const row = ({ id, level, outcome, score, result }) => [
     id,
     level,
@@ -151,6 +163,7 @@ function recordings({ runs, folder, job, who, at }, update) {
   );
 }
 
+/** @type {(lobby: OpenLobby, update: () => unknown) => Content} */
 function cloneCard({ clone, problem, runs, who, at }, update) {
   const advice = runs.length
     ? "Choose “Clone my play” to bring it up to date."
@@ -168,7 +181,9 @@ function cloneCard({ clone, problem, runs, who, at }, update) {
   );
 }
 
+/** @param {GameClone} clone */
 function findings({ parameters, undetermined, sentences, warnings }) {
+  /** @param {GameClone["parameters"][0]} parameter */
   const shown = ({ value, unit }) => `${typeof value === "number" ? Number(value.toPrecision(3)) : value} ${unit}`;
   return [
     sentences.map((text) => h("p", text)),

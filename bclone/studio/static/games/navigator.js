@@ -3,6 +3,9 @@
 import { button, fill, h, link, pointerIn, svg } from "../dom.js";
 import { mindPanel } from "./navigator_mind.js";
 
+/** @typedef {{ ship: number, points: Point[] }} Line */
+
+/** @type {Record<string, string>} */
 const COLOURS = {
   red: "#ff6b5e",
   blue: "#5ab0ff",
@@ -11,6 +14,7 @@ const COLOURS = {
   orange: "#ffa640",
   green: "#5fd68b",
 };
+/** @type {(colour: string, size: number) => Content} */
 const letter = (colour, size) => svg("text", { class: "letter", "font-size": size }, colour[0].toUpperCase());
 
 /** @type {Game<NavigatorScene, NavigatorView>} */
@@ -45,10 +49,12 @@ function stage({ field, seconds }, { watching, strict, level }) {
   // Beside its button, because a toast would cover ships.
   const marked = h("span", { role: "status" });
   const advisor = h("input", { type: "checkbox" });
+  /** @type {Line[]} */
   const drawn = [];
   let noticed = false;
-  /** @type {{ ship: number, points: Point[] } | null} */
+  /** @type {Line | null} */
   let drawing = null;
+  /** @type {number | null} */
   let picked = null;
   /** @type {NavigatorView} */
   let latest;
@@ -59,7 +65,9 @@ function stage({ field, seconds }, { watching, strict, level }) {
     fill(marked, `Marked at ${latest.time.toFixed(0)} s.`);
   });
 
+  /** @param {PointerEvent} event */
   const place = (event) => pointerIn(sky, event);
+  /** @type {(a: Point, b: Point) => number} */
   const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
   if (!watching) {
     sky.onpointerdown = (event) => {
@@ -69,7 +77,8 @@ function stage({ field, seconds }, { watching, strict, level }) {
       sky.setPointerCapture(event.pointerId);
     };
     sky.onpointermove = (event) => {
-      if (!drawing || drawing.points.length >= 1999 || gap(drawing.points.at(-1), place(event)) < 0.7) return;
+      const last = drawing?.points.at(-1);
+      if (!drawing || !last || drawing.points.length >= 1999 || gap(last, place(event)) < 0.7) return;
       drawing.points.push(place(event));
       draft.setAttribute("points", drawing.points.join(" "));
     };
@@ -79,18 +88,23 @@ function stage({ field, seconds }, { watching, strict, level }) {
       drawing = null;
     };
   }
-  /** For the keyboard: first a ship, then where it should go. */
+  /**
+   * For the keyboard: first a ship, then where it should go.
+   * @type {(element: SVGElement, ship: number | null, where: () => Point | undefined) => SVGElement}
+   */
   const target = (element, ship, where) => {
     if (watching) return element;
-    element.setAttribute("tabindex", 0);
+    element.setAttribute("tabindex", "0");
     element.onkeydown = ({ key }) => {
       if (key !== "Enter") return;
-      if (picked && picked !== ship) drawn.push({ ship: picked, points: [where()] });
+      const end = where();
+      if (end && picked && picked !== ship) drawn.push({ ship: picked, points: [end] });
       picked = picked ? null : ship;
     };
     return element;
   };
 
+  /** @param {NavigatorView["ships"][0]} ship */
   function sprite({ id, colour }) {
     const body = svg(
       "g",
@@ -103,6 +117,7 @@ function stage({ field, seconds }, { watching, strict, level }) {
     sprites.set(id, ships.appendChild(target(body, id, () => latest.ships.find((each) => each.id === id)?.at)));
     return body;
   }
+  /** @param {string} colour */
   function planet(colour) {
     const at = field.planets[Object.keys(COLOURS).indexOf(colour) % 3];
     const body = svg(
@@ -156,6 +171,7 @@ function stage({ field, seconds }, { watching, strict, level }) {
     if (advice.textContent !== view.advice) fill(advice, view.advice);
     if (view.mind) mind?.show(view.mind, view.time);
   }
+  /** @param {number} ticks */
   function turn(ticks) {
     const message = { ticks, lines: drawn.splice(0, 64), noticed, advisor: advisor.checked };
     noticed = false;

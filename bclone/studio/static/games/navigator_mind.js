@@ -15,7 +15,9 @@ export function mindPanel() {
   function show({ goal, exploring, table, losses, alarms }, now) {
     const says = `The goal is ${goal}. The agent is ${exploring ? "exploring" : "exploiting"}, and has raised ${alarms.length} alarm${alarms.length === 1 ? "" : "s"}.`;
     if (state.textContent !== says) fill(state, says);
+    /** @param {number} time */
     const x = (time) => 400 - ((now - time) / SECONDS) * 370;
+    /** @param {number} time */
     const recent = (time) => now - time < SECONDS;
     fill(
       chart,
@@ -27,6 +29,7 @@ export function mindPanel() {
     );
     if (shown === JSON.stringify(table)) return;
     shown = JSON.stringify(table);
+    /** @param {number | null} points */
     const cell = (points) => h(points === null ? "td" : points > 0 ? "td.good" : "td.bad", points);
     fill(
       grid,
@@ -36,7 +39,7 @@ export function mindPanel() {
         ["planet", ...SORTS].map((name) => h("th", { scope: "col" }, name)),
       ),
       table.map((row, sort) =>
-        h("tr", h("th", { scope: "row" }, SORTS[sort]), [row.at(-1), ...row.slice(0, -1)].map(cell)),
+        h("tr", h("th", { scope: "row" }, SORTS[sort]), [...row.slice(-1), ...row.slice(0, -1)].map(cell)),
       ),
     );
   }

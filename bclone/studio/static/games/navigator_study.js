@@ -11,7 +11,9 @@ const CRUMBS = [
   ["Navigator", "games/navigator"],
 ];
 const OFTEN = { 0: "0: never", 1: "1", 2: "2", 3: "3", 4: "4", 5: "5: every day" };
+/** @type {(name: string, label: string) => Content} */
 const text = (name, label) => field(label, h("textarea", { name, rows: 2, maxLength: 2000 }));
+/** @type {(name: string, label: string, options: Record<string, string>) => Content} */
 const menu = (name, label, options) => field(label, select({ "": "No answer", ...options }, { name, value: "" }));
 
 /** @type {Page} */
@@ -37,7 +39,9 @@ export async function studyPage(_signal, participant) {
     ];
   }
   const path = `games/navigator/study/${participant}`;
+  /** @type {{ player: string, games: { level: string, done: boolean }[], answered: string[] }} */
   const { player, games, answered } = await get(path);
+  /** @type {(name: string, content: Content) => Content} */
   const questions = (name, content) => [
     title,
     h(

@@ -34,7 +34,9 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
   /** @type {PlaygroundView} */
   let latest;
   const marked = watching ? played : [];
+  /** @param {number} index */
   const label = (index) => (marked.includes(index) ? `${names[index]} ★` : names[index]);
+  /** @param {number} index */
   const look = (index) => ({ class: marked.includes(index) ? "child played" : "child" });
   const children = names.map((name, index) => {
     const body = svg(
@@ -46,8 +48,11 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
     body.onclick = () => watching && choose(index);
     return body;
   });
+  /** @param {number[]} besides */
   const everyone = (besides = []) =>
-    Object.fromEntries(names.map((_, index) => [index, label(index)]).filter(([index]) => !besides.includes(index)));
+    Object.fromEntries(
+      [...names.keys()].filter((index) => !besides.includes(index)).map((index) => [index, label(index)]),
+    );
   const picker = select(everyone(), { value: selected, onchange: () => choose(Number(picker.value)) });
   const whom = select(everyone([me]), { id: "whom" });
   const about = select(everyone([me]), { id: "about", selectedIndex: 1 });
@@ -80,21 +85,24 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
       ),
     );
 
+  /** @param {number} index */
   function choose(index) {
     selected = index;
     picker.value = String(index);
     show(latest);
     send(() => ({ ticks: 0, selected }));
   }
+  /** @param {string} event */
   function give(event, how = "", more = {}) {
     order = { event, child: names[me], how, ...more };
     fill(panel, h("p", "…"));
   }
   function activities() {
+    /** @type {(event: string, how: string, subject?: HTMLSelectElement) => () => void} */
     const other = (event, how, subject) => () => {
       if (how === "gossip" && whom.value === about.value)
         throw new Error("Gossip is about someone else. Choose two different children.");
-      give(event, how, { target: names[whom.value], subject: subject && names[subject.value] });
+      give(event, how, { target: names[Number(whom.value)], subject: subject && names[Number(subject.value)] });
     };
     return [
       h("h2", "What do you do?"),
@@ -114,6 +122,7 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
       ),
     ];
   }
+  /** @param {{ speaker: number, subject: number }} insult */
   function replies({ speaker, subject }) {
     return [
       h("h2", `${names[speaker]} insults ${subject === me ? "you" : names[subject]}`),
@@ -125,6 +134,7 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
       ),
     ];
   }
+  /** @type {(at: Point, text: string, kind: string, lift: number) => Content} */
   function bubble(at, text, kind, lift) {
     const wide = (text.length * 0.62 + 1) * size;
     const x = Math.min(Math.max(at[0], wide / 2 - 3 * size), width + 3 * size - wide / 2);
@@ -182,6 +192,7 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
     }
     if (!asks) asking = null;
   }
+  /** @param {number} speed */
   function turn(speed) {
     // Turns stop during a pause and in a hidden tab, and so does the time to answer.
     if (asking !== null && !order && --patience <= 0) give("reply", "disagree");
@@ -204,8 +215,10 @@ function stage({ width, height, names, ticks, me, played }, { send, watching }) 
 
 /** @param {ChildMind} mind */
 function inside({ goals, mood, preferences }) {
+  /** @type {(label: string, value: number | null, low?: number) => Content} */
   const meter = (label, value, low = 0) =>
     h("label.meter", h("span", label), value === null ? "has none" : h("meter", { min: low, max: 1, value }));
+  /** @param {Record<string, number>} options */
   const order = (options) =>
     Object.keys(options)
       .sort((a, b) => options[b] - options[a])

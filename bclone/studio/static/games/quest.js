@@ -5,7 +5,9 @@ import { ARROWS } from "../editing/grid.js";
 import { mapEditor } from "./quest_editor.js";
 import { ground, tile } from "./quest_tiles.js";
 
+/** @type {Record<string, string>} */
 const WAYS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
+/** @type {Record<string, string>} */
 const ENDINGS = { won: "Won", died: "Died", timeout: "Out of turns", "gave up": "Gave up" };
 
 /** @type {Game<QuestScene, QuestView>} */
@@ -33,9 +35,12 @@ function stage({ grid, health }, { send, watching }) {
   /** @type {QuestView} */
   let latest;
   let beat = 0;
+  /** @type {(x: number, y: number) => Thing[]} */
   const at = (x, y) => latest.things.filter((thing) => thing.at?.[0] === x && thing.at?.[1] === y);
+  /** @type {(input: string, on?: string | number) => object} */
   const give = (input, on) => ({ order: { input, on } });
   // Keys may be pressed faster than turns come back, so each becomes an input only when its turn has come.
+  /** @param {string} key */
   const orderFor = (key) => {
     const step = ARROWS[key];
     if (step) {
@@ -51,7 +56,9 @@ function stage({ grid, health }, { send, watching }) {
   };
   /** @type {Thing[]} */
   let newest = [];
+  /** @param {Thing} thing */
   const wearable = (thing) => thing.kind !== "key" && !thing.worn;
+  /** @param {string} key */
   const press = (key) => send(() => orderFor(key));
   const pad = h(
     ".row",
@@ -83,6 +90,7 @@ function stage({ grid, health }, { send, watching }) {
   };
 
   function inventory() {
+    /** @type {(label: string, input: string, thing: Thing) => Content} */
     const action = (label, input, thing) =>
       button(
         ".quiet",
@@ -125,6 +133,7 @@ function stage({ grid, health }, { send, watching }) {
     const near = view.things.filter(
       (each) => each.at && Math.abs(each.at[0] - view.at[0]) + Math.abs(each.at[1] - view.at[1]) <= 2,
     );
+    /** @type {(kind: string, label: string, items: string[]) => Content} */
     const list = (kind, label, items) => [
       h("h3", label),
       h(

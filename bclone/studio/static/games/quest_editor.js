@@ -9,7 +9,9 @@ import { CLONE } from "./live.js";
 import { openDraft } from "./quest_draft.js";
 import { ground, tile } from "./quest_tiles.js";
 
+/** @type {Record<string, string>} */
 const COLOURS = { r: "red", b: "blue", g: "green", y: "yellow" };
+/** @type {Record<string, string>} */
 const KINDS = {
   "@": "player",
   "&": "companion",
@@ -20,6 +22,7 @@ const KINDS = {
   a: "armour",
   m: "monster",
 };
+/** @type {Record<string, string>} */
 const BRUSHES = {
   "#": "wall",
   ".": "floor",
@@ -36,12 +39,14 @@ let brush = "#";
 
 /** @type {NonNullable<Game["extra"]>} */
 export async function mapEditor({ level, start, signal }) {
+  /** @param {string} name */
   const built = async (name) =>
     (await post("games/quest/map", { level: name, seed: Math.floor(Math.random() * 2 ** 31) })).text;
   const draft = await openDraft(() => built("cellar"));
   const { history, autosave } = draft;
   const undoing = undoControls(history);
   // A spell of typing is one step to undo, and so is a drag.
+  /** @type {HTMLTextAreaElement} */
   const text = h("textarea.map", {
     id: "map-text",
     rows: 20,
@@ -65,6 +70,7 @@ export async function mapEditor({ level, start, signal }) {
   /** The teleport that was just painted, until the next cell says where it leads. */
   let teleport = "";
   let warned = "";
+  /** @param {string} line */
   const isNote = (line) => /=|^\d/.test(line);
   const lines = () =>
     text.value
@@ -80,6 +86,7 @@ export async function mapEditor({ level, start, signal }) {
   function draw() {
     const grid = rows();
     sheet.setAttribute("viewBox", `0 0 ${grid[0]?.length ?? 1} ${grid.length || 1}`);
+    /** @type {(sign: string, place: Point) => Content} */
     const thing = (sign, place) => {
       const colour = COLOURS[sign.toLowerCase()];
       return colour

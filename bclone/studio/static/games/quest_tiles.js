@@ -2,7 +2,9 @@
 
 import { svg } from "../dom.js";
 
+/** @type {Record<string, string>} */
 const COLOURS = { red: "#ff8a7a", blue: "#8cc4ff", green: "#7fdca0", yellow: "#ffe15a" };
+/** @type {Record<string, [sign: string, paint: string, ink?: string]>} */
 const LOOKS = {
   player: ["@", "#14606b", "#fff"],
   companion: ["&", "#c9f0f2"],
@@ -15,12 +17,16 @@ const LOOKS = {
   monster: ["m", "#7a1f14", "#fff"],
 };
 
+/** @param {string[]} rows */
 export const ground = (rows) =>
   rows.map((row, y) =>
     [...row].map((sign, x) => svg("rect", { class: sign === "#" ? "wall" : "floor", x, y, width: 1.02, height: 1.02 })),
   );
 
-/** A colour also shows as its first letter. What is open is faint. */
+/**
+ * A colour also shows as its first letter. What is open is faint.
+ * @type {(cell: Point, kind: string, colour?: string, about?: string, open?: boolean) => Content}
+ */
 export function tile([x, y], kind, colour = "", about = kind, open = false) {
   const [sign, paint, ink = "#10202a"] = LOOKS[kind];
   const text = !colour || kind === "teleport" ? sign : kind === "key" ? colour[0] : colour[0].toUpperCase();

@@ -3,13 +3,20 @@
 import { onAbort } from "../lifetime.js";
 import { FILTER, startBoard, total } from "./wii.js";
 
+/** @typedef {(share: number) => string | null} Objection Gets the share that is done, and may give a reason to stop. */
+
 const SILENCE_MS = 500;
 const LIGHTEST_KG = 10;
 // Empty boards have read 20 kg off. A person also shows by not holding still.
 const HEAVIEST_EMPTY_KG = 25;
 const STEADY_KG = 2;
 
-let device, connection, sensors;
+/** @type {HIDDevice | undefined} */
+let device;
+/** @type {Awaited<ReturnType<typeof startBoard>> | null} */
+let connection = null;
+/** The calibration as text, which tells one board from another. */
+let sensors = "";
 /** @type {number[] | null} */
 let raw = null;
 let heard = 0;
@@ -61,7 +68,7 @@ export const board = {
   async zero() {
     const samples = await collect(
       1,
-      () => raw,
+      () => raw ?? [],
       () => (this.silent ? this.problem : null),
     );
     const totals = samples.map(([, loads]) => total(loads));
@@ -71,7 +78,10 @@ export const board = {
     this.tare = [0, 1, 2, 3].map((sensor) => total(samples.map(([, loads]) => loads[sensor])) / samples.length);
   },
 
-  /** Pairs of seconds and loads. `watch` gets the share that is done, and may give a reason to stop. */
+  /**
+   * Records the loads for some seconds.
+   * @type {(seconds: number, watch: Objection) => Promise<Sample[]>}
+   */
   async record(seconds, watch) {
     if (this.problem) throw new Error(this.problem);
     this.weigh();
@@ -109,7 +119,9 @@ async function attach(chosen) {
   sensors = String(started.calibration);
 }
 
+/** @type {(seconds: number, read: () => number[], objection: Objection) => Promise<Sample[]>} */
 function collect(seconds, read, objection) {
+  /** @type {Sample[]} */
   const samples = [];
   const collecting = new AbortController();
   let began;

@@ -2,8 +2,10 @@
 
 import { board } from "./board.js";
 
+/** @param {number} value */
 const clamp = (value, most = 1) => Math.min(Math.max(value, -most), most);
 
+/** @type {Record<string, Point>} */
 const KEYS = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -23,7 +25,9 @@ function keyboard({ changed, signal }) {
   const held = new Set();
   let tilt = [0, 0];
   let then = performance.now();
+  /** @param {number} seconds */
   function advance(seconds) {
+    /** @param {number} axis */
     const wanted = (axis) => clamp([...held].reduce((sum, key) => sum + KEYS[key][axis], 0));
     tilt = tilt.map((value, axis) => value + clamp(wanted(axis) - value, TILT_A_SECOND * seconds));
   }
@@ -52,6 +56,7 @@ function keyboard({ changed, signal }) {
 /** @type {Input} */
 function pointer({ stage, changed, signal }) {
   let tilt = [0, 0];
+  /** @param {PointerEvent} event */
   function point(event) {
     const { left, top, width, height } = stage.getBoundingClientRect();
     const reach = 0.4 * Math.min(width, height);
@@ -60,7 +65,9 @@ function pointer({ stage, changed, signal }) {
     tilt = lifted ? [0, 0] : offset.map((pixels) => clamp(pixels / reach));
     changed();
   }
-  for (const type of ["down", "move", "leave", "cancel"]) stage.addEventListener(`pointer${type}`, point, { signal });
+  for (const type of /** @type {const} */ (["down", "move", "leave", "cancel"])) {
+    stage.addEventListener(`pointer${type}`, point, { signal });
+  }
   return { hint: "Point to the side that the board should tilt to. The middle is level.", read: () => ({ tilt }) };
 }
 
@@ -69,6 +76,7 @@ const DEAD_ZONE = 0.08;
 /** @type {Input} */
 function gamepad() {
   const pad = () => navigator.getGamepads?.().find((each) => each?.connected && each.axes.length >= 2);
+  /** @param {number} value */
   const beyond = (value) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
   return {
     hint: "Steer with the left stick.",
@@ -81,7 +89,10 @@ const FULL_TILT = Math.sin((20 * Math.PI) / 180);
 
 /** @type {Input} */
 function tablet({ changed, signal }) {
-  let downhill, level;
+  /** @type {Point | undefined} */
+  let downhill;
+  /** @type {Point | undefined} */
+  let level;
   // Safari asks first, and only in answer to a tap.
   /** @type {{ requestPermission?(): Promise<string> } | undefined} */
   const sensor = /** @type {object} */ (globalThis.DeviceOrientationEvent);
@@ -102,7 +113,9 @@ function tablet({ changed, signal }) {
   );
   return {
     hint: "Hold the tablet comfortably. That will be level.",
-    read: () => ({ tilt: level ? downhill.map((value, axis) => clamp((value - level[axis]) / FULL_TILT)) : [0, 0] }),
+    read: () => ({
+      tilt: [0, 1].map((axis) => (downhill && level ? clamp((downhill[axis] - level[axis]) / FULL_TILT) : 0)),
+    }),
     problem: () =>
       downhill
         ? null

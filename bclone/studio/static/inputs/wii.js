@@ -1,5 +1,10 @@
 // The Wii Balance Board's protocol over WebHID. It was checked against the protocol's description, not on hardware.
 
+/**
+ * @template Reply
+ * @typedef {(reportId: number, bytes: Uint8Array) => Reply | undefined} Hear
+ */
+
 export const FILTER = { vendorId: 0x057e, productId: 0x0306 };
 
 const LIGHTS = 0x11;
@@ -27,6 +32,7 @@ const NO_ANSWER =
   "The board does not answer. Check its batteries, and connect again. If it was switched off, the computer may have forgotten it: remove it from the Bluetooth devices, and pair it again with the red button beside its batteries.";
 const STEPS_A_VOLT = 25.3;
 
+/** @type {(bytes: ArrayLike<number>, at: number) => number} */
 const word = (bytes, at) => (bytes[at] << 8) | bytes[at + 1];
 
 /**
@@ -78,7 +84,12 @@ export async function startBoard(device, onLoads) {
       );
     });
   }
-  let calibration, volts, awaiting;
+  /** @type {number[][] | undefined} */
+  let calibration;
+  /** @type {Hear<void> | undefined} */
+  let awaiting;
+  let volts;
+  /** @type {(id: number, bytes: number[]) => Promise<void>} */
   const send = (id, bytes) => device.sendReport(id, Uint8Array.from(bytes));
   const stream = () => send(MODE, [0x04, SENSORS]);
 
@@ -92,7 +103,10 @@ export async function startBoard(device, onLoads) {
     else awaiting?.(reportId, bytes);
   }
 
-  /** `answer` sees each report, and gives something other than undefined once it has the whole reply. Undefined if none comes. */
+  /**
+   * `answer` sees each report, and gives something other than undefined once it has the whole reply. Undefined if none comes.
+   * @type {<Reply>(id: number, bytes: number[], answer: Hear<Reply>, tries?: number) => Promise<Reply | undefined>}
+   */
   async function request(id, bytes, answer, tries = TRIES) {
     const reply = await new Promise((resolve) => {
       setTimeout(resolve, PATIENCE_MS);
@@ -105,7 +119,10 @@ export async function startBoard(device, onLoads) {
     return reply === undefined && tries > 1 ? request(id, bytes, answer, tries - 1) : reply;
   }
 
-  /** The bytes, or null if the device has nothing there. Pieces may come in any order. */
+  /**
+   * The bytes, or null if the device has nothing there. Pieces may come in any order.
+   * @type {(address: number, size: number) => Promise<number[] | null>}
+   */
   async function read(address, size) {
     const memory = Array(size).fill(null);
     const reply = await request(READ, [0x04, 0xa4, 0x00, address, 0x00, size], (id, bytes) => {
@@ -128,7 +145,7 @@ export async function startBoard(device, onLoads) {
       (id, bytes) => (id === SENSORS_AND_BATTERY ? bytes[12] : undefined),
       1,
     );
-    return level > 0 && level < 0xff ? level / STEPS_A_VOLT : null;
+    return level && level < 0xff ? level / STEPS_A_VOLT : null;
   }
 
   function stop() {

@@ -9,6 +9,7 @@ import { disc } from "../play/themes.js";
 // 1.15 V a cell, where alkaline and rechargeable cells alike are well run down.
 const LOW_VOLTS = 4.6;
 
+/** @param {number | null} volts */
 function batteryText(volts) {
   if (volts === null) return "";
   return `Batteries: about ${volts.toFixed(1)} V when connected. ${volts < LOW_VOLTS ? "⚠ That is low. Have four fresh ones ready." : "That is enough."}`;
@@ -53,6 +54,7 @@ export function leanPicture(signal) {
     "aria-label": "The board from above, with the present lean",
   });
   const pen = penOf(canvas);
+  /** @type {Point[]} */
   const trail = [];
   pen.setTransform(PIXELS_A_MM, 0, 0, PIXELS_A_MM, canvas.width / 2, canvas.height / 2);
   everyFrame(signal, () => {

@@ -58,6 +58,7 @@ export async function caseloadPage(signal) {
 
 /** @type {(players: PlayerOverview[]) => Content} */
 function news(players) {
+  /** @type {(label: string, chosen: PlayerOverview[]) => Content} */
   const line = (label, chosen) =>
     chosen.length > 0 &&
     h(
@@ -95,6 +96,7 @@ function row(player) {
 
 /** @type {(list: HTMLElement, players: PlayerOverview[]) => Content} */
 function finder(list, players) {
+  /** @param {{ target: HTMLInputElement }} event */
   function oninput({ target }) {
     for (const [index, line] of [...find(list, "tbody").rows].entries()) {
       line.hidden = !players[index].code.toLowerCase().includes(target.value.toLowerCase());

@@ -41,11 +41,9 @@ export async function seriesPage(_signal, id) {
   return [heading([["Levels", "levels"]], "Series"), seriesCard(await get(`series/${id}`))];
 }
 
-/**
- * @param {PlayerName[]} clones
- * @param {string | undefined} original
- */
+/** @type {(clones: PlayerName[], original?: string, last?: DesignOrder) => Content} */
 function orderForm(clones, original, last) {
+  /** @type {(name: string, value: number | string, min: number, max: number, required?: boolean) => Content} */
   const number = (name, value, min, max, required = true) =>
     h("input", { type: "number", name, value, min, max, required, placeholder: "any" });
   const rates = (last?.series.length ? last.series : [0.9, 0.75, 0.6, 0.45]).map((rate) => +(100 * rate).toFixed(2));
@@ -110,8 +108,10 @@ function sharesIn(text) {
   return words.map((word) => Number(word) / 100);
 }
 
+/** @type {(result: Designs, clones: PlayerName[]) => Content} */
 function designs({ order, code, designs: found }, clones) {
   const player = clones.find((clone) => !clone.simulated && [order.clone, ...order.clones].includes(clone.id));
+  /** @param {Designs["designs"][0]} design */
   const card = ({ level, preview, shortfall }) =>
     h(
       "section.card",

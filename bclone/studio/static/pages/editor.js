@@ -80,8 +80,10 @@ export async function editorPage(signal, opened, draft) {
     const device = matchMedia("(pointer: coarse)").matches ? "pointer" : "keyboard";
     while ((await playRun({ opening: { level: history.present }, device })) === "again");
   }
+  /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    if (document.querySelector("dialog[open]") || event.target.matches("input[type=text], input[type=number]")) return;
+    const typing = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
+    if (typing || document.querySelector("dialog[open]")) return;
     const tool = tools.querySelectorAll("input")[Number(event.key) - 1];
     if (tool && !event.ctrlKey && !event.metaKey) tool.checked = true;
     else undoing.onkeydown(event);
@@ -159,8 +161,12 @@ export async function editorPage(signal, opened, draft) {
   ];
 }
 
-/** What the import of this level had to say. It stays until it is closed. */
+/**
+ * What the import of this level had to say. It stays until it is closed.
+ * @param {string} id
+ */
 function leftOut(id) {
+  /** @type {string[]} */
   const warnings = JSON.parse(sessionStorage[`imported-${id}`] ?? "[]");
   const notice = h(
     ".notice",
@@ -179,6 +185,7 @@ function leftOut(id) {
 
 function toolChooser() {
   const { colours } = THEMES[chosenTheme()];
+  /** @type {(tool: [string, string], index: number) => Content} */
   const tool = ([value, label], index) =>
     h(
       "label.choice",

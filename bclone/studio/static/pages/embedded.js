@@ -5,6 +5,7 @@ import { button, downloadLink, fill, h } from "../dom.js";
 /** @type {(title: string, path: string, fileName: string, ...more: Content[]) => HTMLElement} */
 export function embeddedReport(title, path, fileName, ...more) {
   const waiting = h("p.aside", { role: "status" }, "Drawing…");
+  /** @type {HTMLIFrameElement} */
   const frame = h("iframe", { title, src: `/api/${path}`, onload });
   function onload() {
     const page = frame.contentDocument;
@@ -15,13 +16,14 @@ export function embeddedReport(title, path, fileName, ...more) {
     }
     waiting.hidden = true;
     const fitHeight = () => (frame.style.height = `${Math.ceil(page.body.getBoundingClientRect().height) + 2}px`);
-    new frame.contentWindow.ResizeObserver(fitHeight).observe(page.body);
+    const inside = /** @type {typeof window} */ (page.defaultView);
+    new inside.ResizeObserver(fitHeight).observe(page.body);
     fitHeight();
   }
   const buttons = h(
     ".row",
     more,
-    button("", "Print", () => frame.contentWindow.print()),
+    button("", "Print", () => frame.contentWindow?.print()),
     downloadLink("Save as a file", path, fileName),
   );
   return h("section.card", h(".spread", h("h2", title), buttons), waiting, frame);

@@ -8,6 +8,8 @@ import { corrected } from "./correcting.js";
 import { moveFile } from "./moving.js";
 import { standPicture } from "./stand_picture.js";
 
+/** @typedef {{ key: string, file: File, replies: Record<string, Reply>, id?: string, latestBody?: Element }} Upload */
+
 const TASKS = {
   "not noted": "Not noted",
   "eyes open": "Eyes open",
@@ -17,18 +19,26 @@ const TASKS = {
   other: "Something else",
   "left out": "Leave it out of the report",
 };
+/** @type {Record<string, string>} */
 const BY = { assumed: "Assumed", answered: "Your answer", kept: "Kept from an earlier file of this kind" };
 
-/** By a visit's path, the uploads that are not added yet. An upload is { key, file, replies }. */
+/**
+ * By a visit's path, the uploads that are not added yet.
+ * @type {Map<string, Upload[]>}
+ */
 const waiting = new Map();
 /** By a file's id, the upload that was added, so that its answers can be changed until the page is closed. */
 const added = new Map();
 let uploads = 0;
 let reading = Promise.resolve();
 
-/** One at a time, so that a handful of large files cannot use up the studio's memory. */
+/**
+ * One at a time, so that a handful of large files cannot use up the studio's memory.
+ * @param {() => Promise<void>} work
+ */
 const inTurn = (work) => (reading = reading.then(work));
 
+/** @type {(path: string, files: Iterable<File>) => unknown} */
 function offer(path, files) {
   waiting.set(path, [
     ...(waiting.get(path) ?? []),
@@ -37,15 +47,19 @@ function offer(path, files) {
   return go(`${path}/import`);
 }
 
+/** @type {(path: string, upload: Upload) => unknown} */
 const withdraw = (path, upload) =>
   waiting.set(
     path,
-    waiting.get(path).filter((each) => each !== upload),
+    (waiting.get(path) ?? []).filter((each) => each !== upload),
   );
 
 /** On any step of a visit. Anywhere else the browser would leave the studio to show the file. */
 export function acceptDrops() {
-  const ofFiles = (event) => event.dataTransfer?.types.includes("Files") && event.target.type !== "file";
+  /** @param {DragEvent} event */
+  const ofFiles = (event) =>
+    event.dataTransfer?.types.includes("Files") &&
+    !(event.target instanceof HTMLInputElement && event.target.type === "file");
   addEventListener("dragover", (event) => ofFiles(event) && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!ofFiles(event)) return;
@@ -60,6 +74,7 @@ export function acceptDrops() {
   });
 }
 
+/** @type {(action: string, upload: Upload, more?: Record<string, string>) => Promise<any>} */
 async function send(action, { file, replies }, more) {
   checkSize(file);
   const content = await file.arrayBuffer().catch(() => {
@@ -76,12 +91,14 @@ async function send(action, { file, replies }, more) {
 
 /** @type {VisitStep} */
 export async function importStep(visit) {
+  /** @type {ImportedFile[]} */
   const kept = await get(`${visit.path}/imported`);
+  /** @type {HTMLInputElement} */
   const chooser = h("input", {
     type: "file",
     multiple: true,
     hidden: true,
-    onchange: () => offer(visit.path, chooser.files),
+    onchange: () => offer(visit.path, chooser.files ?? []),
   });
   const offered = waiting.get(visit.path) ?? [];
   return [
@@ -111,7 +128,7 @@ export async function importStep(visit) {
   ];
 }
 
-/** @param {Visit} visit */
+/** @type {(visit: Visit, upload: Upload) => Content} */
 function uploadCard(visit, upload) {
   const body = h("", h("p.aside", { role: "status" }, "Reading…"));
   upload.latestBody = body;
@@ -124,6 +141,7 @@ function uploadCard(visit, upload) {
     draw(await send("read", upload).catch((error) => ({ problem: error.message, questions: [] })));
     body.inert = false;
   }
+  /** @type {(key: string, value: Reply) => Promise<void>} */
   async function reply(key, value) {
     const focused = document.activeElement?.id ?? "";
     upload.replies = { ...upload.replies, [key]: value };
@@ -138,6 +156,7 @@ function uploadCard(visit, upload) {
     await leave();
     corrected("The sway is in this visit's report.", answer);
   }
+  /** @param {UploadView} view */
   function draw(view) {
     upload.id = view.id;
     const here = view.held?.player === visit.player.id && view.held.visit === visit.id;
@@ -161,7 +180,8 @@ function uploadCard(visit, upload) {
         questionField(`${upload.key}-${question.key}`, question, (value) => reply(question.key, value)),
       ),
       view.stands?.map((stand, index) => standBlock(stand, index + 1)),
-      view.notes?.length > 0 &&
+      view.notes &&
+        view.notes.length > 0 &&
         h(
           "ul.aside",
           view.notes.map((note) => h("li", note)),
@@ -183,8 +203,12 @@ function uploadCard(visit, upload) {
   );
 }
 
-/** Buttons and not radio buttons, because pressing the assumed answer says something too: that it is right. */
+/**
+ * Buttons and not radio buttons, because pressing the assumed answer says something too: that it is right.
+ * @type {(id: string, question: ImportQuestion, choose: (reply: Reply) => unknown) => Content}
+ */
 function questionField(id, { text, hint, answers, typed, lasting, reply, by }, choose) {
+  /** @type {(answer: ImportQuestion["answers"][0], index: number) => Content} */
   const each = (answer, index) =>
     button(".answer", answer.label, () => choose(answer.reply), {
       id: `${id}-${index}`,
@@ -194,12 +218,13 @@ function questionField(id, { text, hint, answers, typed, lasting, reply, by }, c
     id,
     type: "number",
     name: "number",
-    min: answers.some((answer) => answer.reply < 0) ? -1e6 : 0.001,
+    min: answers.some((answer) => Number(answer.reply) < 0) ? -1e6 : 0.001,
     max: 1e6,
     step: "any",
     required: true,
     value: reply ?? "",
   });
+  /** @type {Record<string, string>} */
   const state = {
     assumed: "This is only assumed. Press it if it is right, or press another.",
     answered: lasting
@@ -220,6 +245,7 @@ function questionField(id, { text, hint, answers, typed, lasting, reply, by }, c
   );
 }
 
+/** @type {(stand: Stand, number: number, more?: Content) => Content} */
 function standBlock(stand, number, more) {
   const values = `${Math.round(stand.seconds)} s, mean velocity ${stand.mean_velocity_mm_s.toFixed(1)} mm/s, ellipse ${Math.round(stand.ellipse_area_mm2)} mm²`;
   return h(
@@ -230,14 +256,16 @@ function standBlock(stand, number, more) {
   );
 }
 
-/** @param {Visit} visit */
+/** @type {(visit: Visit, file: ImportedFile, number: number) => Content} */
 function keptCard(visit, file, number) {
   const path = `${visit.path}/imported/${file.id}`;
+  /** @type {(text: string, asking: Promise<{ undo: string }>) => Promise<void>} */
   const correct = async (text, asking) => {
     const answer = await asking;
     await refresh();
     corrected(text, answer);
   };
+  /** @type {(stand: Stand, index: number) => Content} */
   const task = (stand, index) =>
     field(
       "What the player did",

@@ -9,14 +9,18 @@ import { percent } from "../words.js";
 /** @type {Page} */
 export async function levelsPage() {
   const [levels, drafts, series] = await Promise.all([get("levels"), listDrafts(), get("series")]);
+  /** @type {(level: LevelDraft, path: string, note?: string) => Content} */
   const tile = (level, path, note) => link(".level", [thumbnail(level), level.name, note && h("small", note)], path);
+  /** @param {Level[]} members */
   const tiles = (members) =>
     h(
       ".levels",
       members.map((level) => tile(level, `editor/${level.id}`)),
     );
   const own = levels.filter((level) => !level.built_in && !level.problem);
+  /** @param {KeptDraft} draft */
   const draftTile = (draft) => tile(draft.level, draftPath(draft), draft.of ? "Unsaved changes" : "Not saved yet");
+  /** @param {{ id: string, name: string, steps: { level: string, target: number }[] }} series */
   function seriesTile({ id, name, steps }) {
     const last = steps.map((step) => own.find((level) => level.id === step.level)).findLast(Boolean);
     return link(
@@ -25,6 +29,7 @@ export async function levelsPage() {
       `series/${id}`,
     );
   }
+  /** @param {string} id */
   const discardDraft = async (id) => {
     await remove(`drafts/${id}`);
     await refresh();
@@ -49,7 +54,17 @@ export async function levelsPage() {
   ];
 }
 
+/** @typedef {{ id: string, problem?: string }} Shelved */
+
+/**
+ * @template {Shelved} Member
+ * @param {string} title
+ * @param {Member[]} members
+ * @param {(member: Member) => Content} tile
+ * @param {(id: string) => unknown} discard
+ */
 function shelf(title, members, tile, discard) {
+  /** @param {Shelved} member */
   const damaged = ({ id, problem }) =>
     problem &&
     h(

@@ -7,8 +7,10 @@ import { refresh } from "../router.js";
 import { boardPanel, leanPicture } from "./board_panel.js";
 import { corrected } from "./correcting.js";
 
+/** @type {Record<string, string>} */
 const LEANS = { left: "← Lean left", right: "Lean right →", forward: "↑ Lean forward", back: "↓ Lean back" };
 const REST_SECONDS = 2;
+/** @param {number} value */
 const mm = (value) => `${Math.round(value)} mm`;
 
 /** @type {VisitStep} */
@@ -54,6 +56,7 @@ export async function reachStep(visit, signal, next) {
     );
   const about = `Lean as far as is safe and hold it, without moving the feet: ${protocol.lean} seconds each way, ${protocol.rounds} times over. Stay close to the player.`;
   // Kept if the measurement is interrupted, so that it goes on where it stopped.
+  /** @type {object[]} */
   const leans = [];
   const step = measuring(visit, signal, next, about, result, async (phase) => {
     while (leans.length < protocol.rounds * sides.length) {
@@ -66,21 +69,27 @@ export async function reachStep(visit, signal, next) {
   return [step, visit.open && scalePanel(visit)];
 }
 
+/** @typedef {(instruction: string, seconds: number) => Promise<Sample[]>} Phase Shows the instruction, and records. */
+
 /**
- * `measure` gets a function that shows an instruction, and records for some seconds. It gives the server's answer.
  * @param {Visit} visit
  * @param {AbortSignal} signal
+ * @param {string} next
+ * @param {string} about
+ * @param {Content} result
+ * @param {(phase: Phase) => Promise<{ undo: string }>} measure Gives the server's answer.
  */
 function measuring(visit, signal, next, about, result, measure) {
   const onward = link(result ? ".button.primary" : ".button", result ? "Next" : "Skip", `${visit.path}/${next}`);
   if (!visit.open) return h("section.card", result || h("p", "This was not measured."), h(".actions", onward));
   const instruction = h(".instruction", { role: "status" });
   const bar = h("progress", { max: 1, value: 0, "aria-label": "Time" });
-  let stopped;
+  let stopped = false;
   const stop = button("", "Stop", () => (stopped = true));
   const idle = h("");
   const active = h("", { hidden: true }, instruction, bar, h(".actions", stop));
   const problem = h(".problem", { role: "alert" });
+  /** @type {Phase} */
   function phase(text, seconds) {
     fill(instruction, text);
     return board.record(seconds, (share) => {
@@ -119,6 +128,7 @@ function scalePanel(visit) {
     h("input", { type: "number", name, min: 10, max: 300, step: "any", required: true, value: scale?.[axis] ?? "" }),
   );
   const counted = visit.runs.filter((run) => run.status === "runs");
+  /** @param {number[]} values */
   async function save(values) {
     const answer = await put(`${visit.path}/scale`, { mm: values });
     await refresh();

@@ -32,9 +32,9 @@ export async function moveFile(visit, path) {
   async function listVisits() {
     const chosen = player.value;
     fill(visits);
-    const others = (await get(`players/${chosen}`)).history
-      .filter((each) => chosen !== visit.player.id || each.id !== visit.id)
-      .toReversed();
+    /** @type {Player} */
+    const { history } = await get(`players/${chosen}`);
+    const others = history.filter((each) => chosen !== visit.player.id || each.id !== visit.id).toReversed();
     const names = Object.fromEntries(
       others.map((each) => [each.id, `${day(each.date)}, ${DEVICES[each.device] ?? "device not noted"}`]),
     );

@@ -5,6 +5,7 @@ import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge, winRate } from "../words
 import { corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 
+/** @type {Record<string, string>} */
 const GRADES = { good: "Good likeness", fair: "Rough likeness", poor: "⚠ Poor likeness", unchecked: "Unchecked" };
 
 /** @type {Page} */
@@ -69,6 +70,7 @@ export async function playerPage(_signal, id) {
 function designedLevels(path, { queue, compared, simulated }) {
   /** @param {Forecast} each */
   const predicted = (each) => `wins ${winRate(each.win_rate, [each.low, each.high])}, in ${Math.round(each.seconds)} s`;
+  /** @param {Level} level */
   const unqueue = (level) =>
     button(
       ".quiet",

@@ -12,6 +12,7 @@ import { boardPanel } from "./board_panel.js";
 import { corrected } from "./correcting.js";
 import { moveTo } from "./moving.js";
 
+/** @type {Record<string, string>} */
 const STATUSES = { runs: "Counts", practice: "Practice", "left-out": "Left out" };
 const chosenModes = new Map();
 
@@ -130,6 +131,7 @@ async function levelsPanel(visit, counted) {
 /** @type {(visit: Visit, run: Run, name: string) => Content[]} */
 function runRow(visit, run, name) {
   const path = `${visit.path}/runs/${run.id}`;
+  /** @param {{ target: HTMLSelectElement }} event */
   const onchange = ({ target: { value: status } }) =>
     put(path, { status })
       .finally(refresh)

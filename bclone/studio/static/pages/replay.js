@@ -8,10 +8,14 @@ import { ballSprite, ghostSprite } from "../play/sprite.js";
 import { day, OUTCOMES, simulatedBadge } from "../words.js";
 import { playLevels } from "./playing.js";
 
+/** @param {BallPath} path */
+const duration = (path) => path.t.at(-1) ?? 0;
+
 /** @type {Page} */
 export async function replayPage(signal, path, id) {
   let seed = 0;
   const load = () => get(`${path}/runs/${id}?seed=${seed++}`);
+  /** @type {[VisitAnswer, { level: Level, run: BallPath, ghost: BallPath | null }]} */
   let [visit, { level, run, ghost }] = await Promise.all([get(path), load()]);
   const { player } = visit;
   const canvas = h("canvas.replay", { role: "img", "aria-label": `The run on ${level.name}` });
@@ -26,8 +30,13 @@ export async function replayPage(signal, path, id) {
     if (seconds >= end) seconds = 0;
     setPlaying(!playing);
   });
-  let seconds, end, playing, then;
+  let seconds = 0;
+  let end = 0;
+  let playing = false;
+  /** @type {number | undefined} */
+  let then;
 
+  /** @param {boolean} value */
   function setPlaying(value) {
     playing = value;
     fill(toggle, playing ? "Pause" : "Play");
@@ -35,10 +44,11 @@ export async function replayPage(signal, path, id) {
 
   function restart() {
     seconds = 0;
-    end = Math.ceil(10 * Math.max(run.t.at(-1), ghost?.t.at(-1) ?? 0)) / 10;
-    slider.max = end;
+    end = Math.ceil(10 * Math.max(duration(run), ghost ? duration(ghost) : 0)) / 10;
+    slider.max = String(end);
+    /** @param {BallPath} each */
     const told = (each) =>
-      `${(OUTCOMES[each.outcome] ?? "ended").replace("✓ ", "").toLowerCase()} after ${each.t.at(-1).toFixed(1)} s`;
+      `${(OUTCOMES[each.outcome] ?? "ended").replace("✓ ", "").toLowerCase()} after ${duration(each).toFixed(1)} s`;
     fill(
       legend,
       `● Ball and solid line: the ${player.simulated ? "simulated " : ""}player; ${told(run)}.`,
@@ -66,8 +76,8 @@ export async function replayPage(signal, path, id) {
     const own = along(run, seconds);
     const other = ghost && along(ghost, seconds);
     scene.trail([...run.points.slice(0, own.row + 1), own.at], false);
-    if (other) scene.trail([...ghost.points.slice(0, other.row + 1), other.at], true);
-    if (other) rival.moveTo(other.at);
+    if (ghost && other) scene.trail([...ghost.points.slice(0, other.row + 1), other.at], true);
+    if (other) rival?.moveTo(other.at);
     ball.moveTo(own.at, own.next);
   });
   restart();

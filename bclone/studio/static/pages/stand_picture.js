@@ -6,11 +6,14 @@ const SIDEWAYS = "#14606b";
 const FORWARD = "#b3541e";
 const FAINT = "#b6c3c8";
 const WORDS = "#4d5e66";
+/** @type {(x: number, y: number, text: string, anchor?: string, fill?: string) => Content} */
 const label = (x, y, text, anchor = "middle", fill = WORDS) =>
   svg("text", { x, y, fill, "text-anchor": anchor, "font-size": 13 }, text);
+/** @type {(points: number[][], stroke: string, more?: Record<string, string>) => Content} */
 const line = (points, stroke, more) =>
   svg("polyline", { points: points.join(" "), fill: "none", stroke, "stroke-linejoin": "round", ...more });
 
+/** @param {Stand} stand */
 export function standPicture({ points, seconds }) {
   if (points.length === 0)
     return h(
@@ -20,7 +23,9 @@ export function standPicture({ points, seconds }) {
   const middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
   const path = points.map((point) => point.map((value, axis) => value - middle[axis]));
   const edge = 5 * Math.ceil(Math.max(...path.flat().map(Math.abs), 1) / 5);
+  /** @param {number} mm */
   const pixels = (mm) => (80 * mm) / edge;
+  /** @param {number} axis */
   const overTime = (axis) => path.map((point, index) => [(300 * index) / (path.length - 1), -pixels(point[axis])]);
   return h(
     ".stand-pictures",

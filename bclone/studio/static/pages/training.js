@@ -10,13 +10,17 @@ import { percent } from "../words.js";
 import { boardPanel } from "./board_panel.js";
 
 const DIRECTIONS = { "": "All in turn", left: "Left", right: "Right", forward: "Forward", back: "Back" };
+/** @param {number} seconds */
 const minutes = (seconds) => (seconds < 60 ? "under a minute" : `${Math.round(seconds / 60)} min`);
+/** @type {(name: string, value: number | null | undefined, properties: Properties<HTMLInputElement>) => Content} */
 const number = (name, value, properties) => h("input", { type: "number", name, value: value ?? "", ...properties });
+/** @param {string | undefined} text */
 const optional = (text) => (text === "" || text === undefined ? null : +text);
 
 /** @type {VisitStep} */
 export async function trainStep(visit, signal) {
   const path = `${visit.path}/training`;
+  /** @type {Training} */
   const state = await get(path);
   const { runs, wins, minutes: played } = state.dose;
   const dose = runs > 0 && h("p", `Trained in this visit: ${played.toFixed(1)} min, with ${wins} of ${runs} runs won.`);
@@ -31,11 +35,13 @@ export async function trainStep(visit, signal) {
   }
   return [
     visit.device === "board" && boardPanel(signal),
-    state.next ? underWay(visit, path, state, dose) : newSession(visit, path, state, dose),
+    state.next
+      ? underWay(visit, path, /** @type {Required<Training>} */ (state), dose)
+      : newSession(visit, path, state, dose),
   ];
 }
 
-/** @param {Visit} visit */
+/** @type {(visit: Visit, path: string, state: Training, dose: Content) => Content} */
 function newSession(visit, path, { plan, aims }, dose) {
   const chosen = { minutes: 10, win_rate: 0.7, ...(aims ? { ...aims, difficulty: null } : plan), held: null };
   const start = field(
@@ -60,7 +66,7 @@ function newSession(visit, path, { plan, aims }, dose) {
   );
 }
 
-/** @param {Visit} visit */
+/** @type {(visit: Visit, path: string, state: Required<Training>, dose: Content) => Content} */
 function underWay(visit, path, { aims, next, seconds_left: left }, dose) {
   const held = field(
     "Hold the difficulty at",
@@ -95,7 +101,7 @@ function underWay(visit, path, { aims, next, seconds_left: left }, dose) {
   ];
 }
 
-/** @param {Visit} visit */
+/** @type {(visit: Visit, aims: Aims, difficulty: Content) => Content} */
 function aimFields(visit, aims, difficulty) {
   const scale = visit.device === "board" && (aims.tilt_scale_mm ?? visit.tilt_scale_mm);
   const limits = { min: 10, max: 300, step: "any", required: true };
@@ -119,10 +125,11 @@ function aimFields(visit, aims, difficulty) {
   ];
 }
 
+/** @type {(fields: Record<string, string>, before: Aims) => Aims} */
 function aimsOf(fields, before) {
   return {
     minutes: +fields.minutes,
-    win_rate: fields.win_rate / 100,
+    win_rate: +fields.win_rate / 100,
     train: fields.train || null,
     tilt_scale_mm: fields.x ? [+fields.x, +fields.y] : null,
     difficulty: "difficulty" in fields ? optional(fields.difficulty) : before.difficulty,

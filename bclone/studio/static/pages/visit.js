@@ -113,6 +113,7 @@ export async function visitPage(signal, path, asked) {
   ];
 }
 
+/** @type {(visit: Pick<Visit, "device" | "affected_side" | "support" | "notes">, started: boolean) => HTMLElement[]} */
 function setupFields(visit, started) {
   return [
     choices("Played with", "device", DEVICES, visit.device, started),
@@ -142,6 +143,7 @@ function setupStep(visit, _signal, next) {
 
 /** @type {VisitStep} */
 async function resultStep(visit, signal) {
+  /** @param {Content[]} buttons */
   const reportWith = (...buttons) =>
     embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, ...buttons);
   if (onlyFiles(visit)) {

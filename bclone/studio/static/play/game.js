@@ -15,6 +15,7 @@ const COUNT_MS = 800;
 const READ_EVERY_MS = 10;
 const REPEAT_MS = 100;
 const INTERLUDE_MS = 3000;
+/** @type {Record<string, [headline: string, sentence: string]>} */
 const FEEDBACK = {
   won: ["Well done!", "You reached the goal."],
   fell: ["Good try!", "That one is tricky."],
@@ -27,6 +28,7 @@ const KEPT = {
   "left-out": "Saved, but left out of the clone.",
 };
 
+/** @typedef {import("./sprite.js").Sprite} Sprite */
 /** @typedef {{ text: string, onward?: string, unasked?: boolean }} Interlude With `unasked`, no click is needed. */
 
 function remedy() {
@@ -67,21 +69,28 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
   const input = INPUTS[device]({ stage, changed: () => send(), signal: steering.signal });
   // loading, then waiting, counting and playing in turn; or paused by hand; then over.
   let phase = "loading";
+  /** @type {string | number | null} */
   let shown = null;
   let countingSince = 0;
   /** @type {Scene} */
   let scene;
   /** @type {BoardView & { heard: number }} */
   let view;
-  let ball, rival, sent;
+  /** @type {Sprite} */
+  let ball;
+  /** @type {Sprite} */
+  let rival;
+  let sent = { text: "", now: 0 };
 
+  /** @param {"go" | "pause" | "stop"} [command] */
   function send(command) {
     const text = JSON.stringify({ do: command, ...input.read() });
     const now = performance.now();
-    if (!scene || (text === sent?.text && now - sent.now < REPEAT_MS)) return;
+    if (!scene || (text === sent.text && now - sent.now < REPEAT_MS)) return;
     if (sendText(text)) sent = { text, now };
   }
 
+  /** @type {(key: typeof shown, content?: () => Content) => void} */
   function say(key, content) {
     if (key === shown) return;
     shown = key;
@@ -129,10 +138,12 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     say(null);
   }
 
+  /** @type {(headline: string, lines: Content, mayRepeat: boolean) => void} */
   function finish(headline, lines, mayRepeat) {
     phase = "over";
     steering.abort();
     pauseButton.disabled = true;
+    /** @type {(kind: string, label: string, value: string) => Content} */
     const leave = (kind, label, value) => button(kind, label, () => dialog.close(value));
     const next = mayRepeat && onward && leave(".primary", onward, "onward");
     const buttons = [
@@ -163,7 +174,7 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
       scene.clear();
       new ResizeObserver(() => scene.clear()).observe(canvas);
       ball = ballSprite(scene);
-      rival = ghost && ghostSprite(scene);
+      if (ghost) rival = ghostSprite(scene);
       fill(
         title,
         interlude ? "Training" : news.level.name,

@@ -7,6 +7,7 @@ const LEAST_PIXELS_FOR_DETAIL = 9;
 
 export class Scene {
   #backdrop = h("canvas");
+  /** @type {{ level: LevelDraft, width: number, height: number } | undefined} */
   #drawn;
 
   /** A cell's side and the board's corner, in pixels. */

@@ -1,7 +1,10 @@
 // How the board looks. A theme paints in cells, with y downwards. Every kind of cell differs in brightness or pattern.
 
 const TURN = 2 * Math.PI;
-/** The same at every drawing, so that the grain does not flicker. */
+/**
+ * The same at every drawing, so that the grain does not flicker.
+ * @type {(a: number, b: number) => number}
+ */
 const scatter = (a, b) => Math.abs(Math.sin(a * 127.1 + b * 311.7) * 43758.5) % 1;
 
 /** @type {(pen: Pen, x: number, y: number, radius: number, colour: string | CanvasGradient) => void} */
