@@ -20,6 +20,7 @@ def workspace(tmp_path):
 
 
 def click(page, name):
+    page.bring_to_front()  # A tab in the background draws once a second, and each click waits for a few frames.
     page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).last.click()
 
 
@@ -29,6 +30,7 @@ def confirm(page, name):
 
 
 def drag(page, first, last):
+    page.bring_to_front()
     page.locator(".sheet").scroll_into_view_if_needed()
     box = page.locator(".sheet").bounding_box()
     size = min(box["width"], box["height"]) // 14
@@ -163,8 +165,10 @@ def test_two_tabs_on_one_level_are_told_and_offered_a_copy(page, quick_studio, w
     expect(other.get_by_text("Draft kept")).to_be_visible()
     drag(page, (7, 4), (9, 4))
     expect(page.get_by_text("other unsaved changes, from another tab")).to_be_visible()
+    other.bring_to_front()
     other.get_by_role("button", name="Save", exact=True).click()
     expect(other.get_by_text("✓ Saved")).to_be_visible()
+    page.bring_to_front()
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("changed in another tab")).to_be_visible()
     look("editor-two-tabs")

@@ -13,6 +13,7 @@ MAP = "#######\n#@r.R>#\n#######"
 
 
 def open_game(page, studio, name):
+    page.bring_to_front()  # A tab in the background draws once a second, and each click waits for a few frames.
     page.goto(studio.links["url"])
     page.get_by_role("link", name="Other games").click()
     page.get_by_role("link", name=name).click()
@@ -247,6 +248,7 @@ def test_two_tabs_never_overwrite_a_map_unasked(page, quick_studio, look):
         expect(tab.get_by_label("As text")).to_be_visible()
     other.get_by_label("As text").fill("@.>")
     expect(other.get_by_text("Saved", exact=True)).to_be_visible()
+    page.bring_to_front()
     page.get_by_label("As text").fill(MAP)
     expect(page.get_by_text("changed in another tab")).to_be_visible()
     assert quick_studio.call("GET", "games/quest/map") == {"text": "@.>"}
@@ -257,6 +259,7 @@ def test_two_tabs_never_overwrite_a_map_unasked(page, quick_studio, look):
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
     assert quick_studio.call("GET", "games/quest/map") == {"text": MAP}
 
+    other.bring_to_front()
     other.get_by_label("As text").fill("@..>")
     other.get_by_role("button", name="Keep this map").click()
     expect(other.get_by_text("Saved", exact=True)).to_be_visible()

@@ -71,7 +71,9 @@ def test_a_whole_visit_by_keyboard_alone_survives_a_restart(page, studio, worksp
 
     tab_to("Watch the clone")
     expect(page.get_by_text("Ring and dashed line: the clone")).to_be_visible()
-    tab_to("Time in seconds", "Home")
+    # Home alone would not stop a replay that has only just begun, since the slider would not move.
+    tab_to("Time in seconds", "End")
+    page.keyboard.press("Home")
     for _ in range(25):
         page.keyboard.press("ArrowRight")
     expect(page.locator(".transport")).to_contain_text("Play2.5 of")
