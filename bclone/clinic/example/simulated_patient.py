@@ -3,15 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import harmonic_mean
 
 import numpy as np
 import scipy
 
 from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.limits_of_stability import TARGETS, Direction, heading_of
 from bclone.clinic.measures.stance import (
     CORNER_SIGNS,
-    LEAN_ROUNDS,
     LEAN_SECONDS,
+    REST_SECONDS,
     STAND_SECONDS,
     board_columns,
     board_log,
@@ -28,10 +30,8 @@ from bclone.traces.posturography.corners import HALF_SIZE_MM
 from bclone.traces.trace import SIMULATED, Floats, Trace, blind
 
 _WEIGHT_KG = 70.0
-_DAILY_SHARE = 0.05
 # The lean at which unsteadiness has grown by `noise_gain` times itself.
 _FULL_EFFORT_MM = 100.0
-_SECONDS_TO_START = 0.8
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,25 @@ class Patient:
     #: Where they stand at rest, and how far from there they settle in play.
     stance_mm: tuple[float, float]
     bias_mm: tuple[float, float]
+    #: From a cue to the start of a lean.
+    reaction_seconds: float = 0.8
 
-    def on_a_day(self, rng: np.random.Generator) -> "Patient":
-        """Every number varies on its own with a standard deviation of 5%; a position by 5% of the reach."""
+    def on_a_day(self, rng: np.random.Generator, daily_share: float = 0.06) -> "Patient":
+        """Every number has that share of itself as its standard deviation, and a position that share of the reach."""
 
         def varied(value: float) -> float:
-            return value * math.exp(rng.normal(0, _DAILY_SHARE))
+            return value * math.exp(rng.normal(0, daily_share))
 
         def moved(position: tuple[float, float]) -> tuple[float, float]:
-            x, y = rng.normal(position, _DAILY_SHARE * np.mean(list(self.reach_mm.values())))
+            x, y = rng.normal(position, daily_share * np.mean(list(self.reach_mm.values())))
             return float(x), float(y)
 
         reals = [AGENT.space[name] for name in self.style if AGENT.space[name].kind == "real"]
         style = {each.name: min(max(varied(float(self.style[each.name])), each.low), each.high) for each in reals}
         reach = {side: varied(value) for side, value in self.reach_mm.items()}
         sway, tremor = varied(self.sway_mm), varied(self.tremor_mm)
-        return Patient(self.style | style, reach, sway, tremor, moved(self.stance_mm), moved(self.bias_mm))
+        stance, bias = moved(self.stance_mm), moved(self.bias_mm)
+        return Patient(self.style | style, reach, sway, tremor, stance, bias, varied(self.reaction_seconds))
 
     def gaining(self, side: str, factor: float) -> "Patient":
         return replace(self, reach_mm={**self.reach_mm, side: factor * self.reach_mm[side]})
@@ -67,10 +70,14 @@ class Patient:
     def stand(self, rng: np.random.Generator) -> Trace:
         return self._hold(np.zeros(2), STAND_SECONDS, rng)
 
-    def lean(self, rng: np.random.Generator) -> list[tuple[str, Trace]]:
+    def lean(
+        self, rng: np.random.Generator, targets: Sequence[Direction] = TARGETS[:4]
+    ) -> list[tuple[Direction, Trace]]:
+        """One try at each target. The default is the short form."""
+        logs = [self._hold(self._limit(direction), REST_SECONDS + LEAN_SECONDS, rng) for direction in targets]
         return [
-            (side, self._hold(np.eye(2)[axis] * sign * self.reach_mm[side], LEAN_SECONDS, rng))
-            for side, (axis, sign) in list(SIDES.items()) * LEAN_ROUNDS
+            (direction, log.with_meta({**log.meta, "cue_seconds": REST_SECONDS}))
+            for direction, log in zip(targets, logs, strict=True)
         ]
 
     def play(self, levels: Sequence[str], conditions: Conditions, rng: np.random.Generator) -> list[Trace]:
@@ -102,13 +109,20 @@ class Patient:
             "tremor": self.tremor_mm / mean_scale,
         }
 
+    def _limit(self, direction: Direction) -> Floats:
+        """The furthest lean towards a target. Between two sides it lies on an ellipse through their reaches."""
+        distance = math.sqrt(harmonic_mean([self.reach_mm[side] ** 2 for side in direction.split("-")]))
+        heading = heading_of(direction)
+        return np.array([heading.real, heading.imag]) * distance
+
     def _hold(self, lean: Floats, seconds: float, rng: np.random.Generator) -> Trace:
         """The same lagging, unsteady and tiring body as in play."""
         params = AGENT.space.defaults | self.style
         t = np.arange(round(seconds * RATE) + 1, dtype=float) * DT
         kept = math.exp(-2 * DT / float(params["body_lag"]))
         body = [(1 - kept) ** 2], [1, -2 * kept, kept**2]
-        effort = np.outer((t > _SECONDS_TO_START) / (1 + float(params["fatigue"]) * t / 60), lean)
+        since_cue = (t - REST_SECONDS).clip(0)
+        effort = np.outer((since_cue > self.reaction_seconds) / (1 + float(params["fatigue"]) * since_cue / 60), lean)
         spread = self.sway_mm * (1 + float(params["noise_gain"]) * np.abs(effort) / _FULL_EFFORT_MM)
         spread /= np.linalg.norm(scipy.signal.lfilter(*body, t == 0))
         phase = 2 * np.pi * (float(params["tremor_hz"]) * t[:, None] + rng.random(2))

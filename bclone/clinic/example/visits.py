@@ -5,7 +5,9 @@ from pathlib import Path
 
 from bclone.clinic.example.simulated_patient import Patient
 from bclone.clinic.measures.conditions import Conditions
-from bclone.clinic.measures.stance import scale_for
+from bclone.clinic.measures.feet import Feet
+from bclone.clinic.measures.limits_of_stability import TARGETS
+from bclone.clinic.records.board_logs import BoardLogs
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.visit import SUGGESTED_LEVELS, VisitRecord
 from bclone.core.seeds import stream
@@ -41,12 +43,12 @@ def make_example(folder: Path, on_progress: OnProgress) -> None:
         rng, date = stream(0, "example", week), datetime.date.today() - datetime.timedelta(weeks=_VISITS - 1 - week)
         today = _PATIENT.gaining("left", 1.4 if week == _VISITS - 1 else 1.0).on_a_day(rng)
         conditions = Conditions(date=date, device="board", support="one hand", affected_side="left")
-        visit = player.start_visit(VisitRecord(conditions=conditions), f"{date}-100000")
-        standing, leans = today.stand(rng), today.lean(rng)
-        for name, log in [("stand", standing), *((f"reach-{side}", log) for side, log in leans)]:
-            visit.keep_log(log, name)
-        record = visit.record.after_standing(standing).after_leaning(leans)
-        record = record.with_conditions(tilt_scale_mm=record.conditions.tilt_scale_mm or scale_for(record.reach_mm))
+        visit = player.start_visit(VisitRecord(conditions=conditions, feet=Feet()), f"{date}-100000")
+        logs = BoardLogs(visit.path)
+        record = logs.add_stand(visit.record, "eyes open", today.stand(rng))
+        for direction, log in today.lean(rng, TARGETS):
+            record = logs.add_lean(record, direction, log)
+        record = record.scaled_to_reach()
         visit.save(record)
         for minute, run in enumerate(today.play(_LEVELS, record.conditions, rng), 3):
             visit.add_run(run, "runs", f"{date}-10{minute:02d}00")

@@ -1,25 +1,27 @@
-"""What the board measures: the lean from four loads, standing still, and reach."""
+"""What the board measures: the lean from four loads, quiet standing, and the tilt scale that suits a reach."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from bclone.clinic.measures.conditions import LEAST_SCALE_MM, MOST_SCALE_MM
-from bclone.games.balance.directions import SIDES
 from bclone.traces.errors import InputError
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.posturography.corners import HALF_SIZE_MM
 from bclone.traces.posturography.loads import LIGHTEST_KG
-from bclone.traces.posturography.sway import sway_path
+from bclone.traces.posturography.sway import sway
 from bclone.traces.trace import Floats, Trace
 
 #: In the order in which a Wii Balance Board sends them.
 LOADS = ("tr_kg", "br_kg", "tl_kg", "bl_kg")
 CORNER_SIGNS = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
 
-STAND_SECONDS, LEAN_SECONDS, LEAN_ROUNDS = 20.0, 8.0, 2
-# A shorter hold would mostly measure how far the player happened to sway.
-_HELD_SECONDS = 5.0
+STAND_SECONDS = 20.0
+#: A target's recording begins this long before its cue, and ends this long after it.
+REST_SECONDS, LEAN_SECONDS = 1.0, 8.0
+#: For a player whose reach is unknown. It is small, since they may have been too frail to be tested.
+DEFAULT_SCALE_MM = (60.0, 40.0)
+_SHORTEST_SECONDS = 6.0
 _LONGEST_SILENCE = 0.5
 # The furthest lean gives 80% of a full tilt, so that a later gain is not cut off.
 _HEADROOM = 1.25
@@ -38,10 +40,10 @@ def tare_meta(tare_kg: Sequence[float]) -> dict[str, str]:
     return {"tare_kg": " ".join(f"{load:.3f}" for load in tare_kg)}
 
 
-def board_log(t: Floats, loads: Floats, meta: Mapping[str, object]) -> Trace:
+def board_log(t: Floats, loads: Floats, meta: Mapping[str, object], least_seconds: float = _SHORTEST_SECONDS) -> Trace:
     """Reports come in bursts, so of those that share a time the first is kept."""
     t, firsts = np.unique(t, return_index=True)
-    if len(t) < 2 or t[-1] - t[0] < _HELD_SECONDS + 1:
+    if len(t) < 2 or t[-1] - t[0] < least_seconds:
         raise InputError("the measurement is too short. Measure again.")
     if np.diff(t).max() > _LONGEST_SILENCE:
         raise InputError("the board went silent during the measurement. Measure again.")
@@ -50,17 +52,29 @@ def board_log(t: Floats, loads: Floats, meta: Mapping[str, object]) -> Trace:
     return Trace(t - t[0], board_columns(loads[firsts]), meta=meta)
 
 
-def furthest_held(log: Trace, side: str) -> float:
-    """The best mean lean over a few seconds, in mm from the board's middle towards that side."""
-    path, rate = sway_path(log, False, None, None)
-    (axis, sign), held = SIDES[side], round(_HELD_SECONDS * rate)
-    return float(np.convolve(sign * path[:, axis], np.full(held, 1 / held), "valid").max())
+def quiet_standing(log: Trace) -> dict[str, float | None]:
+    """The sway measures, and the share of the weight on the board's left half and on its front half."""
+    measures = sway(log)
+    x, y = np.divide([measures["mean_x_mm"] or 0.0, measures["mean_y_mm"] or 0.0], HALF_SIZE_MM).tolist()
+    return measures | {"weight_left_percent": 50 * (1 - x), "weight_front_percent": 50 * (1 + y)}
+
+
+def place_of_rest(log: Trace, until: float = np.inf) -> tuple[float, float]:
+    """The mean centre of pressure up to a time."""
+    x, y = log.stack(COP)[log.t <= until].mean(axis=0).round(1).tolist()
+    return x, y
 
 
 def scale_for(reach_mm: Mapping[str, float]) -> tuple[float, float]:
     """One scale for both sides of an axis. Scaling each side alone would hide the weaker one."""
-    sideways, forward = (
-        float(np.clip(round(_HEADROOM * max(reach_mm[side] for side in pair)), LEAST_SCALE_MM, MOST_SCALE_MM))
-        for pair in (("left", "right"), ("forward", "back"))
-    )
-    return sideways, forward
+
+    def on_axis(sides: tuple[str, str], default: float) -> float:
+        scales = [round(_HEADROOM * reach_mm[side]) for side in sides if side in reach_mm]
+        return float(np.clip(max(scales, default=default), LEAST_SCALE_MM, MOST_SCALE_MM))
+
+    return on_axis(("left", "right"), DEFAULT_SCALE_MM[0]), on_axis(("forward", "back"), DEFAULT_SCALE_MM[1])
+
+
+def scale_suits(scale_mm: tuple[float, float], reach_mm: Mapping[str, float]) -> bool:
+    """Whether a scale is within its headroom of the one that this reach would give."""
+    return all(1 / _HEADROOM <= new / old <= _HEADROOM for new, old in zip(scale_for(reach_mm), scale_mm, strict=True))

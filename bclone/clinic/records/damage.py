@@ -1,22 +1,19 @@
 """A visit's files that cannot be read: naming them, and setting them aside so that the rest can be used."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from bclone.clinic.measures.conditions import AffectedSide, Conditions
-from bclone.clinic.measures.stance import LEAN_ROUNDS
+from bclone.clinic.records.board_logs import BoardLogs
 from bclone.clinic.records.imported import IMPORTED, Imports
 from bclone.clinic.records.names import MissingError, names_like
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder, glance
 from bclone.core.clones.profile import load_profile
-from bclone.games.balance.directions import SIDES
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes, write_whole
 from bclone.traces.records import read_record, write_record
-from bclone.traces.storage import load
 
 #: The folder in a visit where they are kept.
 ASIDE = "damaged"
@@ -78,20 +75,9 @@ def set_aside(visit: VisitFolder, name: str, side: AffectedSide) -> None:
 
 
 def _rebuilt(visit: VisitFolder) -> VisitRecord:
-    """All but the notes, as far as the recordings say it."""
-    logs = visit.path / "board"
-    stands = sorted(logs.glob("stand-*.csv"))
+    """All but the notes and the feet, as far as the recordings say it."""
+    logs = BoardLogs(visit.path)
     runs = [run.meta for run in map(glance, visit.files() + visit.files("runs")) if not run.problem]
-    device = "board" if stands else "files" if Imports(visit.path).files() and not visit.files() else "unknown"
+    device = "board" if logs.files() else "files" if Imports(visit.path).files() and not visit.files() else "unknown"
     known = {"date": visit.path.name[:10], "device": device, **(runs[-1] if runs else {})}
-    record = VisitRecord(conditions=Conditions.from_meta(known))
-    played_from = record.conditions.centre_mm
-    with suppress(InputError):
-        if stands:
-            record = record.after_standing(load(stands[-1])[0])
-        # With several, nothing says from which centre the reach was measured.
-        if len(stands) == 1:
-            record = record.with_conditions(centre_mm=played_from or record.conditions.centre_mm)
-            tries = [(side, file) for side in SIDES for file in sorted(logs.glob(f"reach-{side}-*.csv"))[-LEAN_ROUNDS:]]
-            record = record.after_leaning([(side, load(file)[0]) for side, file in tries])
-    return record
+    return logs.measured_again(VisitRecord(conditions=Conditions.from_meta(known)))

@@ -177,9 +177,7 @@ class PlayerFolder:
     def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
         """On a board, the tilt scale carries over from the last visit that measured the player."""
         if record.conditions.device == "board" and not record.conditions.tilt_scale_mm:
-            earlier = [each for _, each in self._latest_first() if each.standing and not each.borrowed_scale]
-            scales = [each.conditions.tilt_scale_mm for each in earlier if each.conditions.tilt_scale_mm]
-            record = record.with_conditions(tilt_scale_mm=scales[0] if scales else None)
+            record = record.with_scale_from(each for _, each in self._latest_first())
         folder = VisitFolder(self._place_for(name or stamp()))
         folder.save(record)
         return folder

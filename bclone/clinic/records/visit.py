@@ -1,13 +1,15 @@
 """One visit, apart from its recordings."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from statistics import mean
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.measures.conditions import Conditions
-from bclone.clinic.measures.stance import furthest_held
+from bclone.clinic.measures.feet import Feet
+from bclone.clinic.measures.limits_of_stability import Direction, Target, measure_target
+from bclone.clinic.measures.stance import place_of_rest, quiet_standing, scale_for, scale_suits
 from bclone.clinic.records.imported import ImportedFile
 from bclone.controllers.agent import Estimate
 from bclone.core.clones.clone import Clone
@@ -16,13 +18,16 @@ from bclone.core.clones.resolving import find_clone
 from bclone.games.balance.directions import SIDES
 from bclone.games.balance.sides import Sides
 from bclone.traces.errors import InputError
-from bclone.traces.posturography.sway import sway
 from bclone.traces.trace import Trace
 
 #: After the measuring levels. They are the same at every visit, so that visits compare, and they have holes.
 SUGGESTED_LEVELS = ("maze-2", "maze-3", "maze-5", "maze-6")
 
 StandCondition = Literal["eyes open", "eyes closed", "eyes open on foam", "eyes closed on foam"]
+#: "rest" is a moment of rest outside a quiet stand, and "middle" is the board's own.
+CentreSource = Literal["stand", "rest", "middle"]
+#: A chosen scale never changes by itself. That of a visit which does not say may have been chosen.
+ScaleSource = Literal["chosen", "reach", "earlier reach", "default"]
 Notes = Annotated[str, Field(max_length=5000)]
 
 
@@ -41,25 +46,84 @@ class VisitRecord(BaseModel):
     standing: dict[str, float | None] = {}
     #: For each condition of quiet standing, its sway measures, `weight_left_percent` and `weight_front_percent`.
     stands: dict[StandCondition, dict[str, float | None]] = {}
+    feet: Feet | None = None
+    centre_source: CentreSource = "stand"
+    scale_source: ScaleSource = "chosen"
+    #: The latest try at each target.
+    targets: dict[Direction, Target] = {}
     #: For each side and each try, the furthest held lean from where the player stood at rest.
     leans_mm: dict[str, Annotated[list[float], Field(min_length=1)]] = {}
 
     def with_conditions(self, **changes: object) -> "VisitRecord":
         return self.model_copy(update={"conditions": self.conditions.but(**changes)})
 
-    def after_standing(self, log: Trace) -> "VisitRecord":
-        measures = sway(log)
-        centre = [round(measures[f"mean_{axis}_mm"] or 0.0, 1) for axis in "xy"]
-        return self.with_conditions(centre_mm=centre).model_copy(update={"standing": measures})
+    def with_centre(self, centre_mm: tuple[float, float], source: CentreSource) -> "VisitRecord":
+        return self.with_conditions(centre_mm=centre_mm).model_copy(update={"centre_source": source})
 
-    def after_leaning(self, logs: list[tuple[str, Trace]]) -> "VisitRecord":
-        if (centre := self.conditions.centre_mm) is None:
-            raise InputError("reach counts from where the player stands at rest. Do the step Stand still first.")
-        leans: dict[str, list[float]] = defaultdict(list)
-        for side, log in logs:
-            axis, sign = SIDES[side]
-            leans[side].append(max(furthest_held(log, side) - sign * centre[axis], 0.0))
-        return self.model_copy(update={"leans_mm": self.leans_mm | leans})
+    def with_scale(self, scale_mm: tuple[float, float], source: ScaleSource) -> "VisitRecord":
+        return self.with_conditions(tilt_scale_mm=scale_mm).model_copy(update={"scale_source": source})
+
+    def after_standing(self, log: Trace, condition: StandCondition = "eyes open") -> "VisitRecord":
+        """Adds a quiet stand. The plain one sets the place of rest; foam moves the feet, so it never does."""
+        record = self.model_copy(update={"stands": self.stands | {condition: quiet_standing(log)}})
+        if condition == "eyes open" or (condition == "eyes closed" and self.rest_mm is None):
+            return record.with_centre(place_of_rest(log), "stand")
+        return record
+
+    def after_leaning(self, logs: Iterable[tuple[Direction, Trace]]) -> "VisitRecord":
+        """Adds leans, whose metadata has `cue_seconds`. Without a place of rest, that before the first cue is taken."""
+        record = self
+        for direction, log in logs:
+            cue = float(log.meta["cue_seconds"])
+            if (rest := record.rest_mm) is None:
+                rest = place_of_rest(log, until=cue)
+                record = record.with_centre(rest, "rest")
+            record = record.with_target(direction, measure_target(log, cue, direction, rest))
+        return record
+
+    def with_target(self, direction: Direction, target: Target | None) -> "VisitRecord":
+        """Replaces the try at a target, or with None removes it."""
+        targets = {key: each for key, each in self.targets.items() if key != direction}
+        leans = {key: each for key, each in self.leans_mm.items() if key != direction}
+        if target:
+            targets[direction] = target
+        if target and target.held_mm is not None and direction in SIDES:
+            leans[direction] = [target.held_mm]
+        return self.model_copy(update={"targets": targets, "leans_mm": leans})
+
+    def scaled_to_reach(self) -> "VisitRecord":
+        """Lets the tilt scale follow the reach. An earlier visit's stays while it suits, so the game feels alike."""
+        scale, reach = self.conditions.tilt_scale_mm, self.reach_mm
+        if scale and self.scale_source == "chosen":
+            return self
+        if scale and self.scale_source == "earlier reach" and (len(reach) < len(SIDES) or scale_suits(scale, reach)):
+            return self
+        return self.with_scale(scale_for(reach), "reach" if reach else "default")
+
+    def ready_to_play(self) -> "VisitRecord":
+        """Fills in the centre and the tilt scale of a board visit whose assessment was skipped."""
+        if self.conditions.device != "board":
+            return self
+        record = self if self.conditions.centre_mm else self.with_centre((0.0, 0.0), "middle")
+        return record if record.conditions.tilt_scale_mm else record.scaled_to_reach()
+
+    def with_scale_from(self, latest_first: Iterable["VisitRecord"]) -> "VisitRecord":
+        """Takes over the tilt scale of the last of the player's visits that measured them."""
+        for earlier in latest_first:
+            scale, source = earlier.conditions.tilt_scale_mm, earlier.scale_source
+            if scale and earlier.assessed and source != "default" and not earlier.borrowed_scale:
+                return self.with_scale(scale, "chosen" if source == "chosen" else "earlier reach")
+        return self
+
+    @property
+    def assessed(self) -> bool:
+        """Whether a stand or a lean was measured on a board."""
+        return bool(self.standing or self.stands or self.leans_mm or self.targets)
+
+    @property
+    def rest_mm(self) -> tuple[float, float] | None:
+        """Where the player rests, if that was measured."""
+        return None if self.centre_source == "middle" else self.conditions.centre_mm
 
     @property
     def reach_mm(self) -> dict[str, float]:

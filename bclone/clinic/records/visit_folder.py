@@ -17,7 +17,7 @@ from bclone.core.clones.profile import Profile, load_profile
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes
 from bclone.traces.records import read_record, write_record
-from bclone.traces.storage import Saver, load, write_trace
+from bclone.traces.storage import load, write_trace
 from bclone.traces.trace import Trace
 
 Status = Literal["runs", "practice", "left-out"]
@@ -95,10 +95,6 @@ class VisitFolder:
 
     def save_clone(self, profile: Profile) -> None:
         profile.save(self.path / "clone.json")
-
-    def keep_log(self, log: Trace, name: str) -> None:
-        """A measurement that is repeated keeps its earlier tries."""
-        Saver(self.path / "board", name).save(log)
 
     @property
     def is_empty(self) -> bool:

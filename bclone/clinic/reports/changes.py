@@ -120,7 +120,7 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
 
 def _kind(visit: Visit) -> tuple[str, bool]:
     """The device, and whether the values are in mm."""
-    return visit.record.conditions.device, bool(visit.record.conditions.tilt_scale_mm or visit.record.standing)
+    return visit.record.conditions.device, bool(visit.record.conditions.tilt_scale_mm or visit.record.assessed)
 
 
 def _point(value: Value, family: Family) -> _Point | None:

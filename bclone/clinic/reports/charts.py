@@ -31,7 +31,7 @@ def lean_figure(record: VisitRecord, runs: Sequence[Trace]) -> Figure:
         axes.plot(*tips.T, "D--", color=CLONE, markersize=5, label="reach test")
     for line in (axes.axhline, axes.axvline):
         line(0, color="#888", linewidth=0.6, zorder=0)
-    unit = "mm from rest" if scale or record.standing else "% of full tilt"
+    unit = "mm from rest" if scale or record.assessed else "% of full tilt"
     axes.set(xlabel=f"left – right, {unit}", ylabel="back – forward")
     axes.set_aspect("equal", "datalim")
     figure.legend(loc="outside upper center", ncols=3, frameon=False)

@@ -35,7 +35,7 @@ def visit_page(
     subject: Subject, visit: Visit, runs: Sequence[Trace], earlier: Sequence[Visit] = (), trained: Sequence[Trace] = ()
 ) -> str:
     """The page of a visit. `runs` are the prepared ones that count; none if they could not be found."""
-    if visit.imported and not (runs or trained or visit.clone or visit.record.standing):
+    if visit.imported and not (runs or trained or visit.clone or visit.record.assessed):
         note = sway_note(subject, visit)
         return render(
             __package__, "sway_visit", subject=subject, record=visit.record, imported=visit.imported, note=note

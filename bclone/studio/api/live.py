@@ -81,12 +81,12 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
         notes |= tare_meta(opening.tare_kg) if opening.tare_kg else {}
         notes = {"player": player.record.label, **notes}
         visit = player.visit(opening.visit)
-        conditions = visit.record.conditions
         player.check_open(visit)
+        if (ready := visit.record.ready_to_play()) != visit.record:
+            visit.save(ready)
+        conditions = ready.conditions
         if scale and conditions.device == "board":
             conditions = conditions.but(tilt_scale_mm=scale)
-        if conditions.device == "board" and not (conditions.tilt_scale_mm and conditions.centre_mm):
-            raise InputError("the board needs a centre and a tilt scale. Do the steps Stand still and Reach first.")
         if shutil.disk_usage(visit.path).free < _LEAST_FREE_BYTES:
             raise InputError("the disk is nearly full, so a run might not be saved. Free some space first.")
     rehearse(level)

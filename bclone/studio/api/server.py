@@ -5,7 +5,7 @@ from typing import Any
 import segno
 from fastapi import APIRouter, Response
 
-from bclone.clinic.measures.stance import LEAN_ROUNDS, LEAN_SECONDS, STAND_SECONDS
+from bclone.clinic.measures.stance import LEAN_SECONDS, REST_SECONDS, STAND_SECONDS
 from bclone.clinic.records.names import MissingError
 from bclone.studio.state import TheStudio
 from bclone.studio.views import download
@@ -21,7 +21,7 @@ def about(studio: TheStudio) -> dict[str, Any]:
     return {
         "workspace": str(studio.workspace.root),
         "tablet": link and {"link": link, "picture": segno.make(link).svg_data_uri(scale=6, light="white")},
-        "protocol": {"stand": STAND_SECONDS, "lean": LEAN_SECONDS, "rounds": LEAN_ROUNDS},
+        "protocol": {"stand": STAND_SECONDS, "lean": LEAN_SECONDS, "rest": REST_SECONDS, "rounds": 1},
     }
 
 

@@ -4,37 +4,33 @@ import datetime
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-import numpy as np
 from fastapi import APIRouter, Body
 from fastapi.responses import HTMLResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel
 
 from bclone.clinic.measures.conditions import AffectedSide, Conditions, Device, Support
-from bclone.clinic.measures.stance import board_log, scale_for, tare_meta
 from bclone.clinic.records.damage import damage_in, set_aside
 from bclone.clinic.records.names import stamp
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import SUGGESTED_LEVELS, Notes, VisitRecord
-from bclone.clinic.records.visit_folder import VisitFolder, glance
+from bclone.clinic.records.visit_folder import glance
 from bclone.clinic.reports.visit_page import visit_page
 from bclone.core.clones.profile import Profile
 from bclone.core.display.pages import Subject
 from bclone.core.recordings.door import open_recordings
 from bclone.core.threads import OnProgress
-from bclone.games.balance.directions import SIDES
 from bclone.games.balance.sides import MEASURING_LEVELS
 from bclone.inference.fit import fit
 from bclone.physics.balance.level_files import load_level
+from bclone.studio.api.assessment import assessment_view
 from bclone.studio.api.runs import run_view
-from bclone.studio.game import Loads
 from bclone.studio.jobs import Job
-from bclone.studio.state import TheOpenVisit, ThePlayer, TheStudio, TheVisit, Undoable
+from bclone.studio.state import ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view, queued_view
 from bclone.traces.errors import InputError
 from bclone.traces.storage import load
-from bclone.traces.trace import Trace
 
 router = APIRouter(prefix="/players/{player}/visits")
 
@@ -66,21 +62,6 @@ class NewVisit(Setup):
         return self.date
 
 
-class Measurement(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
-
-    samples: Annotated[list[tuple[Annotated[float, Field(ge=0, le=600)], Loads]], Field(min_length=2)]
-    tare_kg: tuple[float, float, float, float]
-
-    def log(self) -> Trace:
-        t, loads = zip(*self.samples, strict=True)
-        return board_log(np.array(t), np.array(loads), tare_meta(self.tare_kg))
-
-
-class Lean(Measurement):
-    side: Literal["left", "right", "forward", "back"]
-
-
 @router.post("")
 def start(owner: ThePlayer, setup: NewVisit) -> dict[str, str]:
     if owner.record.simulated:
@@ -98,7 +79,7 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
     damaged, visits = damage_in(folder), owner.history().visits
     if any(each.file == "visit.json" for each in damaged):
         raise InputError("this visit's set-up cannot be read. The player's page has a button that rebuilds it.")
-    record, reach = folder.record, folder.record.reach_mm
+    record = folder.record
     cloned = [visit.record.conditions.date for visit in visits.values() if visit.clone]
     return {
         "id": folder.path.name,
@@ -109,9 +90,8 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
             "cloned_on": cloned[-1] if cloned else None,
         },
         **record.conditions.model_dump(),
-        **record.model_dump(include={"notes", "standing"}),
-        "reach_mm": reach,
-        "suggested_scale_mm": scale_for(reach) if len(reach) == len(SIDES) else None,
+        "notes": record.notes,
+        **assessment_view(record, [visit.record for name, visit in visits.items() if name != folder.path.name]),
         "runs": [run_view(file) for file in folder.files()],
         "suggested": [
             *(level_view(load_level(name)) for name in (*MEASURING_LEVELS, *SUGGESTED_LEVELS)),
@@ -168,41 +148,6 @@ def put_aside(
     with studio.corrections.noting(folder.path) as correction:
         set_aside(folder, file, owner.record.affected_side)
     return {"undo": correction.id}
-
-
-@router.post("/{visit}/stand")
-def stand(studio: TheStudio, folder: TheOpenVisit, measurement: Measurement) -> Undoable:
-    log = measurement.log()
-    return _correct(studio, folder, _on_a_board(folder).after_standing(log), ("stand", log))
-
-
-@router.post("/{visit}/reach")
-def reach(studio: TheStudio, folder: TheOpenVisit, leans: list[Lean]) -> Undoable:
-    logs: list[tuple[str, Trace]] = [(lean.side, lean.log()) for lean in leans]
-    record = _on_a_board(folder).after_leaning(logs)
-    if not record.conditions.tilt_scale_mm and len(record.reach_mm) == len(SIDES):
-        record = record.with_conditions(tilt_scale_mm=scale_for(record.reach_mm))
-    return _correct(studio, folder, record, *((f"reach-{side}", log) for side, log in logs))
-
-
-@router.put("/{visit}/scale")
-def rescale(studio: TheStudio, folder: TheOpenVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> Undoable:
-    record = _on_a_board(folder).with_conditions(tilt_scale_mm=mm)
-    return _correct(studio, folder, record.model_copy(update={"borrowed_scale": False}))
-
-
-def _correct(studio: TheStudio, folder: VisitFolder, record: VisitRecord, *logs: tuple[str, Trace]) -> Undoable:
-    with studio.corrections.noting(folder.path) as correction:
-        for name, log in logs:
-            folder.keep_log(log, name)
-        folder.save(record)
-    return {"undo": correction.id}
-
-
-def _on_a_board(folder: VisitFolder) -> VisitRecord:
-    if folder.record.conditions.device != "board":
-        raise InputError("only a visit on the balance board has this step.")
-    return folder.record
 
 
 @router.post("/{visit}/fit")

@@ -1,0 +1,132 @@
+"""The five usual measures of a lean towards a target, and the lean that was held. docs/sway.md defines them."""
+
+import math
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from pydantic import BaseModel, ConfigDict
+
+from bclone.games.balance.directions import DIRECTIONS
+from bclone.traces.posturography.sway import sway_path
+from bclone.traces.trace import Floats, Trace
+
+#: In the order in which they are asked for. The first four are the short form.
+Direction = Literal["forward", "right", "back", "left", "forward-right", "back-right", "back-left", "forward-left"]
+TARGETS: tuple[Direction, ...] = get_args(Direction)
+
+#: A shorter hold would mostly measure how far the player happened to sway.
+HELD_SECONDS = 5.0
+# A lean is told from sway once it has covered both this distance and this share of the furthest reach.
+_CLEAR_MM, _CLEAR_SHARE = 8.0, 0.25
+# A movement has ended when so long a time adds less than this share to it. The time spans a cycle of tremor.
+_STALL_SECONDS, _STALL_SHARE = 0.4, 0.05
+# A movement has begun when it has this share of its mean speed.
+_ONSET_SHARE = 0.25
+_QUICKEST_REACTION_SECONDS = 0.1
+_STILL_SECONDS = 0.5
+_LONGEST_GAP_SECONDS = 0.25
+
+
+class Target(BaseModel):
+    """One lean. Distances are along the line from the place of rest to the target."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    reaction_seconds: float | None = None
+    speed_mm_s: float | None = None
+    first_reach_mm: float | None = None
+    furthest_reach_mm: float | None = None
+    directional_control_percent: float | None = None
+    #: The best mean over five seconds. None if the recording ends sooner after the cue.
+    held_mm: float | None = None
+    #: Why one of the five measures is missing, as a sentence.
+    problem: str | None = None
+
+
+class _Movement(NamedTuple):
+    onset: int
+    end: int
+    speed_mm_s: float
+
+
+def heading_of(direction: str) -> complex:
+    """The unit vector towards a target, with x to the right and y forward."""
+    towards = sum(DIRECTIONS[side] for side in direction.split("-"))
+    return towards / abs(towards)
+
+
+def measure_target(log: Trace, cue_seconds: float, direction: str, rest_mm: tuple[float, float]) -> Target:
+    """Measures the lean that follows a cue, which came at that time on the log's clock."""
+    path, rate = sway_path(log, False, None, None)
+    t = log.t[0] + np.arange(len(path)) / rate
+    turned = (path - rest_mm) @ [1, 1j] / heading_of(direction)
+    along, cue = turned.real, int(np.searchsorted(t, cue_seconds - 1e-6))
+    furthest = max(float(along[cue:].max()), 0.0)
+    reached = Target(furthest_reach_mm=furthest, held_mm=_held(along[cue:], rate))
+    clear_mm = max(_CLEAR_MM, _CLEAR_SHARE * furthest)
+
+    def but(**found: float | str | None) -> Target:
+        return reached.model_copy(update=found)
+
+    if furthest < _CLEAR_MM:
+        return but(problem="There was no clear lean towards the target.")
+    if along[cue] > furthest - clear_mm:
+        return but(problem="The player was already leaning that way at the cue.")
+    first = _first_movement(along, rate, cue, clear_mm)
+    if _has_gap(log, t[first.onset], t[first.end]):
+        return but(problem="The recording has a gap during the lean.")
+    arrival = max(first.end, cue + int(np.argmax(along[cue:] >= 0.9 * furthest)))
+    reaction, problem = float(t[first.onset] - cue_seconds), None
+    before_cue = turned[max(cue - round(_STILL_SECONDS * rate), 0) : cue + 1]
+    if _has_gap(log, cue_seconds, t[first.onset]):
+        problem = "The recording has a gap between the cue and the lean."
+    elif reaction < _QUICKEST_REACTION_SECONDS or np.abs(before_cue - turned[cue]).max() > clear_mm:
+        problem = "The player was already moving at the cue."
+    return but(
+        reaction_seconds=None if problem else reaction,
+        speed_mm_s=first.speed_mm_s,
+        first_reach_mm=float(along[first.end]),
+        directional_control_percent=_directional_control(np.diff(turned[first.onset : arrival + 1])),
+        problem=problem,
+    )
+
+
+def _held(along: Floats, rate: float) -> float | None:
+    samples = round(HELD_SECONDS * rate)
+    return max(float(sliding_window_view(along, samples).mean(axis=1).max()), 0.0) if len(along) >= samples else None
+
+
+def _first_movement(along: Floats, rate: float, cue: int, clear_mm: float) -> _Movement:
+    """Finds the first clear movement towards the target. The way back from the opposite side is no part of it."""
+    start_mm = max(along[cue], 0.0)
+    clear = cue + int(np.argmax(along[cue:] >= start_mm + clear_mm))
+    end = clear
+    while True:
+        ahead = along[end : end + round(_STALL_SECONDS * rate) + 1]
+        if ahead.max() - along[end] < _STALL_SHARE * (along[end] - start_mm):
+            end += int(ahead.argmax())
+            break
+        end += 1
+    distance = along[end] - start_mm
+    near, far = start_mm + 0.05 * distance, start_mm + 0.95 * distance
+    onset = int(np.flatnonzero(along[:clear] < near)[-1])
+    last = onset + int(np.argmax(along[onset:] >= far)) - 1
+    speed = (far - near) * rate / (_crossing(along, last, far) - _crossing(along, onset, near))
+    while onset > 0 and (along[onset] - along[onset - 1]) * rate > _ONSET_SHARE * speed:
+        onset -= 1
+    return _Movement(onset, end, float(speed))
+
+
+def _crossing(along: Floats, before: int, level: float) -> float:
+    """Where, in samples, a level is crossed between one sample and the next."""
+    return float(before + (level - along[before]) / (along[before + 1] - along[before]))
+
+
+def _directional_control(steps: np.ndarray[tuple[int, ...], np.dtype[np.complex128]]) -> float:
+    towards, across = math.fsum(steps.real.clip(0)), math.fsum(np.abs(steps.imag))
+    return 100 * max(1 - across / towards, 0.0)
+
+
+def _has_gap(log: Trace, start: float, end: float) -> bool:
+    return bool(((np.diff(log.t) > _LONGEST_GAP_SECONDS) & (log.t[1:] > start) & (log.t[:-1] < end)).any())
