@@ -75,7 +75,8 @@ def coach(
     file = bclone.export_level(found.level, out)
     if as_json:
         return print_json({"file": file} | {key: value for key, value in vars(found).items() if key != "level"})
-    say(f"Wrote {file}: difficulty {found.difficulty} of 100, with an expected win rate of {found.win_rate:.0%}.")
+    expected = "" if found.shortfall else f", with an expected win rate of {found.win_rate:.0%}"
+    say(f"Wrote {file}: difficulty {found.difficulty} of 100{expected}.")
     for note in filter(None, (found.shortfall, found.rest and f"{found.rest} Offer a rest.")):
         say(note)
     return say("\nNext, have it played, and run this again with all of today's runs. Give each level a new file name.")

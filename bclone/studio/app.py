@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 
 from bclone.clinic.records.names import MissingError
 from bclone.clinic.records.shelf import ChangedError
+from bclone.studio.answers import Answer
 from bclone.studio.api import (
     assessment,
     corrections,
@@ -40,7 +41,7 @@ _STATUSES = {MissingError: 404, ChangedError: 409, OSError: 500}
 
 
 def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, default_response_class=Answer)
     app.state.studio = studio
     clinic = (players, visits, assessment, runs, imports, training, corrections)
     for module in (server, *clinic, levels, designs, live, navigator_study, quest_maps, games):

@@ -7,13 +7,16 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from bclone.board.coaching.stalls import StallWatch
 from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.dose import PauseCause
 from bclone.clinic.measures.stance import board_columns, centre_of_pressure
 from bclone.games.balance.domain import Balance
 from bclone.physics.balance.board import DT, OUTCOMES, PLAYING, Run, board_of, is_wall, locate, outcome
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.pymunk_world import PymunkWorld
 from bclone.physics.balance.recordings import trace_of
+from bclone.studio.signposts import Signposts
 from bclone.traces.posturography.loads import LIGHTEST_KG
 from bclone.traces.trace import Trace
 
@@ -30,7 +33,9 @@ class Game:
         self._tilt = 0j
         self._loads: Loads | None = None
         self._rows: list[tuple[complex, complex, Loads | None]] = []
-        self._pauses: list[float] = []
+        self._pauses: list[tuple[float, PauseCause]] = []
+        self._stalls = StallWatch(self._ball.position)
+        self._signposts = Signposts(level)
 
     def steer(self, tilt: tuple[float, float] | None, loads: Loads | None) -> bool:
         """Whether the input is usable. A board must send loads, and somebody must stand on it."""
@@ -46,10 +51,10 @@ class Game:
     def step(self) -> None:
         self._rows.append((self._ball.position, self._tilt, self._loads))
         self._ball = self._world.step(self._tilt)
+        self._stalls.see(self.seconds, self._ball.position)
 
-    def note_pause(self) -> None:
-        if self._rows and self.seconds not in self._pauses:
-            self._pauses.append(self.seconds)
+    def note_pause(self, cause: PauseCause) -> None:
+        self._pauses.append((self.seconds, cause))
 
     @property
     def seconds(self) -> float:
@@ -68,7 +73,9 @@ class Game:
         ball = self._ball
         following = ball.position + (ball.velocity + ball.push) * DT
         vectors = {"at": ball.position, "next": following, "tilt": self._tilt}
-        return {"seconds": self.seconds, **{name: (each.real, each.imag) for name, each in vectors.items()}}
+        stuck = self._stalls.stalled and not self.over
+        way = self._signposts.way_from(*locate(self._board, ball.position)) if stuck else None
+        return {"seconds": self.seconds, "way": way, **{name: (each.real, each.imag) for name, each in vectors.items()}}
 
     def trace(self) -> Trace:
         positions, tilts, loads = zip(*self._rows, (self._ball.position, *self._rows[-1][1:]), strict=True)
@@ -81,7 +88,9 @@ class Game:
             **self._conditions.meta(),
         }
         notes |= {"outcome": self.outcome, "seed": self._seed}
-        notes |= {"paused_at": " ".join(map(str, self._pauses))} if self._pauses else {}
+        if self._pauses:
+            times, causes = zip(*self._pauses, strict=True)
+            notes |= {"paused_at": " ".join(map(str, times)), "paused_for": " ".join(causes)}
         return Trace(played.t, {**played.columns, **(board_columns(np.array(loads)) if loads[0] else {})}, meta=notes)
 
 

@@ -17,8 +17,10 @@ from typing import Any, Literal, TypeVar
 
 import psutil
 
+from bclone.core.display.page_text import for_a_page
 from bclone.research.processes.parcels import Parcel
 from bclone.research.processes.pools import follow_the_parent
+from bclone.studio.answers import NO_REASON_LEFT
 from bclone.traces.errors import InputError
 
 T = TypeVar("T")
@@ -106,6 +108,7 @@ def sentence(error: Exception) -> str:
     text = f"{error.strerror}." if isinstance(error, OSError) and error.strerror else str(error)
     if "No space left" in text or "not enough space" in text or "quota" in text:
         return "The disk is full. Free some space, then try again."
+    text = for_a_page(text) or NO_REASON_LEFT
     # A file or a key keeps its spelling.
     begins_with_a_name = (isinstance(error, InputError) and error.file) or re.match(r"\w+([_.]\w|:)", text)
     return text if begins_with_a_name else text[:1].upper() + text[1:]

@@ -17,7 +17,7 @@ from bclone.traces.trace import Floats
 USUAL_WIN_RATE = 0.7
 
 _SKILLS = np.arange(-30.0, HARDEST + 31)[:, None]
-#: How much nearer to holes a player rolls than their hazard would suggest. Only wins and falls can show it.
+#: How much nearer to holes a player rolls than their hazard would suggest. Only wins and losses can show it.
 _DARING = np.linspace(-1.8, 1.8, 13)[None, :]
 # These were measured on the bench's development families and on `human` players.
 _SLOPE, _DARING_SPREAD = 0.075, 0.7
@@ -25,6 +25,7 @@ _EXPOSURE_AT_1, _EXPOSURE_SLOPE, _EXPOSURE_SPREAD, _DEGREES_OF_FREEDOM = -1.2, 1
 _ANYONE, _EXPECTED_SPREAD = (50.0, 28.0), 8.0
 # A clone may be out of date, or another player's.
 _CHANCE_OF_A_WRONG_EXPECTATION = 0.2
+_CHANCE_OF_A_SUDDEN_CHANGE = 0.4
 _DRIFT_A_RUN, _LAPSES = 1.0, 0.005
 
 
@@ -53,6 +54,12 @@ class Belief:
     def a_run_later(self) -> "Belief":
         """People learn and tire, so older runs count less."""
         return Belief(scipy.ndimage.gaussian_filter1d(self.probabilities, _DRIFT_A_RUN, axis=0))
+
+    def doubted(self) -> "Belief":
+        """Allow that the player can suddenly do much less than before, however much their earlier runs showed."""
+        lower = self.probabilities[::-1].cumsum(axis=0)[::-1]
+        chance = _CHANCE_OF_A_SUDDEN_CHANGE
+        return Belief((1 - chance) * self.probabilities + chance * lower / lower.sum())
 
     def win_rate(self, difficulty: float) -> float:
         return float((self.probabilities * _win_rates(difficulty)).sum())

@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bclone.board.coaching.belief import USUAL_WIN_RATE, Belief, difficulty_like
-from bclone.board.coaching.decline import reason_to_rest
+from bclone.board.coaching.decline import losses_in_a_row, reason_to_rest
 from bclone.board.coaching.ladder import HARDEST, HEADINGS, difficulty_of, rung
 from bclone.board.coaching.near_misses import log_exposure
+from bclone.board.coaching.stalls import stalled_seconds
 from bclone.board.players import find_board_clone
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike, warn_of
@@ -28,6 +29,7 @@ LEAST_WIN_RATE, MOST_WIN_RATE = 0.3, 0.95
 _MOST_HARDER, _MOST_EASIER = 10, 15
 _TRIALS_OF_A_CLONE, _RUNS_A_TRIAL = 6, 40
 _OFF_TARGET = 0.12
+_SUSPICIOUS_LOSSES, _MOST_DOUBLINGS_OF_TIME = 4, 2
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def coach(
     """Choose the next training level. Call it again after each run, with all of today's runs.
 
     Args:
-        agent: A profile or its file, an agent or a preset. It may be wrong, or left out.
+        agent: A profile or its file, an agent or a preset. It may be wrong, or left out. A poor clone is not used.
         traces: Today's runs, oldest first. Those on other levels than the coach's count only with an agent.
         win_rate: The share of runs that the player should win.
         train: `left`, `right`, `forward` or `back`. By default the directions take turns.
@@ -69,6 +71,9 @@ def coach(
     clone = None if agent is None else find_board_clone(agent)
     if clone:
         warn_of(clone.doubts)
+    if clone and (reason := reason_to_ignore(clone)):
+        warnings.warn(f"{reason} The coach goes by the runs alone.", InputWarning, stacklevel=2)
+        clone = None
     runs = _todays(traces)
     elsewhere = _finished(run for run in runs if difficulty_of(level_of(run)) is None)
     expected = skill_of(clone, seed) if clone else None
@@ -100,9 +105,11 @@ def next_step(
     belief = believe(before, climbed)
     difficulty = best = belief.difficulty_for(win_rate)
     if climbed:
-        last = climbed[-1][0]
-        # Nobody should meet a harder level as the answer to a fall.
-        difficulty = min(max(best, last - _MOST_EASIER), last + _MOST_HARDER * won(climbed[-1][1]))
+        last, run = climbed[-1]
+        easiest = max(last - _MOST_EASIER, 0)
+        # Nobody should meet a harder level as the answer to a loss.
+        hardest = last + _MOST_HARDER if won(run) else easiest if _ran_out_of_time(run) else last
+        difficulty = min(max(best, easiest), hardest)
     difficulty = difficulty if held is None else held
     heading = train or HEADINGS[len(climbed) % len(HEADINGS)]
     mirrored = bool((len(climbed) if train else len(climbed) // len(HEADINGS)) % 2)
@@ -110,7 +117,7 @@ def next_step(
     if best in (0, HARDEST) and abs(belief.win_rate(best) - win_rate) > _OFF_TARGET:
         shortfall = f"No level is {'hard' if best else 'easy'} enough for a win rate of {win_rate:.0%}."
     return Coaching(
-        rung(difficulty, heading, mirrored),
+        _with_time_for(rung(difficulty, heading, mirrored), [run for _, run in climbed]),
         belief.win_rate(difficulty),
         difficulty,
         (belief.skill.low, belief.skill.high),
@@ -131,15 +138,29 @@ def on_the_ladder(runs: Iterable[Trace]) -> list[tuple[int, Trace]]:
     return [(difficulty, run) for run in _finished(runs) if (difficulty := difficulty_of(level_of(run))) is not None]
 
 
-def believe(belief: Belief, climbed: Iterable[tuple[int, Trace]]) -> Belief:
-    for difficulty, run in climbed:
-        belief = belief.after_outcomes(difficulty, won(run), not won(run))
-        belief = belief.after_exposure(difficulty, log_exposure(run)).a_run_later()
+def believe(belief: Belief, climbed: Sequence[tuple[int, Trace]]) -> Belief:
+    runs = [run for _, run in climbed]
+    for played, (difficulty, run) in enumerate(climbed, 1):
+        if _ran_out_of_time(run) or losses_in_a_row(runs[:played]) >= _SUSPICIOUS_LOSSES:
+            # Keeping clear of the pits shows skill only in someone who gets past them.
+            belief = belief.doubted()
+        else:
+            belief = belief.after_exposure(difficulty, log_exposure(run))
+        belief = belief.after_outcomes(difficulty, won(run), not won(run)).a_run_later()
     return belief
 
 
+def reason_to_ignore(clone: Clone) -> str | None:
+    """Say why a clone cannot tell where training should begin, if it cannot."""
+    if clone.grade == "poor":
+        return "The clone is too poor a likeness to say where to begin."
+    if clone.profile and clone.profile.experience.get("seconds_near_holes") == 0:
+        return "The clone has not seen how the player fares near holes."
+    return None
+
+
 def skill_of(clone: Clone, seed: int = 0) -> float | None:
-    """None for a model in plain Python, which would take too long."""
+    """The difficulty at which a clone wins 70% of its runs. None for one in plain Python, which would take too long."""
     if clone.in_python:
         return None
     belief = Belief.before_play()
@@ -149,6 +170,18 @@ def skill_of(clone: Clone, seed: int = 0) -> float | None:
         wins = int(run_trials(clone, level, _RUNS_A_TRIAL, derive(seed, "skill", trial)).wins.sum())
         belief = belief.after_outcomes(difficulty, wins, _RUNS_A_TRIAL - wins)
     return belief.skill.value
+
+
+def _ran_out_of_time(run: Trace) -> bool:
+    if "outcome" in run.meta:
+        return run.meta["outcome"].lower() == "timeout"
+    return not won(run) and run.seconds > level_of(run).time_limit - 1
+
+
+def _with_time_for(level: Level, runs: Sequence[Trace]) -> Level:
+    """Give more time to a player who kept rolling and still ran out of it. A wider course alone would not help them."""
+    too_slow = sum(_ran_out_of_time(run) and stalled_seconds(run) < run.seconds / 2 for run in runs)
+    return replace(level, time_limit=level.time_limit * 2 ** min(too_slow, _MOST_DOUBLINGS_OF_TIME))
 
 
 def _finished(runs: Iterable[Trace]) -> list[Trace]:

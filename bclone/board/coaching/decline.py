@@ -13,7 +13,7 @@ _RUNS_COMPARED, _NOTABLY_SLOWER, _UNLIKELY = 3, 0.75, 0.02
 
 
 def reason_to_rest(runs: Sequence[Trace], win_rate: float) -> str | None:
-    losses = next((count for count, run in enumerate(reversed(runs)) if won(run)), len(runs))
+    losses = losses_in_a_row(runs)
     if losses >= _RUNS_COMPARED and (1 - win_rate) ** losses < _UNLIKELY:
         return f"The last {losses} runs were lost."
     if len(runs) >= 2 * _RUNS_COMPARED:
@@ -21,6 +21,11 @@ def reason_to_rest(runs: Sequence[Trace], win_rate: float) -> str | None:
         if last < _NOTABLY_SLOWER * first:
             return f"The ball rolls {1 - last / first:.0%} more slowly than in the first runs."
     return None
+
+
+def losses_in_a_row(runs: Sequence[Trace]) -> int:
+    """How many runs have been lost since the last win."""
+    return next((count for count, run in enumerate(reversed(runs)) if won(run)), len(runs))
 
 
 def _pace(run: Trace) -> float:

@@ -15,7 +15,7 @@ HARDEST = 100
 HEADINGS = ("right", "forward", "left", "back")
 
 _WAY = ((1, 1), (1, 3), (3, 3), (3, 1), (5, 1), (5, 3), (7, 3), (7, 1))
-#: The sides that become pits, in order. Nobody should fall before they have begun, or beside the goal.
+#: The sides that become pits, in order. Nobody should lose the ball before they have begun, or beside the goal.
 _PITS = ((3, 4), (5, 0), (4, 3), (5, 4), (3, 0), (1, 4), (7, 4), (0, 3), (8, 3))
 #: The turn at which each of the four columns and the two rows narrows. There are two rounds of turns.
 _NARROWS_AT, _TURNS = (1, 1, 3, 3, 2, 4), 4
@@ -45,8 +45,9 @@ def rung(difficulty: int, heading: str, mirrored: bool = False) -> Level:
 
 
 def difficulty_of(level: Level) -> int | None:
-    """None for a level that is not on the ladder, even if it has such a name."""
+    """None for a level that is not on the ladder, even if it has such a name. A longer time limit is allowed."""
     found = _NAME.fullmatch(level.name)
     if not found or found[2] not in HEADINGS or int(found[1]) > HARDEST:
         return None
-    return int(found[1]) if level == rung(int(found[1]), found[2], bool(found[3])) else None
+    usual = rung(int(found[1]), found[2], bool(found[3]))
+    return int(found[1]) if level == replace(usual, time_limit=max(usual.time_limit, level.time_limit)) else None

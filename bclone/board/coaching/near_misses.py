@@ -1,4 +1,4 @@
-"""How close a run came to falling. It says more than whether it fell, so a few runs place a player."""
+"""How close a run came to losing the ball. It says more than the outcome, so a few runs place a player."""
 
 import math
 from functools import lru_cache

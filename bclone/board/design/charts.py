@@ -89,7 +89,7 @@ def _number_the_cells(axes: Axes, level: Level) -> None:
 def _add_legend(figure: Figure, more: Mapping[str, Artist] | None = None) -> None:
     marks = {
         "time spent": Patch(color=RECORDED, alpha=0.7),
-        "falls": Line2D([], [], color=CLONE, marker="X", markersize=9, linestyle=""),
+        "ball lost": Line2D([], [], color=CLONE, marker="X", markersize=9, linestyle=""),
         "out of time": Line2D([], [], color=CLONE, marker="s", linestyle=""),
         **(more or {}),
     }

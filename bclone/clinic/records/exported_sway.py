@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bclone.clinic.records.answers import Attempt
 from bclone.clinic.records.imported import ImportedFile, Settled, Stand
+from bclone.core.display.page_text import for_a_page
 from bclone.traces.errors import InputError
 from bclone.traces.posturography.sway import sway
 from bclone.traces.reader import Reading
@@ -39,7 +40,7 @@ def sway_of(name: str, attempt: Attempt) -> ExportedSway:
     if len(stands) > _MOST_STANDS:
         raise InputError(f"The file falls into {len(stands)} stands, and the limit is {_MOST_STANDS}. Export fewer.")
     asked = {question.warning for question in reading.questions}
-    notes = [_without_quotes(_without_options(warning)) for warning in reading.warnings if warning not in asked]
+    notes = [_without_quotes(for_a_page(warning)) for warning in reading.warnings if warning not in asked]
     if brief := len(reading.recordings) - len(stands):
         notes.append(f"Left out {brief} stretch{'es' * (brief > 1)} of under {SHORTEST_STAND_SECONDS:g} seconds.")
     record = ImportedFile(
@@ -60,18 +61,14 @@ def sway_of(name: str, attempt: Attempt) -> ExportedSway:
 
 def _board_reading(outcome: Reading | InputError) -> Reading:
     if isinstance(outcome, UnclearError):
-        raise InputError(_without_options(outcome.cause))
+        raise InputError(for_a_page(outcome.cause))
     if isinstance(outcome, InputError):
-        raise InputError(_without_options(outcome.problem) or _WRONG_FILE, line=outcome.line)
+        raise InputError(for_a_page(outcome.problem) or _WRONG_FILE, line=outcome.line)
     if outcome.kind != "board":
         raise InputError("This is a run of a game, and not a stand." if outcome.kind == "ball" else _WRONG_FILE)
     if any(trace.meta.get("player") == SIMULATED for trace in outcome.recordings):
         raise InputError("This file is simulated, so it is not added to a real player's visit.")
     return outcome
-
-
-def _without_options(text: str) -> str:
-    return " ".join(each for each in re.split(r"(?<=[.?]) (?=[A-Z-])", text) if not re.search(r"(^| )--[a-z]", each))
 
 
 def _without_quotes(text: str) -> str:

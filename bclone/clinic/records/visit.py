@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.feet import Feet
 from bclone.clinic.measures.limits_of_stability import Direction, Target, measure_target
+from bclone.clinic.measures.play import Start
 from bclone.clinic.measures.stance import place_of_rest, quiet_standing, scale_for, scale_suits
 from bclone.clinic.records.imported import ImportedFile
 from bclone.controllers.agent import Estimate
@@ -139,6 +140,7 @@ class Visit(NamedTuple):
     difficulty: Estimate | None = None
     #: Of the latest training run. A session may have a tilt scale of its own.
     training_scale_mm: tuple[float, float] | None = None
+    start: Start | None = None
     imported: tuple[ImportedFile, ...] = ()
 
     def open_clone(self) -> Clone | None:

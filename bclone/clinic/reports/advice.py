@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bclone.board.coaching.coach import skill_of
+from bclone.board.coaching.coach import reason_to_ignore, skill_of
+from bclone.board.coaching.ladder import HARDEST
 from bclone.clinic.measures.conditions import MOST_SCALE_MM
 from bclone.clinic.measures.stance import scale_for
-from bclone.clinic.records.training import Plan
+from bclone.clinic.records.training import Adoption
 from bclone.clinic.records.visit import Visit
 from bclone.games.balance.directions import SIDES
 
@@ -23,23 +24,29 @@ class Suggestion(NamedTuple):
 
 
 class Advice(NamedTuple):
-    plan: Plan
+    plan: Adoption
     suggestions: list[Suggestion]
 
 
 def advise(visit: Visit) -> Advice:
     (train, why_train), (scale, why_scale) = _direction(visit), _scale(visit)
     difficulty, why_difficulty = _difficulty(visit)
-    suggestions = [Suggestion("Direction to train", train or "all in turn", why_train)]
+    sided = bool(visit.record.reach_mm or (visit.sides and visit.sides.leans))
+    suggestions = [Suggestion("Direction to train", train or ("all in turn" if sided else "no change"), why_train)]
     if scale:
         suggestions.append(
             Suggestion("Tilt scale", f"{scale[0]:.0f} mm sideways, {scale[1]:.0f} mm forward", why_scale)
         )
-    if visit.difficulty and scale and visit.training_scale_mm not in (None, scale):
+    elif why_scale:
+        suggestions.append(Suggestion("Tilt scale", "no change", why_scale))
+    if visit.start and scale and visit.training_scale_mm not in (None, scale):
         why_difficulty += " That was with another tilt scale."
-    start = "found in the first runs" if difficulty is None else f"{difficulty} of 100"
+    start = "no suggestion" if difficulty is None else f"{difficulty} of 100"
+    if visit.start and visit.start.shortfall:
+        start += f" ({visit.start.shortfall})"
     suggestions.append(Suggestion("Starting difficulty", start, why_difficulty))
-    return Advice(Plan.model_validate({"train": train, "tilt_scale_mm": scale, "difficulty": difficulty}), suggestions)
+    plan = {"train": train, "keeps_direction": not sided, "tilt_scale_mm": scale, "difficulty": difficulty}
+    return Advice(Adoption.model_validate(plan), suggestions)
 
 
 def _direction(visit: Visit) -> tuple[str | None, str]:
@@ -60,7 +67,7 @@ def _scale(visit: Visit) -> tuple[tuple[float, float] | None, str]:
     if not tested and sides and sides.unit == "mm":
         leans, source = {side: lean.value for side, lean in sides.leans.items()}, "measuring levels"
     if len(leans) < len(SIDES):
-        return scale, "Nothing measured today speaks for another."
+        return None, "Nothing measured today speaks for another."
     if not tested and sides and (full := {SIDES[side][0] for side in sides.at_full_tilt}):
         x, y = (min(round(scale[axis] * _ROOM_BEYOND_FULL_TILT ** (axis in full)), MOST_SCALE_MM) for axis in (0, 1))
         return (x, y), "The player held a full tilt, so the game can ask for more."
@@ -71,14 +78,12 @@ def _scale(visit: Visit) -> tuple[tuple[float, float] | None, str]:
 
 
 def _difficulty(visit: Visit) -> tuple[int | None, str]:
-    if visit.difficulty:
-        return round(visit.difficulty.value), "Going by today's training, the player wins about 7 runs in 10 there."
+    if visit.start:
+        return visit.start.difficulty, visit.start.reason
     clone = visit.open_clone()
-    # Without play near holes, a clone says nothing about falls.
-    if clone and clone.grade != "poor" and clone.profile and clone.profile.experience.get("seconds_near_holes"):
-        skill = skill_of(clone)
-        if skill is not None:
+    reason = reason_to_ignore(clone) if clone else None
+    if clone and not reason and (skill := skill_of(clone)) is not None:
+        if 0 < skill < HARDEST:
             return round(skill), "The clone wins about 7 runs in 10 there. A session corrects that as it goes."
-    if clone and clone.grade == "poor":
-        return None, "The clone is too poor a likeness to say. A session does not need one."
-    return None, "No clone says how the player fares near holes. A session does not need one."
+        return round(skill), f"No level is {'hard' if skill else 'easy'} enough for the clone to win 7 runs in 10."
+    return None, f"{reason or 'No clone says how the player fares near holes.'} A session does not need a clone."

@@ -7,6 +7,7 @@ from typing import Any
 from bclone.clinic.reports.sentences import habit_sentences
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import ModelCheck, Profile
+from bclone.core.display.page_text import for_a_page
 from bclone.core.display.pages import DRAWING, Subject, picture, render
 from bclone.core.play.simulation import replay_all
 from bclone.traces.trace import Trace
@@ -35,7 +36,7 @@ def about_the_clone(clone: Clone, recordings: Sequence[Trace]) -> dict[str, Any]
     ]
     return {
         "clone": profile,
-        "notes": [*clone.notes, *profile.warnings],
+        "notes": list(filter(None, map(for_a_page, (*clone.notes, *profile.warnings)))),
         "readable": clone.readable,
         "withheld": profile.why_no_values,
         "checks": [(check, _positions(check)) for check in profile.model_checks],

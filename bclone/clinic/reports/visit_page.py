@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import mean
 
 from bclone.clinic.measures.conditions import DEVICE_NAMES
-from bclone.clinic.measures.dose import dose_of
+from bclone.clinic.measures.dose import Dose
 from bclone.clinic.measures.predictions import compare_with_predictions
 from bclone.clinic.records.visit import Visit
 from bclone.clinic.reports.advice import advise
@@ -32,10 +32,10 @@ _SWAY = {
 
 
 def visit_page(
-    subject: Subject, visit: Visit, runs: Sequence[Trace], earlier: Sequence[Visit] = (), trained: Sequence[Trace] = ()
+    subject: Subject, visit: Visit, runs: Sequence[Trace], earlier: Sequence[Visit] = (), dose: Dose | None = None
 ) -> str:
     """The page of a visit. `runs` are the prepared ones that count; none if they could not be found."""
-    if visit.imported and not (runs or trained or visit.clone or visit.record.assessed):
+    if visit.imported and not (runs or dose or visit.clone or visit.record.assessed):
         note = sway_note(subject, visit)
         return render(
             __package__, "sway_visit", subject=subject, record=visit.record, imported=visit.imported, note=note
@@ -44,7 +44,6 @@ def visit_page(
         visit = visit._replace(sides=measure_sides(runs))
     measured, advice = measured_sentences(visit), advise(visit)
     changed = change_sentence(visit, earlier)
-    dose = dose_of(trained) if trained else None
     clone, record, domain = find_clone(visit.clone) if visit.clone else None, visit.record, Balance()
     tilted = [run for run in runs if has_tilt(run)]
     with DRAWING:

@@ -37,7 +37,7 @@ class Trouble(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        ending = "fall" if self.how == "fell" else "stall until the time is up"
+        ending = "lose the ball" if self.how == "fell" else "stall until the time is up"
         share = f"{self.share:.0%}" if self.share >= 0.01 else "under 1%"
         return f"The worst place is around column {self.column}, row {self.row}, where {share} of all runs {ending}."
 

@@ -107,4 +107,4 @@ def about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterato
             )
             yield f"{timeouts:.0%} of the runs end at the time limit of {level.time_limit:g} s. {advice}"
     elif not trials.wins.any():
-        yield f"No run was won. The ball falls most often at column {losses[0].column}, row {losses[0].row}."
+        yield f"No run was won. The ball is lost most often at column {losses[0].column}, row {losses[0].row}."

@@ -59,7 +59,7 @@ def mixing_warnings(effective_draws: float) -> Iterator[str]:
     if effective_draws < _LEAST_EFFECTIVE_DRAWS:
         yield (
             f"The Markov chains are worth only {effective_draws:.0f} independent draws, so the intervals are rough. "
-            "Fix some parameters with --set, or record more."
+            "Record more runs. Fixing some parameters with --set helps too."
         )
 
 

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.registry import get_domain
+from bclone.studio.answers import with_page_text
 from bclone.studio.games.cloning import clone_to_watch, clone_view, fit_clone
 from bclone.studio.games.folder import GameFolder, glance
 from bclone.studio.games.session import Opening, Session
@@ -93,7 +94,9 @@ async def _play(socket: WebSocket, studio: Studio, game: str, opening: Opening) 
     problem = {}
     try:
         view = session.view()
-        await socket.send_json({"type": "ready", "scene": session.scene(), "view": view, "warnings": doubts})
+        await socket.send_json(
+            with_page_text({"type": "ready", "scene": session.scene(), "view": view, "warnings": doubts})
+        )
         while not view["over"] and (message := (await socket.receive()).get("text")) not in (None, "stop"):
             await asyncio.to_thread(session.act, str(message))
             view = session.view()

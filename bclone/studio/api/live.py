@@ -11,6 +11,7 @@ from fastapi import APIRouter, WebSocket
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.dose import PauseCause
 from bclone.clinic.measures.stance import tare_meta
 from bclone.clinic.records.names import stamp
 from bclone.clinic.records.player_folder import PlayerFolder
@@ -50,6 +51,8 @@ class Input(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     do: Literal["go", "pause", "stop"] | None = None
+    #: Of a pause.
+    cause: PauseCause = "by-hand"
     tilt: tuple[float, float] | None = None
     loads: Loads | None = None
 
@@ -106,7 +109,7 @@ def _level(
     training = Training(player.visit(opening.visit))
     if not training.seconds_left:
         raise InputError("this training session is over. Start a new one to go on.")
-    return training.next_step().level, {"session": training.session.id}, training.session.aims.tilt_scale_mm
+    return training.next_step().level, {"session": training.session.id}, training.aims.tilt_scale_mm
 
 
 def _save(studio: Studio, opening: Opening, visit: VisitFolder, game: Game) -> dict[str, Any]:
@@ -137,7 +140,7 @@ class _Session:
                 due = max(due + DT, time.perf_counter() - _LONGEST_CATCH_UP)
                 await asyncio.sleep(max(due - time.perf_counter(), 0))
                 if self._running and time.perf_counter() - self._heard > _LONGEST_SILENCE:
-                    self._pause()
+                    self._pause("no-signal")
                     await self._socket.send_json({"type": "paused"})
                 elif self._running:
                     self._game.step()
@@ -155,9 +158,9 @@ class _Session:
             if heard.do == "stop":
                 return
             if heard.do == "pause":
-                self._pause()
+                self._pause(heard.cause)
             self._running |= heard.do == "go"
 
-    def _pause(self) -> None:
+    def _pause(self, cause: PauseCause) -> None:
         self._running = False
-        self._game.note_pause()
+        self._game.note_pause(cause)

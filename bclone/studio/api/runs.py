@@ -19,6 +19,7 @@ def run_view(file: Path) -> dict[str, Any]:
     meta, seconds, problem = glance(file)
     notes = {"level": meta.get("level"), "outcome": meta.get("outcome"), "paused": "paused_at" in meta}
     notes["queued"] = meta.get("queued")
+    notes["stepped_off"] = "step-off" in meta.get("paused_for", "")
     return {"id": file.stem, "status": file.parent.name, "seconds": seconds, "problem": problem, **notes}
 
 

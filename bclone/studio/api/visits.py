@@ -100,6 +100,7 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
         "fitted": visits[folder.path.name].clone is not None,
         "measure_next": sides.next_level if (sides := visits[folder.path.name].sides) else None,
         "trained": bool(Training(folder).runs),
+        "session_waits": not damaged and Training(folder).under_way,
         "imported": len(visits[folder.path.name].imported),
         "damaged": [each._asdict() for each in damaged],
         "was_fitted": folder.was_fitted,
@@ -172,4 +173,4 @@ def report(owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
     earlier = [visit for name, visit in owner.history().visits.items() if name < folder.path.name]
     subject, runs = Subject(owner.record.code, owner.record.simulated), load(files) if files else []
     prepared = open_recordings(runs, warn=False).prepared if runs else []
-    return HTMLResponse(visit_page(subject, owner.opened(folder), prepared, earlier, Training(folder).runs))
+    return HTMLResponse(visit_page(subject, owner.opened(folder), prepared, earlier, Training(folder).dose))

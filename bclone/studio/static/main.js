@@ -8,6 +8,7 @@ import { acceptDrops } from "./pages/importing.js";
 import { levelsPage } from "./pages/levels.js";
 import { playerPage } from "./pages/player.js";
 import { replayPage } from "./pages/replay.js";
+import { safetyPage } from "./pages/safety.js";
 import { newVisitPage, visitPage } from "./pages/visit.js";
 import { startRouter } from "./router.js";
 import { watchServer } from "./status.js";
@@ -15,6 +16,7 @@ import { watchServer } from "./status.js";
 startRouter([
   [/^$/, caseloadPage],
   [/^about$/, aboutPage],
+  [/^safety$/, safetyPage],
   [/^games$/, gamesPage],
   [/^games\/navigator\/study(?:\/(\d+))?$/, studyPage],
   [/^games\/(\w+)$/, gamePage],

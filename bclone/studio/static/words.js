@@ -23,7 +23,12 @@ export const SUPPORTS = {
   "not noted": "Not noted",
 };
 /** @type {Record<string, string>} */
-export const OUTCOMES = { won: "✓ Reached the goal", fell: "Fell", timeout: "Time ran out", stopped: "Broken off" };
+export const OUTCOMES = {
+  won: "✓ Reached the goal",
+  fell: "Ball lost",
+  timeout: "Time ran out",
+  stopped: "Broken off",
+};
 
 /** @param {string | null} date */
 export const day = (date) =>

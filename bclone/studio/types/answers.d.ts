@@ -138,6 +138,7 @@ interface Run {
   outcome: string;
   seconds: number | null;
   paused: boolean;
+  stepped_off: boolean;
   queued: string | null;
   problem: string | null;
 }
@@ -157,6 +158,7 @@ interface VisitAnswer extends Conditions {
   fitted: boolean;
   was_fitted: boolean;
   trained: boolean;
+  session_waits: boolean;
   empty: boolean;
   open: boolean;
 }
@@ -175,14 +177,27 @@ interface Aims {
   tilt_scale_mm?: Point | null;
   difficulty?: number | null;
   held?: number | null;
+  rest_every_minutes?: number | null;
+}
+
+interface Dose {
+  runs: number;
+  wins: number;
+  minutes: number;
+  idle_seconds: number;
+  step_offs: number;
+  interruptions: number;
+  rests: number;
 }
 
 interface Training {
   plan: Partial<Aims> | null;
-  dose: { runs: number; wins: number; minutes: number };
+  dose: Dose | null;
+  session?: string;
+  effort?: number | null;
   aims?: Aims;
   seconds_left?: number;
-  next?: { level: Level; difficulty: number; win_rate: number; rest: string | null; shortfall: string | null };
+  next?: { level: Level; difficulty: number; win_rate: number | null; rest: string | null; shortfall: string | null };
 }
 
 type Reply = string | number;
@@ -250,6 +265,7 @@ interface Job {
 }
 
 interface Answers {
+  "waiting-sessions": { player: string; code: string; visit: string }[];
   clones: PlayerName[];
   drafts: KeptDraft[];
   levels: Level[];

@@ -1,6 +1,10 @@
 // What the games' sockets send: a scene once, and then a view for each step. The sessions are in ../games/.
 
+type PauseCause = "step-off" | "hidden" | "no-signal" | "by-hand";
+
 interface BoardView {
+  /** The way to the goal, while the ball has stalled. */
+  way: string | null;
   seconds: number;
   at: Point;
   next: Point;

@@ -58,6 +58,8 @@ type Input = (given: { stage: HTMLElement; changed(): void; signal: AbortSignal 
   read(): { tilt?: number[]; loads?: number[] };
   /** Why play must wait, if it must. */
   problem?(): string | null;
+  /** Whether that is because the player has left the board. */
+  steppedOff?(): boolean;
   /** Called as the countdown ends. */
   begin?(): unknown;
 };

@@ -5,7 +5,10 @@ import bclone
 from bclone.board.coaching.decline import reason_to_rest
 from bclone.board.coaching.ladder import HEADINGS, difficulty_of, rung
 from bclone.clinic.measures.dose import dose_of
+from bclone.clinic.measures.play import measure_play
 from bclone.experiments.bench.players import draw_player
+from bclone.physics.balance.recordings import level_meta
+from bclone.studio.signposts import Signposts
 
 STRANGER = draw_player("keys", 1, 0)
 
@@ -71,3 +74,50 @@ def test_a_lean_counts_once_however_it_wavers():
     tilt = np.select([t < 2, t < 3, t < 3.1, t < 4], [0.25 + 0.08 * np.sin(9 * t), 0, -0.6, 0], 0.5)
     run = bclone.Trace(t, {"x": 0 * t, "y": 0 * t, "tilt_x": tilt, "tilt_y": 0 * t}, meta={"outcome": "won"})
     assert dose_of([run]).leans == {"left": 0, "right": 2, "forward": 0, "back": 0}
+
+
+def lost(level, outcome="timeout", metres_a_second=0.0):
+    """A run in which the ball stays at the start, or circles slowly there."""
+    start = STRANGER.visit([level], 0)[0]
+    t = np.arange(0, level.time_limit if outcome == "timeout" else 10, 0.1)
+    path = start["x"][0] + 1j * start["y"][0] + 0.05 * (np.exp(1j * t * metres_a_second / 0.05) - 1)
+    return bclone.Trace(t, {"x": path.real, "y": path.imag}, meta={**level_meta(level), "outcome": outcome})
+
+
+@pytest.mark.parametrize(
+    ("runs", "outcome", "speed", "more_time"), [(6, "timeout", 0, 1), (6, "timeout", 0.02, 4), (9, "fell", 0.1, 1)]
+)
+def test_a_player_who_never_wins_gets_the_easiest_level_and_no_promise(runs, outcome, speed, more_time):
+    played = []
+    for _ in range(runs):
+        played.append(lost(bclone.coach(None, played).level, outcome, speed))
+    step = bclone.coach(None, played)
+    assert (step.difficulty, step.shortfall) == (0, "No level is easy enough for a win rate of 70%.")
+    assert step.win_rate < 0.2
+    assert step.level.time_limit == more_time * rung(0, "left").time_limit
+    measured = measure_play(played)
+    assert measured.difficulty is None
+    assert measured.start == (0, f"The player won 0 of {runs} training runs.", "no level was easy enough")
+
+
+def test_losses_on_time_outweigh_the_wins_before_them():
+    played, served = session(None, 8)
+    for _ in range(6):
+        played.append(lost(bclone.coach(None, played).level))
+    step = bclone.coach(None, played)
+    assert step.difficulty == 0 < served[-1].difficulty
+    assert step.win_rate < 0.3
+    assert measure_play(played).difficulty is None
+
+
+def test_only_the_seconds_in_which_the_ball_rolls_are_training():
+    t = np.arange(0, 30.01, 0.02)
+    # It rolls for 10 s with a halt of 3 s, and then stands for 17 s.
+    x = 0.2 * np.interp(t, [0, 5, 8, 13], [0, 5, 5, 10])
+    dose = dose_of([bclone.Trace(t, {"x": x, "y": 0 * t}, meta={"outcome": "timeout"})])
+    assert (dose.idle_seconds, 60 * dose.minutes) == pytest.approx((17, 13), abs=0.2)
+
+
+def test_signposts_lead_round_walls_and_holes_to_the_goal():
+    signposts = Signposts(bclone.Level(("S#G", ".O.", "..."), "bend"))
+    assert [signposts.way_from(*cell) for cell in ((1, 1), (3, 1), (3, 3))] == ["back", "right", "forward"]

@@ -75,13 +75,15 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
     see(page, "The board is not connected")
     look("board-lost")
     page.evaluate("fake.lean = [90, -50]; fake.plugIn()")
+    click(page, "Go on")
     expect(page.locator(".clock")).to_have_text("4 s")
     page.evaluate("fake.kg = 20")
     see(page, "Please step onto the board")
     page.evaluate("Object.assign(fake, { kg: 70, lean: [60, 60] })")
+    click(page, "Go on")
     see(page, "Well done!")
     click(page, "Done")
-    see(page, "with a pause")
+    see(page, "with a step off")
     look("board-runs")
     click(page, "Fit the clone")
     see(page, "Watch the clone", timeout=480_000)
@@ -95,7 +97,7 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
     assert scale == pytest.approx([112.5, 75], abs=1)
     assert run.stack(["tilt_x", "tilt_y"]) * scale + centre == pytest.approx(run.stack(["cop_x_mm", "cop_y_mm"]))
     assert run.stack(["tr_kg", "br_kg", "tl_kg", "bl_kg"]).sum(axis=1) == pytest.approx(70, abs=0.1)
-    assert len(run.meta["paused_at"].split()) >= 2
+    assert {"no-signal", "step-off"} <= set(run.meta["paused_for"].split())
 
 
 def test_mouse_gamepad_and_a_tablet_over_https_tilt_the_right_way(page, workspace):

@@ -53,14 +53,22 @@ function keyboard({ changed, signal }) {
   return { hint: "Steer with the arrow keys.", read };
 }
 
+const WIDEST_FINGER_PIXELS = 100;
+
 /** @type {Input} */
 function pointer({ stage, changed, signal }) {
   let tilt = [0, 0];
+  /** @type {number | null} The first finger steers until it is lifted, whatever else touches the screen. */
+  let finger = null;
   /** @param {PointerEvent} event */
   function point(event) {
+    const isPalm = Math.max(event.width, event.height) > WIDEST_FINGER_PIXELS;
+    if (event.pointerType === "touch" && !isPalm) finger ??= event.pointerId;
+    if (finger === null ? isPalm : event.pointerId !== finger) return;
     const { left, top, width, height } = stage.getBoundingClientRect();
     const reach = 0.4 * Math.min(width, height);
     const lifted = event.type === "pointerleave" || event.type === "pointercancel";
+    if (lifted) finger = null;
     const offset = [event.clientX - left - width / 2, top + height / 2 - event.clientY];
     tilt = lifted ? [0, 0] : offset.map((pixels) => clamp(pixels / reach));
     changed();
@@ -86,6 +94,8 @@ function gamepad() {
 }
 
 const FULL_TILT = Math.sin((20 * Math.PI) / 180);
+const SENSOR_SILENCE_MS = 1500;
+const NEARLY_LEVEL = 0.05;
 
 /** @type {Input} */
 function tablet({ changed, signal }) {
@@ -93,6 +103,7 @@ function tablet({ changed, signal }) {
   let downhill;
   /** @type {Point | undefined} */
   let level;
+  let heard = 0;
   // Safari asks first, and only in answer to a tap.
   /** @type {{ requestPermission?(): Promise<string> } | undefined} */
   const sensor = /** @type {object} */ (globalThis.DeviceOrientationEvent);
@@ -107,19 +118,25 @@ function tablet({ changed, signal }) {
       // Gravity in the device's own plane, turned to the way that the screen is held.
       const [x, y] = [Math.cos(pitch) * Math.sin(roll), -Math.sin(pitch)];
       downhill = [x * Math.cos(turn) - y * Math.sin(turn), x * Math.sin(turn) + y * Math.cos(turn)];
+      heard = performance.now();
       changed();
     },
     { signal },
   );
+  // Some browsers report the orientation only when it changes, but motion all the time.
+  addEventListener("devicemotion", () => (heard = performance.now()), { signal });
+  const tilt = () => [0, 1].map((axis) => (downhill && level ? clamp((downhill[axis] - level[axis]) / FULL_TILT) : 0));
+  // A tablet that lies still and level may be silent, and rolls nothing.
+  const silent = () => performance.now() - heard > SENSOR_SILENCE_MS && Math.hypot(...tilt()) > NEARLY_LEVEL;
+  function problem() {
+    if (!downhill)
+      return "No tilt sensor answers. Open the studio on the tablet, as About explains, and allow motion access.";
+    return silent() ? "The tilt sensor has gone silent. Move the tablet a little." : null;
+  }
   return {
     hint: "Hold the tablet comfortably. That will be level.",
-    read: () => ({
-      tilt: [0, 1].map((axis) => (downhill && level ? clamp((downhill[axis] - level[axis]) / FULL_TILT) : 0)),
-    }),
-    problem: () =>
-      downhill
-        ? null
-        : "No tilt sensor answers. Open the studio on the tablet, as About explains, and allow motion access.",
+    read: () => ({ tilt: silent() ? [0, 0] : tilt() }),
+    problem,
     begin: () => (level = downhill),
   };
 }
@@ -132,8 +149,19 @@ function balanceBoard({ changed, signal }) {
     hint: "Lean to roll the ball.",
     read: () => (board.problem ? {} : { loads: board.loads }),
     problem: () => board.problem,
+    steppedOff: () => Boolean(board.problem && board.connected && !board.silent && board.tare),
     begin: () => board.weigh(),
   };
+}
+
+/**
+ * The device to offer for a new visit: the last one, unless this computer cannot have it.
+ * @type {(last?: Device) => Device}
+ */
+export function likelyDevice(last) {
+  const device = last ?? (navigator.hid ? "board" : "keyboard");
+  const missing = device === "keyboard" || (device === "board" && !navigator.hid);
+  return missing && matchMedia("(pointer: coarse)").matches ? "pointer" : device;
 }
 
 /** @type {Record<string, Input>} */

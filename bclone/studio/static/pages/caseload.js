@@ -3,6 +3,7 @@ import { ask, button, complain, downloadLink, field, find, h, heading, link, tab
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { day, SIDES, simulatedBadge } from "../words.js";
+import { waitingSessions } from "./training.js";
 
 const MANY = 8;
 
@@ -51,6 +52,7 @@ export async function caseloadPage(signal) {
   return [
     heading([], "Players", add),
     making,
+    await waitingSessions(),
     h("section.card", news(players), players.length > MANY && finder(list, players), list),
     h(".row", downloadLink("Export all as CSV", "caseload.csv"), restore, example),
   ];

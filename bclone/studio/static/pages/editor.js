@@ -117,7 +117,7 @@ export async function editorPage(signal, opened, draft) {
         audience.elements,
         h(
           "p.aside",
-          "Blue shows where the ball spends its time, ✕ where it falls and □ where time runs out. The ring is where most runs are lost. Grey floor cannot be reached.",
+          "Blue shows where the ball spends its time, ✕ where it is lost and □ where time runs out. The ring is where most runs are lost. Grey floor cannot be reached.",
         ),
       ),
       suggestions.element,

@@ -4,6 +4,7 @@ import { go, refresh } from "../router.js";
 import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge, winRate } from "../words.js";
 import { corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
+import { waitingSessions } from "./training.js";
 
 /** @type {Record<string, string>} */
 const GRADES = { good: "Good likeness", fair: "Rough likeness", poor: "⚠ Poor likeness", unchecked: "Unchecked" };
@@ -35,6 +36,7 @@ export async function playerPage(_signal, id) {
       .filter((problem) => !player.damaged.some((each) => each.text === problem))
       .map((problem) => h("p.problem", problem)),
     damagedFiles(id, player.damaged),
+    await waitingSessions(id),
     h(
       "section.card",
       h(

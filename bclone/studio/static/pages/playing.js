@@ -147,7 +147,9 @@ function runRow(visit, run, name) {
   return [
     h("span.whole", name),
     run.problem ? "⚠ The file is damaged" : (OUTCOMES[run.outcome] ?? "–"),
-    run.seconds ? `${run.seconds.toFixed(1)} s${run.paused ? ", with a pause" : ""}` : "–",
+    run.seconds
+      ? `${run.seconds.toFixed(1)} s${run.stepped_off ? ", with a step off" : run.paused ? ", with a pause" : ""}`
+      : "–",
     select(STATUSES, { value: run.status, onchange, id: `status-${run.id}`, "aria-label": `Use of run ${name}` }),
     h(".row", watch, move),
   ];

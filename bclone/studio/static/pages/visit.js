@@ -2,6 +2,7 @@
 
 import { get, post, put, remove } from "../api.js";
 import { button, choices, chosenIn, complain, field, form, h, heading, link } from "../dom.js";
+import { likelyDevice } from "../inputs/devices.js";
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge } from "../words.js";
@@ -52,7 +53,8 @@ const crumbs = (player) => [
 export async function newVisitPage(_signal, id) {
   /** @type {Player} */
   const player = await get(`players/${id}`);
-  const last = player.history.at(-1) ?? { device: navigator.hid ? "board" : "keyboard", support: "none" };
+  const previous = player.history.at(-1);
+  const last = { support: "none", ...previous, device: likelyDevice(previous?.device) };
   const fields = setupFields({ ...last, affected_side: player.affected_side, notes: "" }, false);
   const today = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset()).toISOString().slice(0, 10);
   const date = h("input", { type: "date", name: "date", value: today, min: "2000-01-01", max: today, required: true });
@@ -84,7 +86,7 @@ export async function visitPage(signal, path, asked) {
     : visit.runs.length
       ? "play"
       : names.find((name) => !STEPS[name].done(visit));
-  const current = names.includes(asked) ? asked : (due ?? "result");
+  const current = names.includes(asked) ? asked : visit.open && visit.session_waits ? "train" : (due ?? "result");
   // So that finishing a step does not turn the page by itself.
   if (location.hash === `#/${path}`) history.replaceState(null, "", `#/${path}/${current}`);
   const steps = names.map((name, index) => {
@@ -173,7 +175,7 @@ async function resultStep(visit, signal) {
     played &&
     !visit.player.simulated &&
     button(".primary", "Adopt the suggestions", async () => {
-      corrected("The next training session will start from these suggestions.", await post(`${visit.path}/adopt`));
+      corrected("Training on this device now goes by these suggestions.", await post(`${visit.path}/adopt`));
       if (visit.open) go(`${visit.path}/train`);
     });
   const report = reportWith(adopt, visit.fitted && watch);

@@ -6,6 +6,7 @@ import { board } from "../inputs/board.js";
 import { INPUTS } from "../inputs/devices.js";
 import { everyFrame, onAbort, partOf, timer, whileOpen } from "../lifetime.js";
 import { along, between, Scene } from "./scene.js";
+import { signpost } from "./signpost.js";
 import { ballSprite, ghostSprite } from "./sprite.js";
 
 const STEP_MS = 20;
@@ -18,9 +19,16 @@ const INTERLUDE_MS = 3000;
 /** @type {Record<string, [headline: string, sentence: string]>} */
 const FEEDBACK = {
   won: ["Well done!", "You reached the goal."],
-  fell: ["Good try!", "That one is tricky."],
+  fell: ["Good try!", "The ball was lost. That one is tricky."],
   timeout: ["Good effort!", "The time is up."],
   stopped: ["Time for a rest", "The run was broken off."],
+};
+/** @type {Record<PauseCause, string>} */
+const PAUSES = {
+  "step-off": "The player stepped off the board.",
+  hidden: "The page was hidden.",
+  "no-signal": "The signal was lost.",
+  "by-hand": "",
 };
 const KEPT = {
   runs: "Saved. It counts for the clone.",
@@ -43,17 +51,19 @@ function remedy() {
  * @param {Device} run.device
  * @param {BallPath | false} [run.ghost] A path to race.
  * @param {string | false} [run.onward] The label of a button for the next level.
- * @param {() => Promise<Interlude>} [run.interlude] Makes it a training run, and is asked after it.
+ * @param {(outcome: string) => Promise<Interlude>} [run.interlude] Makes it a training run, and is asked after it.
+ * @param {(cause: PauseCause) => unknown} [run.interrupted] Is told of each pause that nobody asked for.
  * @returns {Promise<string>}
  */
-export function playRun({ opening, device, ghost, onward, interlude }) {
+export function playRun({ opening, device, ghost, onward, interlude, interrupted }) {
   const canvas = h("canvas", { role: "img", "aria-label": "The maze and the ball", tabIndex: -1 });
   const title = h("h2");
   const clock = h(".clock");
   const bubble = h("i");
   const message = h(".message", { role: "status" });
-  const stage = h(".stage", canvas, message);
-  const pauseButton = button("", "Pause (Esc)", pauseByHand);
+  const help = signpost();
+  const stage = h(".stage", canvas, help.element, message);
+  const pauseButton = button("", "Pause (Esc)", () => pause("by-hand"));
   const bar = h(
     ".bar",
     title,
@@ -67,8 +77,10 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
   // The input is let go when the run ends, so that the keys work on the buttons again.
   const steering = partOf(signal);
   const input = INPUTS[device]({ stage, changed: () => send(), signal: steering.signal });
-  // loading, then waiting, counting and playing in turn; or paused by hand; then over.
+  // loading, then waiting, counting and playing in turn; or paused, until someone presses Go on; then over.
   let phase = "loading";
+  /** @type {PauseCause | null} Null while play has not begun. */
+  let pausedFor = null;
   /** @type {string | number | null} */
   let shown = null;
   let countingSince = 0;
@@ -82,9 +94,9 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
   let rival;
   let sent = { text: "", now: 0 };
 
-  /** @param {"go" | "pause" | "stop"} [command] */
-  function send(command) {
-    const text = JSON.stringify({ do: command, ...input.read() });
+  /** @type {(command?: "go" | "pause" | "stop", cause?: PauseCause) => void} */
+  function send(command, cause) {
+    const text = JSON.stringify({ do: command, cause, ...input.read() });
     const now = performance.now();
     if (!scene || (text === sent.text && now - sent.now < REPEAT_MS)) return;
     if (sendText(text)) sent = { text, now };
@@ -98,36 +110,41 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     (message.querySelector("button") ?? canvas).focus();
   }
 
-  const stopButton = () => button("", "End the run", () => send("stop"));
-
-  function pauseByHand() {
+  /** @param {PauseCause} cause */
+  function pause(cause) {
     if (phase === "loading") dialog.close();
-    if (phase === "loading" || phase === "over") return;
+    if (["loading", "paused", "over"].includes(phase)) return;
     phase = "paused";
-    send("pause");
-    say("paused", () => [
-      h("h3", "Paused"),
+    pausedFor = cause;
+    send("pause", cause);
+    if (cause !== "by-hand") interrupted?.(cause);
+  }
+
+  /** @returns {PauseCause} */
+  const causeOfProblem = () => (input.steppedOff?.() ? "step-off" : "no-signal");
+
+  /** @param {string | null | undefined} problem */
+  function showPause(problem) {
+    say(`paused ${problem}`, () => [
+      h("h3", pausedFor ? "Paused" : "Nearly ready"),
+      pausedFor && h("p", PAUSES[pausedFor]),
+      h("p", problem ?? "The game waits until you go on."),
       h(
         ".actions",
-        button(".primary", "Go on", () => (phase = "waiting")),
-        stopButton(),
+        problem ? device === "board" && remedy() : button(".primary", "Go on", () => (phase = "waiting")),
+        button("", "End the run", () => send("stop")),
       ),
     ]);
   }
 
   function tick() {
+    if (phase === "loading" || phase === "over") return;
     const problem = input.problem?.();
-    if (!["waiting", "counting", "playing"].includes(phase)) return;
-    if (problem) {
-      send("pause");
-      phase = "waiting";
-      const headline = view.seconds ? "Paused" : "Nearly ready";
-      return say(problem, () => [
-        h("h3", headline),
-        h("p", problem),
-        h(".actions", device === "board" && remedy(), stopButton()),
-      ]);
-    }
+    if (document.hidden) pause("hidden");
+    if (problem && (phase !== "waiting" || view.seconds)) pause(causeOfProblem());
+    // Whoever is still stepping onto a board must not be met by a countdown.
+    if (problem && device === "board") phase = "paused";
+    if (problem || phase === "paused") return showPause(problem);
     if (phase === "waiting") [phase, countingSince] = ["counting", performance.now()];
     if (phase === "playing") return send();
     const count = COUNT_FROM - Math.floor((performance.now() - countingSince) / COUNT_MS);
@@ -157,14 +174,35 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
   /** @type {(headline: string, line: Content, asking: Promise<Interlude>) => Promise<void>} */
   async function goOn(headline, line, asking) {
     finish(headline, line, false);
+    const watching = partOf(signal);
+    const nextLevel = timer(watching.signal, INTERLUDE_MS, () => dialog.close("onward"));
+    /** @type {(key: string, interlude: Interlude) => void} */
+    function show(key, { text, onward: label, unasked }) {
+      const buttons = [
+        label && button(".primary", label, () => dialog.close("onward")),
+        button(label ? "" : ".primary", label || unasked ? "Pause the session" : "Done", () => dialog.close("done")),
+      ];
+      say(key, () => [h("h3", headline), line, h("p", text), h(".actions", buttons)]);
+    }
+    /** @type {Promise<PauseCause>} */
+    const interruption = new Promise((resolve) => {
+      const look = () => {
+        if (document.hidden) resolve("hidden");
+        if (device === "board" && input.problem?.()) resolve(causeOfProblem());
+      };
+      const looking = setInterval(look, READ_EVERY_MS);
+      onAbort(watching.signal, () => clearInterval(looking));
+      document.addEventListener("visibilitychange", look, { signal: watching.signal });
+    });
     /** @type {Interlude} */
-    const { text, onward: label, unasked } = await asking.catch((error) => ({ text: error.message }));
-    if (unasked) timer(signal, INTERLUDE_MS, () => dialog.close("onward")).start();
-    const buttons = [
-      label && button(".primary", label, () => dialog.close("onward")),
-      button(label ? "" : ".primary", label || unasked ? "Pause the session" : "Done", () => dialog.close("done")),
-    ];
-    say("interlude", () => [h("h3", headline), line, h("p", text), h(".actions", buttons)]);
+    const answer = await asking.catch((error) => ({ text: error.message }));
+    show("interlude", answer);
+    if (!answer.unasked) return watching.abort();
+    nextLevel.start();
+    const cause = await interruption;
+    watching.abort();
+    interrupted?.(cause);
+    show("interrupted", { text: `${PAUSES[cause]} The session waits until you go on.`, onward: "Go on" });
   }
 
   /** @type {BoardListeners} */
@@ -184,7 +222,7 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
       phase = "waiting";
     },
     step: (news) => (view = { ...news, heard: performance.now() }),
-    // The server heard nothing for a while. The countdown starts again.
+    // Only the messages were late, and the player is still in place. The countdown starts again.
     paused: () => (phase = phase === "playing" ? "waiting" : phase),
     refused: ({ why }) => finish("Not just now", h("p", why), false),
     ended({ outcome, seconds, status, unsaved }) {
@@ -193,7 +231,8 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
       const kept = unsaved
         ? h("p.problem", `This run is not saved yet. ${unsaved}`)
         : status && h("p", h("small", KEPT[status]));
-      if (interlude && !unsaved && outcome !== "stopped") return goOn(headline, h("p", sentence, time), interlude());
+      if (interlude && !unsaved && outcome !== "stopped")
+        return goOn(headline, h("p", sentence, time), interlude(outcome));
       finish(headline, [h("p", sentence, time), kept], !unsaved && !interlude);
     },
     cutOff: () => finish("The connection is lost", h("p", GONE), false),
@@ -206,6 +245,7 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     if (ghost) rival.moveTo(along(ghost, view.seconds + (share * STEP_MS) / 1000).at);
     ball.moveTo(between(view.at, view.next, share), view.next);
     bubble.style.transform = `translate(${19 * view.tilt[0]}px, ${-19 * view.tilt[1]}px)`;
+    help.show(phase === "playing" ? view.way : null);
     const time = `${Math.floor(view.seconds)} s`;
     if (clock.textContent !== time) fill(clock, time);
   });
@@ -217,11 +257,11 @@ export function playRun({ opening, device, ghost, onward, interlude }) {
     (event) => {
       if (event.key !== "Escape") return;
       event.preventDefault();
-      pauseByHand();
+      pause("by-hand");
     },
     { signal: steering.signal },
   );
-  document.addEventListener("visibilitychange", () => document.hidden && pauseByHand(), { signal: steering.signal });
+  document.addEventListener("visibilitychange", () => document.hidden && pause("hidden"), { signal: steering.signal });
   say("loading", () => h("p", "Setting up the board…"));
 
   return new Promise((resolve) => onAbort(signal, () => resolve(dialog.returnValue || "done")));
