@@ -10,7 +10,7 @@ import numpy as np
 
 import bclone
 from bclone.board.coaching.belief import Belief
-from bclone.board.coaching.coach import next_step, skill_of
+from bclone.board.coaching.coach import next_step, reason_to_ignore, skill_of
 from bclone.board.coaching.ladder import HARDEST, HEADINGS, rung
 from bclone.board.players import find_board_clone
 from bclone.core.seeds import derive
@@ -56,10 +56,11 @@ def _skill_of_clone(seed: int, player: tuple[str, int]) -> float | None:
     """`flexible` alone, which takes nearly all of the default clone's weight for these players, and far less time."""
     family, index = player
     runs = draw_player(family, seed, index).visit(VISIT, derive(seed, f"visit 0 of {family}", index))
-    return skill_of(find_board_clone(bclone.fit(runs, agent="flexible", seed=seed, workers=1)), seed)
+    clone = find_board_clone(bclone.fit(runs, agent="flexible", seed=seed, workers=1))
+    return None if reason_to_ignore(clone) else skill_of(clone, seed)
 
 
-def _train(seed: int, task: tuple[str, int, float, float], quick: bool) -> list[dict[str, Any]]:
+def _train(seed: int, task: tuple[str, int, float | None, float | None], quick: bool) -> list[dict[str, Any]]:
     family, index, own, others = task
     player, play_seed = draw_player(family, seed, index), derive(seed, f"training of {family}", index)
 
@@ -117,12 +118,12 @@ def _coach(skill: float | None, target: float) -> Chooser:
     return lambda runs, _: next_step(Belief.before_play(skill), runs, target, None).difficulty
 
 
-def _fixed(skill: float, target: float) -> Chooser:
+def _fixed(skill: float | None, target: float) -> Chooser:
     difficulty = Belief.before_play(skill).difficulty_for(target)
     return lambda *_: difficulty
 
 
-def _staircase(skill: float, target: float) -> Chooser:
+def _staircase(skill: float | None, target: float) -> Chooser:
     """Steps in the ratio that settles on the target (Kaernbach 1991), from the same start as the coach."""
     start = Belief.before_play(skill).difficulty_for(target)
     return lambda runs, _: min(max(round(start + _STAIR * sum(won(run) - target for run in runs)), 0), HARDEST)

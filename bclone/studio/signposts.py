@@ -16,6 +16,13 @@ class Signposts:
         self._steps = np.pad(steps_from_start(backwards), 1, constant_values=np.inf)
 
     def way_from(self, row: int, column: int) -> str:
-        """The side on which the next cell of a shortest way lies."""
-        steps = {side: self._steps[row + down, column + right] for side, (down, right) in _ROWS_AND_COLUMNS.items()}
-        return min(steps, key=steps.__getitem__)
+        """The direction that follows a shortest way for longest, so that it does not point at the next wall."""
+        return max(_ROWS_AND_COLUMNS, key=lambda side: self._cells_of_headway(row, column, *_ROWS_AND_COLUMNS[side]))
+
+    def _cells_of_headway(self, row: int, column: int, down: int, right: int) -> int:
+        cells = 0
+        while self._steps[row + down, column + right] < self._steps[row, column]:
+            row += down
+            column += right
+            cells += 1
+        return cells

@@ -121,3 +121,4 @@ def test_only_the_seconds_in_which_the_ball_rolls_are_training():
 def test_signposts_lead_round_walls_and_holes_to_the_goal():
     signposts = Signposts(bclone.Level(("S#G", ".O.", "..."), "bend"))
     assert [signposts.way_from(*cell) for cell in ((1, 1), (3, 1), (3, 3))] == ["back", "right", "forward"]
+    assert Signposts(rung(30, "right")).way_from(3, 3) == "back"

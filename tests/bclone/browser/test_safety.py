@@ -41,7 +41,7 @@ def test_training_waits_after_a_step_off_or_a_hidden_page_and_helps_an_idle_play
     look("safety-aims")
     click(page, "Start training")
     see(page, "Nearly ready")
-    page.evaluate("Object.assign(fake, { kg: 70, lean: [-fake.rest[0], -fake.rest[1]] })")
+    page.evaluate("Object.assign(fake, { kg: 70, lean: [-fake.stance[0], -fake.stance[1]] })")
     click(page, "Go on")
     expect(page.locator(".signpost")).to_be_visible()
     look("stuck")
