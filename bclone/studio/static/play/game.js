@@ -245,7 +245,7 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
     if (ghost) rival.moveTo(along(ghost, view.seconds + (share * STEP_MS) / 1000).at);
     ball.moveTo(between(view.at, view.next, share), view.next);
     bubble.style.transform = `translate(${19 * view.tilt[0]}px, ${-19 * view.tilt[1]}px)`;
-    help.show(phase === "playing" ? view.way : null);
+    help.show(phase === "playing" ? view.way : null, scene, view.at);
     const time = `${Math.floor(view.seconds)} s`;
     if (clock.textContent !== time) fill(clock, time);
   });
