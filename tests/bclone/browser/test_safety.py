@@ -42,7 +42,7 @@ def test_training_waits_after_a_step_off_or_a_hidden_page_and_helps_an_idle_play
     click(page, "Start training")
     see(page, "Nearly ready")
     page.evaluate("Object.assign(fake, { kg: 70, lean: [-fake.stance[0], -fake.stance[1]] })")
-    click(page, "Go on")
+    click(page.get_by_role("dialog"), "Go on")
     expect(page.locator(".signpost")).to_be_visible()
     look("stuck")
 
@@ -51,7 +51,7 @@ def test_training_waits_after_a_step_off_or_a_hidden_page_and_helps_an_idle_play
     page.evaluate("fake.kg = 70")
     assert_waits(page)
     look("stepped-off")
-    click(page, "Go on")
+    click(page.get_by_role("dialog"), "Go on")
     page.evaluate("fake.lean = [60, -60]")
     see(page, "The next level is coming")
     page.evaluate(HIDE, True)

@@ -15,6 +15,7 @@ const COUNT_MS = 800;
 // An unchanged input is repeated, because the server pauses at silence.
 const READ_EVERY_MS = 10;
 const REPEAT_MS = 100;
+const BUSY_MS = 200;
 const INTERLUDE_MS = 3000;
 /** @type {Record<string, [headline: string, sentence: string]>} */
 const FEEDBACK = {
@@ -38,6 +39,20 @@ const KEPT = {
 
 /** @typedef {import("./sprite.js").Sprite} Sprite */
 /** @typedef {{ text: string, onward?: string, unasked?: boolean }} Interlude With `unasked`, no click is needed. */
+
+/**
+ * Calls `read` all the time. A page that was busy first lets the waiting reports in, or the board would seem silent.
+ * @type {(signal: AbortSignal, read: () => unknown) => void}
+ */
+function keepReading(signal, read) {
+  let last = performance.now();
+  const reading = setInterval(() => {
+    const wasBusy = performance.now() - last > BUSY_MS;
+    last = performance.now();
+    if (!wasBusy) read();
+  }, READ_EVERY_MS);
+  onAbort(signal, () => clearInterval(reading));
+}
 
 function remedy() {
   if (!board.connected || board.silent) return button(".primary", "Connect the board", () => board.connect());
@@ -190,8 +205,7 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
         if (document.hidden) resolve("hidden");
         if (device === "board" && input.problem?.()) resolve(causeOfProblem());
       };
-      const looking = setInterval(look, READ_EVERY_MS);
-      onAbort(watching.signal, () => clearInterval(looking));
+      keepReading(watching.signal, look);
       document.addEventListener("visibilitychange", look, { signal: watching.signal });
     });
     /** @type {Interlude} */
@@ -250,8 +264,7 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
     if (clock.textContent !== time) fill(clock, time);
   });
 
-  const ticking = setInterval(tick, READ_EVERY_MS);
-  onAbort(steering.signal, () => clearInterval(ticking));
+  keepReading(steering.signal, tick);
   addEventListener(
     "keydown",
     (event) => {
