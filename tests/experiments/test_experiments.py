@@ -20,3 +20,10 @@ def test_a_real_game_is_cloned(cli, data):
 
 def test_missing_data_is_named(cli):
     assert "mazes/movingai" in cli("experiment", "routes", "--data", "nowhere").err
+
+
+def test_every_real_lean_has_its_measures_or_a_reason(cli, data):
+    rows = cli("experiment", "lean-targets", "--data", data, "--json").json["rows"]
+    assert len(rows) == 32
+    assert all(bool(row.pop("problem")) == (None in row.values()) for row in rows)
+    assert all(70 < row["furthest_reach_mm"] < 180 for row in rows)

@@ -1,10 +1,10 @@
 """The five usual measures of a lean towards a target, and the lean that was held. docs/sway.md defines them."""
 
-import math
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from bclone.games.balance.directions import DIRECTIONS
@@ -24,7 +24,8 @@ _STALL_SECONDS, _STALL_SHARE = 0.4, 0.05
 # A movement has begun when it has this share of its mean speed.
 _ONSET_SHARE = 0.25
 _QUICKEST_REACTION_SECONDS = 0.1
-_STILL_SECONDS = 0.5
+# Whoever covers this distance so shortly before the cue is not at rest.
+_STILL_SECONDS, _STILL_MM = 0.5, 20.0
 _LONGEST_GAP_SECONDS = 0.25
 
 
@@ -45,7 +46,10 @@ class Target(BaseModel):
 
 
 class _Movement(NamedTuple):
+    """Its moments are indices of samples."""
+
     onset: int
+    clear: int
     end: int
     speed_mm_s: float
 
@@ -63,33 +67,28 @@ def measure_target(log: Trace, cue_seconds: float, direction: str, rest_mm: tupl
     turned = (path - rest_mm) @ [1, 1j] / heading_of(direction)
     along, cue = turned.real, int(np.searchsorted(t, cue_seconds - 1e-6))
     furthest = max(float(along[cue:].max()), 0.0)
-    reached = Target(furthest_reach_mm=furthest, held_mm=_held(along[cue:], rate))
-    clear_mm = max(_CLEAR_MM, _CLEAR_SHARE * furthest)
-
-    def but(**found: float | str | None) -> Target:
-        return reached.model_copy(update=found)
-
+    held, clear_mm = _held(along[cue:], rate), max(_CLEAR_MM, _CLEAR_SHARE * furthest)
     if furthest < _CLEAR_MM:
-        return but(problem="There was no clear lean towards the target.")
+        return Target(furthest_reach_mm=furthest, held_mm=held, problem="There was no clear lean that way.")
     if along[cue] > furthest - clear_mm:
-        return but(problem="The player was already leaning that way at the cue.")
+        return Target(furthest_reach_mm=furthest, held_mm=held, problem="The player already leant that way at the cue.")
     first = _first_movement(along, rate, cue, clear_mm)
-    if _has_gap(log, t[first.onset], t[first.end]):
-        return but(problem="The recording has a gap during the lean.")
-    arrival = max(first.end, cue + int(np.argmax(along[cue:] >= 0.9 * furthest)))
-    reaction, problem = float(t[first.onset] - cue_seconds), None
+    reaction = round(float(t[first.onset] - cue_seconds), 2)
     before_cue = turned[max(cue - round(_STILL_SECONDS * rate), 0) : cue + 1]
-    if _has_gap(log, cue_seconds, t[first.onset]):
-        problem = "The recording has a gap between the cue and the lean."
-    elif reaction < _QUICKEST_REACTION_SECONDS or np.abs(before_cue - turned[cue]).max() > clear_mm:
-        problem = "The player was already moving at the cue."
-    return but(
-        reaction_seconds=None if problem else reaction,
-        speed_mm_s=first.speed_mm_s,
-        first_reach_mm=float(along[first.end]),
-        directional_control_percent=_directional_control(np.diff(turned[first.onset : arrival + 1])),
-        problem=problem,
-    )
+    untimed = None
+    if _has_gap(log, cue_seconds - _STILL_SECONDS, t[first.clear]):
+        untimed = "The recording has a gap near the cue."
+    elif reaction < _QUICKEST_REACTION_SECONDS or np.abs(before_cue - turned[cue]).max() > _STILL_MM:
+        untimed = "The player was already moving at the cue."
+    timed = Target(reaction_seconds=None if untimed else reaction, furthest_reach_mm=furthest, held_mm=held)
+    if _has_gap(log, t[first.onset], t[first.end]):
+        return timed.model_copy(update={"problem": f"{untimed or ''} The lean has a gap.".strip()})
+    movement = {
+        "speed_mm_s": first.speed_mm_s,
+        "first_reach_mm": float(along[first.end]),
+        "directional_control_percent": _directional_control(np.diff(turned[first.onset : first.end + 1])),
+    }
+    return timed.model_copy(update={**movement, "problem": untimed})
 
 
 def _held(along: Floats, rate: float) -> float | None:
@@ -115,7 +114,7 @@ def _first_movement(along: Floats, rate: float, cue: int, clear_mm: float) -> _M
     speed = (far - near) * rate / (_crossing(along, last, far) - _crossing(along, onset, near))
     while onset > 0 and (along[onset] - along[onset - 1]) * rate > _ONSET_SHARE * speed:
         onset -= 1
-    return _Movement(onset, end, float(speed))
+    return _Movement(onset, clear, end, float(speed))
 
 
 def _crossing(along: Floats, before: int, level: float) -> float:
@@ -123,9 +122,9 @@ def _crossing(along: Floats, before: int, level: float) -> float:
     return float(before + (level - along[before]) / (along[before + 1] - along[before]))
 
 
-def _directional_control(steps: np.ndarray[tuple[int, ...], np.dtype[np.complex128]]) -> float:
-    towards, across = math.fsum(steps.real.clip(0)), math.fsum(np.abs(steps.imag))
-    return 100 * max(1 - across / towards, 0.0)
+def _directional_control(steps: NDArray[np.complex128]) -> float:
+    towards, across = steps.real.clip(0).sum(), np.abs(steps.imag).sum()
+    return 100 * max(float(1 - across / towards), 0.0)
 
 
 def _has_gap(log: Trace, start: float, end: float) -> bool:
