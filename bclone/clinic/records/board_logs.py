@@ -1,6 +1,7 @@
 """The logs of a visit's assessment, from which its measures can be found again. A repeat keeps the earlier logs."""
 
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import get_args
 
@@ -41,9 +42,8 @@ class BoardLogs:
     def skip(self, record: VisitRecord, direction: Direction) -> VisitRecord:
         """Returns the record without a target. Its logs get a name under which they never count again."""
         for file in self.files(f"target-{direction}"):
-            with suppress(InputError):
-                Saver(self._folder, f"skipped-{direction}").save(load(file)[0])
-                file.unlink()
+            places = (self._folder / f"skipped-{direction}-{number:03d}.csv" for number in count(1))
+            file.rename(next(place for place in places if not place.exists()))
         return record.with_target(direction, None)
 
     def measured_again(self, record: VisitRecord) -> VisitRecord:
@@ -71,7 +71,7 @@ class BoardLogs:
         # With several stands, nothing says from which of them the reach was measured.
         for side in SIDES if len(stands) == 1 else ():
             tries = [load(file)[0] for file in self.files(f"reach-{side}")[-_EARLIER_TRIES:]]
-            if held := [measure_target(log, 0.0, side, rest).held_mm for log in tries]:
+            if held := [mm for log in tries if (mm := measure_target(log, 0.0, side, rest).held_mm) is not None]:
                 leans[side] = held
         return record.with_centre(rest, "stand").model_copy(update={"standing": sway(stand), "leans_mm": leans})
 

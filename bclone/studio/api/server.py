@@ -21,7 +21,7 @@ def about(studio: TheStudio) -> dict[str, Any]:
     return {
         "workspace": str(studio.workspace.root),
         "tablet": link and {"link": link, "picture": segno.make(link).svg_data_uri(scale=6, light="white")},
-        "protocol": {"stand": STAND_SECONDS, "lean": LEAN_SECONDS, "rest": REST_SECONDS, "rounds": 1},
+        "protocol": {"stand": STAND_SECONDS, "lean": LEAN_SECONDS, "rest": REST_SECONDS},
     }
 
 

@@ -35,6 +35,8 @@ export const day = (date) =>
   date ? new Date(`${date}T12:00`).toLocaleDateString("en-GB", { dateStyle: "medium" }) : "–";
 /** @type {(player: { simulated: boolean }) => Content} */
 export const simulatedBadge = (player) => player.simulated && [" ", h("span.badge", "Simulated")];
+/** @param {string} text */
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 /** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
 /** @type {(rate: number, interval: Interval) => string} */

@@ -143,11 +143,41 @@ interface Run {
   problem: string | null;
 }
 
+interface Feet {
+  apart_cm: number;
+  from_back_cm: number;
+  turned_out_degrees: number;
+}
+
+interface Target {
+  reaction_seconds: number | null;
+  speed_mm_s: number | null;
+  first_reach_mm: number | null;
+  furthest_reach_mm: number | null;
+  directional_control_percent: number | null;
+  held_mm: number | null;
+  problem: string | null;
+}
+
 interface VisitAnswer extends Conditions {
   id: string;
   player: PlayerName & { cloned: boolean; cloned_on: string | null };
   notes: string;
+  feet: Feet | null;
+  last_feet: Feet | null;
+  usual_feet: Feet;
+  assessed: boolean;
   standing: Record<string, number>;
+  stands: Record<string, Record<string, number>>;
+  targets: Record<string, Target>;
+  rest_mm: Point | null;
+  /** What a game on the board would use now. */
+  game: {
+    centre_mm: Point;
+    tilt_scale_mm: Point;
+    centre_source: "stand" | "rest" | "middle";
+    scale_source: "chosen" | "reach" | "earlier reach" | "default";
+  };
   reach_mm: Record<string, number>;
   suggested_scale_mm: Point | null;
   runs: Run[];
@@ -274,7 +304,7 @@ interface Answers {
   studio: {
     workspace: string;
     tablet: { link: string; picture: string } | null;
-    protocol: { stand: number; lean: number; rounds: number };
+    protocol: { stand: number; lean: number; rest: number };
   };
 }
 

@@ -118,3 +118,50 @@ def tab_to(page):
         return pytest.fail(f"the Tab key never reaches '{text}'")
 
     return go
+
+
+class ScriptedBoard:
+    """Takes a page through the assessment of a board visit. The person on the board is in fake_hid.js."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def set(self, **values):
+        self.page.evaluate("values => { Object.assign(fake, values) }", values)
+
+    def press(self, name):
+        button, link = (self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
+        button.or_(link).click()
+
+    def step_on(self):
+        self.set(kg=70)
+        expect(self.page.get_by_text("The board is ready")).to_be_visible()
+
+    def connect(self):
+        self.set(kg=0, speed=25)
+        self.press("Connect the board")
+        expect(self.page.get_by_text("Batteries")).to_be_visible()
+        self.press("Set the zero")
+        expect(self.page.get_by_text("Please step onto the board")).to_be_visible()
+        self.step_on()
+
+    def assess(self, steps_off_at=None, **reach_mm):
+        """From the step Feet to the step Play, in the short form. `steps_off_at` names a target."""
+        self.connect()
+        self.set(
+            reach={"left": 45, "right": 90, "forward": 60, "back": 50} | reach_mm, stepsOffAt=steps_off_at, lean=None
+        )
+        for name in ("The feet are in place", "Start measuring", "Next", "Start four targets"):
+            self.press(name)
+        if steps_off_at:
+            expect(self.page.get_by_text("The player stepped off")).to_be_visible()
+            self.step_on()
+            self.page.get_by_role("button", name="Go on").click()
+        expect(self.page.get_by_role("button", name="Measure the others")).to_be_visible()
+        self.set(speed=1)
+        self.press("Next")
+
+
+@pytest.fixture
+def scripted_board(page):
+    return ScriptedBoard(page)

@@ -9,12 +9,15 @@
     [0x4652, 0x4d4c, 0x5451],
   ];
   const EMPTY_KG = [-3, 1, -2, 0.5];
-  const REACH = { left: [-45, 0], right: [90, 0], forward: [0, 60], back: [0, -50] };
+  const SIDES = { left: [-1, 0], right: [1, 0], forward: [0, 1], back: [0, -1] };
   const fake = {
     kind: "board",
     kg: 0,
     stance: [12, -8],
     lean: null,
+    reach: { left: 45, right: 90, forward: 60, back: 50 },
+    reaction: 0.5,
+    stepsOffAt: null,
     speed: 1,
     silent: false,
     acknowledges: true,
@@ -69,9 +72,20 @@
     }
   }
 
+  // Follows the arrow: after the reaction time, it takes a second to its reach.
+  let cue = { direction: "", since: 0 };
+  function cuedLean() {
+    const direction = document.querySelector("[data-cue]")?.dataset.cue ?? "";
+    if (direction !== cue.direction) cue = { direction, since: fake.clock };
+    if (!direction) return [0, 0];
+    if (direction === fake.stepsOffAt) Object.assign(fake, { kg: 0, stepsOffAt: null });
+    const sides = direction.split("-");
+    const share = Math.min(Math.max((fake.clock - cue.since) / 1000 - fake.reaction, 0), 1) / Math.sqrt(sides.length);
+    return [0, 1].map((axis) => sides.reduce((mm, side) => mm + share * SIDES[side][axis] * fake.reach[side], 0));
+  }
+
   function sensors() {
-    const asked = document.querySelector(".instruction")?.textContent.match(/Lean (\w+)/)?.[1];
-    const lean = fake.lean ?? REACH[asked] ?? [0, 0];
+    const lean = fake.lean ?? cuedLean();
     const [x, y] = [0, 1].map(
       (axis) => (fake.stance[axis] + lean[axis] + 2 * Math.sin(fake.clock / (170 + 90 * axis))) / [216.5, 119][axis],
     );

@@ -62,8 +62,8 @@ def test_on_a_phone_with_a_long_code_reach_waits_and_damage_is_set_aside(page, q
     expect(page.get_by_role("link", name="P-02")).to_be_visible()
     fits("phone-players")
     page.goto(f"{quick_studio.origin}/#/players/{board['player']}/visits/{board['visit']}/reach")
-    expect(page.get_by_role("link", name="Go to Stand still")).to_be_visible()
-    expect(page.get_by_role("button", name="Start measuring")).to_have_count(0)
+    expect(page.get_by_role("button", name="Start eight targets")).to_be_visible()
+    fits("phone-reach")
 
     page.goto(f"{quick_studio.origin}/#/players/{place['player']}/visits/{place['visit']}/play")
     page.get_by_label("Use of run 1").select_option("practice")

@@ -7,9 +7,12 @@ import { FILTER, startBoard, total } from "./wii.js";
 
 const SILENCE_MS = 500;
 const LIGHTEST_KG = 10;
-// Empty boards have read 20 kg off. A person also shows by not holding still.
-const HEAVIEST_EMPTY_KG = 25;
+// More may be a foot or a seated player, however steady it is.
+const HEAVIEST_EMPTY_KG = 5;
+// Empty boards have read 20 kg off, but only someone who sees the board can say that it is empty.
+const WORST_DRIFT_KG = 25;
 const STEADY_KG = 2;
+export const STEP_ON = "Please step onto the board.";
 
 /** @type {HIDDevice | undefined} */
 let device;
@@ -26,6 +29,9 @@ const listeners = new Set();
 export const board = {
   /** @type {number[] | null} */
   tare: null,
+
+  /** Whether the last zero was refused for a load that could be the drift of an empty board. */
+  mayHaveDrifted: false,
 
   get connected() {
     return Boolean(connection);
@@ -51,7 +57,7 @@ export const board = {
     if (!connection) return "The board is not connected.";
     if (this.silent) return "The board has gone silent. Check its light and its batteries.";
     if (!this.tare) return "With nobody on the board, set its zero.";
-    return total(this.loads) < Math.max(LIGHTEST_KG, weight / 2) ? "Please step onto the board." : null;
+    return total(this.loads) < Math.max(LIGHTEST_KG, weight / 2) ? STEP_ON : null;
   },
 
   /** From now on, half of the present load counts as having stepped off. `false` forgets that. */
@@ -65,15 +71,19 @@ export const board = {
     if (chosen) await attach(chosen);
   },
 
-  async zero() {
+  /** Refuses a board with weight on it. `seenEmpty` is the therapist's word that a steady load is only drift. */
+  async zero(seenEmpty = false) {
     const samples = await collect(
       1,
       () => raw ?? [],
       () => (this.silent ? this.problem : null),
     );
     const totals = samples.map(([, loads]) => total(loads));
-    if (Math.max(...totals) > HEAVIEST_EMPTY_KG || Math.max(...totals) - Math.min(...totals) > STEADY_KG) {
-      throw new Error("There is weight on the board. Step off, then set the zero again.");
+    const most = Math.max(...totals);
+    const couldBeEmpty = most <= WORST_DRIFT_KG && most - Math.min(...totals) <= STEADY_KG;
+    this.mayHaveDrifted = couldBeEmpty && most > HEAVIEST_EMPTY_KG && !seenEmpty;
+    if (!couldBeEmpty || this.mayHaveDrifted) {
+      throw new Error(`There is weight on the board: ${Math.round(most)} kg. Step off, then set the zero again.`);
     }
     this.tare = [0, 1, 2, 3].map((sensor) => total(samples.map(([, loads]) => loads[sensor])) / samples.length);
   },

@@ -1,6 +1,7 @@
 // The step in which levels are played, with the list of this visit's runs.
 
 import { get, post, put } from "../api.js";
+import { gameSettingsNote } from "../assessment/game_settings.js";
 import { button, choices, chosenIn, complain, h, link, select, table } from "../dom.js";
 import { playRun } from "../play/game.js";
 import { thumbnail } from "../play/scene.js";
@@ -30,7 +31,10 @@ export async function playStep(visit, signal) {
   );
   const runs = visit.runs.map((run, index) => runRow(visit, run, `${index + 1}. ${run.level ?? "Unreadable"}`));
   return [
-    visit.open && [visit.device === "board" && boardPanel(signal), await levelsPanel(visit, counted)],
+    visit.open && [
+      visit.device === "board" && [boardPanel(signal), gameSettingsNote(visit)],
+      await levelsPanel(visit, counted),
+    ],
     !visit.open &&
       !visit.player.simulated &&
       h("p.notice", "This visit is from an earlier day. To play today, start a new one."),

@@ -1,6 +1,9 @@
 // The guided visit: its steps in order, and the first and the last of them.
 
 import { get, post, put, remove } from "../api.js";
+import { feetStep } from "../assessment/feet.js";
+import { reachStep } from "../assessment/reaching.js";
+import { standStep } from "../assessment/standing.js";
 import { button, choices, chosenIn, complain, field, form, h, heading, link } from "../dom.js";
 import { likelyDevice } from "../inputs/devices.js";
 import { go, refresh } from "../router.js";
@@ -9,7 +12,6 @@ import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge } from "../words.js";
 import { corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 import { importStep } from "./importing.js";
-import { reachStep, standStep } from "./measuring.js";
 import { moveTo } from "./moving.js";
 import { playStep } from "./playing.js";
 import { trainStep } from "./training.js";
@@ -21,7 +23,18 @@ const onBoard = (visit) => visit.device === "board";
 /** @type {Record<string, { label: string, content: VisitStep, done(visit: Visit): boolean, when?(visit: Visit): boolean }>} */
 const STEPS = {
   setup: { label: "Set up", content: setupStep, done: () => true },
-  stand: { label: "Stand still", content: standStep, done: (visit) => Boolean(visit.centre_mm), when: onBoard },
+  feet: {
+    label: "Feet",
+    content: feetStep,
+    done: (visit) => Boolean(visit.feet),
+    when: (visit) => onBoard(visit) && (visit.open || Boolean(visit.feet)),
+  },
+  stand: {
+    label: "Stand still",
+    content: standStep,
+    done: (visit) => Object.keys({ ...visit.stands, ...visit.standing }).length > 0,
+    when: onBoard,
+  },
   reach: { label: "Reach", content: reachStep, done: (visit) => Boolean(visit.suggested_scale_mm), when: onBoard },
   play: { label: "Play", content: playStep, done: (visit) => visit.runs.some((run) => run.status === "runs") },
   result: {
@@ -170,7 +183,7 @@ async function resultStep(visit, signal) {
   }
   const counted = visit.runs.filter((run) => run.status === "runs");
   const watch = counted.length > 0 && link(".button", "Watch the clone", `${visit.path}/runs/${counted[0].id}`);
-  const played = visit.centre_mm || visit.runs.length > 0;
+  const played = visit.assessed || visit.runs.length > 0;
   const adopt =
     played &&
     !visit.player.simulated &&
