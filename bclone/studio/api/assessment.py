@@ -60,10 +60,7 @@ def assessment_view(record: VisitRecord, others: Sequence[VisitRecord]) -> dict[
         "rest_mm": record.rest_mm,
         "reach_mm": record.reach_mm,
         "suggested_scale_mm": scale_for(record.reach_mm) if record.reach_mm else None,
-        "game": {
-            **ready.conditions.model_dump(include={"centre_mm", "tilt_scale_mm"}),
-            **ready.model_dump(include={"centre_source", "scale_source"}),
-        },
+        "game": {"tilt_scale_mm": ready.conditions.tilt_scale_mm, "scale_source": ready.scale_source},
     }
 
 

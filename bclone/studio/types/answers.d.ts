@@ -172,12 +172,7 @@ interface VisitAnswer extends Conditions {
   targets: Record<string, Target>;
   rest_mm: Point | null;
   /** What a game on the board would use now. */
-  game: {
-    centre_mm: Point;
-    tilt_scale_mm: Point;
-    centre_source: "stand" | "rest" | "middle";
-    scale_source: "chosen" | "reach" | "earlier reach" | "default";
-  };
+  game: { tilt_scale_mm: Point; scale_source: "chosen" | "reach" | "earlier reach" | "default" };
   reach_mm: Record<string, number>;
   suggested_scale_mm: Point | null;
   runs: Run[];

@@ -41,7 +41,9 @@ PERSON = """(() => {
 A_RUN, A_FIT = 90_000, 480_000
 
 
-def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_report(page, studio, workspace, look):
+def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_report(
+    page, studio, workspace, look, scripted_board
+):
     def click(name):
         page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).last.click()
 
@@ -64,16 +66,8 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
     page.keyboard.press("Enter")
     page.get_by_text("Balance board").click()
     click("Start the visit")
-    step_onto_the_board(12)
-    click("Start measuring")
-    see("12 mm right of the middle")
-    click("Next")
-    see("Lean as far as is safe")
-    click("Start measuring")
-    expect(page.get_by_role("row", name="Left")).to_contain_text("45 mm", timeout=A_RUN)
-    click("Next")
+    scripted_board.assess()
 
-    page.evaluate("fake.speed = 1")
     click("reach-1")
     see("Well done!", A_RUN)
     click("Next level")

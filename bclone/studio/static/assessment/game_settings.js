@@ -20,13 +20,15 @@ export const placeText = ([x, y]) =>
   `${Math.abs(Math.round(x))} mm ${x < 0 ? "left" : "right"} of the board's middle, and ${Math.abs(Math.round(y))} mm ${y < 0 ? "behind" : "ahead of"} it`;
 
 /** @param {Visit} visit */
-function settingsText({ game }) {
-  const [x, y] = game.tilt_scale_mm.map(Math.round);
-  const centre =
-    game.centre_source === "middle"
-      ? "The game is level at the board's middle, because the player's place of rest was not measured."
-      : `The game is level where the player rests, ${placeText(game.centre_mm)}.`;
-  return `${centre} A full tilt is a lean of ${x} mm sideways or ${y} mm forward or back. ${SCALE_SOURCES[game.scale_source]}`;
+export const centreText = ({ rest_mm: rest }) =>
+  rest
+    ? `The game is level where the player rests, ${placeText(rest)}.`
+    : "The game is level at the board's middle, because the player's place of rest was not measured.";
+
+/** @param {Visit} visit */
+function settingsText(visit) {
+  const [x, y] = visit.game.tilt_scale_mm.map(Math.round);
+  return `${centreText(visit)} A full tilt is a lean of ${x} mm sideways or ${y} mm forward or back. ${SCALE_SOURCES[visit.game.scale_source]}`;
 }
 
 /**
@@ -35,7 +37,7 @@ function settingsText({ game }) {
  */
 export const gameSettingsNote = (visit) =>
   h(
-    visit.game.centre_source === "middle" || visit.game.scale_source === "default" ? "p.notice" : "p.aside",
+    !visit.rest_mm || visit.game.scale_source === "default" ? "p.notice" : "p.aside",
     settingsText(visit),
     " ",
     link("", "Change these", `${visit.path}/reach`),

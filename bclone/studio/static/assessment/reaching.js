@@ -69,7 +69,10 @@ export async function reachStep(visit, signal, next) {
   ]);
   const results = h(
     "section.card",
-    table(["Target", "Held, mm", "Reaction, s", "Speed, mm/s", "First reach, mm", "Furthest, mm", "Control, %", ""], rows),
+    table(
+      ["Target", "Held, mm", "Reaction, s", "Speed, mm/s", "First reach, mm", "Furthest, mm", "Control, %", ""],
+      rows,
+    ),
     Object.entries(visit.targets).map(
       ([direction, { problem }]) => problem && h("p.aside", `${capitalised(direction)}: ${problem}`),
     ),
@@ -82,9 +85,7 @@ export async function reachStep(visit, signal, next) {
     return [begun ? results : h("section.card", h("p", "This was not measured.")), h(".actions", onward)];
   const starts = begun
     ? [
-        !interruption &&
-          missing.length > 0 &&
-          button("", "Measure the others", () => measure(missing)),
+        !interruption && missing.length > 0 && button("", "Measure the others", () => measure(missing)),
         button("", "Repeat them all", () => measure(EIGHT.filter((direction) => !missing.includes(direction)))),
       ]
     : [
@@ -100,7 +101,12 @@ export async function reachStep(visit, signal, next) {
         `At the tone and the arrow, the player leans that way as quickly, straight and far as is safe, and holds it until the arrow goes after ${protocol.lean} seconds. The feet stay in place. Tell them that the targets are out of reach, and stay close.`,
       ),
       interruption &&
-        h(".problem", { role: "alert" }, interruption.why, begun && " The targets that were done are saved. Check the feet before you go on."),
+        h(
+          ".problem",
+          { role: "alert" },
+          interruption.why,
+          begun && " The targets that were done are saved. Check the feet before you go on.",
+        ),
       h(
         ".actions",
         interruption &&

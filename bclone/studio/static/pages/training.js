@@ -1,6 +1,7 @@
 // The training session: choosing its aims, playing level after level, and stepping in.
 
 import { get, messageOf, post, put, remove } from "../api.js";
+import { centreText } from "../assessment/game_settings.js";
 import { button, choices, complain, field, form, h, link, select, toast } from "../dom.js";
 import { playRun } from "../play/game.js";
 import { thumbnail } from "../play/scene.js";
@@ -25,15 +26,8 @@ export async function trainStep(visit, signal) {
   const dose = state.dose && doseLines(state.dose);
   if (!visit.open)
     return h("section.card", h("h2", "Training"), dose || h("p", "There was no training in this visit."));
-  if (visit.device === "board" && !(visit.centre_mm && (visit.tilt_scale_mm || state.plan?.tilt_scale_mm))) {
-    return h(
-      "section.card",
-      h("h2", "Training"),
-      h("p", "The board needs a centre and a tilt scale. Do the steps Stand still and Reach first."),
-    );
-  }
   return [
-    visit.device === "board" && boardPanel(signal),
+    visit.device === "board" && [boardPanel(signal), !visit.rest_mm && h("p.notice", centreText(visit))],
     state.next
       ? underWay(visit, path, /** @type {Required<Training>} */ (state), dose)
       : [state.session && effortCard(path, state), newSession(visit, path, state, dose)],
@@ -168,7 +162,7 @@ function shortfallOf(visit, { shortfall, difficulty }) {
 
 /** @type {(visit: Visit, aims: Aims, difficulty: Content) => Content} */
 function aimFields(visit, aims, difficulty) {
-  const scale = visit.device === "board" && (aims.tilt_scale_mm ?? visit.tilt_scale_mm);
+  const scale = visit.device === "board" && (aims.tilt_scale_mm ?? visit.game.tilt_scale_mm);
   const limits = { min: 10, max: 300, step: "any", required: true };
   return [
     h(
