@@ -75,6 +75,7 @@ def test_a_guided_assessment_waits_after_a_step_off(page, visit, scripted_board,
     look("reach-phone")
 
 
+@pytest.mark.slow
 def test_a_seated_player_is_not_zeroed_away_and_can_play_without_an_assessment(page, visit, scripted_board, look):
     board = scripted_board
     board.set(kg=22, speed=25)

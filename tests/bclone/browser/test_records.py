@@ -45,7 +45,7 @@ def test_a_run_is_moved_and_a_player_is_exported_deleted_and_restored(page, quic
     assert [each.read_bytes() for each in workspace.glob("players/*/*/runs/*.csv")] == [recorded]
 
 
-def test_on_a_phone_with_a_long_code_reach_waits_and_damage_is_set_aside(page, quick_studio, workspace, look):
+def test_on_a_phone_with_a_long_code_pages_fit_and_damage_is_set_aside(page, quick_studio, workspace, look):
     def fits(name):
         look(name)
         hidden = "all => all.filter(e => e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)"
