@@ -271,6 +271,9 @@ def test_a_workspace_keeps_drafts_series_and_answers(cli):
     series = stored(name)
     for step in series["steps"]:
         step["level"] = {"id": step["level"], "version": step.pop("version")}
+        # A page leaves out advice for the command line.
+        warnings = step["preview"]["warnings"]
+        warnings[:] = [each.removesuffix(" Fit again with a larger --budget.") for each in warnings]
     assert_holds(get(client, f"series/{Path(name).name.partition('.')[0]}").json(), series)
 
     export = Path(RELEASE, "imports/simulated-stand.csv").read_bytes()
