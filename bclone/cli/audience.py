@@ -28,6 +28,7 @@ def audience(
     set_: Set = None,
     runs: Annotated[int, Option(help="For each player.")] = 400,
     out: Annotated[Path | None, Option(metavar="HTML", help="A page with pictures.")] = None,
+    names: Annotated[bool, Option("--names", help="Name the players on the page, instead of numbering them.")] = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -50,7 +51,9 @@ def audience(
     if out:
         from bclone.board.design.pages import audience_page
 
-        write_whole(out, audience_page(found, suggestions, win_rate))
+        numbered = [replace(each, name=f"Player {n}") if each.profile else each for n, each in enumerate(clones, 1)]
+        shown = found if names else survey(numbered, loaded, seed, runs)
+        write_whole(out, audience_page(shown, suggestions, win_rate))
     if not as_json:
         _describe(found, suggestions, win_rate)
     if edited:
@@ -65,6 +68,8 @@ def audience(
         return print_json(found.summary() | {"suggestions": [each.summary() for each in suggestions]} | files)
     for file in filter(None, (out, edited)):
         say(f"Wrote {file}.")
+    if out and not names and any(each.profile for each in clones):
+        say("The page numbers the players in the order in which they were given. Add --names to name them.")
     options = ["--win-rate", win_rate, *(word for each in set_ or () for word in ("--set", each))]
     options += ["--seed", seed] * bool(seed)
     if edited:

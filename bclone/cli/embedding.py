@@ -14,6 +14,7 @@ def embed(
     levels: Annotated[list[str], Argument(metavar="LEVEL...", help="Built-in names or files.")],
     language: Annotated[str, Option(help="csharp, gdscript for Godot 4, or gdscript3 for Godot 3.")],
     out: Annotated[Path, Option(help="A folder in your game's project.")],
+    name: Annotated[str | None, Option(help="What the source calls the clone. By default it names nobody.")] = None,
     set_: Set = None,
     seed: Seed = 0,
     as_json: Json = False,
@@ -21,7 +22,7 @@ def embed(
     """Write a clone as source code that plays inside Unity or Godot, with a logger."""
     import bclone
 
-    files = bclone.embed(agent, levels, pairs(set_), language=language, out=out)
+    files = bclone.embed(agent, levels, pairs(set_), language=language, out=out, name=name)
     if as_json:
         return print_json({"files": files})
     jobs = "the clone", "the logger", "joins both to a scene; its first lines say how"

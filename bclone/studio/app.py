@@ -15,6 +15,7 @@ from bclone.clinic.records.names import MissingError
 from bclone.clinic.records.shelf import ChangedError
 from bclone.studio.answers import Answer
 from bclone.studio.api import (
+    archives,
     assessment,
     corrections,
     designs,
@@ -43,7 +44,7 @@ _STATUSES = {MissingError: 404, ChangedError: 409, OSError: 500}
 def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
     app = FastAPI(openapi_url=None, default_response_class=Answer)
     app.state.studio = studio
-    clinic = (players, visits, assessment, runs, imports, training, corrections)
+    clinic = (players, archives, visits, assessment, runs, imports, training, corrections)
     for module in (server, *clinic, levels, designs, live, navigator_study, quest_maps, games):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
     for unlocked in (previews.router, imports.uploads):

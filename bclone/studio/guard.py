@@ -9,10 +9,14 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bclone.clinic.records.archive import MOST_ARCHIVE_BYTES
 from bclone.traces.files import MAX_BYTES
 
 LARGEST_MESSAGE = 4_000_000
-_UPLOADS = dict.fromkeys(("/api/restore", "/api/sway-file/read", "/api/sway-file/add"), MAX_BYTES)
+_UPLOADS = {
+    **dict.fromkeys(("/api/sway-file/read", "/api/sway-file/add"), MAX_BYTES),
+    **dict.fromkeys(("/api/restore", "/api/backup"), MOST_ARCHIVE_BYTES),
+}
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "

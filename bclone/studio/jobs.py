@@ -39,6 +39,8 @@ class Job:
     done: float = 0.0
     #: What `finish` gave, or why the job failed.
     result: Any = None
+    #: The players whose clones it works with, besides its subject.
+    players: tuple[str, ...] = ()
 
 
 class Jobs:

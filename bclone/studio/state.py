@@ -13,13 +13,14 @@ from starlette.requests import HTTPConnection
 from bclone.clinic.records.corrections import Corrections
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.shelf import Drawer
+from bclone.clinic.records.upgrade import upgrade
 from bclone.clinic.records.visit_folder import Status, VisitFolder
 from bclone.clinic.records.workspace import Workspace
 from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import BUILT_IN
 from bclone.studio.drafts import KeptDraft
 from bclone.studio.jobs import Jobs, Sideline
 from bclone.studio.roster import Roster
-from bclone.studio.series import Series
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
@@ -46,9 +47,9 @@ class Studio:
     corrections: Corrections = field(default_factory=Corrections)
 
     def __post_init__(self) -> None:
+        upgrade(self.workspace)
         self.jobs, self.sideline, self.roster = Jobs(self.changing), Sideline(), Roster(self.workspace)
         self.drafts = Drawer(self.workspace.shelf.path, "draft", KeptDraft)
-        self.series = Drawer(self.workspace.shelf.path, "series", Series)
 
     def release(self, folder: Path) -> None:
         """Before a player's or a visit's folder moves or goes: nothing may still write into it."""
@@ -60,12 +61,24 @@ class Studio:
         if (job := self.jobs.running) and tuple(job.subject.split("/"))[: len(parts)] == parts:
             self.jobs.cancel()
 
+    def delete_player(self, player: PlayerFolder) -> None:
+        """Deletes a player from the disk, and from all that the studio remembers."""
+        self.release(player.path)
+        if job := self.jobs.running:
+            in_game = job.subject.startswith("games/") and job.subject.split("/", 2)[2].casefold()
+            if player.path.name in job.players or in_game == (player.code or "").casefold():
+                self.jobs.cancel()
+        if not self.jobs.running:
+            self.jobs.latest = None  # Its title and its result may name them.
+        self.workspace.delete_player(player)
+        self.corrections.forget(player.path)
+
     def level(self, name: str, player: PlayerFolder | None) -> tuple[Level, dict[str, str]]:
         """From the player's queue or from the shelf, with what a run on it should note."""
         for entry in player.record.queue if player else ():
             if entry.id == name:
                 return entry.level, entry.meta()
-        return self.workspace.shelf.load(name), {}
+        return self.workspace.shelf.load(name), {} if name in BUILT_IN else {"level_id": name}
 
     def save_again(self) -> None:
         while self.unsaved:

@@ -34,6 +34,8 @@ def path_view(run: Trace) -> dict[str, Any]:
 
 
 def download(content: str | bytes, name: str, media_type: str) -> Response:
-    return Response(
-        content, headers={"Content-Disposition": f'attachment; filename="{quote(name)}"'}, media_type=media_type
-    )
+    return Response(content, headers=saved_as(name), media_type=media_type)
+
+
+def saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{quote(name)}"'}

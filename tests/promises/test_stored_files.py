@@ -204,8 +204,8 @@ def player_of(release):
     return folder
 
 
-def assert_shows_player(client, folder):
-    written, shown = stored(folder / "player.json"), get(client, f"players/{folder.name}").json()
+def assert_shows_player(client, folder, identity):
+    written, shown = stored(folder / "player.json"), get(client, f"players/{identity}").json()
     (queued,) = written.pop("queue")
     assert_holds(shown, written)
     assert shown["problems"] == []
@@ -214,11 +214,11 @@ def assert_shows_player(client, folder):
     visits = sorted(file.parent for file in folder.glob("*/visit.json"))
     assert [visit["id"] for visit in shown["history"]] == [visit.name for visit in visits]
     for visit in visits:
-        assert_shows_visit(client, visit)
+        assert_shows_visit(client, visit, identity)
 
 
-def assert_shows_visit(client, folder):
-    route = f"players/{folder.parent.name}/visits/{folder.name}"
+def assert_shows_visit(client, folder, player):
+    route = f"players/{player}/visits/{folder.name}"
     written, shown = stored(folder / "visit.json"), get(client, route).json()
     assert_holds(shown, written["conditions"] | {"standing": written["standing"], "notes": written["notes"]})
     assert shown["reach_mm"] == pytest.approx({side: np.mean(mm) for side, mm in written["leans_mm"].items()})
@@ -238,7 +238,7 @@ def test_a_workspace_shows_its_player_and_reports(release, cli):
     client, player = studio_on(cli, f"{release}/workspace"), player_of(release)
     code = stored(player / "player.json")["code"]
     assert_holds(get(client, "players").json(), [{"id": player.name, "code": code}])
-    assert_shows_player(client, player)
+    assert_shows_player(client, player, player.name)
     reports = [f"visits/{file.parent.name}/report" for file in player.glob("*/visit.json")]
     for page in ("progress", *reports):
         assert code in get(client, f"players/{player.name}/{page}").text
@@ -248,11 +248,13 @@ def test_a_workspace_shows_its_player_and_reports(release, cli):
 @pytest.mark.parametrize("release", [EARLIER, RELEASE])
 def test_a_workspace_shows_its_levels_and_other_games(release, cli):
     client = studio_on(cli, f"{release}/workspace")
+    shown = {level["name"]: level for level in get(client, "levels").json()}
     for name in stored_files("workspace/levels/*.toml", under=release):
         level = stored(name)
+        level["name"] = level["name"].removeprefix("Sim-02: ")  # The code is now kept with the player.
         level["rows"] = level.pop("grid").split()
         level["locked"] = level.get("locked", "").split()
-        assert_holds(get(client, f"levels/{Path(name).stem}").json(), level, name)
+        assert_holds(shown[level["name"]], level, name)
     for folder in FORMATS.glob(f"{release}/workspace/games/*/*"):
         lobby = get(client, f"games/{folder.parent.name}", player=stored(folder / "player.json")["code"]).json()
         assert [run["id"] for run in lobby["runs"]] == sorted(file.stem for file in folder.glob("runs/*"))
@@ -270,10 +272,12 @@ def test_a_workspace_keeps_drafts_series_and_answers(cli):
     (name,) = stored_files("*.series.json")
     series = stored(name)
     for step in series["steps"]:
-        step["level"] = {"id": step["level"], "version": step.pop("version")}
-        # A page leaves out advice for the command line.
+        level = stored(Path(name).with_name(f"{step['level']}.toml"))
+        step["level"] = {"name": level["name"].removeprefix("Sim-02: "), "rows": level["grid"].split()}
+        # The studio's pages give no advice that only the command line can follow.
         warnings = step["preview"]["warnings"]
-        warnings[:] = [each.removesuffix(" Fit again with a larger --budget.") for each in warnings]
+        warnings[:] = [text.removesuffix(" Fit again with a larger --budget.") for text in warnings]
+        del step["version"]  # It changes with the name. The prediction shows only while the two agree.
     assert_holds(get(client, f"series/{Path(name).name.partition('.')[0]}").json(), series)
 
     export = Path(RELEASE, "imports/simulated-stand.csv").read_bytes()
@@ -286,9 +290,9 @@ def test_a_workspace_keeps_drafts_series_and_answers(cli):
 @pytest.mark.parametrize("release", [EARLIER, RELEASE])
 def test_an_export_is_restored_whole(release, cli):
     client, player, export = studio_on(cli, "another workspace"), player_of(release), Path(release, "export.zip")
-    assert client.post("/api/restore", content=export.read_bytes()).json() == {"id": player.name}
-    assert_shows_player(client, player)
-    again = io.BytesIO(get(client, f"players/{player.name}/export").content)
+    identity = client.post("/api/restore", content=export.read_bytes()).json()["id"]
+    assert_shows_player(client, player, identity)
+    again = io.BytesIO(get(client, f"players/{identity}/export").content)
     with zipfile.ZipFile(export) as before, zipfile.ZipFile(again) as after:
         for name in before.namelist():
             if name.endswith(".json"):

@@ -28,11 +28,11 @@ _MOST_CHARACTERS = 4_000_000
 _LINE = 116
 
 
-def contents_of(clone: Clone, levels: Sequence[Level]) -> dict[str, Any]:
+def contents_of(clone: Clone, levels: Sequence[Level], name: str) -> dict[str, Any]:
     # The logger holds each level's grid twice.
     players, tables = clone.draws, _Tables(_MOST_CHARACTERS - sum(2 * level.grid.size for level in levels))
     return {
-        "player": "".join(each if each.isprintable() else " " for each in clone.name),
+        "player": "".join(each if each.isprintable() else " " for each in name),
         "simulated": SIMULATED,
         "parameters": {form_of(player.agent).name: list(player.agent.space) for player in players},
         "draws": [_draw(player) for player in players],

@@ -25,6 +25,7 @@ def embed(
     *,
     language: str,
     out: str | Path,
+    name: str | None = None,
 ) -> list[Path]:
     """Write a clone of the board as source code. The files are the clone, a logger, and a script for the scene.
 
@@ -36,16 +37,17 @@ def embed(
         params: Values that replace the agent's own.
         language: `csharp`, `gdscript` for Godot 4, or `gdscript3` for Godot 3.
         out: A folder.
+        name: What the source calls the clone. Without it, neither the player's code nor the profile's file is named.
     """
     chosen = look_up("language", language, LANGUAGES)
     clone = find_board_clone(agent, params)
-    *libraries, scene = paths = [Path(out) / name for name in chosen.files.values()]
+    *libraries, scene = paths = [Path(out) / file for file in chosen.files.values()]
     for path in paths:
         check_writable(path)
     if edited := next(filter(_was_edited, libraries), None):
         raise InputError("this file was edited, or bclone did not write it. Move it, or choose another folder.", edited)
     distinct = _distinct(levels)
-    sources = chosen.render(contents_of(clone, distinct))
+    sources = chosen.render(contents_of(clone, distinct, name or ("the clone" if clone.profile else clone.name)))
     warn_of(clone.doubts)
     for level in distinct if clone.profile else ():
         previewer = Balance.previewer
@@ -54,8 +56,8 @@ def embed(
     if _was_edited(scene):
         warnings.warn(f"{scene} was edited, so it is kept. Delete it to get a new one.", InputWarning, stacklevel=2)
         del sources[scene.name]
-    for name, source in sources.items():
-        write_whole(Path(out) / name, f"{chosen.comment} {_stamp(source.encode())}\n{source}")
+    for file, source in sources.items():
+        write_whole(Path(out) / file, f"{chosen.comment} {_stamp(source.encode())}\n{source}")
     return paths
 
 

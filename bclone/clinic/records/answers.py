@@ -57,6 +57,11 @@ class KeptAnswers:
         if kind and (new := {each.question.key: each.reply for each in said if each.reply is not None}):
             write_record(_Kept(kinds=self._kinds() | {kind: self.of(kind) | new}), self.path)
 
+    def add_missing(self, other: "KeptAnswers") -> None:
+        own = self._kinds()
+        if (merged := own | {kind: said | own.get(kind, {}) for kind, said in other._kinds().items()}) != own:
+            write_record(_Kept(kinds=merged), self.path)
+
     def _kinds(self) -> dict[str, dict[str, Reply]]:
         try:
             return read_record(_Kept, self.path).kinds

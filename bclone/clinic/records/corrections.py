@@ -1,5 +1,6 @@
 """Undo for any correction: the files that it changed are remembered, and put back byte for byte."""
 
+import json
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -59,6 +60,22 @@ class Corrections:
             correction.visits = visits & {folder for path in correction.before for folder in path.parents}
             correction.id, correction.fingerprint = uuid.uuid4().hex, correction.fingerprint_now()
             self._kept = dict([*self._kept.items(), (correction.id, correction)][-_MOST_KEPT:])
+
+    @contextmanager
+    def outlasting(self, visit: Path, **fields: object) -> Iterator[None]:
+        """Around a change of these fields of a visit's record, which neither prevents an undo nor is lost by one."""
+        valid = [
+            each for each in self._kept.values() if visit in each.visits and each.fingerprint == each.fingerprint_now()
+        ]
+        yield
+        for correction in valid:
+            for contents in (correction.before, correction.after):
+                for path, content in contents.items():
+                    # By the visit's name, because an undo may move it back to another player.
+                    if path.parts[-2:] == (visit.name, "visit.json") and isinstance(content, bytes):
+                        with suppress(ValueError, TypeError):  # A damaged record goes back as it was.
+                            contents[path] = json.dumps(json.loads(content) | fields, indent=1).encode()
+            correction.fingerprint = correction.fingerprint_now()
 
     def find(self, name: str) -> Correction:
         """Only if it can still be undone."""

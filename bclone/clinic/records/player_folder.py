@@ -13,18 +13,19 @@ from pydantic import BaseModel, ConfigDict, field_validator
 from bclone.clinic.measures.conditions import AffectedSide, Conditions
 from bclone.clinic.measures.predictions import Comparison, Queued, compare_with_predictions
 from bclone.clinic.records.damage import damage_in
+from bclone.clinic.records.designs import Designed
 from bclone.clinic.records.imported import Imports
 from bclone.clinic.records.names import SAFE_NAME, MissingError, names_like, stamp
+from bclone.clinic.records.shelf import Drawer
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import Notes, Visit, VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder, glance
 from bclone.core.clones.profile import Profile
 from bclone.traces.errors import InputError
 from bclone.traces.records import read_record, write_record
-from bclone.traces.storage import load, write_trace
 from bclone.traces.trace import SIMULATED
 
-_LONGEST_CODE, _LONGEST_QUEUE = 40, 12
+LONGEST_CODE, _LONGEST_QUEUE = 40, 12
 
 
 class PlayerRecord(BaseModel):
@@ -42,8 +43,8 @@ class PlayerRecord(BaseModel):
     @classmethod
     def _one_short_line(cls, code: str) -> str:
         code = unicodedata.normalize("NFC", " ".join(code.split()))
-        if not 0 < len(code) <= _LONGEST_CODE or not code.isprintable():
-            raise ValueError(f"a code is one line of 1 to {_LONGEST_CODE} visible characters")
+        if not 0 < len(code) <= LONGEST_CODE or not code.isprintable():
+            raise ValueError(f"a code is one line of 1 to {LONGEST_CODE} visible characters")
         if code.casefold() == SIMULATED:
             raise ValueError(f"'{SIMULATED}' marks the runs of an agent. Choose another code")
         return code
@@ -69,8 +70,21 @@ class PlayerFolder:
     def record(self) -> PlayerRecord:
         """The side that was last typed in a visit holds. It stays in that visit, so that it leaves with it."""
         stored = read_record(PlayerRecord, self.path / "player.json")
-        typed = (record.conditions.affected_side for _, record in self._latest_first() if record.side_typed)
+        typed = (record.conditions.affected_side for _, record in self.latest_first() if record.side_typed)
         return stored.model_copy(update={"affected_side": next(typed, stored.affected_side)})
+
+    @property
+    def code(self) -> str | None:
+        """None if the player's details cannot be read."""
+        try:
+            return read_record(PlayerRecord, self.path / "player.json").code
+        except InputError:
+            return None
+
+    @property
+    def designs(self) -> Drawer[Designed]:
+        """The levels that were designed for this player, by their identity."""
+        return Drawer(self.path / "designs", "design", Designed)
 
     def save(self, record: PlayerRecord) -> None:
         write_record(record, self.path / "player.json")
@@ -80,12 +94,13 @@ class PlayerFolder:
         if (changed := stored.model_copy(update=changes)) != stored:
             self.save(changed)
 
-    def correct_side(self, side: AffectedSide) -> None:
-        """In every visit too. The runs' files stay as they were played, so no clone goes out of date."""
+    def correct_side(self, side: AffectedSide, every_visit: bool) -> None:
+        """Sets the player's side. The runs' files stay as they were played, so no clone goes out of date."""
         self.update(affected_side=side)
-        for visit, record in self._latest_first():
-            if record.side_typed or record.conditions.affected_side != side:
-                visit.save(record.with_conditions(affected_side=side).model_copy(update={"side_typed": False}))
+        for visit, record in self.latest_first():
+            corrected = record.with_conditions(affected_side=side) if every_visit else record
+            if (corrected := corrected.model_copy(update={"side_typed": False})) != record:
+                visit.save(corrected)
 
     def retype_side(self, visit: VisitFolder, side: AffectedSide) -> None:
         """In the latest visit it is the player's side too, unless it just puts back what they had."""
@@ -98,7 +113,7 @@ class PlayerFolder:
 
     def hand_on_side(self, visit: VisitFolder) -> None:
         """A side that later visits took over stays the player's, whatever becomes of the visit that it was typed in."""
-        later = [pair for pair in self._latest_first() if pair[0].path.name > visit.path.name]
+        later = [pair for pair in self.latest_first() if pair[0].path.name > visit.path.name]
         if later and visit.record.side_typed:
             heir, record = later[-1]
             if record.conditions.affected_side == visit.record.conditions.affected_side:
@@ -107,7 +122,7 @@ class PlayerFolder:
     def record_files(self) -> list[Path]:
         return [self.path / "player.json", *(visit.path / "visit.json" for visit in self.visits())]
 
-    def _latest_first(self) -> Iterator[tuple[VisitFolder, VisitRecord]]:
+    def latest_first(self) -> Iterator[tuple[VisitFolder, VisitRecord]]:
         for visit in reversed(self.visits()):
             with suppress(InputError):  # The history names it.
                 yield visit, visit.record
@@ -177,10 +192,17 @@ class PlayerFolder:
     def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
         """On a board, the tilt scale carries over from the last visit that measured the player."""
         if record.conditions.device == "board" and not record.conditions.tilt_scale_mm:
-            record = record.with_scale_from(each for _, each in self._latest_first())
-        folder = VisitFolder(self._place_for(name or stamp()))
+            record = record.with_scale_from(each for _, each in self.latest_first())
+        folder = VisitFolder(self.place_for(name or self.next_visit_name(record.conditions)))
         folder.save(record)
         return folder
+
+    def next_visit_name(self, conditions: Conditions) -> str:
+        """A name that sorts after the other visits, whatever the clock says. Only files may be of an earlier day."""
+        names = [visit.path.name for visit in self.visits()]
+        if conditions.device == "files" and conditions.date:
+            names = [name for name in names if name.startswith(conditions.date.isoformat())]
+        return stamp(names, conditions.date)
 
     def check_open(self, visit: VisitFolder) -> None:
         """Before something new is recorded in it."""
@@ -191,66 +213,5 @@ class PlayerFolder:
         if not visit.record.conditions.is_today:
             raise InputError("this visit is from an earlier day. Start a new one for today.")
 
-    def take_run(self, source: VisitFolder, run: str) -> tuple[VisitFolder, str]:
-        """Move a run here, into a visit of its day and scale. Returns that visit, and the run's name in it."""
-        self._check_may_take_from(source)
-        file, trace = source.file(run), source.run(run)
-        own = Conditions.from_meta(trace.meta).model_dump(include={"tilt_scale_mm", "centre_mm"})
-        played = source.record.conditions.but(**own, affected_side=self.record.affected_side)
-        known = {name: visit.record.conditions for name, visit in self.history().visits.items()}
-        names = [name for name, each in known.items() if each.date == played.date and each.device != "files"]
-        # The visit of the same name comes first, so that a run that is moved back lands where it was.
-        same_day = map(self.visit, sorted(names, key=lambda name: name != source.path.name))
-        home = next((visit for visit in same_day if visit.takes(trace) or file.parent.name != "runs"), None)
-        home = home or self.start_visit(VisitRecord(conditions=played), source.path.name)
-        target = home.place_for(run, file.parent.name)
-        target.parent.mkdir(exist_ok=True)
-        file.rename(target)
-        self._relabel(target)
-        return home, target.stem
-
-    def take_visit(self, source: VisitFolder) -> VisitFolder:
-        self._check_may_take_from(source)
-        clone, before = source.load().clone, source.hashes()
-        record = self._as_own(source)
-        moved = VisitFolder(source.path.rename(self._place_for(source.path.name)))
-        if record != moved.record:
-            moved.save(record)
-        for file in moved.files():
-            self._relabel(file)
-        if clone and clone.fit:
-            after = dict(zip(before, moved.hashes(), strict=True))
-            notes = [note.model_copy(update={"sha256": after[note.sha256]}) for note in clone.fit.traces]
-            fit = clone.fit.model_copy(update={"traces": notes})
-            moved.save_clone(clone.model_copy(update={"player": self.record.code, "fit": fit}))
-        else:
-            (moved.path / "clone.json").unlink(missing_ok=True)  # It is out of date, and names the wrong player.
-        return moved
-
-    def _as_own(self, source: VisitFolder) -> VisitRecord:
-        """Marks or replaces what the visit took over from the wrong player."""
-        record, side = source.record, self.record.affected_side
-        if not record.side_typed and side != "not noted":
-            record = record.with_conditions(affected_side=side)
-
-        def had_its_scale(player: PlayerFolder) -> bool:
-            earlier = (each for visit, each in player._latest_first() if visit.path.name < source.path.name)
-            return any(each.conditions.plays_like(record.conditions) for each in earlier)
-
-        carried = record.borrowed_scale or had_its_scale(PlayerFolder(source.path.parent))
-        borrowed = bool(record.conditions.tilt_scale_mm) and carried and not had_its_scale(self)
-        return record.model_copy(update={"borrowed_scale": borrowed})
-
-    def _place_for(self, name: str) -> Path:
+    def place_for(self, name: str) -> Path:
         return next(self.path / each for each in names_like(name) if not (self.path / each).exists())
-
-    def _relabel(self, file: Path) -> None:
-        """After the move and not before it, so that a crash can neither lose a run nor double it."""
-        if not glance(file).problem and len(runs := load(file)) == 1:
-            write_trace(runs[0].with_meta({**runs[0].meta, "player": self.record.label}), file)
-
-    def _check_may_take_from(self, source: VisitFolder) -> None:
-        if source.path.parent == self.path:
-            raise InputError("that is the same player.")
-        if self.record.simulated or PlayerFolder(source.path.parent).record.simulated:
-            raise InputError("simulated and real runs are kept apart, so nothing moves to or from the example.")

@@ -9,11 +9,11 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
-from bclone.clinic.records.names import SAFE_NAME, MissingError, names_like, safe_name
+from bclone.clinic.records.names import SAFE_NAME, MissingError, new_id
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, format_level, load_level
 from bclone.traces.errors import InputError
-from bclone.traces.files import write_new, write_whole
+from bclone.traces.files import write_whole
 from bclone.traces.records import read_record, write_record
 
 M = TypeVar("M", bound=BaseModel)
@@ -43,8 +43,8 @@ class Shelf:
         return load_level(name if name in BUILT_IN else self._file(name))
 
     def add(self, level: Level) -> str:
-        files = (self.path / f"{name}.toml" for name in names_like(safe_name(level.name)))
-        return write_new(files, format_level(level)).stem
+        write_whole(self.path / f"{(name := new_id())}.toml", format_level(level))
+        return name
 
     def replace(self, name: str, level: Level, seen: str | None = None) -> None:
         self.check_unchanged(name, seen)
@@ -74,7 +74,7 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Drawer(Generic[M]):
-    """Records of one kind that lie among the levels, each as `NAME.KIND.json`."""
+    """Records of one kind in a folder, each as `NAME.KIND.json`."""
 
     path: Path
     kind: str

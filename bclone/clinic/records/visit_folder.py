@@ -113,16 +113,23 @@ class VisitFolder:
     def run(self, run: str) -> Trace:
         return load(self.file(run))[0]
 
+    def next_run_name(self) -> str:
+        return stamp(file.stem for file in self.files())
+
     def place_for(self, name: str, status: str) -> Path:
         taken = {file.stem for file in self.files()}
         return self.path / status / f"{next(each for each in names_like(name) if each not in taken)}.csv"
 
-    def takes(self, run: Trace) -> bool:
-        return Conditions.from_meta(run.meta).plays_like(self.record.conditions)
+    def takes(self, run_meta: Mapping[str, str]) -> bool:
+        """Whether a run may count here. One on a board must have this visit's tilt scale."""
+        played = Conditions.from_meta(run_meta)
+        return played.plays_like(self.record.conditions) and (played.device != "board" or bool(played.tilt_scale_mm))
 
     def add_run(self, run: Trace, status: Status, name: str | None = None) -> Path:
         """A run with another tilt scale cannot count, but may be practice."""
-        file = self.place_for(name or stamp(), "left-out" if status == "runs" and not self.takes(run) else status)
+        file = self.place_for(
+            name or self.next_run_name(), "left-out" if status == "runs" and not self.takes(run.meta) else status
+        )
         write_trace(run, file)
         return file
 
@@ -130,7 +137,7 @@ class VisitFolder:
         file = self.file(run)
         if status == "runs" and glance(file).problem:
             raise InputError("this run's file cannot be read, so it cannot count.")
-        if status == "runs" and not self.takes(self.run(run)):
-            raise InputError("this run was played with another tilt scale, so it cannot count in this visit.")
+        if status == "runs" and not self.takes(glance(file).meta):
+            raise InputError("this run was played with another tilt scale or set-up, so it cannot count in this visit.")
         (self.path / status).mkdir(exist_ok=True)
         file.replace(self.path / status / file.name)

@@ -2,19 +2,21 @@
 
 import re
 import shutil
-import uuid
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from bclone.clinic.records.names import SAFE_NAME, MissingError, safe_name
+from bclone.clinic.records.designs import Series
+from bclone.clinic.records.names import SAFE_NAME, MissingError, digest, new_id
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
-from bclone.clinic.records.shelf import Shelf
+from bclone.clinic.records.shelf import Drawer, Shelf
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.records import read_record, write_record
 
-FORMAT = 1
+FORMAT = 2
+MARKER = "workspace.json"
 
 
 class Version(BaseModel):
@@ -27,40 +29,64 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root.absolute()
         self.shelf = Shelf(self.root / "levels")
-        marker = self.root / "workspace.json"
-        if marker.exists():
-            check_version("workspace format", read_record(Version, marker).format, FORMAT, marker)
-        else:
+        self.series = Drawer(self.shelf.path, "series", Series)
+        self.answers_file = self.root / "import-answers.json"
+        if not (self.root / MARKER).exists():
             with suppress(OSError):  # Writing the marker names the cause.
                 self.root.mkdir(mode=0o700, parents=True)
-            write_record(Version(), marker)
+            write_record(Version(), self.root / MARKER)
+        check_version("workspace format", self.format, FORMAT, self.root / MARKER)
+
+    @property
+    def format(self) -> int:
+        return read_record(Version, self.root / MARKER).format
 
     def players(self) -> list[PlayerFolder]:
+        """In the order of their codes."""
         folders = sorted(file.parent for file in self.root.glob("players/*/player.json"))
-        return [PlayerFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]
+        players = [PlayerFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]
+        return sorted(players, key=lambda player: (player.code or "").casefold())
 
     def player(self, name: str) -> PlayerFolder:
         if not re.fullmatch(SAFE_NAME, name) or not (self.root / "players" / name / "player.json").is_file():
             raise MissingError("player")
         return PlayerFolder(self.root / "players" / name)
 
+    def player_with(self, code: str) -> PlayerFolder | None:
+        return next((each for each in self.players() if (each.code or "").casefold() == code.casefold()), None)
+
+    def check_free(self, code: str) -> None:
+        if self.player_with(code):
+            raise InputError(f"there is already a player with the code '{code}'.")
+
     def add_player(self, record: PlayerRecord) -> PlayerFolder:
-        self.place_for(record.code)
+        self.check_free(record.code)
         draft = PlayerFolder(self.new_draft())
         draft.save(record)
         return self.adopt(draft)
 
-    def adopt(self, draft: PlayerFolder) -> PlayerFolder:
-        """Make a finished draft one of the players."""
-        place = self.place_for(draft.record.code)
-        place.parent.mkdir(exist_ok=True)
-        return PlayerFolder(draft.path.rename(place))
+    def adopt(self, draft: PlayerFolder, identity: str | None = None) -> PlayerFolder:
+        """Makes a finished draft one of the players."""
+        self.check_free(draft.record.code)
+        (self.root / "players").mkdir(exist_ok=True)
+        return PlayerFolder(draft.path.rename(self.root / "players" / (identity or new_id())))
 
-    def place_for(self, code: str) -> Path:
-        place = self.root / "players" / safe_name(code)
-        if place.exists():
-            raise InputError(f"there is already a player with the code '{code}'.")
-        return place
+    def games_of(self, player: PlayerFolder) -> list[Path]:
+        """The folders of what was played under the player's code in the other games."""
+        return sorted(self.root.glob(f"games/*/{digest(player.code)}")) if player.code else []
+
+    def designed_for(self, levels: Collection[str]) -> list[PlayerFolder]:
+        """The players for whom any of these levels was designed."""
+        return [player for player in self.players() if any(name in levels for name in player.designs.names())]
+
+    def delete_player(self, player: PlayerFolder) -> None:
+        """Deletes a player with all that was worked out from them. Their folder goes last, so it can be done again."""
+        designed = player.designs.names()
+        for name, series in self.series.everything()[0].items():
+            if any(step.level in designed for step in series.steps):
+                self.series.keep(name, series.without_predictions())
+        for folder in (*self.games_of(player), player.path):
+            self.delete(folder)
 
     def delete(self, folder: Path) -> None:
         shutil.rmtree(folder.rename(self.new_draft()))
@@ -68,7 +94,7 @@ class Workspace:
     def new_draft(self) -> Path:
         """A free name, where work stays out of sight until it is whole."""
         (self.root / ".drafts").mkdir(exist_ok=True)
-        return self.root / ".drafts" / uuid.uuid4().hex[:8]
+        return self.root / ".drafts" / new_id()
 
     def tidy(self) -> None:
         """Remove what a crash left half done. Only for the one process that holds the workspace."""

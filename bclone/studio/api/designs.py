@@ -1,10 +1,10 @@
 """Designing levels and series, and queueing them for a player."""
 
 import io
-import secrets
 import zipfile
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -16,10 +16,11 @@ from bclone.board.design.design import Design, design
 from bclone.board.design.series import design_series
 from bclone.board.players import find_board_clones
 from bclone.clinic.measures.predictions import Queued
-from bclone.clinic.records.names import safe_name
+from bclone.clinic.records.designs import Series, Step, take_out_players
+from bclone.clinic.records.names import new_id
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.shelf import version_of
-from bclone.core.clones.clone import Clone
+from bclone.clinic.records.workspace import Workspace
 from bclone.core.play.preview import predict
 from bclone.physics.balance.exporting import TILED, level_text
 from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiles_picture
@@ -28,14 +29,14 @@ from bclone.studio.api.levels import shelved_view
 from bclone.studio.api.previews import preview_view
 from bclone.studio.drafts import check_editable
 from bclone.studio.jobs import Job
-from bclone.studio.series import Series, Step
+from bclone.studio.roster import PRESET
 from bclone.studio.state import Studio, ThePlayer, TheStudio, Undoable
 from bclone.studio.views import download
 from bclone.traces.errors import InputError
 
 router = APIRouter()
 
-_QUEUE_RUNS, _LONGEST_SERIES, _MOST_NAMED, _LONGEST_NAME = 2000, 12, 3, 200
+_QUEUE_RUNS, _LONGEST_SERIES, _MOST_NAMED = 2000, 12, 3
 
 
 class Order(BaseModel):
@@ -53,66 +54,68 @@ class Order(BaseModel):
 
 @router.post("/design")
 def start_design(studio: TheStudio, order: Order) -> Job:
-    chosen, shelf = [order.clone] if order.clone else order.clones, studio.workspace.shelf
+    workspace, chosen = studio.workspace, list(dict.fromkeys([order.clone] if order.clone else order.clones))
     clones = studio.roster.clones(chosen)
     for win_rate in order.series or [order.win_rate]:
         Brief(win_rate, order.seconds, order.train)
-    who, agents = _in_short(clones), [clone.profile or clone.name for clone in clones]
+    agents = [clone.profile or clone.name for clone in clones]
+    presets = [clone.name for clone in clones if not clone.profile]
+    # The search knows only profiles, and has a name of its own for one without a code.
+    players = {each.name: name for each, name in zip(find_board_clones(agents), chosen, strict=True) if each.profile}
     options: dict[str, Any] = order.model_dump(include={"seconds", "train"})
     # Another seed for each order, or asking again would give the same levels.
-    options |= {"seed": studio.seed + len(shelf.names()), "original": order.original and shelf.load(order.original)}
+    options["seed"] = studio.seed + len(workspace.shelf.names())
+    options["original"] = order.original and workspace.shelf.load(order.original)
 
-    def shelved(found: Design) -> dict[str, Any]:
-        level = replace(found.level, name=f"{who}: {found.level.name.removeprefix(f'{who}: ')}"[:_LONGEST_NAME])
-        view = shelved_view(level, shelf.add(level))
-        preview = replace(found.preview, player=who, warnings=_with_codes(found.preview.warnings, clones))
-        return {"level": view, "shortfall": found.shortfall, "preview": preview_view(preview)}
+    def shelve(found: Design, target: float) -> Step:
+        name = workspace.shelf.add(found.level)
+        preview, designed = take_out_players(preview_view(found.preview), players, presets)
+        for player, record in designed.items():
+            workspace.player(player).designs.keep(name, record)
+        version = version_of(workspace.shelf.load(name))
+        return Step(level=name, version=version, target=target, preview=preview, shortfall=found.shortfall)
 
     def keep(designs: list[Design]) -> dict[str, Any]:
-        views = [shelved(each) for each in designs]
-        series = _keep_series(studio, f"Series for {who}", chosen, order.series, views) if order.series else None
-        return {"order": order, "code": who, "designs": views, "series": series}
+        targets = order.series or [order.win_rate] * len(designs)
+        series = Series(presets=presets, steps=list(map(shelve, designs, targets)))
+        if name := new_id() if order.series else None:
+            workspace.series.keep(name, series)
+        view = _series_view(workspace, series)
+        return {"order": order, "code": view["code"], "designs": view["steps"], "series": name}
 
     if order.series:
         work = partial(design_series, agents, order.series, **options)
     else:
         work = partial(design, agents, win_rate=order.win_rate, count=order.count, **options)
-    return studio.jobs.start(Job(f"Designing for {who}", "design"), work, keep)
+    title = f"Designing for {_in_short([clone.name for clone in clones])}"
+    return studio.jobs.start(Job(title, "design", players=tuple(players.values())), work, keep)
 
 
-def _in_short(clones: Sequence[Clone]) -> str:
-    names = [clone.name for clone in clones]
+def _in_short(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
-def _with_codes(warnings: Sequence[str], clones: Sequence[Clone]) -> list[str]:
-    """The search knows only profiles, and that of a simulated player has no code."""
-    unnamed = find_board_clones([clone.profile or clone.name for clone in clones])
-    codes = {other.name: clone.name for other, clone in zip(unnamed, clones, strict=True)}
-    parts = (each.partition(": ") for each in warnings)
-    return [
-        ", ".join(codes.get(name, name) for name in names.split(", ")) + colon + rest for names, colon, rest in parts
-    ]
-
-
-def _keep_series(
-    studio: Studio, name: str, clones: list[str], targets: Sequence[float], views: Sequence[dict[str, Any]]
-) -> str:
-    steps = [
-        Step(**view | {"level": view["level"]["id"]}, version=view["level"]["version"], target=target)
-        for view, target in zip(views, targets, strict=True)
-    ]
-    studio.series.keep(key := secrets.token_hex(4), Series(name=name, clones=clones, steps=steps))
-    return key
+@router.get("/designed")
+def designed(studio: TheStudio) -> dict[str, str]:
+    """Whom each level was designed for. Only the pages about levels ask, and no player's page does."""
+    codes = defaultdict(list)
+    for player in studio.workspace.players():
+        for level in player.designs.names():
+            codes[level].append(player.code or "")
+    return {level: _in_short(each) for level, each in codes.items()}
 
 
 @router.get("/series")
 def all_series(studio: TheStudio) -> list[dict[str, Any]]:
-    kept, problems = studio.series.everything()
+    kept, problems = studio.workspace.series.everything()
     views = [
-        {"id": name, "name": each.name, "steps": [step.model_dump(include={"level", "target"}) for step in each.steps]}
+        {
+            "id": name,
+            "name": _audience_view(_players_of(studio.workspace, each), each.presets)["name"],
+            "steps": [step.model_dump(include={"level", "target"}) for step in each.steps],
+        }
         for name, each in kept.items()
     ]
     return [*views, *({"id": name, "problem": problem} for name, problem in problems.items())]
@@ -120,33 +123,61 @@ def all_series(studio: TheStudio) -> list[dict[str, Any]]:
 
 @router.get("/series/{name}")
 def show_series(studio: TheStudio, name: str) -> dict[str, Any]:
-    """A level that was deleted is None, and so is the prediction for one that was edited."""
-    series, shelf = studio.series.load(name), studio.workspace.shelf
+    return {"id": name, **_series_view(studio.workspace, studio.workspace.series.load(name))}
 
-    def view(step: Step) -> dict[str, Any]:
-        level = shelf.load(step.level) if shelf.version(step.level) else None
-        as_designed = level is not None and version_of(level) == step.version
-        found = step.model_dump(include={"preview", "shortfall"}) if as_designed else {"preview": None}
-        return {"target": step.target, "level": level and shelved_view(level, step.level), **found}
 
-    return {"id": name, "name": series.name, "clones": series.clones, "steps": list(map(view, series.steps))}
+def _players_of(workspace: Workspace, series: Series) -> list[PlayerFolder]:
+    return workspace.designed_for([step.level for step in series.steps])
+
+
+def _audience_view(players: Sequence[PlayerFolder], presets: Sequence[str]) -> dict[str, Any]:
+    who = _in_short([*(player.code or "" for player in players), *presets])
+    clones = [*(player.path.name for player in players), *(PRESET + name for name in presets)]
+    return {"name": f"Series for {who}" if who else "Series", "code": who, "clones": clones}
+
+
+def _series_view(workspace: Workspace, series: Series) -> dict[str, Any]:
+    """Joins designed levels to their players. A deleted level is None, and so is the prediction for an edited one."""
+    players = _players_of(workspace, series)
+    audience = _audience_view(players, series.presets)
+
+    def warnings_about_players(level: str) -> list[str]:
+        codes = defaultdict(list)
+        for player in players:
+            with suppress(InputError):
+                for warning in player.designs.load(level).warnings:
+                    codes[warning].append(player.code or "")
+        return [f"{', '.join(each)}: {text}" if len(audience["clones"]) > 1 else text for text, each in codes.items()]
+
+    def step_view(step: Step) -> dict[str, Any]:
+        if (version := workspace.shelf.version(step.level)) is None:
+            return {"target": step.target, "level": None, "preview": None}
+        level = workspace.shelf.load(step.level)
+        view = {"target": step.target, "level": shelved_view(level, step.level), "preview": None}
+        if version != step.version or not step.preview:
+            return view | {"edited": version != step.version}
+        warnings = [*step.preview["warnings"], *warnings_about_players(step.level)]
+        preview = step.preview | {"player": audience["code"], "level": level.name, "warnings": warnings}
+        return view | {"preview": preview, "shortfall": step.shortfall}
+
+    return audience | {"steps": list(map(step_view, series.steps))}
 
 
 @router.delete("/series/{name}")
 def forget_series(studio: TheStudio, name: str) -> None:
     """Its levels stay."""
-    studio.series.remove(name)
+    studio.workspace.series.remove(name)
 
 
 @router.get("/series/{name}/as/{suffix}")
 def export_series(studio: TheStudio, name: str, suffix: str) -> Response:
-    series, content = studio.series.load(name), io.BytesIO()
+    series, content = studio.workspace.series.load(name), io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, level in enumerate(_levels_of(studio, series), 1):
             archive.writestr(f"level-{number:02d}.{suffix}", level_text(level, f".{suffix}"))
         if f".{suffix.lower()}" in TILED:
             archive.writestr(TILES_FILE, tiles_picture())
-    return download(content.getvalue(), f"{safe_name(series.name)}.zip", "application/zip")
+    return download(content.getvalue(), f"series-{name}.zip", "application/zip")
 
 
 def _levels_of(studio: Studio, series: Series) -> list[Level]:
@@ -166,7 +197,7 @@ def enqueue(studio: TheStudio, owner: ThePlayer, level: Annotated[str, Body(embe
 def enqueue_series(studio: TheStudio, owner: ThePlayer, series: Annotated[str, Body(embed=True)]) -> None:
     """All of it, or none."""
     before = owner.record.queue
-    for entry in [_entry(studio, owner, level) for level in _levels_of(studio, studio.series.load(series))]:
+    for entry in [_entry(studio, owner, level) for level in _levels_of(studio, studio.workspace.series.load(series))]:
         try:
             owner.enqueue(entry)
         except InputError as error:

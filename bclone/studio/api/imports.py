@@ -119,7 +119,7 @@ def move(
 
 
 def _kept(studio: Studio) -> KeptAnswers:
-    return KeptAnswers(studio.workspace.root / "import-answers.json")
+    return KeptAnswers(studio.workspace.answers_file)
 
 
 def _real_visit(studio: Studio, player: str, visit: str) -> VisitFolder:

@@ -3,11 +3,13 @@
 import asyncio
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from bclone.clinic.records.level_names import without_codes
 from bclone.clinic.records.names import MissingError, safe_name
 from bclone.clinic.records.shelf import version_of
 from bclone.physics.balance.exporting import level_text
@@ -67,6 +69,8 @@ async def upload(studio: TheStudio, request: Request, name: str) -> dict[str, An
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", InputWarning)
             level = check_editable(parse_level(decode(content, None), PurePath(name).stem[:60]))
+        codes = [code for player in studio.workspace.players() if (code := player.code)]
+        level = replace(level, name=without_codes(level.name, codes)[0])
         left_out = dict.fromkeys(str(each.message) for each in caught if issubclass(each.category, InputWarning))
         return {"id": studio.workspace.shelf.add(level), "warnings": list(left_out)}
 

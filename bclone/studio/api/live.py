@@ -13,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.dose import PauseCause
 from bclone.clinic.measures.stance import tare_meta
-from bclone.clinic.records.names import stamp
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit_folder import Status, VisitFolder
@@ -116,7 +115,7 @@ def _save(studio: Studio, opening: Opening, visit: VisitFolder, game: Game) -> d
     """A run that was broken off is kept too, but does not count unless the therapist says so."""
     practice = opening.practice or opening.level is None
     status: Status = "left-out" if not game.over else "practice" if practice else "runs"
-    run, name = game.trace(), stamp()
+    run, name = game.trace(), visit.next_run_name()
     with studio.changing:
         try:
             file = visit.add_run(run, status, name)

@@ -1,16 +1,14 @@
 """The caseload, and one player's data as a whole."""
 
-import asyncio
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from bclone.clinic.example.visits import EXAMPLE, make_example
 from bclone.clinic.measures.conditions import AffectedSide
-from bclone.clinic.records.archive import export_player, restore_player
 from bclone.clinic.records.damage import damage_in
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.visit import Notes
@@ -26,23 +24,26 @@ from bclone.traces.errors import InputError
 router = APIRouter()
 
 
-class Details(BaseModel):
+class NewPlayer(BaseModel):
+    code: str
     affected_side: AffectedSide = "not noted"
     notes: Notes = ""
 
 
-class CorrectedDetails(Details):
-    #: Give the side to every visit, even if it is the player's already.
+class DetailChanges(BaseModel):
+    """Only what is given changes, so that a page which is out of date reverts nothing."""
+
+    affected_side: AffectedSide | None = None
+    notes: Notes | None = None
+    #: Whether every visit gets the player's side too.
     every_visit: bool = False
-
-
-class NewPlayer(Details):
-    code: str
 
 
 @router.get("/players")
 def caseload(studio: TheStudio) -> list[dict[str, Any]]:
-    return [overview(player) for player in studio.workspace.players()]
+    """Every player by their code, with those who have dropped from their recent best first."""
+    overviews = map(overview, studio.workspace.players())
+    return sorted(overviews, key=lambda about: not about.get("dropped"))
 
 
 @router.get("/caseload.csv")
@@ -57,15 +58,10 @@ def add(studio: TheStudio, new: NewPlayer) -> dict[str, str]:
 
 @router.post("/example")
 def add_example(studio: TheStudio) -> Job:
-    studio.workspace.place_for(EXAMPLE.code)
+    studio.workspace.check_free(EXAMPLE.code)
     draft = PlayerFolder(studio.workspace.new_draft())
     job, work = Job("Making the example", "example"), partial(make_example, draft.path)
     return studio.jobs.start(job, work, lambda _: studio.workspace.adopt(draft).path.name)
-
-
-@router.post("/restore")
-async def restore(studio: TheStudio, request: Request) -> dict[str, str]:
-    return {"id": (await asyncio.to_thread(restore_player, studio.workspace, await request.body())).path.name}
 
 
 @router.get("/players/{player}")
@@ -84,6 +80,7 @@ def show(owner: ThePlayer) -> dict[str, Any]:
     damaged = "notes" not in (about := overview(owner))
     return about | {
         "history": visits,
+        "folder": f"players/{owner.path.name}",
         "compared": compared,
         "damaged": [each._asdict() for visit in owner.visits() for each in damage_in(visit)],
         "queue": [] if damaged else list(map(queued_view, owner.queued())),
@@ -91,25 +88,19 @@ def show(owner: ThePlayer) -> dict[str, Any]:
 
 
 @router.put("/players/{player}")
-def edit(studio: TheStudio, owner: ThePlayer, details: CorrectedDetails) -> Undoable:
+def edit(studio: TheStudio, owner: ThePlayer, details: DetailChanges) -> Undoable:
     with studio.corrections.noting(*owner.record_files()) as correction:
-        if details.every_visit or details.affected_side != owner.record.affected_side:
-            owner.correct_side(details.affected_side)
-        owner.update(notes=details.notes)
+        side = details.affected_side or owner.record.affected_side
+        if details.every_visit or side != owner.record.affected_side:
+            owner.correct_side(side, details.every_visit)
+        if details.notes is not None:
+            owner.update(notes=details.notes)
     return {"undo": correction.id}
 
 
 @router.delete("/players/{player}")
 def delete(studio: TheStudio, owner: ThePlayer) -> None:
-    studio.release(owner.path)
-    studio.workspace.delete(owner.path)
-    studio.corrections.forget(owner.path)
-
-
-@router.get("/players/{player}/export")
-def export(studio: TheStudio, owner: ThePlayer) -> Response:
-    with studio.changing:
-        return download(export_player(owner), f"{owner.path.name}.zip", "application/zip")
+    studio.delete_player(owner)
 
 
 @router.get("/players/{player}/progress")

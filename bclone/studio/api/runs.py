@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from bclone.clinic.records.moving import move_run
 from bclone.clinic.records.visit_folder import Status, glance
 from bclone.core.clones.resolving import find_clone
 from bclone.core.play.simulation import replay_all
@@ -18,8 +19,9 @@ router = APIRouter(prefix="/players/{player}/visits/{visit}/runs/{run}")
 def run_view(file: Path) -> dict[str, Any]:
     meta, seconds, problem = glance(file)
     notes = {"level": meta.get("level"), "outcome": meta.get("outcome"), "paused": "paused_at" in meta}
-    notes["queued"] = meta.get("queued")
     notes["stepped_off"] = "step-off" in meta.get("paused_for", "")
+    # A built-in level is known by its name, and only such a run does not carry its level.
+    notes["level_id"] = meta.get("queued") or meta.get("level_id") or (None if "level_grid" in meta else notes["level"])
     return {"id": file.stem, "status": file.parent.name, "seconds": seconds, "problem": problem, **notes}
 
 
@@ -35,8 +37,9 @@ def move(studio: TheStudio, folder: TheVisit, run: str, to: Annotated[str, Body(
     taker = studio.workspace.player(to)
     before = taker.visits()
     with studio.corrections.noting(folder.path, taker.path) as correction:
-        home, name = taker.take_run(folder, run)
-    return {"player": to, "visit": home.path.name, "run": name, "created": home not in before, "undo": correction.id}
+        home, name = move_run(folder, run, taker)
+    place = {"player": to, "visit": home.path.name, "run": name, "status": home.file(name).parent.name}
+    return place | {"created": home not in before, "undo": correction.id}
 
 
 @router.get("")

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from bclone.clinic.measures.conditions import AffectedSide, Conditions, Device, Support
 from bclone.clinic.records.damage import damage_in, set_aside
-from bclone.clinic.records.names import stamp
+from bclone.clinic.records.moving import move_visit
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import SUGGESTED_LEVELS, Notes, VisitRecord
 from bclone.clinic.records.visit_folder import glance
@@ -49,6 +49,15 @@ class Setup(BaseModel):
     notes: Notes = ""
 
 
+class SetupChanges(BaseModel):
+    """Only what is given changes, so that a page which is out of date reverts nothing."""
+
+    device: Device | None = None
+    support: Support | None = None
+    affected_side: AffectedSide | None = None
+    notes: Notes | None = None
+
+
 class NewVisit(Setup):
     #: Files may be of an earlier day. Play is always today's.
     date: datetime.date | None = None
@@ -67,8 +76,8 @@ def start(owner: ThePlayer, setup: NewVisit) -> dict[str, str]:
     if owner.record.simulated:
         raise InputError("the example is simulated, so no real visit is added to it.")
     conditions = Conditions(date=setup.day(), **setup.model_dump(exclude={"notes", "date"}))
-    name = stamp(conditions.date)
-    latest = all(each.path.name[:10] <= name[:10] for each in owner.visits())
+    name = owner.next_visit_name(conditions)
+    latest = all(each.path.name < name for each in owner.visits())
     typed = latest and setup.affected_side != owner.record.affected_side
     visit = owner.start_visit(VisitRecord(conditions=conditions, notes=setup.notes, side_typed=typed), name)
     return {"id": visit.path.name}
@@ -110,15 +119,24 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
 
 
 @router.put("/{visit}")
-def edit(studio: TheStudio, owner: ThePlayer, folder: TheVisit, setup: Setup) -> Undoable:
-    if setup.device != folder.record.conditions.device:
+def edit(studio: TheStudio, owner: ThePlayer, folder: TheVisit, setup: SetupChanges) -> Undoable:
+    if setup.device not in (None, folder.record.conditions.device):
         raise InputError("a visit keeps its device, so that its runs compare. Start a new visit for another.")
     with studio.corrections.noting(folder.path, *owner.record_files()) as correction:
-        owner.retype_side(folder, setup.affected_side)
-        record = folder.record.with_conditions(support=setup.support).model_copy(update={"notes": setup.notes})
+        if setup.affected_side:
+            owner.retype_side(folder, setup.affected_side)
+        record = folder.record.with_conditions(**setup.model_dump(include={"support"}, exclude_none=True))
+        record = record.model_copy(update=setup.model_dump(include={"notes"}, exclude_none=True))
         if record != folder.record:
             folder.save(record)
     return {"undo": correction.id}
+
+
+@router.put("/{visit}/notes")
+def keep_notes(studio: TheStudio, folder: TheVisit, notes: Annotated[Notes, Body(embed=True)]) -> None:
+    """Keeps notes as they are typed. That is no correction, so no undo takes them away."""
+    with studio.corrections.outlasting(folder.path, notes=notes):
+        folder.save(folder.record.model_copy(update={"notes": notes}))
 
 
 @router.delete("/{visit}")
@@ -134,12 +152,14 @@ def discard(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
 
 
 @router.post("/{visit}/move")
-def move(studio: TheStudio, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> Undoable:
+def move(studio: TheStudio, owner: ThePlayer, folder: TheVisit, to: Annotated[str, Body(embed=True)]) -> dict[str, Any]:
     taker = studio.workspace.player(to)
     studio.release(folder.path)
-    with studio.corrections.noting(folder.path, taker.path) as correction:
-        moved = taker.take_visit(folder)
-    return {"player": to, "visit": moved.path.name, "undo": correction.id}
+    counted = len(folder.files("runs"))
+    with studio.corrections.noting(folder.path, taker.path, *owner.record_files()) as correction:
+        moved = move_visit(folder, taker)
+    left_out = counted - len(moved.files("runs"))
+    return {"player": to, "visit": moved.path.name, "left_out": left_out, "undo": correction.id}
 
 
 @router.post("/{visit}/set-aside")

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from bclone.clinic.records.names import MissingError, safe_name
+from bclone.clinic.records.names import MissingError, digest
 from bclone.core.clones.profile import Profile, load_profile
 from bclone.traces.errors import InputError
 from bclone.traces.records import read_record, write_record
@@ -25,7 +25,7 @@ class Owner(BaseModel):
 
 class GameFolder:
     def __init__(self, workspace: Path, game: str, code: str) -> None:
-        self.code, self.path = code, workspace / "games" / game / safe_name(code)
+        self.code, self.path = code, workspace / "games" / game / digest(code)
 
     @staticmethod
     def codes(workspace: Path, game: str) -> list[str]:
@@ -33,7 +33,7 @@ class GameFolder:
         for file in sorted(workspace.glob(f"games/{game}/*/player.json")):
             with suppress(InputError):
                 found.append(read_record(Owner, file).code)
-        return found
+        return sorted(found)
 
     @property
     def owner(self) -> Owner:

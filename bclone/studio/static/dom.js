@@ -213,7 +213,7 @@ function raiseToasts() {
 
 /**
  * With `undo` it stays until it is closed or replaced, so that nobody has to hurry.
- * @type {(text: string, undo?: () => unknown) => void}
+ * @type {(text: string, undo?: () => unknown) => HTMLElement}
  */
 export function toast(text, undo) {
   raiseToasts();
@@ -232,6 +232,7 @@ export function toast(text, undo) {
   );
   fill(toasts, note);
   if (!undo) setTimeout(() => note.remove(), 5000);
+  return note;
 }
 
 /**

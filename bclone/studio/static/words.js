@@ -37,6 +37,11 @@ export const day = (date) =>
 export const simulatedBadge = (player) => player.simulated && [" ", h("span.badge", "Simulated")];
 /** @param {string} text */
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+/**
+ * The end of a player's identity, which tells their files apart without their code.
+ * @param {string} id
+ */
+export const fileTag = (id) => id.slice(-8);
 /** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
 /** @type {(rate: number, interval: Interval) => string} */

@@ -81,7 +81,7 @@ interface Series {
   id: string;
   name: string;
   clones: string[];
-  steps: { level: Level | null; target: number; preview: Prediction | null; shortfall: string | null }[];
+  steps: { level: Level | null; target: number; preview: Prediction | null; shortfall?: string; edited?: boolean }[];
 }
 
 interface PlayerName {
@@ -99,6 +99,7 @@ interface PlayerOverview extends PlayerName {
   away: boolean;
   progress: string;
   changed: boolean;
+  dropped: boolean;
   problems: string[];
 }
 
@@ -125,6 +126,7 @@ interface Forecast {
 }
 
 interface Player extends PlayerOverview {
+  folder: string;
   history: (Conditions & { id: string; runs: number; imported: number; grade: string })[];
   damaged: Damage[];
   queue: (Level & { prediction: Forecast })[];
@@ -139,7 +141,8 @@ interface Run {
   seconds: number | null;
   paused: boolean;
   stepped_off: boolean;
-  queued: string | null;
+  /** The identity of its level, or of its entry in the queue. */
+  level_id: string | null;
   problem: string | null;
 }
 
@@ -291,6 +294,8 @@ interface Job {
 
 interface Answers {
   "waiting-sessions": { player: string; code: string; visit: string }[];
+  "backup/last": { time: string | null };
+  designed: Record<string, string>;
   clones: PlayerName[];
   drafts: KeptDraft[];
   levels: Level[];

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -73,6 +74,10 @@ def test_the_command_takes_a_folder_and_applies_an_edit_to_a_copy(cli):
     assert len({each["player"] for each in found["members"]}) == 3
     assert all(bclone.load_level("new.toml").rows[y][x] == to for x, y, to in found["suggestions"][0]["cells"])
     assert found["suggestions"][0]["before"] == found["win_rate"]
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert "Player 3" in page
+    assert not re.search(r"&gt;p1|p2 \(|team/", page)
+    cli(*arguments, "--out", "page.html", "--names")
     assert "&lt;b&gt;p1" in Path("page.html").read_text(encoding="utf-8")
     assert "this file exists" in cli(*arguments, "--edited", "level.toml").err
     assert bclone.load_level("level.toml") == GAUNTLET

@@ -85,7 +85,7 @@ def test_the_godot_4_form_parses_and_differs_only_by_the_listed_words(mixture, t
 
 @with_engines
 def test_the_unity_script_plays_and_logs_with_a_decimal_comma(oddly_named, tmp_path, cli):
-    sources = [*bclone.embed(oddly_named, FIELD, language="csharp", out=tmp_path), *SUPPORT.glob("*.cs")]
+    sources = [*bclone.embed(oddly_named, FIELD, name=HOSTILE, language="csharp", out=tmp_path), *SUPPORT.glob("*.cs")]
     tools.run_csharp(tmp_path, *sources)
     before = {file: file.read_bytes() for file in (tmp_path / "runs").iterdir()}
     tools.run_csharp(tmp_path, "-define:UNITY_6000_0_OR_NEWER", *sources)
@@ -101,7 +101,7 @@ def test_the_unity_script_plays_and_logs_with_a_decimal_comma(oddly_named, tmp_p
 
 @with_engines
 def test_godot_keeps_text_as_text_and_outlives_mistakes(oddly_named, tmp_path):
-    bclone.embed(oddly_named, FIELD, language="gdscript3", out=tmp_path)
+    bclone.embed(oddly_named, FIELD, name=HOSTILE, language="gdscript3", out=tmp_path)
     found = json.loads(tools.run_godot(tmp_path, str(SUPPORT / "misuse.gd")).strip().splitlines()[-1])
     assert found["player"] == found["level"] == SHOWN
     assert (found["unknown"], found["unbegun"], found["saved"][2]) == ([False, False, ""], 0, "")
@@ -152,6 +152,17 @@ def test_what_cannot_be_embedded_is_refused(cli, monkeypatch):
     assert "two different levels" in refusal("human", "maze-1", "twin.toml")
     monkeypatch.setattr("bclone.board.embedding.contents._MOST_CHARACTERS", 100)
     assert "fewer levels" in refusal("human", "maze-1")
+
+
+@pytest.mark.parametrize("code", [None, "P-017"])
+def test_the_source_names_nobody_unless_asked(code, cli):
+    bclone.Profile(domain="balance", agent="human", params={}, player=code).save("Some Name.json")
+    arguments = "embed", "Some Name.json", "maze-1", "--language", "gdscript", "--out", "game"
+    assert cli(*arguments).code == 0
+    source = "".join(file.read_text("utf-8") for file in Path("game").iterdir())
+    assert ("Some Name" in source, "P-017" in source) == (False, False)
+    cli(*arguments, "--name", "Rival")
+    assert 'PLAYER = "Rival"' in Path("game/bclone_clone.gd").read_text("utf-8")
 
 
 def test_a_model_that_borrows_a_built_in_name_is_refused(tmp_path):

@@ -273,4 +273,4 @@ def test_a_series_is_designed_shown_queued_and_exported(page, quick_studio, look
     confirm(page, "Queue")
     click(page, "Players")
     page.get_by_role("link", name="P-01", exact=True).click()
-    expect(page.get_by_role("row", name="queued for the next visit")).to_contain_text(["P-01: ", "P-01: "])
+    expect(page.get_by_role("row", name="queued for the next visit")).to_contain_text(["1-of-2", "2-of-2"])

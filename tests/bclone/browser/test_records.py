@@ -45,6 +45,51 @@ def test_a_run_is_moved_and_a_player_is_exported_deleted_and_restored(page, quic
     assert [each.read_bytes() for each in workspace.glob("players/*/*/runs/*.csv")] == [recorded]
 
 
+def test_notes_are_kept_undo_stays_with_its_player_and_a_backup_is_restored(page, quick_studio, tmp_path, look):
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    first, second = quick_studio.start_visit("P-01"), quick_studio.start_visit("P-02")
+    page.goto(quick_studio.links["url"])
+    page.goto(f"{quick_studio.origin}/#/players/{first['player']}/visits/{first['visit']}/setup")
+    page.get_by_label("Seated").check()
+    press("Save and go on")
+    page.get_by_role("link", name="Set up").click()
+    with page.expect_response("**/notes"):
+        page.get_by_label("Notes for the report").fill("Tired today.")
+    press("Undo")
+    expect(page.get_by_label("Seated")).not_to_be_checked()
+    expect(page.get_by_label("Notes for the report")).to_have_value("Tired today.")
+
+    page.get_by_role("link", name="P-01").click()
+    press("Edit details")
+    page.get_by_label("Right").check()
+    page.get_by_label("in every visit").uncheck()
+    look("edit-details")
+    press("Save")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert quick_studio.call("GET", f"players/{first['player']}")["history"][0]["affected_side"] == "none"
+    page.get_by_role("navigation", name="Back").get_by_role("link", name="Players").click()
+    expect(page.get_by_text("No backup has been made")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Back up everything").click()
+    download.value.save_as(tmp_path / "backup.zip")
+    expect(page.get_by_text("Last backed up on")).to_be_visible()
+    look("backed-up")
+    quick_studio.call("DELETE", f"players/{second['player']}")
+    quick_studio.call("PUT", f"players/{first['player']}", {"notes": "Newer."})
+    press("Restore a backup")
+    page.get_by_label("Backup file").set_input_files(tmp_path / "backup.zip")
+    look("restore-backup")
+    press("Restore")
+    expect(page.get_by_text("Added: 1 player, 1 visit.")).to_be_visible()
+    look("restored-backup")
+    press("OK")
+    expect(page.get_by_role("link", name="P-02")).to_be_visible()
+
+
 def test_on_a_phone_with_a_long_code_pages_fit_and_damage_is_set_aside(page, quick_studio, workspace, look):
     def fits(name):
         look(name)

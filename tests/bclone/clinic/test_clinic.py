@@ -1,8 +1,10 @@
 import csv
 import io
+import re
 import shutil
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ import bclone
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.stance import board_log
 from bclone.clinic.records.archive import export_player, restore_player
+from bclone.clinic.records.moving import move_run, move_visit
 from bclone.clinic.records.player_folder import PlayerRecord
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import Visit, VisitRecord
@@ -26,6 +29,11 @@ BOARD = Conditions(device="board", tilt_scale_mm=(100, 50), centre_mm=(10, 0))
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(shutil.copytree(STORED, tmp_path / "Clínica del Sur"))
+
+
+def exported(workspace, player):
+    export_player(workspace, player, packed := io.BytesIO())
+    return packed
 
 
 def contents(folder):
@@ -56,7 +64,7 @@ def test_a_workspace_of_format_1_opens_whole(workspace):
     assert (player.record.code, visit.clone.agent, visit.record.conditions.device) == ("P-01", "human", "board")
     assert measures_of(visit)["reach_left"].value == pytest.approx(48, rel=0.1)
     assert "bl_kg" in bclone.load(player.visits()[0].path / "runs")[0].columns
-    (workspace.root / "workspace.json").write_text('{"format": 2}')
+    (workspace.root / "workspace.json").write_text('{"format": 3}')
     with pytest.raises(bclone.InputError, match="newer"):
         Workspace(workspace.root)
 
@@ -74,8 +82,7 @@ def test_any_code_stays_text(workspace, code):
     player = workspace.add_player(PlayerRecord(code=code))
     player.start_visit(VisitRecord(conditions=BOARD, notes="@SUM(1)\n-2"))
     assert player.path.parent == workspace.root / "players"
-    assert player.path.name.isascii()
-    assert player.path.name.replace("-", "").isalnum()
+    assert re.fullmatch("[0-9a-f]{12}", player.path.name)
     assert player.record.code == code
     cells = [cell for row in csv.reader(io.StringIO(caseload_csv(workspace))) for cell in row]
     assert code in {cell.lstrip("'") for cell in cells}
@@ -84,23 +91,17 @@ def test_any_code_stays_text(workspace, code):
         workspace.add_player(PlayerRecord(code=code.upper()))
 
 
-def test_marking_and_moving_outdate_the_clone_until_undone(workspace):
+def test_marking_and_moving_outdate_the_clone(workspace):
     (player,), other = workspace.players(), workspace.add_player(PlayerRecord(code="P-02"))
-    (visit,), before = player.visits(), contents(player.path)
+    (visit,) = player.visits()
     run = visit.files()[0].stem
     visit.mark(run, "practice")
     assert visit.clone is None
     visit.mark(run, "runs")
-    home, name = other.take_run(visit, run)
-    assert (visit.clone, home.run(name).meta["player"]) == (None, "P-02")
-    assert home.record.conditions.plays_like(visit.record.conditions)
-    player.take_run(home, name)
-    assert (contents(player.path), home.is_empty) == (before, True)
-    workspace.delete(home.path)
-    record, moved_clone, *_ = (moved := other.take_visit(visit)).load()
-    assert (record.conditions.affected_side, moved_clone.player) == ("left", "P-02")
-    player.take_visit(moved)
-    assert contents(player.path) == before
+    record, moved_clone, *_ = (moved := move_visit(visit, other)).load()
+    assert (record.conditions.affected_side, moved_clone.player) == ("not noted", "P-02")
+    home, name = move_run(moved, run, player)
+    assert (moved.clone, home.run(name).meta["player"]) == (None, "P-01")
 
 
 def test_the_scale_carries_over_and_a_new_one_sets_earlier_runs_aside(workspace):
@@ -117,13 +118,12 @@ def test_the_scale_carries_over_and_a_new_one_sets_earlier_runs_aside(workspace)
 def test_export_delete_restore(workspace):
     (player,) = workspace.players()
     player.visits()[0].files()[0].write_bytes(bytes(99))  # A damaged run must not cost the others.
-    packed, before = export_player(player), contents(workspace.root)
+    packed, before = exported(workspace, player), contents(player.path)
     with pytest.raises(bclone.InputError, match="already"):
         restore_player(workspace, packed)
     workspace.delete(player.path)
     assert list(contents(workspace.root)) == [Path("workspace.json")]
-    restore_player(workspace, packed)
-    assert contents(workspace.root) == before
+    assert contents(restore_player(workspace, packed).path) == before
 
 
 @pytest.mark.parametrize(
@@ -137,22 +137,22 @@ def test_export_delete_restore(workspace):
     ],
 )
 def test_a_bad_export_restores_nothing(workspace, tmp_path, name, content, cause):
-    packed = io.BytesIO(export_player(workspace.players()[0]))
+    packed = exported(workspace, workspace.players()[0])
     with zipfile.ZipFile(packed, "a") as archive:
         archive.writestr(name, content)
     workspace.delete(workspace.players()[0].path)
     before = contents(tmp_path)
     with pytest.raises(bclone.InputError, match=cause):
-        restore_player(workspace, packed.getvalue())
+        restore_player(workspace, packed)
     with pytest.raises(bclone.InputError, match="not a whole ZIP"):
-        restore_player(workspace, packed.getvalue()[:-30])
+        restore_player(workspace, io.BytesIO(packed.getvalue()[:-30]))
     assert contents(tmp_path) == before
 
 
-def test_an_export_that_unpacks_past_the_limit_is_refused(workspace, monkeypatch):
-    monkeypatch.setattr("bclone.clinic.records.archive._MOST_UNPACKED_BYTES", 1000)
-    with pytest.raises(bclone.InputError, match="past the limit"):
-        restore_player(workspace, export_player(workspace.players()[0]))
+def test_an_export_that_the_disk_has_no_room_for_is_refused(workspace, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1000))
+    with pytest.raises(bclone.InputError, match="the disk has less"):
+        restore_player(workspace, exported(workspace, workspace.players()[0]))
 
 
 def test_a_damaged_file_hides_nothing_else(workspace):

@@ -1,6 +1,8 @@
 """Corrections through the studio's routes, on a copy of a workspace that the release wrote."""
 
 import datetime
+import io
+import re
 import shutil
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from starlette.testclient import TestClient
 
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.records.archive import export_player, restore_player
+from bclone.clinic.records.moving import move_visit
 from bclone.clinic.records.player_folder import PlayerRecord
 from bclone.clinic.records.visit_folder import glance
 from bclone.clinic.records.workspace import Workspace
@@ -89,15 +92,15 @@ def test_standing_again_changes_no_run_reach_or_bias(clinic):
 
 
 @pytest.mark.parametrize("typed_later", [False, True])
-def test_a_side_typed_under_the_wrong_player_leaves_with_the_visit(clinic, typed_later):
+def test_a_side_typed_under_the_wrong_player_stays_with_neither(clinic, typed_later):
     right = SETUP | {"affected_side": "right"}
     visit = clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP if typed_later else right)["id"])
     clinic.call("PUT", visit, "", right)
     assert clinic.sides() == ["right", "not noted"]
     clinic.call("PUT", clinic.player, "", {"affected_side": "right", "notes": "Only the notes are new."})
     moved = clinic.call("POST", visit, "/move", {"to": clinic.other.path.name})
-    assert clinic.sides() == ["left", "right"]
-    assert clinic.other.visit(moved["visit"]).record.conditions.affected_side == "right"
+    assert clinic.sides() == ["left", "not noted"]
+    assert clinic.other.visit(moved["visit"]).record.conditions.affected_side == "not noted"
     assert clinic.visit.record.conditions.affected_side == "left"
 
 
@@ -117,15 +120,73 @@ def test_a_slip_that_is_typed_back_or_made_in_an_old_visit_leaves_the_players_si
 
 
 def test_a_moved_visit_passes_on_neither_the_side_nor_the_scale_of_the_wrong_player(clinic):
-    clinic.other.correct_side("right")
+    clinic.other.correct_side("right", every_visit=True)
     visit = clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP)["id"])
     clinic.call("POST", visit, "/stand", standing(17))
     assert visit.record.conditions.tilt_scale_mm
     moved = clinic.other.visit(clinic.call("POST", visit, "/move", {"to": clinic.other.path.name})["visit"])
-    assert moved.record.conditions.affected_side == "right"
+    assert (moved.record.conditions.affected_side, moved.record.conditions.tilt_scale_mm) == ("right", None)
+    assert moved.record.conditions.centre_mm == (-6.2, 0)
     following = clinic.other.visit(clinic.call("POST", clinic.other, "/visits", SETUP)["id"])
     assert following.record.conditions.tilt_scale_mm is None
     assert "measured nothing" in clinic.send("GET", following, "/report").text
+
+
+def test_a_moved_run_leaves_the_set_up_behind_and_gets_it_again_when_moved_back(clinic):
+    run = clinic.visit.files()[0].stem
+    played = clinic.visit.run(run)
+    moved = clinic.call("POST", clinic.visit, f"/runs/{run}/move", {"to": clinic.other.path.name})
+    home = clinic.other.visit(moved["visit"])
+    assert home.record.conditions == Conditions(date=datetime.date.today(), device="board")
+    assert not {"centre_mm", "tilt_scale_mm"} & home.run(run).meta.keys()
+    assert (moved["status"], clinic.send("PUT", home, f"/runs/{run}", {"status": "runs"}).status_code) == (
+        "left-out",
+        400,
+    )
+    assert (
+        clinic.send("GET", home, f"/runs/{run}").status_code == clinic.send("GET", home, "/report").status_code == 200
+    )
+    clinic.call("POST", home, f"/runs/{run}/move", {"to": clinic.player.path.name})
+    clinic.call("PUT", clinic.visit, f"/runs/{run}", {"status": "runs"})
+    assert clinic.visit.run(run).meta == played.meta
+
+
+def test_only_what_was_asked_changes(clinic):
+    clinic.call("PUT", clinic.player, "", {"affected_side": "right"})
+    clinic.call("PUT", clinic.player, "", {"notes": "From a tab that still shows left."})
+    clinic.call("PUT", clinic.visit, "", {"support": "seated"})
+    shown = clinic.call("GET", clinic.player)
+    assert (shown["affected_side"], shown["history"][0]["affected_side"]) == ("right", "left")
+
+
+@pytest.mark.parametrize("moving", [False, True])
+def test_typed_notes_outlast_an_undo(clinic, moving):
+    request = ("POST", "/move", {"to": clinic.other.path.name}) if moving else ("PUT", "", {"support": "seated"})
+    before = clinic.visit.record
+    answer = clinic.call(request[0], clinic.visit, *request[1:])
+    clinic.call("PUT", clinic.other.visits()[0] if moving else clinic.visit, "/notes", {"notes": "Tired."})
+    clinic.undo(answer).raise_for_status()
+    assert clinic.visit.record == before.model_copy(update={"notes": "Tired."})
+
+
+def test_visits_and_runs_keep_their_order_when_the_clock_is_set_back(clinic):
+    in_an_hour = f"{datetime.datetime.now() + datetime.timedelta(hours=1):%Y-%m-%d-%H%M%S}"
+    earlier, run = (
+        clinic.player.start_visit(clinic.visit.record, in_an_hour),
+        clinic.visit.run(clinic.visit.files()[0].stem),
+    )
+    later = [clinic.call("POST", clinic.player, "/visits", SETUP)["id"] for _ in range(3)]
+    assert [visit["id"] for visit in clinic.call("GET", clinic.player)["history"]][1:] == [in_an_hour, *later]
+    files = [earlier.add_run(run, "runs", in_an_hour), *(earlier.add_run(run, "runs") for _ in range(3))]
+    assert earlier.files() == files
+
+
+def test_players_who_dropped_come_first(clinic, monkeypatch):
+    about = {"P-01": False, "P-02": True}
+    monkeypatch.setattr(
+        "bclone.studio.api.players.overview", lambda each: {"code": each.code, "dropped": about[each.code]}
+    )
+    assert [player["code"] for player in clinic.client.get("/api/players").json()] == ["P-02", "P-01"]
 
 
 def test_a_session_starts_where_it_was_told_and_a_new_scale_replaces_the_adopted_one(clinic):
@@ -140,7 +201,7 @@ def test_a_session_starts_where_it_was_told_and_a_new_scale_replaces_the_adopted
 
 def test_a_corrected_side_shows_everywhere_and_keeps_the_clone(clinic):
     clinic.call("POST", clinic.player, "/visits", SETUP | {"affected_side": "both"})
-    clinic.call("PUT", clinic.player, "", {"affected_side": "right"})
+    clinic.call("PUT", clinic.player, "", {"affected_side": "right", "every_visit": True})
     shown = clinic.call("GET", clinic.player)
     assert {each["affected_side"] for each in (shown, *shown["history"])} == {"right"}
     assert clinic.client.get("/api/caseload.csv").text.count(",right,") >= 2
@@ -169,7 +230,7 @@ def test_a_move_that_fails_half_way_is_taken_back(clinic, monkeypatch):
         raise InputError("cannot write the file: No space left on device.")
 
     before = clinic.contents()
-    monkeypatch.setattr("bclone.clinic.records.player_folder.write_trace", full)
+    monkeypatch.setattr("bclone.clinic.records.moving.write_whole", full)
     assert "disk is full" in clinic.send("POST", clinic.visit, "/move", {"to": clinic.other.path.name}).text
     assert clinic.contents() == before
 
@@ -204,15 +265,14 @@ def test_a_damaged_file_is_named_and_set_aside(clinic, pattern):
     assert clinic.contents() == before
 
 
-def test_training_and_what_was_set_aside_travel_with_the_visit(clinic):
-    (clinic.visit.path / "training.json").write_text("{}")
-    (clinic.visit.path / "clone.json").write_text("{")
+def test_what_was_set_aside_travels_with_the_visit(clinic):
+    (clinic.visit.path / "clone.json").write_text('{"player": "P-01"')
     clinic.call("POST", clinic.visit, "/set-aside", {"file": "clone.json"})
-    moved = clinic.other.take_visit(clinic.visit)
-    packed = export_player(clinic.other)
+    moved = move_visit(clinic.visit, clinic.other)
+    export_player(clinic.workspace, clinic.other, packed := io.BytesIO())
     clinic.workspace.delete(clinic.other.path)
-    restore_player(clinic.workspace, packed)
-    assert [(moved.path / name).read_text() for name in ("training.json", "damaged/clone.json")] == ["{}", "{"]
+    restored = restore_player(clinic.workspace, packed).visit(moved.path.name)
+    assert (restored.path / "damaged/clone.json").read_text() == '{"player": "P-02"'
 
 
 def test_the_example_is_not_chosen_first_and_takes_no_level(clinic):
@@ -248,10 +308,10 @@ def random_request(clinic, rng):
 
 
 def finished_runs(clinic):
-    """Every line of every run, with its centre and scale. Only whose it is may change."""
+    """Every line of every run, but for whose it is and the set-up, which a move leaves behind."""
     files = (file for player in clinic.workspace.players() for visit in player.visits() for file in visit.files())
     texts = (file.read_text(encoding="utf-8") for file in files if file.stat().st_size)
-    return sorted(text.replace("P-02", "P-01").replace("P-03", "P-01") for text in texts)
+    return sorted(re.sub("# (player|affected_side|support|centre_mm|tilt_scale_mm): .*\n", "", text) for text in texts)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -262,7 +322,6 @@ def test_no_correction_changes_a_finished_run_and_undoing_all_restores_every_byt
     (clinic.visit.path / "practice/broken.csv").touch()
     (clinic.visit.path / "training.json").write_text("{}")
     start, runs, made = clinic.contents(), finished_runs(clinic), 0
-    assert all("centre_mm" in run and "tilt_scale_mm" in run for run in runs)
 
     def undo_the_last():
         answer, before = done.pop()

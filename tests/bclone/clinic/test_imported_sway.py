@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -165,8 +166,8 @@ def test_progress_lists_each_kind_apart_and_survives_export_and_restore(clinic, 
     assert "no change is judged" in progress
     before, packed = clinic.stored(), clinic.client.get(f"/api/players/{player}/export").content
     clinic.call("DELETE", f"players/{player}")
-    clinic.call("POST", "restore", content=packed)
-    assert clinic.stored() == before
+    restored = clinic.call("POST", "restore", content=packed)["id"]
+    assert {Path(str(file).replace(restored, player)): content for file, content in clinic.stored().items()} == before
 
 
 def test_a_visit_of_files_is_not_played_in_nor_dated_ahead(clinic, player):

@@ -110,7 +110,13 @@ def test_an_overview_is_kept_until_a_file_changes_and_can_be_rebuilt(tmp_path, m
     visit = player.start_visit(VisitRecord(conditions=conditions))
     first = overview(player)
     assert (overview(player), len(readings), first["days_since_visit"], first["away"]) == (first, 1, 20, True)
-    for damage in (b"", b"[1]", b'{"a": 1}', b"\xff\x00"):
+    kept = (player.path / ".overview.json").read_bytes()
+    edits = kept.replace(b"-", b"-9", 1), kept.replace(b'"visits": 1', b'"visits": 7'), kept.replace(b'"code"', b'"x"')
+    assert kept not in edits
+    monkeypatch.setattr("bclone.clinic.records.kept._code_version", lambda: "later")
+    assert (overview(player), len(readings)) == (first, 2)
+    monkeypatch.undo()
+    for damage in (b"", b"[1]", b'{"a": 1}', b"\xff\x00", *edits):
         (player.path / ".overview.json").write_bytes(damage)
         assert overview(player) == first
     visit.save(VisitRecord(conditions=conditions.but(date=datetime.date.today())))

@@ -109,7 +109,7 @@ def series(client, monkeypatch):
 
 
 def test_a_series_is_queued_whole_and_in_order_or_not_at_all(client, studio, series):
-    player, names = studio.workspace.player(PLAYER), [f"P-01 and hasty: step {n}" for n in (1, 2, 3)]
+    player, names = studio.workspace.player(PLAYER), [f"step {n}" for n in (1, 2, 3)]
     client.post(f"players/{PLAYER}/queue", json={"level": series["steps"][2]["level"]["id"]})
     refused = client.post(f"players/{PLAYER}/queued-series", json={"series": series["id"]})
     assert "already queued" in refused.json()["detail"]
@@ -117,6 +117,19 @@ def test_a_series_is_queued_whole_and_in_order_or_not_at_all(client, studio, ser
     client.delete(f"players/{PLAYER}/queue/{entry.id}")
     client.post(f"players/{PLAYER}/queued-series", json={"series": series["id"]})
     assert [entry.level.name for entry in player.record.queue] == names
+
+
+def test_a_new_level_never_takes_the_place_of_a_deleted_one(client, series):
+    client.delete(f"levels/{series['steps'][0]['level']['id']}")
+    client.post("design", json={"clones": [PLAYER, "preset:hasty"], "series": [0.9, 0.7, 0.5]})
+    again = client.get(f"series/{series['id']}").json()
+    assert (again["name"], again["steps"][0]["level"]) == ("Series for P-01 and hasty", None)
+
+
+def test_an_imported_level_loses_the_codes_in_its_name(client):
+    for name, plain in (("P-01 and P-77: designed-70-1", "designed-70-1"), ("Week 2: hard", "Week 2: hard")):
+        added = client.post("level-file?name=a.toml", content=f'name = "{name}"\ngrid = "SG"').json()
+        assert client.get(f"levels/{added['id']}").json()["name"] == plain
 
 
 def test_a_series_follows_its_levels_and_exports_as_one_file(client, series):

@@ -48,7 +48,7 @@ export function forgetSeries(id) {
 }
 
 /** @type {(step: Series["steps"][0], index: number) => Content} */
-function tile({ level, target, preview }, index) {
+function tile({ level, target, preview, edited }, index) {
   const title = h("strong", `${index + 1}. Target ${percent(target)}`);
   if (!level) return h("li", title, h("p.aside", "This level was deleted."));
   const picture = levelPicture(level, level.name, (scene) => preview && drawPrediction(scene, preview));
@@ -67,7 +67,7 @@ function tile({ level, target, preview }, index) {
                 `Wins ${winRate(preview.win_rate, preview.win_interval)}`,
                 h("span", `about ${Math.round(preview.median_seconds)} s`),
               ]
-            : "Edited since; open it for its prediction",
+            : `${edited ? "Edited since; open" : "Open"} it for its prediction`,
         ),
       ],
       `editor/${level.id}`,

@@ -1,8 +1,9 @@
 import { get, post } from "../api.js";
 import { ask, button, fill, h, heading } from "../dom.js";
+import { backupCard } from "./backup.js";
 
 /** @type {Page} */
-export async function aboutPage() {
+export async function aboutPage(signal) {
   const { workspace, tablet } = await get("studio");
   const close = () =>
     ask(
@@ -34,9 +35,10 @@ export async function aboutPage() {
     h(
       "section.card",
       h("h2", "Where the data is"),
-      h("p", "Everything stays on this computer, in this folder. Include it in your backups."),
+      h("p", "Everything stays on this computer, in this folder."),
       h("p", h("code", workspace)),
     ),
+    await backupCard(signal),
     h(
       "section.card",
       h("h2", "Playing on a tablet"),

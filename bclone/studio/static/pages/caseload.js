@@ -1,8 +1,9 @@
-import { checkSize, get, post } from "../api.js";
+import { get, post } from "../api.js";
 import { ask, button, complain, downloadLink, field, find, h, heading, link, table } from "../dom.js";
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { day, SIDES, simulatedBadge } from "../words.js";
+import { backupCard, restoreBackupButton } from "./backup.js";
 import { waitingSessions } from "./training.js";
 
 const MANY = 8;
@@ -41,20 +42,23 @@ export async function caseloadPage(signal) {
           "p.aside",
           "The example is a computer model with five visits, not a person. It takes about a minute to make.",
         ),
-        h(".actions", add, example, restore),
+        h(".actions", add, example, restore, restoreBackupButton()),
       ),
     ];
   }
-  const list = table(
-    ["Player", "Affected side", "Visits", "Last visit", "Latest against first visits"],
-    players.map(row),
-  );
+  const list = table(["Player", "Affected side", "Visits", "Last visit", "Progress"], players.map(row));
   return [
     heading([], "Players", add),
     making,
     await waitingSessions(),
-    h("section.card", news(players), players.length > MANY && finder(list, players), list),
-    h(".row", downloadLink("Export all as CSV", "caseload.csv"), restore, example),
+    h(
+      "section.card",
+      news(players),
+      players.length > MANY && finder(list, players),
+      list,
+      h(".actions", downloadLink("Export all as CSV", "caseload.csv"), restore, example),
+    ),
+    await backupCard(signal),
   ];
 }
 
@@ -86,13 +90,17 @@ function news(players) {
 
 /** @type {(player: PlayerOverview) => Content[]} */
 function row(player) {
-  const progress = player.changed ? h("strong", player.progress) : h("span.aside", player.progress);
+  const progress = player.changed || player.dropped ? h("strong", player.progress) : h("span.aside", player.progress);
   return [
     [link("", player.code, `players/${player.id}`), simulatedBadge(player)],
     SIDES[player.affected_side],
     player.visits,
     [day(player.last_visit), player.away && [" ", h("span.badge", `Not played for ${player.days_since_visit} days`)]],
-    [progress, player.problems.length > 0 && [" ", h("span.badge", "⚠ A file is damaged")]],
+    [
+      player.dropped && [h("span.badge.alarm", "▼ Dropped"), " "],
+      progress,
+      player.problems.length > 0 && [" ", h("span.badge", "⚠ A file is damaged")],
+    ],
   ];
 }
 
@@ -121,7 +129,6 @@ function restorePlayer() {
     field("Exported file", chooser, "A ZIP file that Export wrote on a player's page."),
     "Restore",
     async ({ file }) => {
-      checkSize(file);
       go(`players/${(await post("restore", file)).id}`);
     },
   );

@@ -27,7 +27,7 @@ export async function designPage(signal, original) {
   // The series may have been ungrouped since.
   const shown = result?.series
     ? await get(`series/${result.series}`).then(seriesCard, () => null)
-    : result && designs(result, clones);
+    : result && designs(result, clones, await get("levels"));
   return [
     top,
     job?.state === "failed" && h("p.problem", job.result),
@@ -108,22 +108,32 @@ function sharesIn(text) {
   return words.map((word) => Number(word) / 100);
 }
 
-/** @type {(result: Designs, clones: PlayerName[]) => Content} */
-function designs({ order, code, designs: found }, clones) {
+/** @type {(result: Designs, clones: PlayerName[], levels: Level[]) => Content} */
+function designs({ order, code, designs: found }, clones, levels) {
   const player = clones.find((clone) => !clone.simulated && [order.clone, ...order.clones].includes(clone.id));
   /** @param {Designs["designs"][0]} design */
-  const card = ({ level, preview, shortfall }) =>
-    h(
-      "section.card",
+  function card({ level: designed, preview, shortfall }) {
+    const level = levels.find((each) => each.id === designed.id && !each.problem);
+    if (!level) return h("section.card", h("p.aside", `${designed.name} was deleted.`));
+    const prediction = () => [
       levelPicture(level, `${level.name}, with the predicted play`, (scene) => drawPrediction(scene, preview)),
       predictionText(level.name, preview),
       shortfall && h("p.problem", shortfall),
+    ];
+    const edited = () => [
+      levelPicture(level, level.name, () => {}),
+      h("p", h("strong", level.name), " was edited since. Open it for its prediction."),
+    ];
+    return h(
+      "section.card",
+      level.version === designed.version ? prediction() : edited(),
       h(
         ".actions",
         link(".button", "Edit or play", `editor/${level.id}`),
         player && button("", "Queue", () => queueLevel(level.id, player.id)),
       ),
     );
+  }
   const fewer = found.length < order.count && ` Only ${found.length} that really differ could be found.`;
   return [h("p", `Designed for ${code}, and saved with your levels.`, fewer), h(".designs", found.map(card))];
 }

@@ -8,14 +8,19 @@ import { percent } from "../words.js";
 
 /** @type {Page} */
 export async function levelsPage() {
-  const [levels, drafts, series] = await Promise.all([get("levels"), listDrafts(), get("series")]);
+  const [levels, drafts, series, designed] = await Promise.all([
+    get("levels"),
+    listDrafts(),
+    get("series"),
+    get("designed"),
+  ]);
   /** @type {(level: LevelDraft, path: string, note?: string) => Content} */
   const tile = (level, path, note) => link(".level", [thumbnail(level), level.name, note && h("small", note)], path);
   /** @param {Level[]} members */
   const tiles = (members) =>
     h(
       ".levels",
-      members.map((level) => tile(level, `editor/${level.id}`)),
+      members.map((level) => tile(level, `editor/${level.id}`, designed[level.id] && `For ${designed[level.id]}`)),
     );
   const own = levels.filter((level) => !level.built_in && !level.problem);
   /** @param {KeptDraft} draft */

@@ -13,10 +13,20 @@ export async function moveTo(visit, run) {
     throw new Error("There is no other player yet. Add the right one on the Players page first.");
   const codes = Object.fromEntries(others.map((player) => [player.id, player.code]));
   const what = run ? "run" : "visit";
-  ask(`Move this ${what}`, field("To the player", select(codes, { name: "to" })), "Move", async ({ to }) => {
+  const hint = run
+    ? `The set-up of ${visit.player.code} stays here. A run on the board was played from their rest position and tilt scale, so it is kept but does not count.`
+    : `The measurements, runs, support and notes move. The affected side, the place of the feet, the training plan and a tilt scale from an earlier visit do not, and runs with that scale no longer count.`;
+  const chooser = field(
+    "To the player",
+    select(codes, { name: "to" }),
+    !run || visit.device === "board" ? hint : undefined,
+  );
+  ask(`Move this ${what}`, chooser, "Move", async ({ to }) => {
     const moved = await post(`${visit.path}${run ? `/runs/${run.id}` : ""}/move`, { to });
     go(`${run ? visit.path : `players/${to}/visits/${moved.visit}`}/play`);
-    corrected(`The ${what} now belongs to ${codes[to]}.`, moved, `${visit.path}/play`);
+    const leftOut = run ? run.status === "runs" && moved.status !== "runs" : moved.left_out > 0;
+    const note = leftOut ? (run ? " It is left out there." : " Its runs are left out.") : "";
+    corrected(`The ${what} now belongs to ${codes[to]}.${note}`, moved, `${visit.path}/play`);
   });
 }
 

@@ -1,8 +1,8 @@
 import { get, put, remove } from "../api.js";
 import { ask, button, choices, downloadLink, field, h, heading, link, table, toast } from "../dom.js";
 import { go, refresh } from "../router.js";
-import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge, winRate } from "../words.js";
-import { corrected, damagedFiles } from "./correcting.js";
+import { DEVICES, day, fileTag, SIDES, SUPPORTS, simulatedBadge, winRate } from "../words.js";
+import { changesIn, corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 import { waitingSessions } from "./training.js";
 
@@ -54,11 +54,12 @@ export async function playerPage(_signal, id) {
         : h("p.aside", "No visits yet."),
     ),
     designedLevels(path, player),
-    visits.length > 0 && embeddedReport("Progress", `${path}/progress`, `progress-${id}.html`),
+    visits.length > 0 && embeddedReport("Progress", `${path}/progress`, `progress-${fileTag(id)}.html`),
     h(
       "section.card",
       h("h2", "This player's data"),
       h("p.aside", "An export holds every visit, and can be restored here or on another computer."),
+      h("p.aside", "Their folder is ", h("code", player.folder), ", inside the one that About names."),
       h(
         ".actions",
         downloadLink("Export", `${path}/export`),
@@ -106,19 +107,21 @@ function designedLevels(path, { queue, compared, simulated }) {
 function edit(path, player) {
   const notes = field("Notes", h("textarea", { name: "notes", rows: 3, maxLength: 5000, value: player.notes }));
   const differ = player.history.some((visit) => visit.affected_side !== player.affected_side);
-  const reach = differ
-    ? h(
-        "label.choice",
-        h("input", { type: "checkbox", name: "every_visit" }),
-        "Some visits note another side. Correct those too",
-      )
-    : h("p.aside", "A corrected side shows in every visit.");
+  const visitsToo =
+    player.history.length > 0 &&
+    h(
+      "label.choice",
+      h("input", { type: "checkbox", name: "every_visit", checked: !differ }),
+      differ ? "Some visits note another side. Correct those too" : "Show a corrected side in every visit",
+    );
   ask(
     "Edit details",
-    [choices("Affected side", "affected_side", SIDES, player.affected_side), reach, notes],
+    [choices("Affected side", "affected_side", SIDES, player.affected_side), visitsToo, notes],
     "Save",
-    async (fields) => {
-      corrected("The details are changed.", await put(path, { ...fields, every_visit: "every_visit" in fields }));
+    async ({ every_visit, ...fields }) => {
+      const changes = changesIn(fields, { ...player });
+      const everyVisit = Boolean(every_visit) && (differ || "affected_side" in changes);
+      corrected("The details are changed.", await put(path, { ...changes, every_visit: everyVisit }));
       refresh();
     },
   );
@@ -128,7 +131,7 @@ function edit(path, player) {
 function erase(path, player) {
   const warning = h(
     "p",
-    "Every visit, run and clone of this player will be gone for good. Export them first if you may need them.",
+    "Every visit, run and clone of this player will be gone for good, and so will what was played under their code in the other games. Export them first if you may need them. Levels that were designed for them stay, without their code, and so do backups that you have made.",
   );
   const typed = field(
     `To confirm, type ${player.code}`,

@@ -73,8 +73,7 @@ export async function playLevels(visit, level, { then = [], practice = false, ra
 /** @type {(visit: Visit, counted: Run[]) => Promise<Content>} */
 async function levelsPanel(visit, counted) {
   /** @param {Level} level */
-  const played = (level) =>
-    counted.filter((run) => (level.queued ? run.queued === level.id : run.level === level.name)).length;
+  const played = (level) => counted.filter((run) => run.level_id === level.id).length;
   const modes = {
     count: "For the clone",
     practice: "Practice",

@@ -1,15 +1,15 @@
 // The guided visit: its steps in order, and the first and the last of them.
 
-import { get, post, put, remove } from "../api.js";
+import { get, messageOf, post, put, remove } from "../api.js";
 import { feetStep } from "../assessment/feet.js";
 import { reachStep } from "../assessment/reaching.js";
 import { standStep } from "../assessment/standing.js";
-import { button, choices, chosenIn, complain, field, form, h, heading, link } from "../dom.js";
+import { button, choices, chosenIn, complain, field, fill, find, form, h, heading, link } from "../dom.js";
 import { likelyDevice } from "../inputs/devices.js";
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
-import { DEVICES, day, SIDES, SUPPORTS, simulatedBadge } from "../words.js";
-import { corrected, damagedFiles } from "./correcting.js";
+import { DEVICES, day, fileTag, SIDES, SUPPORTS, simulatedBadge } from "../words.js";
+import { changesIn, corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 import { importStep } from "./importing.js";
 import { moveTo } from "./moving.js";
@@ -147,20 +147,54 @@ function setupStep(visit, _signal, next) {
   const other = visit.empty
     ? button(".danger", "Discard this visit", discard)
     : !visit.player.simulated && button("", "Move this visit to another player", () => moveTo(visit));
-  return h(
-    "section.card",
-    form(setupFields(visit, true), [h("button.primary", "Save and go on"), other], async (setup) => {
-      corrected("The set-up is changed.", await put(visit.path, { ...setup, device: visit.device }));
+  const filled = form(
+    setupFields(visit, true),
+    [h("button.primary", "Save and go on"), other],
+    async ({ notes: _, ...setup }) => {
+      await notesKept();
+      corrected("The set-up is changed.", await put(visit.path, changesIn(setup, { ...visit })));
       go(`${visit.path}/${next}`);
-    }),
+    },
   );
+  const notesKept = keepAsTyped(find(filled, "textarea"), `${visit.path}/notes`, find(filled, "[role=alert]"));
+  return h("section.card", filled);
+}
+
+/**
+ * Saves notes with every key, so that no way of leaving the step loses them. Gives a function that waits for that.
+ * @type {(notes: HTMLTextAreaElement, path: string, problem: Element) => () => Promise<void>}
+ */
+function keepAsTyped(notes, path, problem) {
+  let kept = notes.value;
+  let saving = Promise.resolve();
+  async function save() {
+    const text = notes.value;
+    if (text !== kept) await put(path, { notes: text });
+    kept = text;
+  }
+  // One at a time, so that an earlier text cannot arrive last.
+  function saveInTurn() {
+    saving = saving.then(save, save);
+    return saving;
+  }
+  notes.oninput = () =>
+    saveInTurn().then(
+      () => fill(problem),
+      (error) => fill(problem, `The notes are not saved. ${messageOf(error)}`),
+    );
+  return saveInTurn;
 }
 
 /** @type {VisitStep} */
 async function resultStep(visit, signal) {
   /** @param {Content[]} buttons */
   const reportWith = (...buttons) =>
-    embeddedReport("Report", `${visit.path}/report`, `visit-${visit.player.id}-${visit.date}.html`, ...buttons);
+    embeddedReport(
+      "Report",
+      `${visit.path}/report`,
+      `visit-${fileTag(visit.player.id)}-${visit.date}.html`,
+      ...buttons,
+    );
   if (onlyFiles(visit)) {
     return visit.imported > 0
       ? reportWith()
