@@ -11,7 +11,7 @@ from bclone.clinic.measures.feet import Feet
 from bclone.clinic.measures.limits_of_stability import HELD_SECONDS, Direction
 from bclone.clinic.measures.stance import REST_SECONDS, board_log, place_of_rest, scale_for, tare_meta
 from bclone.clinic.records.board_logs import BoardLogs
-from bclone.clinic.records.visit import StandCondition, VisitRecord
+from bclone.clinic.records.visit import ScaleSource, StandCondition, VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.studio.game import Loads
 from bclone.studio.state import Studio, TheOpenVisit, TheStudio, Undoable
@@ -99,7 +99,7 @@ def recentre(studio: TheStudio, folder: TheOpenVisit, rest: Measurement) -> Undo
 @router.put("/scale")
 def rescale(studio: TheStudio, folder: TheOpenVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> Undoable:
     def rescaled(record: VisitRecord) -> VisitRecord:
-        source = "reach" if record.reach_mm and mm == scale_for(record.reach_mm) else "chosen"
+        source: ScaleSource = "reach" if record.reach_mm and mm == scale_for(record.reach_mm) else "chosen"
         return record.with_scale(mm, source).model_copy(update={"borrowed_scale": False})
 
     return _change(studio, folder, rescaled)

@@ -67,6 +67,7 @@ def test_a_guided_assessment_waits_after_a_step_off(page, visit, scripted_board,
     board.press("Repeat right")
     see(page, "A full tilt is a lean of 75 mm sideways or 75 mm forward")
     look("reach")
+    assert page.locator(".leans .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     record = visit.record
     assert (len(record.targets), record.feet.apart_cm) == (7, 24)
     assert record.targets["right"].reaction_seconds == pytest.approx(0.5, abs=0.15)

@@ -68,7 +68,7 @@ export async function reachStep(visit, signal, next) {
     visit.open && rowButtons(direction),
   ]);
   const results = h(
-    "section.card",
+    "section.card.leans",
     table(
       ["Target", "Held, mm", "Reaction, s", "Speed, mm/s", "First reach, mm", "Furthest, mm", "Control, %", ""],
       rows,

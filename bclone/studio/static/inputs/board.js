@@ -142,7 +142,12 @@ function collect(seconds, read, objection) {
       if (reason) reject(new Error(reason));
       else if (share >= 1) resolve(samples);
     }
-    const checking = setInterval(check, 100);
+    // A page that was busy first lets the waiting reports in, or the board would seem silent.
+    let checked = performance.now();
+    const checking = setInterval(() => {
+      if (document.hidden || performance.now() - checked < SILENCE_MS / 2) check();
+      checked = performance.now();
+    }, 100);
     onAbort(collecting.signal, () => clearInterval(checking));
     board.listen((now) => {
       began ??= now;
