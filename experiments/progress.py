@@ -1,62 +1,60 @@
-"""Over five visits of measuring play alone, are steady players left alone, and is a 30% gain on one side found?"""
+"""Are a steady gain, a sudden gain and a relapse of simulated patients found, and are steady ones left alone?"""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.clinic.measures.conditions import Conditions
-from bclone.clinic.measures.stance import scale_for
-from bclone.clinic.records.visit import Visit, VisitRecord
-from bclone.clinic.reports.changes import progress_of
+from bclone.clinic.progress.changes import Change
+from bclone.clinic.progress.following import progress_of
+from bclone.clinic.records.visit import Visit
 from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
-from bclone.experiments.uneven_people import HUMAN, Person, draw_person, families_for
-from bclone.games.balance.directions import SIDES
+from bclone.experiments.patients import DAILY_SHARES, assess, draw_patients
 
-_GAIN = 1.3
-_EARLIER_VISITS = 4
-_PLAYERS_A_FAMILY, _HUMAN_PLAYERS = 10, 40
+_PATIENTS = 300
+_WEAKNESS = 0.6
+
+
+class _Story(NamedTuple):
+    #: The weaker side's true reach at each visit, as a share of the first.
+    reaches: Sequence[float]
+    #: Whether the change of that reach is the right one. None where nothing at all should be found.
+    is_found: Callable[[Change], bool] | None
+
+
+def _is_gain(change: Change) -> bool:
+    beyond_repeats = change.since_first.exceeds_repeats and change.since_first.amount > 0
+    return (beyond_repeats or change.trend == "rising") and not change.drop
+
+
+_STORIES = {
+    "gains 50% over six visits": _Story(np.linspace(1, 1.5, 6).tolist(), _is_gain),
+    "gains 50% over five, then drops by a third": _Story([1, 1.125, 1.25, 1.375, 1.5, 1], lambda each: bool(each.drop)),
+    "gains 70% between two visits": _Story([1, 1.7], _is_gain),
+    "steady for two visits": _Story([1] * 2, None),
+    "steady for eight visits": _Story([1] * 8, None),
+}
 
 
 def run(setup: Setup) -> Result:
-    players = [
-        (group, family, index)
-        for group, family in families_for(setup.seed, setup.quick)
-        for index in range(1 if setup.quick else _HUMAN_PLAYERS if family == HUMAN else _PLAYERS_A_FAMILY)
-    ]
-    rows = [_follow(setup.seed, *player) for player in setup.each(players, "following players")]
-    summary = {
-        f"{name} (simulated)": _tally([row for row in rows if row[key] == name])
-        for key in ("group", "family")
-        for name in dict.fromkeys(row[key] for row in rows)
-    }
+    patients, rows = draw_patients(setup.seed, 1 if setup.quick else _PATIENTS), []
+    for index, even in enumerate(setup.each(patients, "following patients")):
+        side = ("left", "right")[index % 2]
+        for daily in DAILY_SHARES:
+            for name, story in _STORIES.items():
+                rng = stream(setup.seed, f"{name} {daily}", index)
+                days = [even.gaining(side, _WEAKNESS * reach) for reach in story.reaches]
+                changes = progress_of([Visit(assess(day, daily, rng), None) for day in days]).changes
+                own = next((each.change for each in changes if each.measure.key == f"reach_{side}"), None)
+                row: dict[str, Any] = {"simulated patient": index, "daily share": daily, "story": name}
+                row["flagged in"] = " ".join(each.measure.key for each in changes)
+                row["found"] = bool(own and story.is_found(own)) if story.is_found else bool(changes)
+                rows.append(row)
+    summary = {}
+    for daily in DAILY_SHARES:
+        for name, story in _STORIES.items():
+            count = sum(row["found"] for row in rows if (row["daily share"], row["story"]) == (daily, name))
+            what = "found" if story.is_found else "flagged in anything"
+            summary[f"{name}, {daily:.0%} a day (simulated)"] = f"{what} for {count} of {len(patients)}"
     return Result(rows, summary)
-
-
-def _follow(seed: int, group: str, family: str, index: int) -> dict[str, Any]:
-    person, side = draw_person(family, seed, index), list(SIDES)[index % len(SIDES)]
-    reach, days = person.body.reach_mm, f"days of {family} {index}"
-    scale = scale_for(reach)
-    visits = [_visit(person, scale, stream(seed, days, day)) for day in range(_EARLIER_VISITS)]
-    row: dict[str, Any] = {"group": group, "family": family, "simulated player": index, "side": side}
-    row["the weaker side"] = any(reach[each] > reach[side] for each in SIDES if SIDES[each][0] == SIDES[side][0])
-    for day, (ending, gain) in enumerate((("steady", 1.0), ("gain", _GAIN)), _EARLIER_VISITS):
-        last = _visit(person.reaching({side: gain * reach[side]}), scale, stream(seed, days, day))
-        row[ending] = ", ".join(f"{each.measure.key} {each.finding}" for each in progress_of([*visits, last]).changes)
-    return row
-
-
-def _visit(person: Person, scale: tuple[float, float], rng: np.random.Generator) -> Visit:
-    today = person.on_a_day(rng)
-    conditions = Conditions(device="board", tilt_scale_mm=scale, centre_mm=today.body.stance_mm)
-    return Visit(VisitRecord(conditions=conditions), None, sides=today.measure(conditions, rng)[0])
-
-
-def _tally(rows: Sequence[dict[str, Any]]) -> str:
-    found = [row for row in rows if f"held_{row['side']} higher" in row["gain"].split(", ")]
-    weaker, weaker_found = (sum(row["the weaker side"] for row in each) for each in (rows, found))
-    return (
-        f"of {len(rows)}: gain found {len(found)} (on the weaker side {weaker_found} of {weaker}), "
-        f"steady but called changed {sum(bool(row['steady']) for row in rows)}"
-    )

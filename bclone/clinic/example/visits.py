@@ -12,7 +12,6 @@ from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.visit import SUGGESTED_LEVELS, VisitRecord
 from bclone.core.seeds import stream
 from bclone.core.threads import OnProgress
-from bclone.games.balance.sides import MEASURING_LEVELS
 from bclone.inference.fit import fit
 
 EXAMPLE = PlayerRecord(
@@ -23,7 +22,6 @@ EXAMPLE = PlayerRecord(
 )
 
 _VISITS = 5
-_LEVELS = tuple(dict.fromkeys((*MEASURING_LEVELS, *SUGGESTED_LEVELS)))
 _PATIENT = Patient(
     style={"speed": 0.45, "corner_slowing": 0.5, "hesitation": 2.0, "body_lag": 0.25},
     reach_mm={"left": 48.0, "right": 85.0, "forward": 62.0, "back": 50.0},
@@ -50,6 +48,6 @@ def make_example(folder: Path, on_progress: OnProgress) -> None:
             record = logs.add_lean(record, direction, log)
         record = record.scaled_to_reach()
         visit.save(record)
-        for minute, run in enumerate(today.play(_LEVELS, record.conditions, rng), 3):
+        for minute, run in enumerate(today.play(SUGGESTED_LEVELS, record.conditions, rng), 3):
             visit.add_run(run, "runs", f"{date}-10{minute:02d}00")
     visit.save_clone(fit(visit.files("runs"), on_progress=lambda _, done: on_progress("Fitting", 0.15 + 0.85 * done)))

@@ -1,4 +1,4 @@
-"""What play itself measures, with no model: the lean held to each side, and the difficulty that the player masters."""
+"""What play itself measures, with no model: a weaker side, and the difficulty that the player masters."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,7 +11,8 @@ from bclone.board.coaching.decline import losses_in_a_row
 from bclone.board.coaching.ladder import HARDEST
 from bclone.clinic.measures.conditions import Conditions
 from bclone.controllers.agent import Estimate
-from bclone.games.balance.sides import Sides, measure_sides
+from bclone.core.contract.parts.measuring import Measured
+from bclone.games.balance.sides import measure_sides
 from bclone.physics.balance.recordings import won
 from bclone.traces.storage import load
 from bclone.traces.trace import Trace
@@ -31,7 +32,7 @@ class Start(NamedTuple):
 
 
 class PlayMeasures(NamedTuple):
-    sides: Sides
+    sides: Measured
     difficulty: Estimate | None
     training_scale_mm: tuple[float, float] | None
     start: Start | None

@@ -16,12 +16,12 @@ from bclone.controllers.agent import Estimate
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
+from bclone.core.contract.parts.measuring import Measured
 from bclone.games.balance.directions import SIDES
-from bclone.games.balance.sides import Sides
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
-#: After the measuring levels. They are the same at every visit, so that visits compare, and they have holes.
+#: They are the same at every visit, so that visits compare, and they have holes.
 SUGGESTED_LEVELS = ("maze-2", "maze-3", "maze-5", "maze-6")
 
 StandCondition = Literal["eyes open", "eyes closed", "eyes open on foam", "eyes closed on foam"]
@@ -136,7 +136,7 @@ class Visit(NamedTuple):
     #: None until the runs that count have been fitted.
     clone: Profile | None
     #: From the measuring levels, and from training.
-    sides: Sides | None = None
+    sides: Measured | None = None
     difficulty: Estimate | None = None
     #: Of the latest training run. A session may have a tilt scale of its own.
     training_scale_mm: tuple[float, float] | None = None

@@ -1,20 +1,14 @@
 """What to try next, each with its reason. It is a suggestion about the game, and nothing clinical."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from bclone.board.coaching.coach import reason_to_ignore, skill_of
 from bclone.board.coaching.ladder import HARDEST
-from bclone.clinic.measures.conditions import MOST_SCALE_MM
-from bclone.clinic.measures.stance import scale_for
+from bclone.clinic.measures.stance import scale_for, scale_suits
+from bclone.clinic.measures.weaker_side import weaker_side
 from bclone.clinic.records.training import Adoption
 from bclone.clinic.records.visit import Visit
 from bclone.games.balance.directions import SIDES
-
-_ROOM_BEYOND_FULL_TILT = 1.25
-# A scale is kept unless it is this far off, so that the game feels the same from day to day.
-_NOTABLE_SHARE = 0.15
-_OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forward"}
 
 
 class Suggestion(NamedTuple):
@@ -31,7 +25,7 @@ class Advice(NamedTuple):
 def advise(visit: Visit) -> Advice:
     (train, why_train), (scale, why_scale) = _direction(visit), _scale(visit)
     difficulty, why_difficulty = _difficulty(visit)
-    sided = bool(visit.record.reach_mm or (visit.sides and visit.sides.leans))
+    sided = bool(train) or _sides_were_tested(visit)
     suggestions = [Suggestion("Direction to train", train or ("all in turn" if sided else "no change"), why_train)]
     if scale:
         suggestions.append(
@@ -50,31 +44,27 @@ def advise(visit: Visit) -> Advice:
 
 
 def _direction(visit: Visit) -> tuple[str | None, str]:
-    if not (sides := visit.sides) or not sides.leans:
-        return None, "The sides were not measured in play."
-    if not sides.weaker:
-        return None, "No side was found to be weaker in play."
-    side = sides.weaker[0]
-    return side, f"The player held less lean that way than {_OPPOSITE[side]}."
+    if _sides_were_tested(visit):
+        side = weaker_side(visit.record.reach_mm)
+        return side, "The reach test finds that side weaker." if side else "The reach test finds no weaker side."
+    if visit.sides and visit.sides.weaker_sides:
+        return visit.sides.weaker_sides[0], "The player leaned less that way on the measuring levels."
+    return None, "Left and right were not compared by a reach test."
+
+
+def _sides_were_tested(visit: Visit) -> bool:
+    return {"left", "right"} <= visit.record.reach_mm.keys()
 
 
 def _scale(visit: Visit) -> tuple[tuple[float, float] | None, str]:
-    scale, sides = visit.record.conditions.tilt_scale_mm, visit.sides
+    scale, reach = visit.record.conditions.tilt_scale_mm, visit.record.reach_mm
     if scale is None:
         return None, ""
-    leans: Mapping[str, float] = visit.record.reach_mm
-    source, tested = "reach test", len(leans) == len(SIDES)
-    if not tested and sides and sides.unit == "mm":
-        leans, source = {side: lean.value for side, lean in sides.leans.items()}, "measuring levels"
-    if len(leans) < len(SIDES):
-        return None, "Nothing measured today speaks for another."
-    if not tested and sides and (full := {SIDES[side][0] for side in sides.at_full_tilt}):
-        x, y = (min(round(scale[axis] * _ROOM_BEYOND_FULL_TILT ** (axis in full)), MOST_SCALE_MM) for axis in (0, 1))
-        return (x, y), "The player held a full tilt, so the game can ask for more."
-    fitting = scale_for(leans)
-    if all(abs(new / old - 1) < _NOTABLE_SHARE for new, old in zip(fitting, scale, strict=True)):
-        return scale, f"Today's scale suits the lean in the {source}."
-    return fitting, f"That is a quarter beyond the furthest lean in the {source}."
+    if len(reach) < len(SIDES):
+        return None, "Only a reach test of all four sides could speak for another."
+    if scale_suits(scale, reach):
+        return scale, "Today's scale suits the reach test."
+    return scale_for(reach), "That is a quarter beyond the furthest lean in the reach test."
 
 
 def _difficulty(visit: Visit) -> tuple[int | None, str]:

@@ -1,17 +1,14 @@
-"""Every player at a glance, and every visit as a row for a spreadsheet."""
+"""Every player at a glance."""
 
 import datetime
 from functools import partial
 from typing import Any
 
+from bclone.clinic.progress.following import progress_of
+from bclone.clinic.progress.wording import summary
 from bclone.clinic.records.kept import kept_in
 from bclone.clinic.records.player_folder import PlayerFolder
-from bclone.clinic.records.visit import Visit
-from bclone.clinic.records.workspace import Workspace
-from bclone.clinic.reports.changes import progress_of
-from bclone.clinic.reports.visit_measures import MEASURES, measures_of
 from bclone.traces.errors import InputError
-from bclone.traces.spreadsheets import format_rows
 
 #: A player counts as away after this many days without a visit.
 AWAY_DAYS = 14
@@ -40,33 +37,8 @@ def _read_overview(player: PlayerFolder) -> dict[str, Any]:
         "visits": len(visits),
         "last_visit": dates[-1] if dates else None,
         "latest_date": max(filter(None, dates), default=None),
-        "progress": progress.summary,
+        "progress": summary(progress),
         "changed": bool(progress.changes),
+        "dropped": any(course.dropped for course in progress.changes),
         "problems": problems,
     }
-
-
-def caseload_csv(workspace: Workspace) -> str:
-    rows: list[dict[str, object]] = []
-    for player in workspace.players():
-        about = overview(player)
-        head = {"player": about["code"], "simulated": about.get("simulated")}
-        visits = list(player.history().visits.values())
-        rows += [head | _row(visit) for visit in visits] or [head]
-        rows[-1] |= {"progress": about.get("progress"), "problems": " ".join(about["problems"])}
-    # The mark tells Excel that this is UTF-8.
-    return "\ufeff" + format_rows(rows or [{"player": ""}])
-
-
-def _row(visit: Visit) -> dict[str, object]:
-    conditions, clone, values = visit.record.conditions, visit.clone, measures_of(visit)
-    row: dict[str, object] = conditions.model_dump(include={"date", "device", "support", "affected_side"})
-    row |= dict(zip(("scale_x_mm", "scale_y_mm"), conditions.tilt_scale_mm or (None, None), strict=True))
-    row["clone"] = clone.verdict.grade if clone and clone.verdict else None
-    for key in MEASURES:
-        value = values.get(key)
-        row |= {key: value and round(value.value, 3), f"{key}_unit": value and value.unit}
-        if not key.startswith(("reach", "standing")):
-            low, high = (round(each, 3) for each in value.interval) if value and value.interval else (None, None)
-            row |= {f"{key}_low": low, f"{key}_high": high}
-    return row | {"notes": visit.record.notes}

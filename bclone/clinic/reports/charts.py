@@ -1,13 +1,13 @@
 """The figures of a visit and of progress. Lines differ in dash and markers in shape, not only in colour."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bclone.clinic.progress.following import Course
 from bclone.clinic.records.visit import VisitRecord
-from bclone.clinic.reports.changes import Trend
 from bclone.core.display.figures import CLONE, RECORDED, panels
 from bclone.games.balance.directions import SIDES
 from bclone.physics.balance.recordings import TILT
@@ -38,29 +38,25 @@ def lean_figure(record: VisitRecord, runs: Sequence[Trace]) -> Figure:
     return figure
 
 
-def progress_figure(trend: Trend) -> Figure:
+def progress_figure(course: Course) -> Figure:
     """One small figure for each measure, so that a page can set as many side by side as it has room for."""
-    figure, (axes,) = panels(1, (2.45, 1.6), across=1)
-    _draw_trend(axes, trend)
-    return figure
-
-
-def _draw_trend(axes: Axes, trend: Trend) -> None:
-    known = [(number, value) for number, value in enumerate(trend.values, 1) if value]
+    figure, (axes,) = panels(1, (2.2, 1.6), across=1)
+    known = [(number, value) for number, value in enumerate(course.values, 1) if value]
     axes.plot([number for number, _ in known], [value.value for _, value in known], "o-", color=RECORDED, markersize=4)
     for number, value in known:
         if value.interval:
             axes.plot([number, number], value.interval, color=RECORDED, linewidth=1)
-    if trend.band:
-        axes.axhspan(*trend.band, color=_BAND, zorder=0)
-    if trend.changed:
+    if course.change:
+        axes.axhspan(*course.change.band, color=_BAND, zorder=0)
+    if course.changed:
         axes.plot(known[-1][0], known[-1][1].value, "*", color=CLONE, markersize=15)
-    if trend.measure.family.relative:
+    if course.measure.family.relative:
         axes.set_ylim(0, 1.45 * max(max(value.interval or (value.value,)) for _, value in known) or 1)
-    count = len(trend.values)
+    count = len(course.values)
     axes.set(xlim=(0.5, count + 0.5), xticks=range(1, count + 1, 1 + count // 9))
     axes.set_xlabel("visit", fontsize=8, labelpad=1)
     axes.set_ylabel(known[0][1].unit, fontsize=8)
-    axes.set_title(trend.measure.label.replace(", ", ",\n"), fontsize=9)
+    axes.set_title(textwrap.fill(course.measure.label, 26), fontsize=9, parse_math=False)
     axes.tick_params(labelsize=8)
     axes.spines[["top", "right"]].set_visible(False)
+    return figure

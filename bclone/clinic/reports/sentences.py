@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from bclone.clinic.progress.visit_measures import measures_of
 from bclone.clinic.records.visit import Visit
-from bclone.clinic.reports.visit_measures import measures_of
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
 

@@ -160,7 +160,7 @@ class Profile(_Model):
         model_checks: Each of the game's statistics, for the player and for the clone. `verdict` follows from them.
         reading: How far `params` can be read as the person's. Findings are stated only where its grade is good.
         warnings: What was wrong with the recordings or the search.
-        weaker_sides: Any of `left`, `right`, `forward` and `back` that the measuring levels show to be weaker.
+        weaker_sides: `left` or `right`, if runs on the measuring levels show it to be weaker. None is no reassurance.
         calibrated: Whether the draws were moved until their whole runs are like the player's.
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         draws: Values from refits of resampled recordings; entries at one index belong together.

@@ -96,8 +96,7 @@ class Balance(Domain):
         return is_measuring(recording)
 
     def measured(self, recordings: Sequence[Trace]) -> Measured:
-        sides = measure_sides(recordings)
-        return Measured(sides.findings, sides.weaker)
+        return measure_sides(recordings)
 
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         level = level_of(recording)

@@ -12,8 +12,9 @@ from bclone.clinic.measures.conditions import AffectedSide
 from bclone.clinic.records.damage import damage_in
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.visit import Notes
-from bclone.clinic.reports.caseload import caseload_csv, overview
+from bclone.clinic.reports.caseload import overview
 from bclone.clinic.reports.progress_page import progress_page
+from bclone.clinic.reports.spreadsheet import caseload_csv
 from bclone.core.display.pages import Subject
 from bclone.core.play.simulation import simulate
 from bclone.studio.jobs import Job

@@ -21,7 +21,6 @@ from bclone.core.clones.profile import Profile
 from bclone.core.display.pages import Subject
 from bclone.core.recordings.door import open_recordings
 from bclone.core.threads import OnProgress
-from bclone.games.balance.sides import MEASURING_LEVELS
 from bclone.inference.fit import fit
 from bclone.physics.balance.level_files import load_level
 from bclone.studio.api.assessment import assessment_view
@@ -103,11 +102,10 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
         **assessment_view(record, [visit.record for name, visit in visits.items() if name != folder.path.name]),
         "runs": [run_view(file) for file in folder.files()],
         "suggested": [
-            *(level_view(load_level(name)) for name in (*MEASURING_LEVELS, *SUGGESTED_LEVELS)),
+            *(level_view(load_level(name)) for name in SUGGESTED_LEVELS),
             *map(queued_view, owner.queued(folder)),
         ],
         "fitted": visits[folder.path.name].clone is not None,
-        "measure_next": sides.next_level if (sides := visits[folder.path.name].sides) else None,
         "trained": bool(Training(folder).runs),
         "session_waits": not damaged and Training(folder).under_way,
         "imported": len(visits[folder.path.name].imported),

@@ -180,7 +180,6 @@ interface VisitAnswer extends Conditions {
   suggested_scale_mm: Point | null;
   runs: Run[];
   suggested: Level[];
-  measure_next: string | null;
   imported: number;
   damaged: Damage[];
   fitted: boolean;

@@ -12,15 +12,15 @@ import pytest
 import bclone
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.stance import board_log
+from bclone.clinic.progress.visit_measures import measures_of
 from bclone.clinic.records.archive import export_player, restore_player
 from bclone.clinic.records.moving import move_run, move_visit
 from bclone.clinic.records.player_folder import PlayerRecord
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import Visit, VisitRecord
 from bclone.clinic.records.workspace import Workspace
-from bclone.clinic.reports.caseload import caseload_csv, overview
-from bclone.clinic.reports.changes import progress_of
-from bclone.clinic.reports.visit_measures import measures_of
+from bclone.clinic.reports.caseload import overview
+from bclone.clinic.reports.spreadsheet import caseload_csv
 
 STORED = Path(__file__).parents[2] / "formats/workspace-1"
 BOARD = Conditions(device="board", tilt_scale_mm=(100, 50), centre_mm=(10, 0))
@@ -182,28 +182,3 @@ def test_measures_are_in_mm_whatever_the_scale_and_centre():
     fitted = fitted.model_copy(update={"conditions": {"centre_mm": "10.0 0.0"}})
     values = measures_of(Visit(VisitRecord(conditions=BOARD), fitted))
     assert {key: value.value for key, value in values.items()} == {"bias_x": 20, "play_reach_back": 30}
-
-
-def test_a_change_must_exceed_the_day_to_day_variation():
-    steady = [reach_visit(size, size) for size in (78, 82, 80, 81)]
-    varied = [reach_visit(size, size) for size in (65, 95, 75, 90)]
-    assert progress_of([*steady, reach_visit(100)]).summary == "Reach left: higher"
-    assert progress_of([*steady, reach_visit(62)]).summary == "Reach left: lower"
-    assert progress_of([*varied, reach_visit(100)]).summary == "No clear change"
-    one_day = [reach_visit(size, conditions=BOARD.but(date="2026-12-01")) for size in (80, 80, 80, 80, 100)]
-    assert progress_of(one_day).summary == "Too few visits to tell"
-    assert progress_of([*steady[:2], reach_visit(200)]).summary == "Too few visits to tell"
-
-
-@pytest.mark.parametrize(("spread", "finding"), [(0.01, "higher"), (0.2, "too uncertain")])
-def test_a_change_must_exceed_the_uncertainty_of_the_fit(spread, finding):
-    clones = [*(clone(speed=speed) for speed in (0.3, 0.305, 0.295, 0.3)), clone(spread=spread, speed=0.6)]
-    assert progress_of([Visit(VisitRecord(conditions=BOARD), each) for each in clones]).trends[0].finding == finding
-
-
-def test_devices_are_kept_apart_and_other_differences_are_named():
-    keyboard = Visit(VisitRecord(conditions=Conditions(device="keyboard")), clone(speed=0.5))
-    other = reach_visit(80, conditions=BOARD.but(tilt_scale_mm=(70, 50), support="seated"))
-    progress = progress_of([reach_visit(80), keyboard, other])
-    assert len(progress.visits) == 2
-    assert all(word in text for word, text in zip(("device", "scale", "support"), progress.warnings, strict=True))

@@ -11,12 +11,12 @@ import pytest
 from starlette.testclient import TestClient
 
 from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.progress.visit_measures import measures_of
 from bclone.clinic.records.archive import export_player, restore_player
 from bclone.clinic.records.moving import move_visit
 from bclone.clinic.records.player_folder import PlayerRecord
 from bclone.clinic.records.visit_folder import glance
 from bclone.clinic.records.workspace import Workspace
-from bclone.clinic.reports.visit_measures import measures_of
 from bclone.games.balance.directions import SIDES
 from bclone.studio.app import create_app
 from bclone.studio.state import Studio
@@ -72,7 +72,9 @@ def standing(right_kg):
 
 def test_standing_again_changes_no_run_reach_or_bias(clinic):
     def finished():
-        values = {key: each for key, each in measures_of(clinic.visit.load()).items() if not key.startswith("standing")}
+        values = {
+            key: each for key, each in measures_of(clinic.visit.load()).items() if key.startswith(("reach", "bias"))
+        }
         return values, clinic.visit.hashes(), clinic.visit.clone
 
     clone = clinic.visit.clone

@@ -163,7 +163,7 @@ def test_progress_lists_each_kind_apart_and_survives_export_and_restore(clinic, 
     tables = [re.findall(r"2024-\d\d", table) for table in progress.split("Length, s")[1:]]
     assert tables == [["2024-03", "2024-05"], ["2024-04"]]
     assert "differ in length" in progress
-    assert "no change is judged" in progress
+    assert "followed by itself" in progress
     before, packed = clinic.stored(), clinic.client.get(f"/api/players/{player}/export").content
     clinic.call("DELETE", f"players/{player}")
     restored = clinic.call("POST", "restore", content=packed)["id"]

@@ -52,7 +52,7 @@ def test_progress_is_of_one_player_and_of_different_visits(cli):
     later.save("later.json")
     later.model_copy(update={"player": "P-02"}).save("other.json")
     assert cli("report", STORED, "later.json", "--out", "both.html").code == 0
-    assert re.search("Too few visits to tell.*support differs", Path("both.html").read_text(encoding="utf-8"), re.S)
+    assert re.search("Progress.*support differs", Path("both.html").read_text(encoding="utf-8"), re.S)
     assert "one player" in cli("report", STORED, "other.json", "--out", "x.html").err
     assert "same runs" in cli("report", STORED, STORED, "--out", "x.html").err
     assert ".html" in cli("report", "later.json", "--out", "later.json").err

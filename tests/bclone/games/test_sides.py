@@ -7,8 +7,9 @@ import bclone
 from bclone.clinic.example.simulated_patient import Patient
 from bclone.clinic.measures.conditions import Conditions
 from bclone.core.recordings.door import open_recordings
-from bclone.games.balance.sides import MEASURING_LEVELS, is_measuring, measure_sides
-from bclone.physics.balance.level_files import load_level
+from bclone.games.balance.leans import leans_used
+from bclone.games.balance.sides import is_measuring, measure_sides
+from bclone.physics.balance.level_files import MEASURING_LEVELS, load_level
 from bclone.physics.balance.recordings import carrying, level_of
 
 BOARD = Conditions(device="board", tilt_scale_mm=(100, 70), centre_mm=(10, -5))
@@ -20,44 +21,45 @@ def play(patient, conditions=BOARD, levels=MEASURING_LEVELS):
     return patient.play(levels, conditions, np.random.default_rng(0))
 
 
+def weaker(runs):
+    return list(measure_sides(runs).weaker_sides)
+
+
 def test_the_levels_are_mirror_images():
     first, second = map(load_level, MEASURING_LEVELS)
     assert replace(first, name=second.name, rows=[row[::-1] for row in first.rows]) == second
 
 
-@pytest.mark.parametrize("side", REACH)
-def test_a_weaker_side_is_named_and_measured_in_mm(side):
-    sides = measure_sides(play(EVEN.gaining(side, 0.7)))
-    assert (sides.weaker, sides.unit) == ([side], "mm")
-    assert sides.leans[side].value == pytest.approx(0.7 * REACH[side], rel=0.1)
+@pytest.mark.parametrize(("side", "named"), [("left", ["left"]), ("right", ["right"]), ("back", [])])
+def test_play_can_reveal_a_weaker_left_or_right_and_measures_each_lean_in_mm(side, named):
+    runs = play(EVEN.gaining(side, 0.6))
+    assert weaker(runs) == named
+    assert leans_used(runs)[side].mm == pytest.approx(0.6 * REACH[side], rel=0.12)
 
 
-@pytest.mark.parametrize("change", [{"bias_mm": (14, -10)}, {"style": {"fatigue": 1.5}}, {"style": {"speed": 0.1}}])
-def test_bias_tiring_and_slowness_are_no_weaker_side(change):
-    assert measure_sides(play(replace(EVEN, **change))).weaker == []
+@pytest.mark.parametrize("change", [{}, {"bias_mm": (14, -10)}, {"style": {"fatigue": 1.5}}, {"style": {"speed": 0.1}}])
+def test_play_says_nothing_of_even_sides_whatever_the_bias_tiring_or_pace(change):
+    assert not any(measure_sides(play(replace(EVEN, **change))))
+
+
+def test_one_level_alone_names_no_side():
+    assert weaker(play(EVEN.gaining("left", 0.5), levels=["reach-1"] * 2)) == []
 
 
 def test_each_run_counts_with_its_own_scale():
     runs = [*play(EVEN, levels=["reach-1"]), *play(EVEN, BOARD.but(tilt_scale_mm=(140, 60)), ["reach-2"])]
-    sides = measure_sides(runs)
-    assert sides.weaker == []
-    assert sides.leans["left"].value == pytest.approx(70, rel=0.1)
+    assert leans_used(runs)["left"].mm == pytest.approx(70, rel=0.1)
 
 
 def test_a_side_at_full_tilt_is_never_the_weaker():
-    sides = measure_sides(play(replace(EVEN, bias_mm=(12, 0)), BOARD.but(tilt_scale_mm=(50, 70))))
-    assert (sides.weaker, sides.at_full_tilt) == ([], ["left", "right"])
-    assert "larger tilt scale" in sides.text
+    runs = play(replace(EVEN, bias_mm=(12, 0)), BOARD.but(tilt_scale_mm=(50, 70)))
+    assert weaker(runs) == []
+    assert [side for side, lean in leans_used(runs).items() if lean.at_full_tilt] == ["left", "right"]
 
 
-def test_more_play_is_asked_for_only_while_it_can_help():
-    first, second = play(EVEN)
-    assert [measure_sides(runs).next_level for runs in ([], [first], [second])] == ["reach-1", "reach-2", "reach-1"]
-    assert measure_sides(play(EVEN, levels=MEASURING_LEVELS * 2)).next_level is None
-    still = [
-        bclone.Trace(run.t[:9], {name: run[name][:9] for name in run.columns}, meta=run.meta) for run in [first] * 4
-    ]
-    assert (measure_sides(still).leans, measure_sides(still).next_level) == ({}, None)
+def test_a_moment_of_play_measures_nothing():
+    runs = [bclone.Trace(run.t[:9], {name: run[name][:9] for name in run.columns}, meta=run.meta) for run in play(EVEN)]
+    assert (leans_used(runs), weaker(runs)) == ({}, [])
 
 
 def test_a_users_level_of_the_same_name_stays_theirs():
@@ -72,5 +74,5 @@ def test_a_fit_takes_its_weaker_side_from_the_measuring_runs_and_fits_the_others
     assert [len(open_recordings(each).ordinary) for each in (runs, runs[:3])] == [2, 3]
     clone = bclone.fit(runs, free="speed", settings=bclone.Settings(budget=20, certainty=False))
     assert (clone.weaker_sides, len(clone.fit.traces)) == (["left"], 4)
-    assert clone.findings[0].startswith("The lean held to the left")
+    assert "less to the left" in clone.findings[0]
     assert clone.experience["most_damping"] == 2

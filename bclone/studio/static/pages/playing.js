@@ -97,9 +97,7 @@ async function levelsPanel(visit, counted) {
   /** @param {Level} level */
   function tile(level) {
     const note =
-      played(level) && level.id === visit.measure_next
-        ? "★ play again to settle the sides"
-        : played(level)
+      played(level)
           ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}`
           : level.queued
             ? "★ queued for today"
@@ -123,7 +121,7 @@ async function levelsPanel(visit, counted) {
     h("h2", "Suggested levels"),
     h(
       "p.aside",
-      "Play each once, in order. The first two measure the lean to each side, so ask the player to lean as far as is safe. If a designed level has been added to these, play it a few times. Someone new to the game should begin with a practice run.",
+      "Play each once, in order. If a designed level has been added to these, play it a few times. Someone new to the game should begin with a practice run.",
     ),
     h(".levels", visit.suggested.map(tile)),
     h(".row.wide", mode, theme),

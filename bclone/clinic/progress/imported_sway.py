@@ -1,6 +1,7 @@
 """Imported sway, in a visit and over visits. Devices differ, so it never stands in one table with another's."""
 
 from collections.abc import Sequence
+from statistics import mean
 from typing import NamedTuple
 
 from bclone.clinic.records.imported import ImportedFile, Stand
@@ -12,6 +13,15 @@ class Series(NamedTuple):
     plate: str | None
     task: str
     rows: list[tuple[Visit, ImportedFile, Stand]]
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, (self.source, *_about(self.plate, self.task))))
+
+    def velocity_at(self, visit: Visit) -> float | None:
+        """The mean over the visit's stands."""
+        velocities = [stand.mean_velocity_mm_s for each, _, stand in self.rows if each is visit]
+        return mean(velocities) if velocities else None
 
     @property
     def caveats(self) -> list[str]:
@@ -30,11 +40,15 @@ class Series(NamedTuple):
 def series_of(visits: Sequence[Visit]) -> list[Series]:
     """One for each kind of file, plate and task."""
     found: dict[object, Series] = {}
+    kinds: dict[str, dict[str, int]] = {}
     for visit in visits:
         for file in visit.imported:
             for stand in file.counted.values():
-                series = Series(file.source, stand.plate, stand.task, [])
-                found.setdefault((file.kind, *series[:3]), series).rows.append((visit, file, stand))
+                # Layouts of one name can differ in their columns, and are then told apart by a number.
+                alike = kinds.setdefault(file.source, {})
+                number = alike.setdefault(file.kind, len(alike) + 1)
+                series = Series(file.source if number == 1 else f"{file.source} {number}", stand.plate, stand.task, [])
+                found.setdefault(series[:3], series).rows.append((visit, file, stand))
     return list(found.values())
 
 
@@ -48,7 +62,9 @@ def imported_sentences(visit: Visit) -> list[str]:
 
 
 def _in_words(stand: Stand) -> str:
-    about = [stand.plate and f"plate {stand.plate}", stand.task != "not noted" and stand.task]
-    return ", ".join(
-        [f"{stand.mean_velocity_mm_s:.1f} mm/s over {stand.seconds:.0f} s", *map(str, filter(None, about))]
-    )
+    velocity = f"{stand.mean_velocity_mm_s:.1f} mm/s over {stand.seconds:.0f} s"
+    return ", ".join([velocity, *_about(stand.plate, stand.task)])
+
+
+def _about(plate: str | None, task: str) -> list[str]:
+    return [*([f"plate {plate}"] if plate else []), *([] if task == "not noted" else [task])]

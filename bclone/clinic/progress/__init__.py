@@ -1,0 +1,1 @@
+"""What is followed from visit to visit, and whether it has changed."""

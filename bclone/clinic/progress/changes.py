@@ -1,0 +1,115 @@
+"""Has one measure changed by more than its repeats differ? docs/trust.md gives the method."""
+
+import math
+from collections.abc import Iterable, Sequence
+from statistics import mean
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from bclone.clinic.progress.visit_measures import Family, Value
+
+#: A drop counts from the best of this many earlier visits.
+RECENT_VISITS = 4
+_LEAST_VISITS_FOR_A_TREND = 4
+# Chance exceeds this many standard errors once in 200. A visit makes about twenty comparisons.
+_ERRORS = 2.81
+# The usual spread counts as much as this many repeats of the player's own.
+_USUAL_SPREAD_WEIGHT = 10
+# In usual spreads. One real leap must not hide the changes after it.
+_LARGEST_SCATTER = 3
+_ERRORS_IN_AN_INTERVAL = 2 * 1.645
+
+
+class Difference(NamedTuple):
+    """From an earlier value to the latest."""
+
+    amount: float
+    #: None where a percentage means nothing.
+    share: float | None
+    exceeds_repeats: bool
+
+
+class Change(NamedTuple):
+    since_first: Difference
+    since_previous: Difference
+    #: From the recent best, if the latest value is worse by more than repeats differ.
+    drop: Difference | None
+    trend: Literal["rising", "falling"] | None
+    #: A value between these does not differ from the first by more than repeats do.
+    band: tuple[float, float]
+
+
+def repeat_spread(family: Family, series: Iterable[Sequence[Value]]) -> float:
+    """The standard deviation between repeats. The usual one gives way to the player's own as visits add up.
+
+    Their own is how far each visit lies from the mean of its two neighbours (Gasser et al. 1986), so that recovery
+    and decline are not taken for noise. The latest value is left out, or it would widen its own allowance.
+    """
+    variances = [family.spread**2] * _USUAL_SPREAD_WEIGHT
+    for values in series:
+        levels = np.array([_level(each, family) for each in values[:-1]])
+        scatter = np.diff(levels, 2) ** 2 / 6
+        unexplained = scatter - [_error_variance(each, family) for each in values[1:-2]]
+        variances += unexplained.clip(0, (_LARGEST_SCATTER * family.spread) ** 2).tolist()
+    return math.sqrt(mean(variances))
+
+
+def change_of(values: Sequence[Value], family: Family, spread: float) -> Change | None:
+    """Judges the last of the values, which are in order of time. A single one has no change."""
+    if len(values) < 2:
+        return None
+    *earlier, latest = values
+
+    def allowance(other: Value) -> float:
+        return _ERRORS * math.sqrt(2 * spread**2 + _error_variance(other, family) + _error_variance(latest, family))
+
+    def since(other: Value) -> Difference:
+        amount = latest.value - other.value
+        exceeds = abs(_level(latest, family) - _level(other, family)) > allowance(other)
+        share = amount / other.value if family.relative and other.value >= family.least_change > 0 else None
+        return Difference(amount, share, exceeds and abs(amount) >= family.least_change)
+
+    since_first = since(earlier[0])
+    from_best = since(max(earlier[-RECENT_VISITS:], key=lambda each: family.better * each.value))
+    dropped = from_best.exceeds_repeats and family.better * from_best.amount < 0
+    slope = _clear_slope(values, family, spread)
+    trending = slope * since_first.amount > 0 and abs(since_first.amount) >= family.least_change
+    low, high = (_value(_level(earlier[0], family) + sign * allowance(earlier[0]), family) for sign in (-1, 1))
+    return Change(
+        since_first,
+        since(earlier[-1]),
+        from_best if dropped else None,
+        ("rising" if slope > 0 else "falling") if trending else None,
+        (min(low, earlier[0].value - family.least_change), max(high, earlier[0].value + family.least_change)),
+    )
+
+
+def _clear_slope(values: Sequence[Value], family: Family, spread: float) -> float:
+    """The least-squares slope over the visits, or 0 if chance could give it, or the latest visit alone does."""
+    if len(values) < _LEAST_VISITS_FOR_A_TREND:
+        return 0.0
+    levels = np.array([_level(each, family) for each in values])
+    variances = np.array([spread**2 + _error_variance(each, family) for each in values])
+    centred = np.arange(len(values)) - (len(values) - 1) / 2
+    slope = float(centred @ levels / (centred @ centred))
+    error = math.sqrt(centred**2 @ variances) / (centred @ centred)
+    # A leap is no trend, so the visits before the latest must have come part of the way.
+    one_leap = (levels[-1] - levels[-2]) * slope > 0.75 * (levels[-1] - levels[0]) * slope
+    return slope if abs(slope) > _ERRORS * error and not one_leap else 0.0
+
+
+def _level(value: Value, family: Family) -> float:
+    """The value on the scale of the test. One of 0 has no logarithm, so it counts as a small one."""
+    return math.log(max(value.value, family.least_change / 5)) if family.relative else value.value
+
+
+def _value(level: float, family: Family) -> float:
+    return math.exp(min(level, 50)) if family.relative else level
+
+
+def _error_variance(value: Value, family: Family) -> float:
+    """The doubt of a fitted value, on the scale of the test."""
+    low, high = value.interval or (0.0, 0.0)
+    slope = 1 / math.exp(_level(value, family)) if family.relative else 1.0
+    return float((slope * (high - low) / _ERRORS_IN_AN_INTERVAL) ** 2)

@@ -1,0 +1,78 @@
+"""Changes in words, the same on every page and in the lines for the notes."""
+
+from bclone.clinic.progress.changes import Change, Difference
+from bclone.clinic.progress.following import Course, Progress
+
+NO_CHANGE = "No change beyond what repeats differ by"
+
+
+def summary(progress: Progress) -> str:
+    if progress.changes:
+        return "; ".join(f"{course.measure.label}: {finding(course)}" for course in progress.changes)
+    return NO_CHANGE if progress.compared else "Nothing has been measured twice yet"
+
+
+def finding(course: Course) -> str:
+    """The most pressing thing to say of a measure that has changed."""
+    change, unit = course.change, course.known[-1].unit
+    assert change
+    if change.drop and not _is_sudden(change, course.measure.family.better):
+        found = f"{_moved(change.drop, unit)} from the recent best"
+    elif change.drop or not (change.trend or change.since_first.exceeds_repeats):
+        found = f"{_moved(change.since_previous, unit)} since the {_previous(course)}"
+    elif change.trend:
+        found = f"{change.trend}, by {_size(change.since_first, unit)} since the {_first(course)}"
+    else:
+        found = f"{_moved(change.since_first, unit)} since the {_first(course)}"
+    return f"{found}, when it was last measured" if course.carried_over else found
+
+
+def _is_sudden(change: Change, better: int) -> bool:
+    """Whether the step since the previous visit is a drop by itself."""
+    return change.since_previous.exceeds_repeats and better * change.since_previous.amount < 0
+
+
+def signed(difference: Difference, unit: str) -> str:
+    """As in "+28 mm (+62%)"."""
+    amount = _rounded(difference.amount, unit)
+    found = f"{'+' if amount > 0 else '−' if amount < 0 else ''}{number_in(abs(amount), unit)} {_unit_of_change(unit)}"
+    if difference.share is None:
+        return found
+    percent = round(100 * difference.share)
+    return f"{found} ({f'{percent:+}' if percent else 0}%)".replace("-", "−")
+
+
+def number_in(value: float, unit: str) -> str:
+    """With as many decimals as the unit can back."""
+    decimals = _decimals(unit)
+    return f"{_rounded(value, unit):.{decimals}f}".replace("-", "−")
+
+
+def _moved(difference: Difference, unit: str) -> str:
+    return f"{'up' if difference.amount > 0 else 'down'} {_size(difference, unit)}"
+
+
+def _size(difference: Difference, unit: str) -> str:
+    amount = f"{number_in(abs(difference.amount), unit)} {_unit_of_change(unit)}"
+    return amount if difference.share is None else f"{amount} ({abs(difference.share):.0%})"
+
+
+def _first(course: Course) -> str:
+    return "first visit" if course.values[0] else "first visit that measured it"
+
+
+def _previous(course: Course) -> str:
+    *_, previous, latest = (place for place, value in enumerate(course.values) if value)
+    return "previous visit" if previous == latest - 1 else "previous visit that measured it"
+
+
+def _unit_of_change(unit: str) -> str:
+    return "points" if unit in ("%", "of 100") else unit
+
+
+def _decimals(unit: str) -> int:
+    return {"mm/s": 1, "m/s": 2}.get(unit, 0)
+
+
+def _rounded(value: float, unit: str) -> float:
+    return round(value, _decimals(unit)) + 0.0

@@ -1,0 +1,58 @@
+"""Every visit of every player as a row for a spreadsheet. The columns are the same whatever was measured."""
+
+from collections.abc import Iterator, Mapping
+
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.weaker_side import weaker_side
+from bclone.clinic.progress.visit_measures import MEASURES, measures_of
+from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.visit import Visit, VisitRecord
+from bclone.clinic.records.visit_folder import glance
+from bclone.clinic.records.workspace import Workspace
+from bclone.clinic.reports.caseload import overview
+from bclone.games.balance.directions import SIDES
+from bclone.games.balance.leans import UsedLean, leans_used
+from bclone.traces.spreadsheets import format_rows
+from bclone.traces.storage import load
+
+
+def caseload_csv(workspace: Workspace) -> str:
+    any_visit = _row(Visit(VisitRecord(conditions=Conditions()), None), {})
+    blank = dict.fromkeys(["player", "simulated", *any_visit, "progress", "problems"])
+    rows = [blank | row for player in workspace.players() for row in _rows(player)]
+    # The mark tells Excel that this is UTF-8.
+    return "\ufeff" + format_rows(rows or [blank])
+
+
+def _rows(player: PlayerFolder) -> Iterator[dict[str, object]]:
+    about, visits = overview(player), player.history().visits
+    head = {"player": about["code"], "simulated": about.get("simulated")}
+    rows = []
+    for folder in player.visits():
+        if visit := visits.get(folder.path.name):
+            files = folder.files("runs") if visit.record.conditions.tilt_scale_mm else []
+            runs = [run for file in files if not glance(file).problem for run in load(file)]
+            rows.append(head | _row(visit, leans_used(runs)))
+    *earlier, last = rows or [head]
+    yield from earlier
+    yield last | {"progress": about.get("progress"), "problems": " ".join(about["problems"])}
+
+
+def _row(visit: Visit, used: Mapping[str, UsedLean]) -> dict[str, object]:
+    conditions, clone, values = visit.record.conditions, visit.clone, measures_of(visit)
+    row: dict[str, object] = conditions.model_dump(include={"date", "device", "support", "affected_side"})
+    row |= dict(zip(("scale_x_mm", "scale_y_mm"), conditions.tilt_scale_mm or (None, None), strict=True))
+    row["clone"] = clone.verdict.grade if clone and clone.verdict else None
+    row["weaker_side"] = weaker_side(visit.record.reach_mm)
+    for key, measure in MEASURES.items():
+        value = values.get(key)
+        row |= {key: value and round(value.value, 3), f"{key}_unit": value and value.unit}
+        if measure.family.from_play:
+            low, high = (round(each, 3) for each in value.interval) if value and value.interval else (None, None)
+            row |= {f"{key}_low": low, f"{key}_high": high}
+    for side in SIDES:
+        lean = used.get(side)
+        row[f"held_{side}"] = lean and round(lean.mm, 3)
+        row[f"held_{side}_unit"] = lean and "mm"
+        row[f"held_{side}_at_least"] = lean and lean.at_full_tilt
+    return row | {"notes": visit.record.notes}
