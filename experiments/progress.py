@@ -12,7 +12,7 @@ from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.patients import DAILY_SHARES, assess, draw_patients
 
-_PATIENTS = 300
+_PATIENTS = 200
 _WEAKNESS = 0.6
 
 

@@ -10,7 +10,7 @@ from bclone.games.balance.sides import measure_sides
 from bclone.physics.balance.level_files import MEASURING_LEVELS
 
 _WEAKNESSES = {"30% weaker": 0.7, "15% weaker": 0.85, "even": 1.0}
-_PATIENTS = 400
+_PATIENTS = 600
 
 
 def run(setup: Setup) -> Result:

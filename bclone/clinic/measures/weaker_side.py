@@ -1,14 +1,13 @@
 """The reach test decides the weaker side. Healthy people lean further forward than back, so that is no finding."""
 
-import math
 from collections.abc import Mapping
 
 #: The standard deviation of the logarithm of a reach between repeats. It is a guess: no published figure was found.
 REACH_REPEAT_SPREAD = 0.08
 #: Sway alone moves a short reach by this much, whatever share of it that is.
 LEAST_REACH_DIFFERENCE_MM = 5.0
-#: The share by which the shorter of two equal sides falls short in 1 test of 20.
-ALLOWANCE = 1 - math.exp(-1.96 * math.sqrt(2) * REACH_REPEAT_SPREAD)
+#: The share by which the shorter side must fall short. Under that guess, equal sides do so in 1 test of 14.
+ALLOWANCE = 0.185
 
 
 def weaker_side(reach_mm: Mapping[str, float]) -> str | None:

@@ -42,7 +42,7 @@ def _verdict(visit: Visit) -> str:
     shorter, longer = sorted((reach["left"], reach["right"]))
     if not (side := weaker_side(reach)):
         allowance = (
-            f"{ALLOWANCE:.0%}"
+            f"{ALLOWANCE:.1%}"
             if ALLOWANCE * longer > LEAST_REACH_DIFFERENCE_MM
             else f"{LEAST_REACH_DIFFERENCE_MM:.0f} mm"
         )

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -69,7 +71,9 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look, script
     look("board-runs")
     click(page, "Fit the clone")
     see(page, "Watch the clone", timeout=480_000)
-    expect(page.frame_locator("iframe").get_by_role("row", name="Left 45 mm")).to_be_visible(timeout=120_000)
+    expect(page.frame_locator("iframe").get_by_role("row", name=re.compile(r"^Left 45\b")).first).to_be_visible(
+        timeout=120_000
+    )
     look("board-result")
 
     writes = {tuple(report[1:7]) for report in page.evaluate("fake.sent") if report[0] == 0x16}

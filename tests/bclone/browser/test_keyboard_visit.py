@@ -88,7 +88,7 @@ def test_a_whole_visit_by_keyboard_alone_survives_a_restart(page, studio, worksp
         expect(page.get_by_role("link", name=CODE)).to_be_visible()
         look("players")
         tab_to(CODE)
-        expect(page.frame_locator("iframe").get_by_text("Too few visits to tell.")).to_be_visible()
+        expect(page.frame_locator("iframe").get_by_text("Nothing has been measured twice yet.")).to_be_visible()
         look("player")
         page.goto(f"{again.origin}/#{result}")
         expect(report.get_by_text("Reached the goal in 1 of 2 runs.")).to_be_visible()
