@@ -139,7 +139,9 @@ class ScriptedBoard:
 
     def connect(self):
         self.set(kg=0, speed=25)
-        self.press("Connect the board")
+        # Connecting again would silence the board just as its zero is taken.
+        if not self.page.evaluate("fake.device?.streaming"):
+            self.press("Connect the board")
         expect(self.page.get_by_text("Batteries")).to_be_visible()
         self.press("Set the zero")
         expect(self.page.get_by_text("Please step onto the board")).to_be_visible()

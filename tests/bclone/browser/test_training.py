@@ -112,6 +112,7 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
         page.goto(f"{again.origin}/api{address.rpartition('/')[0]}/report")
         page.set_viewport_size({"width": 350, "height": 800})  # What a phone leaves for it.
         look("phone-report")
+        assert page.evaluate("[...document.querySelectorAll('table')].every((t) => t.scrollWidth <= t.clientWidth)")
         page.emulate_media(media="print")
         page.set_viewport_size({"width": 680, "height": 1010})  # What an A4 page holds inside its margins.
         look("printed-report")

@@ -1,6 +1,6 @@
 // Every way to steer.
 
-import { board } from "./board.js";
+import { board, STEP_ON } from "./board.js";
 
 /** @param {number} value */
 const clamp = (value, most = 1) => Math.min(Math.max(value, -most), most);
@@ -149,7 +149,7 @@ function balanceBoard({ changed, signal }) {
     hint: "Lean to roll the ball.",
     read: () => (board.problem ? {} : { loads: board.loads }),
     problem: () => board.problem,
-    steppedOff: () => Boolean(board.problem && board.connected && !board.silent && board.tare),
+    steppedOff: () => board.problem === STEP_ON,
     begin: () => board.weigh(),
   };
 }
