@@ -62,6 +62,7 @@ def visit_page(
         compared=compare_with_predictions((run.meta, run.seconds) for run in runs),
         quality=quality_sentences(clone.profile if clone else None),
         paused=sum("paused_at" in run.meta for run in runs),
+        stepped_off=sum("step-off" in run.meta.get("paused_for", "") for run in runs),
         **shared,
         **(
             about_the_clone(clone, [run for run in runs if not is_measuring(run)] or runs)

@@ -120,6 +120,12 @@ def test_a_scheduled_rest_comes_once_and_the_dose_keeps_the_events_and_the_effor
     state = clinic.state(visit)
     assert state["next"]["rest"] is None
     assert [state["dose"][key] for key in ("rests", "step_offs", "interruptions", "efforts")] == [1, 2, 1, [6]]
+    (still,) = bclone.simulate(rung(0, "left"), "steady", runs=1)
+    columns = {name: 0 * still.t + still[name][0] for name in still.columns}
+    visit.add_run(bclone.Trace(still.t, columns, meta={**still.meta, "session": state["session"]}), "practice")
+    report = clinic.send("GET", visit, "/report").text
+    for label, value in (("idle, not counted", round(still.seconds)), ("Steps off", 2), ("Effort, of 10", 6)):
+        assert f"{label}</dt><dd>{value}</dd>" in report
 
 
 @pytest.mark.filterwarnings("ignore::bclone.InputWarning")
