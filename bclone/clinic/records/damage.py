@@ -63,8 +63,7 @@ def set_aside(visit: VisitFolder, name: str, side: AffectedSide) -> None:
     if name not in (each.file for each in damage_in(visit)):
         raise MissingError("damaged file")
     file = visit.path / name
-    places = (visit.path / ASIDE / f"{stem}{file.suffix}" for stem in names_like(file.stem))
-    place = next(each for each in places if not each.exists())
+    place = place_aside(visit, file)
     if name == "visit.json":
         # Copied and then replaced, because a folder without it is no visit.
         write_whole(place, read_bytes(file))
@@ -72,6 +71,11 @@ def set_aside(visit: VisitFolder, name: str, side: AffectedSide) -> None:
     else:
         place.parent.mkdir(exist_ok=True)
         file.rename(place)
+
+
+def place_aside(visit: VisitFolder, file: Path) -> Path:
+    places = (visit.path / ASIDE / f"{stem}{file.suffix}" for stem in names_like(file.stem))
+    return next(each for each in places if not each.exists())
 
 
 def _rebuilt(visit: VisitFolder) -> VisitRecord:

@@ -1,4 +1,4 @@
-"""Adding to a workspace what a backup has and it lacks. Nothing is replaced or removed, so it is safe to do twice."""
+"""Adding to a workspace what a backup has and it lacks. Nothing is lost, so it is safe to do twice."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,18 +6,20 @@ from itertools import count
 from pathlib import Path
 
 from bclone.clinic.records.answers import KeptAnswers
+from bclone.clinic.records.damage import damage_in, place_aside
 from bclone.clinic.records.names import new_id
 from bclone.clinic.records.player_folder import LONGEST_CODE, PlayerFolder
 from bclone.clinic.records.visit_folder import STATUSES, VisitFolder, glance
 from bclone.clinic.records.workspace import Workspace
 from bclone.traces.errors import InputError
+from bclone.traces.files import read_bytes, write_whole
 
 
 @dataclass
 class Restored:
     #: How many were added of each kind, such as "player" or "visit".
     added: Counter[str] = field(default_factory=Counter)
-    #: A sentence for everything that is not as the backup has it.
+    #: A sentence for everything that differed from the backup.
     differences: list[str] = field(default_factory=list)
 
 
@@ -71,6 +73,8 @@ def _merge_player(player: PlayerFolder, workspace: Workspace, moved: set[str], r
             restored.added.update(player=1, visit=len(player.visits()))
             _move(player.path, place)
         return None
+    if (details := place / "player.json").exists() and not PlayerFolder(place).code and not workspace.player_with(code):
+        _repair(details, player.path / "player.json", place / f"player-damaged-{new_id()}.json", restored)
     free_code = code
     for number in count(1):
         if (here := workspace.player_with(free_code)) is None:
@@ -106,6 +110,7 @@ def _merge_visits(player: PlayerFolder, here: PlayerFolder, moved: set[str], res
     for visit in player.visits():
         home = VisitFolder(here.path / visit.path.name)
         if home.path.exists():
+            _repair_visit(visit, home, restored)
             if _merge_files(visit, home, moved, restored):
                 changed.append(f"the visit of {visit.path.name[:10]}")
         elif visit.path.name in moved:
@@ -119,6 +124,20 @@ def _merge_visits(player: PlayerFolder, here: PlayerFolder, moved: set[str], res
     if changed:
         what = ", ".join(dict.fromkeys(changed))
         restored.differences.append(f"For {here.code}, what is here differs from the backup and is kept: {what}.")
+
+
+def _repair_visit(visit: VisitFolder, home: VisitFolder, restored: Restored) -> None:
+    """Takes from the backup each file that can be read there and not here."""
+    if damaged := {each.file for each in damage_in(home)}:
+        for name in damaged - {each.file for each in damage_in(visit)}:
+            if (visit.path / name).exists() and (file := home.path / name).exists():
+                _repair(file, visit.path / name, place_aside(home, file), restored)
+
+
+def _repair(damaged: Path, sound: Path, aside: Path, restored: Restored) -> None:
+    write_whole(aside, read_bytes(damaged))
+    write_whole(damaged, read_bytes(sound))
+    restored.differences.append(f"The damaged file {damaged.name} was set aside, and the backup's took its place.")
 
 
 def _merge_files(visit: VisitFolder, home: VisitFolder, moved: set[str], restored: Restored) -> bool:

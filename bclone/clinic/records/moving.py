@@ -7,6 +7,7 @@ import numpy as np
 
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.records.damage import ASIDE
+from bclone.clinic.records.names import stamp_like
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.run_notes import note_in, with_notes
 from bclone.clinic.records.training import Training
@@ -37,7 +38,8 @@ def move_run(source: VisitFolder, run: str, taker: PlayerFolder) -> tuple[VisitF
     own_set_up = home is not None
     if home is None:
         conditions = Conditions(date=played.date, device=played.device, affected_side=taker.record.affected_side)
-        home = same_day[0] if same_day else taker.start_visit(VisitRecord(conditions=conditions), source.path.name)
+        name = stamp_like(source.path.name)
+        home = same_day[0] if same_day else taker.start_visit(VisitRecord(conditions=conditions), name)
     notes = home.record.conditions.meta()
     set_up = {key: notes.get(key) if own_set_up else None for key in _BOARD_SET_UP}
     target = home.place_for(run, file.parent.name)
@@ -55,6 +57,7 @@ def move_visit(source: VisitFolder, taker: PlayerFolder) -> VisitFolder:
     clone, hashes = source.load().clone, source.hashes()
     record = _without_set_up_of(giver, source).with_conditions(affected_side=taker.record.affected_side)
     giver.hand_on_side(source)
+    _disown_scale(giver, source, record)
     moved = VisitFolder(source.path.rename(taker.place_for(source.path.name)))
     moved.save(record)
     _drop_plan(moved)
@@ -91,6 +94,22 @@ def _without_set_up_of(giver: PlayerFolder, visit: VisitFolder) -> VisitRecord:
     if record.rest_mm and not record.assessed:
         record = record.with_conditions(centre_mm=None)
     return record.model_copy(update={"side_typed": False, "borrowed_scale": False, "feet": None})
+
+
+def _disown_scale(giver: PlayerFolder, visit: VisitFolder, leaving: VisitRecord) -> None:
+    """Takes the leaving visit's tilt scale out of the later ones. One that has runs only stops passing it on."""
+    before = [record for folder, record in giver.latest_first() if folder.path.name < visit.path.name]
+    for folder, record in giver.latest_first():
+        carried = record.scale_source in ("earlier reach", "chosen") and record.conditions.plays_like(
+            leaving.conditions
+        )
+        if folder.path.name <= visit.path.name or not (leaving.conditions.tilt_scale_mm and carried):
+            continue
+        if folder.files():
+            folder.save(record.model_copy(update={"borrowed_scale": True}))
+        else:
+            own = record.with_conditions(tilt_scale_mm=None).with_scale_from(before)
+            folder.save(own.scaled_to_reach() if own.reach_mm else own)
 
 
 def _drop_plan(visit: VisitFolder) -> None:

@@ -47,7 +47,12 @@ def stamp(after: Iterable[str] = (), day: datetime.date | None = None) -> str:
         with suppress(ValueError):  # A name that somebody gave by hand.
             earlier = datetime.datetime.strptime(name[:_STAMP_LENGTH], _STAMP)
             moment = max(moment, earlier + datetime.timedelta(seconds=1))
-    return f"{moment:{_STAMP}}-{secrets.token_hex(3)}"
+    return stamp_like(f"{moment:{_STAMP}}")
+
+
+def stamp_like(name: str) -> str:
+    """A new identity with the same time as this one."""
+    return f"{name[:_STAMP_LENGTH]}-{secrets.token_hex(3)}"
 
 
 def names_like(name: str) -> Iterator[str]:

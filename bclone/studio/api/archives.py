@@ -94,7 +94,7 @@ def _download(
 
 def _temporary_file(studio: Studio) -> IO[bytes]:
     """In memory while it is small, so that a full disk can still be backed up, and never outside the workspace."""
-    return SpooledTemporaryFile(MAX_BYTES, dir=studio.workspace.root)
+    return SpooledTemporaryFile(MAX_BYTES, dir=str(studio.workspace.root))
 
 
 def _last_backup_file(studio: Studio) -> Path:

@@ -1,6 +1,7 @@
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,10 @@ from playwright.sync_api import expect
 
 import bclone
 from bclone.board.design import evolution
-from bclone.experiments.studio.driver import RunningStudio
+from bclone.board.design.design import Design
+from bclone.board.players import find_board_clones
+from bclone.core.play.preview import predict
+from bclone.experiments.studio.driver import RunningStudio, play_out
 from bclone.physics.balance.recordings import level_of
 
 STORED = Path(__file__).parents[2] / "formats/workspace-1"
@@ -274,3 +278,34 @@ def test_a_series_is_designed_shown_queued_and_exported(page, quick_studio, look
     click(page, "Players")
     page.get_by_role("link", name="P-01", exact=True).click()
     expect(page.get_by_role("row", name="queued for the next visit")).to_contain_text(["1-of-2", "2-of-2"])
+
+
+def test_result_cards_follow_their_levels_and_namesakes_are_ticked_apart(page, quick_studio, look, monkeypatch):
+    def twins(agents, **_):
+        level = bclone.Level(("S..", "..G"), "twin", time_limit=0.2, rim=True)
+        return [Design(level, predict(find_board_clones(agents), level, 8, 0), 1.0, None)] * 3
+
+    def at_once(jobs, job, work, keep):
+        jobs.latest = replace(job, state="done", result=keep(work()))
+        return jobs.latest
+
+    monkeypatch.setattr("bclone.studio.api.designs.design", twins)
+    monkeypatch.setattr("bclone.studio.jobs.Jobs.start", at_once)
+    designs = quick_studio.call("POST", "design", {"clone": "p-01-85a4d05c"})["result"]["designs"]
+    played, edited, deleted = (each["level"] for each in designs)
+    quick_studio.call("PUT", f"levels/{edited['id']}", edited | {"rows": ["S.O", "..G"]})
+    quick_studio.call("DELETE", f"levels/{deleted['id']}")
+    page.goto(quick_studio.links["url"] + "#/design")
+    expect(page.locator(".designs .card")).to_contain_text(["Wins", "was edited since", "was deleted"])
+    look("design-cards")
+    click(page, "Levels")
+    expect(page.get_by_text("For P-01")).to_have_count(2)
+
+    place = quick_studio.start_visit("P-02")
+    with quick_studio.game(**place, level=played["id"]) as socket:
+        list(play_out(socket, (0, 0)))
+    page.goto(f"{quick_studio.origin}/#/players/{place['player']}/visits/{place['visit']}/play")
+    page.get_by_text("Other levels").click()
+    expect(page.locator(f"#level-{played['id']}")).to_contain_text("✓ played")
+    expect(page.locator(f"#level-{edited['id']}")).not_to_contain_text("✓ played")
+    expect(page.locator("main")).not_to_contain_text("P-01")

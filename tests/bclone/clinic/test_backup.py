@@ -65,6 +65,17 @@ def test_restoring_adds_what_is_lost_and_changes_nothing_that_is_there(root):
     assert client.post("backup", content=backup).json()["added"] == {}
 
 
+@pytest.mark.parametrize("pattern", ["player.json", "*/visit.json", "*/runs/*.csv", "*/clone.json"])
+def test_a_damaged_file_is_set_aside_for_the_backups(root, pattern):
+    client = client_on(root)
+    backup, before = client.get("backup").content, contents(root)
+    min((root / PLAYER).glob(pattern)).write_bytes(b"{torn")
+    (note,) = client.post("backup", content=backup).json()["differences"]
+    assert "set aside" in note
+    assert [content for _, content in contents(root).items() - before.items()] == [b"{torn"]
+    assert client.get(PLAYER).json()["problems"] == []
+
+
 def test_another_person_with_the_same_code_is_kept_apart(root, tmp_path):
     backup, other = client_on(root).get("backup").content, client_on(tmp_path / "other")
     namesake = other.post("players", json={"code": "P-01"}).json()["id"]

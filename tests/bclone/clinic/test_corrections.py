@@ -125,10 +125,11 @@ def test_a_moved_visit_passes_on_neither_the_side_nor_the_scale_of_the_wrong_pla
     clinic.other.correct_side("right", every_visit=True)
     visit = clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP)["id"])
     clinic.call("POST", visit, "/stand", standing(17))
+    clinic.call("PUT", visit, "/feet", {})
     assert visit.record.conditions.tilt_scale_mm
     moved = clinic.other.visit(clinic.call("POST", visit, "/move", {"to": clinic.other.path.name})["visit"])
     assert (moved.record.conditions.affected_side, moved.record.conditions.tilt_scale_mm) == ("right", None)
-    assert moved.record.conditions.centre_mm == (-6.2, 0)
+    assert (moved.record.conditions.centre_mm, moved.record.feet) == ((-6.2, 0), None)
     following = clinic.other.visit(clinic.call("POST", clinic.other, "/visits", SETUP)["id"])
     assert following.record.conditions.tilt_scale_mm is None
     assert "measured nothing" in clinic.send("GET", following, "/report").text
@@ -151,6 +152,23 @@ def test_a_moved_run_leaves_the_set_up_behind_and_gets_it_again_when_moved_back(
     clinic.call("POST", home, f"/runs/{run}/move", {"to": clinic.player.path.name})
     clinic.call("PUT", clinic.visit, f"/runs/{run}", {"status": "runs"})
     assert clinic.visit.run(run).meta == played.meta
+
+
+@pytest.mark.parametrize("played", [False, True])
+def test_the_scale_of_a_visit_that_leaves_is_not_carried_on(clinic, played):
+    def visit():
+        started = clinic.player.visit(clinic.call("POST", clinic.player, "/visits", SETUP)["id"])
+        clinic.call("POST", started, "/stand", standing(17))
+        return started
+
+    mistaken, own_scale = visit(), clinic.visit.record.conditions.tilt_scale_mm
+    clinic.call("PUT", mistaken, "/scale", {"mm": [41, 42]})
+    later = visit()
+    if played:
+        later.add_run(clinic.visit.run(clinic.visit.files()[0].stem), "practice")
+    clinic.call("POST", mistaken, "/move", {"to": clinic.other.path.name})
+    assert later.record.conditions.tilt_scale_mm == ((41, 42) if played else own_scale)
+    assert visit().record.conditions.tilt_scale_mm == own_scale
 
 
 def test_only_what_was_asked_changes(clinic):

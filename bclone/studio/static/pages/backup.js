@@ -49,7 +49,7 @@ export const restoreBackupButton = () => button("", "Restore a backup", restoreB
 function restoreBackup() {
   const chooser = h("input", { type: "file", name: "file", accept: ".zip", required: true });
   const hint =
-    "What the backup has and this studio lacks is added, also players who were deleted since. Nothing here is replaced or removed.";
+    "What the backup has and this studio lacks is added, also players who were deleted since. Nothing here is removed, and only a damaged file is replaced.";
   ask("Restore a backup", field("Backup file", chooser, hint), "Restore", async ({ file }) => {
     const restored = await post("backup", file);
     await refresh();
