@@ -10,12 +10,12 @@ import numpy as np
 from bclone.clinic.progress.visit_measures import Family, Value
 
 #: A drop counts from the best of this many earlier visits.
-RECENT_VISITS = 4
+RECENT_VISITS = 5
 _LEAST_VISITS_FOR_A_TREND = 4
-# Chance exceeds this many standard errors once in 200. A visit makes about twenty comparisons.
-_ERRORS = 2.81
+# In standard errors. They are strict because a visit makes about twenty comparisons, and least so for a drop.
+_ERRORS_FOR_A_DIFFERENCE, _ERRORS_FOR_A_TREND, _ERRORS_FOR_A_DROP = 3.0, 2.8, 2.6
 # The usual spread counts as much as this many repeats of the player's own.
-_USUAL_SPREAD_WEIGHT = 10
+_USUAL_SPREAD_WEIGHT = 20
 # In usual spreads. One real leap must not hide the changes after it.
 _LARGEST_SCATTER = 3
 _ERRORS_IN_AN_INTERVAL = 2 * 1.645
@@ -62,7 +62,9 @@ def change_of(values: Sequence[Value], family: Family, spread: float) -> Change 
     *earlier, latest = values
 
     def allowance(other: Value) -> float:
-        return _ERRORS * math.sqrt(2 * spread**2 + _error_variance(other, family) + _error_variance(latest, family))
+        return _ERRORS_FOR_A_DIFFERENCE * math.sqrt(
+            2 * spread**2 + _error_variance(other, family) + _error_variance(latest, family)
+        )
 
     def since(other: Value) -> Difference:
         amount = latest.value - other.value
@@ -70,19 +72,37 @@ def change_of(values: Sequence[Value], family: Family, spread: float) -> Change 
         share = amount / other.value if family.relative and other.value >= family.least_change > 0 else None
         return Difference(amount, share, exceeds and abs(amount) >= family.least_change)
 
-    since_first = since(earlier[0])
+    since_first, since_previous = since(earlier[0]), since(earlier[-1])
     from_best = since(max(earlier[-RECENT_VISITS:], key=lambda each: family.better * each.value))
-    dropped = from_best.exceeds_repeats and family.better * from_best.amount < 0
+    sudden = since_previous.exceeds_repeats and family.better * since_previous.amount < 0
+    worse = family.better * from_best.amount <= -family.least_change
+    dropped = sudden or (worse and _is_below_recent_course(values[-RECENT_VISITS - 1 :], family, spread))
+    if dropped and from_best == since_previous:
+        since_previous = since_previous._replace(exceeds_repeats=True)
     slope = _clear_slope(values, family, spread)
     trending = slope * since_first.amount > 0 and abs(since_first.amount) >= family.least_change
     low, high = (_value(_level(earlier[0], family) + sign * allowance(earlier[0]), family) for sign in (-1, 1))
     return Change(
         since_first,
-        since(earlier[-1]),
+        since_previous,
         from_best if dropped else None,
         ("rising" if slope > 0 else "falling") if trending else None,
         (min(low, earlier[0].value - family.least_change), max(high, earlier[0].value + family.least_change)),
     )
+
+
+def _is_below_recent_course(values: Sequence[Value], family: Family, spread: float) -> bool:
+    """Whether the last value is clearly worse than the better end of a straight line through the others.
+
+    The best single visit would be a poorer reference, since it is partly luck.
+    """
+    goodness = family.better * np.array([_level(each, family) for each in values])
+    variances = np.array([spread**2 + _error_variance(each, family) for each in values])
+    count = len(values) - 1
+    centred = np.arange(count) - (count - 1) / 2
+    to_the_last = centred * centred[-1] / (centred @ centred) if count > 1 else centred
+    contrasts = [np.append(1 / count + end * to_the_last, -1) for end in (-1, 1)]
+    return any(each @ goodness > _ERRORS_FOR_A_DROP * math.sqrt(each**2 @ variances) for each in contrasts)
 
 
 def _clear_slope(values: Sequence[Value], family: Family, spread: float) -> float:
@@ -96,7 +116,7 @@ def _clear_slope(values: Sequence[Value], family: Family, spread: float) -> floa
     error = math.sqrt(centred**2 @ variances) / (centred @ centred)
     # A leap is no trend, so the visits before the latest must have come part of the way.
     one_leap = (levels[-1] - levels[-2]) * slope > 0.75 * (levels[-1] - levels[0]) * slope
-    return slope if abs(slope) > _ERRORS * error and not one_leap else 0.0
+    return slope if abs(slope) > _ERRORS_FOR_A_TREND * error and not one_leap else 0.0
 
 
 def _level(value: Value, family: Family) -> float:

@@ -42,7 +42,9 @@ def half_seconds(run: Trace) -> tuple[Floats, Floats]:
     columns = np.column_stack([_lean(run), run.stack(TILT)])
     times = np.arange(run.t[0], run.t[-1], _SAMPLE_SECONDS)
     times = times[: len(times) - len(times) % _SAMPLES_IN_A_BLOCK].reshape(-1, _SAMPLES_IN_A_BLOCK)
-    means = np.column_stack([np.interp(times, run.t, column).mean(axis=1) for column in columns.T])
+    means = np.column_stack(
+        [np.interp(times.ravel(), run.t, column).reshape(times.shape).mean(axis=1) for column in columns.T]
+    )
     return means[:, :2], means[:, 2:]
 
 

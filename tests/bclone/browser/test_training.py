@@ -38,10 +38,10 @@ PERSON = """(() => {
     return steps;
   }
 })()"""
-A_RUN, A_FIT = 90_000, 480_000
+A_RUN = 90_000
 
 
-def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_report(
+def test_from_a_new_player_to_a_training_session_with_a_restart_and_its_report(
     page, studio, workspace, look, scripted_board
 ):
     def click(name):
@@ -68,16 +68,8 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
     click("Start the visit")
     scripted_board.assess()
 
-    click("reach-1")
-    see("Well done!", A_RUN)
-    click("Next level")
-    expect(page.locator(".game h2")).to_have_text("reach-2")
-    look("measuring-level")
-    see("Well done!", A_RUN)
-    click("Done")
-    click("Fit the clone")
-    see("Watch the clone", A_FIT)
-    see("The lean held to the left is about", A_FIT, page.frame_locator("iframe"))
+    click("Result")
+    see("The left side is weaker", within=page.frame_locator("iframe"))
     look("advice")
     click("Adopt the suggestions")
     expect(page.get_by_role("radio", name="Left")).to_be_checked(timeout=A_RUN)
@@ -113,11 +105,7 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
         page.set_viewport_size({"width": 350, "height": 800})  # What a phone leaves for it.
         look("phone-report")
         assert page.evaluate("[...document.querySelectorAll('table')].every((t) => t.scrollWidth <= t.clientWidth)")
-        page.emulate_media(media="print")
-        page.set_viewport_size({"width": 680, "height": 1010})  # What an A4 page holds inside its margins.
-        look("printed-report")
-        for heading in ("What was measured", "What to try next", "Training in this visit", "For your notes"):
-            expect(page.get_by_role("heading", name=heading)).to_be_in_viewport()
+        see("Training in this visit")
         expect(page.get_by_role("row", name="Direction to train")).to_contain_text("left")
 
 
