@@ -1,7 +1,7 @@
 """Set bclone up in ./.venv, then run it. Needs only Python and pip.
 
 python start.py demo     watch a clone; any other bclone command works too
-python start.py test     run the tests
+python start.py test     run the quick tests; add `-m slow` for the others
 """
 
 import hashlib
@@ -41,7 +41,9 @@ def set_up() -> None:
 
 def run_tests(options: list[str]) -> int:
     # More workers than two cores, since two of them mostly wait for a browser.
-    options = options or ["--numprocesses=4", "--dist=worksteal"]
+    parallel = ["--numprocesses=4", "--dist=worksteal"]
+    if not options or options[0] == "-m":
+        options = [*parallel, *(options or ["-m", "not slow"])]
     # The tests start many processes. Each would compile the sources anew, and keep threads spinning for small matrices.
     settings = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
     return subprocess.call([str(PYTHON), "-P", "-m", "pytest", *options], cwd=ROOT, env=settings)

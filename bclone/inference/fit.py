@@ -1,6 +1,7 @@
 """Fit an agent to recordings: plan, infer, check and summarise."""
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from bclone.controllers.parameters import Params
 from bclone.core.clones.clone import Draw
 from bclone.core.clones.profile import Profile, Provenance, TraceNote
 from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.contract.concerns import Concern
 from bclone.core.contract.domain import Domain
 from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.core.threads import OnProgress, ThreadPool
@@ -26,11 +28,15 @@ from bclone.inference.posterior import infer
 from bclone.inference.priors import Prior
 from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.summary.profile import summarise
-from bclone.traces.errors import InputError, look_up
+from bclone.traces.errors import InputError, InputWarning, look_up
 from bclone.traces.storage import Traces, digest
 from bclone.traces.trace import Trace
 
 LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
+
+_LEARNT_BY_HEART = Concern(
+    "One recording gives the agent its memory and is also fitted, so its low error says nothing. Record more.", False
+)
 
 
 def fit(
@@ -95,6 +101,9 @@ def fit(
         means = {name: expected[name] for name in names if name in expected and name not in (params or {})}
         start = start._replace(params=start.params | means)
     learner, fitted = start.agent.having_studied(runs)
+    if len(runs) == 1 and learner is not start.agent:
+        warnings.warn(_LEARNT_BY_HEART.text, InputWarning, stacklevel=2)
+        recordings = replace(recordings, concerns=[*recordings.concerns, _LEARNT_BY_HEART])
     varied = varying(space, names)
     searched = [name for name in names if name not in varied]
     plan = make_plan(start._replace(agent=learner), fitted, searched, settings, warm=earlier is not None)

@@ -12,6 +12,8 @@ from bclone.physics.quest.routes import survey
 from bclone.physics.quest.world import Input, State, act, is_upgrade
 
 _DEEPEST_REPAIR = 12
+#: What is held, the weapon, the armour, and what is still closed or alive.
+_Means = tuple[frozenset[int], int | None, int | None, frozenset[int]]
 
 
 @dataclass
@@ -44,6 +46,8 @@ class Planner:
         self.goals, self.actions = [Frame("FINISH")], list[Action]()
         self.log: list[tuple[int, str, str]] = []
         self._failed: set[Goal] = set()
+        #: Each repair so far, with what the hero had. To try it again with the same would only go round in a circle.
+        self._tried: set[tuple[Goal, _Means]] = set()
         self._way: list[str] = []
         self._adapted = False
 
@@ -82,6 +86,7 @@ class Planner:
         """The world has moved on by someone else's doing."""
         self.actions, self._way = [], []
         self._failed.clear()
+        self._tried.clear()
 
     def _bind(self, state: State, frame: Frame) -> bool:
         level, kinds = self._level, (frame.recorded.kind,) if frame.recorded else KINDS[frame.type]
@@ -185,10 +190,15 @@ class Planner:
         unfinished = {
             Goal(frame.type, frame.entity) for frame in self.goals if frame.begun and frame.entity is not None
         }
-        remedy = next((goal for goal in trouble.remedies if goal not in unfinished and goal not in self._failed), None)
+        means = frozenset(state.hero.held), state.hero.weapon, state.hero.armour, state.blocking
+        ruled_out = unfinished | self._failed
+        remedy = next(
+            (goal for goal in trouble.remedies if goal not in ruled_out and (goal, means) not in self._tried), None
+        )
         if remedy is None or top.depth >= _DEEPEST_REPAIR:
             self._pop(state, trouble.cause)
         else:
+            self._tried.add((remedy, means))
             self.goals.append(Frame(remedy.type, None, remedy.entity, top.depth + 1))
             self._note(state, "repair", self.goals[-1], trouble.cause)
 

@@ -176,3 +176,9 @@ def test_the_companion_clears_the_way_and_leaves_the_key(rows, stuck, reason):
 def test_the_companion_is_never_in_the_way_and_idle_until_needed():
     party = Party(grid("@&.>"), SCRIPTED, style("rusher"))
     assert (len(party.play_out().inputs), party.companion.reason) == (3, "")
+
+
+@pytest.mark.parametrize("seed", [3, 5, 7])
+def test_a_planner_that_never_saw_gear_put_on_does_not_swap_it_for_ever(seed):
+    cases = tuple(case for case in built_in_library().cases if case.goal != "EQUIP")
+    assert planned(Library(cases=cases), generate(seed, "harder", True), health_margin=0).outcome in ("won", "gave up")

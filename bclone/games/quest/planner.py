@@ -1,6 +1,5 @@
 """The planner as a model: how it plays, what it learns from recordings, and how it is searched for."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -19,7 +18,6 @@ from bclone.games.quest.recordings import episode_of
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import State
-from bclone.traces.errors import InputWarning
 from bclone.traces.records import checked
 from bclone.traces.trace import Trace
 
@@ -67,9 +65,6 @@ def _learn_cases(recordings: Sequence[Trace]) -> tuple[Library, Sequence[Trace]]
         raise shown[0].error(
             "the planner learns from a game that was won, and none of these was. Try --agent scripted."
         )
-    if len(recordings) == 1:
-        problem = "One recording gives the cases and is also fitted, so its low error says nothing. Record more."
-        warnings.warn(problem, InputWarning, stacklevel=4)
     return learn([episodes[each] for each in shown]), [each for each in recordings if each not in shown] or recordings
 
 

@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.registry import get_domain
-from bclone.studio.games.cloning import clone_to_watch, clone_view, fit_clone
+from bclone.inference.fit import fit
+from bclone.studio.games.cloning import clone_to_watch, clone_view
 from bclone.studio.games.folder import GameFolder, glance
 from bclone.studio.games.session import Opening, Session
 from bclone.studio.jobs import Job, sentence
@@ -72,7 +73,7 @@ def discard(folder: TheFolder, run: str) -> None:
 def clone(studio: TheStudio, game: str, folder: TheFolder) -> Job:
     if not folder.runs():
         raise InputError("there is no recording to clone yet. Play a game first.")
-    work = partial(fit_clone, folder.runs(), game, studio.seed)
+    work = partial(fit, folder.runs(), domain=game, seed=studio.seed)
     job = Job("Cloning your play", f"games/{game}/{folder.code}")
     return studio.jobs.start(job, work, lambda profile: profile.save(folder.clone_file))
 

@@ -1,29 +1,14 @@
-"""A player's clone at one of the games: making it, describing it, and opening it to be watched."""
+"""A player's clone at one of the games: describing it, and opening it to be watched."""
 
-import warnings
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
-from bclone.core.threads import OnProgress
-from bclone.inference.fit import fit
 from bclone.studio.games.folder import GameFolder
 from bclone.studio.games.session import Session
-from bclone.traces.errors import InputWarning
 
 _NOT_FITTED = "This clone is not fitted or graded, so it plays with the default settings. Choose 'Clone my play'."
-
-
-def fit_clone(runs: Sequence[Path], game: str, seed: int, on_progress: OnProgress | None = None) -> Profile:
-    """Fit the runs, and keep the fit's warnings in the profile, because nobody reads the studio's terminal."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", InputWarning)
-        profile = fit(runs, domain=game, seed=seed, on_progress=on_progress)
-    raised = [str(each.message) for each in caught if issubclass(each.category, InputWarning)]
-    return profile.model_copy(update={"warnings": list(dict.fromkeys([*profile.warnings, *raised]))})
 
 
 def clone_view(folder: GameFolder, stored: Profile) -> dict[str, Any]:

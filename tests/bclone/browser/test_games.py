@@ -171,10 +171,10 @@ def test_a_map_is_demonstrated_and_edited_and_the_clone_wins_it(page, quick_stud
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Clone my play").click()
-    expect(page.locator(".recordings")).to_contain_text("One recording gives the cases", timeout=120_000)
+    expect(page.locator(".recordings")).to_contain_text("One recording gives the agent its memory", timeout=120_000)
     look("quest-clone")
     page.get_by_role("button", name="Watch my clone on it").click()
-    expect(page.get_by_role("dialog")).to_contain_text("One recording gives the cases")
+    expect(page.get_by_role("dialog")).to_contain_text("One recording gives the agent its memory")
     look("quest-watch-fitted")
 
 

@@ -165,7 +165,7 @@ def test_the_advice_allows_for_the_axes_that_were_given(cli, runs):
 
 def test_mixed_setups_are_warned_of_once(runs):
     traces = [noted(runs[0], device="keyboard"), noted(runs[1], device="/home/ann/board"), runs[2]]
-    text = "The runs differ in device (keyboard, not noted and 1 not shown). Fit each kind apart."
+    text = "The runs differ in device (keyboard, not noted and 1 not shown). Give each kind apart."
     assert only_concern(traces) == (text, False)
     with warnings.catch_warnings():
         warnings.simplefilter("error")

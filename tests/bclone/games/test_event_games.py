@@ -22,7 +22,7 @@ def game(request):
     return request.param
 
 
-pytestmark = pytest.mark.filterwarnings("ignore:One recording gives the cases")
+pytestmark = pytest.mark.filterwarnings("ignore:One recording gives the agent its memory")
 
 
 @pytest.fixture

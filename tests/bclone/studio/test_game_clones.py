@@ -9,7 +9,6 @@ import bclone
 from bclone.clinic.records.workspace import Workspace
 from bclone.games.quest.recordings import episode_of
 from bclone.studio.app import create_app
-from bclone.studio.games.cloning import fit_clone
 from bclone.studio.games.folder import GameFolder
 from bclone.studio.state import Studio
 
@@ -46,7 +45,7 @@ def test_the_model_that_the_fit_chose_plays_the_quest(client, tmp_path):
     assert "not fitted or graded" in warnings[0]
     assert view["plan"]
 
-    profile = fit_clone(folder.runs(), "quest", seed=0)
+    profile = bclone.fit(folder.runs(), domain="quest", seed=0)
     profile.save(folder.clone_file)
     assert profile.agent == "scripted"
     warnings, view = watch(client, "quest", "map-1")
@@ -60,12 +59,12 @@ def test_the_model_that_the_fit_chose_plays_the_quest(client, tmp_path):
 
 def test_the_warnings_of_a_fit_reach_the_page_and_the_game(client, tmp_path):
     folder = record_quests(tmp_path, 1)
-    profile = fit_clone(folder.runs(), "quest", seed=0)
+    profile = bclone.fit(folder.runs(), domain="quest", seed=0)
     profile.save(folder.clone_file)
     on_the_page = client.get("/api/games/quest", params={"player": "me"}).json()["clone"]["warnings"]
     above_the_game, _ = watch(client, "quest", "full")
     for warnings in (on_the_page, above_the_game):
-        assert sum("One recording gives the cases" in warning for warning in warnings) == 1
+        assert sum("One recording gives the agent its memory" in warning for warning in warnings) == 1
     assert any(f"clone is {profile.verdict.grade}" in warning for warning in above_the_game)
 
 
