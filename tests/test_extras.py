@@ -26,6 +26,7 @@ def test_what_needs_an_extra_says_how_to_get_it(module, extra, use, monkeypatch,
         use(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_games_and_the_studio_load_without_extras():
     program = """
 import sys

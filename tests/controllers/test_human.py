@@ -41,6 +41,7 @@ def test_wandering_takes_the_other_route_that_often():
     assert np.mean(the_long_way) == pytest.approx(0.3, abs=0.08)
 
 
+@pytest.mark.slow
 def test_presets_win_and_differ():
     runs = {name: bclone.simulate("maze-1", name, runs=6) for name in AGENT.presets}
     assert all(run.meta["outcome"] == "won" for each in runs.values() for run in each)

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 
 def test_the_engines_agree_in_closed_loop(cli):
     rows = cli("experiment", "engines", "--quick", "--out", "out", "--json").json["rows"]
@@ -12,6 +14,7 @@ def test_all_published_route_lengths(cli, data):
     assert row["matched"] == row["routes"] == 461
 
 
+@pytest.mark.slow
 def test_a_real_game_is_cloned(cli, data):
     runs = sorted((data / "tilt-maze/b").glob("*.csv"))
     cli("fit", *runs[::2], "--agent", "cascade", "--out", "b.json")

@@ -62,6 +62,7 @@ def test_a_function_is_compiled_once_for_all_constants_and_widths(run):
     assert run("work(); print(len(double.for_compiled_code.signatures))") == (["12", "0", "1"], [])
 
 
+@pytest.mark.slow
 def test_a_fresh_copy_of_the_source_is_not_compiled_again_and_an_edit_is(run, tmp_path):
     assert run()[0] == ["12", "0"]
     (tmp_path / "sums.py").write_text(MODULE)
@@ -70,6 +71,7 @@ def test_a_fresh_copy_of_the_source_is_not_compiled_again_and_an_edit_is(run, tm
     assert run()[0] == ["180", "0"]
 
 
+@pytest.mark.slow
 def test_copies_of_a_function_are_cached_apart(run, cache):
     call = "print(copy_for({!r}, {})(np.array([(3, 5)], [(name, int) for name in {!r}])[0]))\n".format
     calls = call("first", 1, "ab"), call("second", 10, "ba"), call("third", 100, "ab")
@@ -79,6 +81,7 @@ def test_copies_of_a_function_are_cached_apart(run, cache):
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.slow
 def test_emptied_and_cut_files_are_rebuilt(run, cache, suffix):
     run()
     emptied, cut = cache.rglob(f"*.{suffix}")

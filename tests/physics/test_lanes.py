@@ -40,6 +40,7 @@ def test_a_run_does_not_depend_on_its_neighbours_or_on_the_workers():
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="it reads x86 assembly")
+@pytest.mark.slow
 def test_the_plainest_processor_gets_vector_instructions_and_the_same_runs(tmp_path):
     settings = os.environ | {"NUMBA_CPU_NAME": "generic", "BCLONE_CACHE": str(tmp_path)}
     paths, assembly = json.loads(subprocess.check_output([sys.executable, "-P", "-c", ROLL], env=settings))

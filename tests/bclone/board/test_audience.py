@@ -79,6 +79,7 @@ def test_the_command_takes_a_folder_and_applies_an_edit_to_a_copy(cli):
 
 
 @pytest.mark.usefixtures("short_search")
+@pytest.mark.slow
 def test_a_series_keeps_the_order_asked_for_and_only_gains_holes(cli):
     levels = cli("design", "hasty", "weak-left", "--series", "0.9,0.4,0.65", "--out", "s", "--json").json["levels"]
     easy, hard, middle = (bclone.load_level(each["file"]) for each in levels)
@@ -89,6 +90,7 @@ def test_a_series_keeps_the_order_asked_for_and_only_gains_holes(cli):
 
 
 @pytest.mark.usefixtures("short_search")
+@pytest.mark.slow
 def test_a_series_that_cannot_get_harder_says_so():
     locked = replace(GAUNTLET, locked={(x, y) for x in range(12) for y in range(5)})
     easy, hard = bclone.design_series("cascade", [0.9, 0.3], original=locked)

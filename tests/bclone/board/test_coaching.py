@@ -19,6 +19,7 @@ def session(agent, runs, **aims):
 
 
 @pytest.mark.parametrize("agent", [None, "hasty"])
+@pytest.mark.slow
 def test_a_session_finds_its_target_gently_with_a_wrong_clone_or_none(agent):
     played, served = session(agent, 14)
     true_rates = [STRANGER.win_rate(step.level, 60, 0) for step in (served[0], *served[8:])]

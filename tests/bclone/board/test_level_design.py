@@ -76,6 +76,7 @@ def test_generated_and_evolvable_layouts_look_drawn():
     assert bclone.generate_maze(seed=1).rows != bclone.generate_maze(seed=2).rows
 
 
+@pytest.mark.slow
 def test_designed_levels_differ_and_meet_their_targets(cli):
     levels = cli("design", "hasty", "--win-rate", 0.6, "--train", "back", "--count", 2, "--out", "d", "--json").json[
         "levels"
@@ -98,6 +99,7 @@ def test_varying_leaves_locked_cells_alone(cli):
 
 
 @pytest.mark.usefixtures("short_search")
+@pytest.mark.slow
 def test_an_impossible_target_gets_the_nearest_level_and_a_statement():
     level = bclone.Level(("#####", "#S.G#", "#####"), locked={(x, y) for x in range(5) for y in range(3)})
     (found,) = bclone.design("hasty", win_rate=0.3, original=level)

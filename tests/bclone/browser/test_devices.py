@@ -27,6 +27,7 @@ def open_visit(page, studio, device, link="url"):
     page.goto(studio.links[link] + "#/players/{player}/visits/{visit}".format(**place))
 
 
+@pytest.mark.slow
 def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
     open_visit(page, studio, "board")
     see(page, "Pair the board")
@@ -98,6 +99,7 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look):
     assert len(run.meta["paused_at"].split()) >= 2
 
 
+@pytest.mark.slow
 def test_mouse_gamepad_and_a_tablet_over_https_tilt_the_right_way(page, workspace):
     orient = "dispatchEvent(new DeviceOrientationEvent('deviceorientation', {{ beta: {}, gamma: {} }}))".format
     pad = "navigator.getGamepads = () => [null, {{ connected: true, axes: [{}] }}]".format

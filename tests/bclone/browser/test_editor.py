@@ -112,6 +112,7 @@ def saved_level(page, studio):
     expect(page.get_by_text("✓ Saved")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_drafts_outlive_the_tab_and_the_studio(page, studio, workspace, look):
     saved_level(page, studio)
     page.context.set_offline(True)
@@ -221,6 +222,7 @@ def test_fields_refuse_nonsense_and_an_import_names_what_it_left_out(page, quick
     look("editor-imported")
 
 
+@pytest.mark.slow
 def test_a_suggestion_is_applied_and_undone(page, quick_studio, workspace, look):
     page.goto(quick_studio.links["url"] + "#/editor/maze-9")
     click(page, "All simulated")
@@ -245,6 +247,7 @@ def test_a_suggestion_is_applied_and_undone(page, quick_studio, workspace, look)
 
 
 @pytest.mark.usefixtures("short_search")
+@pytest.mark.slow
 def test_a_series_is_designed_shown_queued_and_exported(page, quick_studio, look, monkeypatch):
     def design_briefly(*arguments, effort=evolution._FULL_EFFORT, **options):
         """The job has a process of its own, so it must take the short search along."""

@@ -36,6 +36,7 @@ def stop_and_load(page, workspace):
     return run, profile
 
 
+@pytest.mark.slow
 def test_a_ship_is_landed_by_dragging(page, quick_studio, workspace, look):
     open_game(page, quick_studio, "Navigator")
     page.get_by_label("Level").select_option("avoid")
@@ -84,6 +85,7 @@ def test_a_ship_is_landed_by_dragging(page, quick_studio, workspace, look):
     expect(page.locator("body > #toast")).to_contain_text("Undone.")
 
 
+@pytest.mark.slow
 def test_a_child_is_played(page, quick_studio, workspace, look):
     open_game(page, quick_studio, "Playground")
     page.get_by_label("Level").select_option("Bec")
@@ -137,6 +139,7 @@ def test_a_child_is_played(page, quick_studio, workspace, look):
     assert not list(workspace.glob("games/playground/*/clone.json"))
 
 
+@pytest.mark.slow
 def test_a_map_is_demonstrated_and_edited_and_the_clone_wins_it(page, quick_studio, workspace, look):
     open_game(page, quick_studio, "Quest")
     page.get_by_label("As text").fill("#########\n#@r.R.w.#\n######m##\n#.....>.#\n#########")
@@ -282,6 +285,7 @@ def test_a_map_that_only_the_browser_has_reaches_the_workspace(page, quick_studi
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+@pytest.mark.slow
 def test_a_stopped_studio_keeps_the_game_and_the_map_and_a_crash_promises_nothing(page, studio, workspace, look):
     open_game(page, studio, "Quest")
     take_the_key(page)

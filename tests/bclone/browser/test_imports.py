@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from bclone.experiments.studio.driver import RunningStudio
@@ -17,6 +18,7 @@ def circling(radius):
     return "\n".join(["# patient: Erika Mustermann", "COPx (mm),COPy (mm)", *rows])
 
 
+@pytest.mark.slow
 def test_an_export_is_dropped_answered_and_in_the_report_after_a_restart(page, studio, workspace, look, tab_to):
     visit = "#/players/{player}/visits/{visit}".format(**studio.start_visit("P-01"))
     page.goto(studio.links["url"] + visit)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import bclone
@@ -19,6 +20,7 @@ def wait_for_the_start(page):
     page.wait_for_selector(".count", state="detached")
 
 
+@pytest.mark.slow
 def test_a_whole_visit_by_keyboard_alone_survives_a_restart(page, studio, workspace, tab_to, look):
     page.goto(studio.links["url"])
     assert "token" not in page.url

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from bclone.experiments.studio.driver import play_out
 
 
+@pytest.mark.slow
 def test_a_run_is_moved_and_a_player_is_exported_deleted_and_restored(page, quick_studio, workspace, tmp_path, look):
     place = quick_studio.start_visit("P-01")
     quick_studio.start_visit("P-02")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import bclone
@@ -41,6 +42,7 @@ PERSON = """(() => {
 A_RUN, A_FIT = 90_000, 480_000
 
 
+@pytest.mark.slow
 def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_report(page, studio, workspace, look):
     def click(name):
         page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).last.click()

@@ -41,6 +41,7 @@ def clone(runs):
     return bclone.fit(runs, settings=bclone.Settings(budget=300))
 
 
+@pytest.mark.slow
 def test_the_default_clone_of_a_stranger_leans_on_the_flexible_model(clone, runs):
     assert clone.models["flexible"] > 0.6
     assert sum(clone.models.values()) == pytest.approx(1)
@@ -77,6 +78,7 @@ def test_the_grade_says_how_an_agent_differs_by_the_numbers_that_decided(cli):
     assert "DIFFERS" in cli("check", "tremor", "runs").out
 
 
+@pytest.mark.slow
 def test_the_true_agent_seldom_fails_a_check():
     grades = [bclone.check("human", visit(number=number)).grade for number in range(10)]
     assert grades.count("good") >= 9

@@ -49,6 +49,7 @@ def recordings(domain, formats):
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @pytest.mark.parametrize("domain", domain_names())
+@pytest.mark.slow
 def test_every_optimizer_improves_on_its_start_in_every_game(domain, optimizer, request):
     _, agent, name, _, start = TASKS[domain]
     runs, settings = (

@@ -50,6 +50,7 @@ CHASER = bclone.Agent("chaser", "Leans towards the waypoint", PULL, policy=chase
 
 
 @pytest.mark.usefixtures("short_search")
+@pytest.mark.slow
 def test_the_example_goes_through_every_command(cli):
     shutil.copytree(EXAMPLE, "own")
     own = "--plugin", "own/late_leaner.py"
@@ -134,6 +135,7 @@ def test_an_entry_point_adds_a_model_and_a_broken_one_only_warns(monkeypatch, tm
         assert bclone.simulate(SHORT, "mine")[0].meta["teacher_agent"] == "mine"
 
 
+@pytest.mark.slow
 def test_a_model_registered_by_a_script_reaches_the_workers(tmp_path):
     bclone.register_agent(replace(CHASER, policy=lambda params, view, rng: view.waypoint - view.position))
     folders = [bclone.save(bclone.simulate(SHORT, "chaser"), tmp_path / name)[0].parent for name in "ab"]

@@ -62,6 +62,7 @@ def behind_a_reckless_model(profile):
     ],
 )
 @pytest.mark.usefixtures("short_search")
+@pytest.mark.slow
 def test_a_model_without_weight_changes_no_command(cli, monkeypatch, tmp_path, runs, alone, command):
     results = []
     for name, profile in (("alone", alone), ("mixed", behind_a_reckless_model(alone))):
@@ -160,6 +161,7 @@ def test_an_outlook_is_a_preview(alone):
         "embed clone.json maze-9 --language csharp --out game",
     ],
 )
+@pytest.mark.slow
 def test_whatever_uses_a_clone_carries_its_doubts(cli, alone, command):
     poor = alone.verdict.model_copy(update={"grade": "poor"})
     alone.model_copy(update={"verdict": poor, "experience": {"seconds_near_holes": 0}}).save("clone.json")
@@ -170,6 +172,7 @@ def test_whatever_uses_a_clone_carries_its_doubts(cli, alone, command):
     assert "is poor" in cli("simulate", "--agent", "clone.json").err
 
 
+@pytest.mark.slow
 def test_a_study_measures_the_default_fit_beside_each_model(tmp_path, runs):
     bclone.save(runs, tmp_path / "runs")
     study = tmp_path / "study.toml"
@@ -183,6 +186,7 @@ def test_a_study_measures_the_default_fit_beside_each_model(tmp_path, runs):
         bclone.run_study(study, workers=1)
 
 
+@pytest.mark.slow
 def test_fit_many_refits_what_changed(cli, runs):
     for name in "ab":
         bclone.save(runs[:2], name)

@@ -41,6 +41,7 @@ def faulty():
 
 @pytest.mark.filterwarnings("ignore::bclone.InputWarning")
 @pytest.mark.parametrize(("command", "key"), COMMANDS.items())
+@pytest.mark.slow
 def test_copies_a_late_tilt_and_two_players(cli, monkeypatch, tmp_path, faulty, command, key):
     results = []
     for copies in (1, 3):

@@ -5,6 +5,7 @@ from bclone.games.tracking.trials import trial_of
 from bclone.physics.tracking.world import TrackingWorld
 
 
+@pytest.mark.slow
 def test_a_simulated_tracker_goes_through_the_same_commands(cli):
     cli("simulate", "--domain", "tracking", "--set", "gain=6", "--set", "noise=3", "--runs", 3, "--out", "runs")
     fitted = cli("fit", "runs", "--free", "gain,noise", "--out", "p.json", "--json").json

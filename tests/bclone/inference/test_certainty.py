@@ -78,6 +78,7 @@ def test_drift_is_noticed_and_recent_runs_can_be_favoured():
     assert even.params["speed"] < 0.4 < 0.45 < recent.params["speed"]
 
 
+@pytest.mark.slow
 def test_a_visit_can_start_from_the_last(clone):
     runs = visit(HIDDEN | {"speed": 0.62}, seed=1)
     later = [bclone.fit(runs, free=FREE, earlier=clone, seed=seed) for seed in range(3)]
@@ -87,6 +88,7 @@ def test_a_visit_can_start_from_the_last(clone):
 
 
 @pytest.mark.parametrize("factor", [0.5, 1.0])
+@pytest.mark.slow
 def test_a_variation_is_kept_only_where_it_is_real(factor):
     runs = visit({"speed_hole": factor}, levels=("maze-6", "maze-9"))
     profile = bclone.fit(runs, free="speed", settings=bclone.Settings(vary=["speed"]))

@@ -28,6 +28,7 @@ def test_twelve_parameters_from_several_levels_predict_another():
 
 @pytest.mark.parametrize("columns", [("x", "y"), ("x", "y", "tilt_x", "tilt_y")])
 @pytest.mark.parametrize("rate", [5, 30, 120])
+@pytest.mark.slow
 def test_any_rate_with_or_without_tilt(scripted_run, columns, rate):
     times = np.cumsum(np.random.default_rng(0).uniform(0.7, 1.3, int(scripted_run.seconds * rate))) / rate
     times = np.insert(times, 0, 0)
@@ -90,6 +91,7 @@ def test_ctrl_c_keeps_the_best_and_a_resume_finishes(scripted_run, tmp_path, opt
     assert not task["checkpoint"].exists()
 
 
+@pytest.mark.slow
 def test_a_killed_fit_resumes_to_the_same_profile(cli, scripted_run, tmp_path):
     bclone.save(scripted_run, "runs")
     command = ["fit", "runs", "--agent", "cascade", "--optimizer", "ga", "--budget", "8000", "--out"]

@@ -145,6 +145,7 @@ def test_a_model_that_reads_rewards_needs_them():
         bclone.evaluate(agent, task().recording(np.zeros((4, 2)), [0, 1, 1]), domain=task())
 
 
+@pytest.mark.slow
 def test_the_built_in_policy_is_recovered_for_continuous_actions():
     hidden = {"spin_weight": -0.6, "sin_angle_weight": 2.0, "delay": 2.5, "repeat": 0.4, "noise": 0.5}
     runs = bclone.simulate(None, "linear", hidden, domain="Pendulum-v1", runs=4)
@@ -196,6 +197,7 @@ def test_models_without_probabilities_are_compared_by_their_score(cli):
     assert "One run cannot say" in cli("evaluate", "hasty", "runs/run-001.csv", "--against", "cautious").out
 
 
+@pytest.mark.slow
 def test_only_the_parameter_that_varies_between_runs_is_widened():
     def widths(sticks):
         runs = [choices_of(STICKY, {"beta": 2, "stick": each}, 1, seed)[0] for seed, each in enumerate(sticks)]

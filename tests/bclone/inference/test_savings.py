@@ -88,6 +88,7 @@ def test_many_runs_are_dealt_out_evenly_and_calibrate_to_the_truth(many_runs):
     assert draws[:, list(agent.space).index("speed")].mean() == pytest.approx(0.45, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_fit_of_many_runs_is_right_and_surer_than_one_of_few(many_runs):
     visits = (many_runs[first : first + 4] for first in (0, 4, 8))
     *few, many = (bclone.fit(runs, free="speed,noise,gain") for runs in (*visits, many_runs))

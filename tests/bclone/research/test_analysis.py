@@ -118,6 +118,7 @@ def test_harder_levels_are_no_trend():
         bclone.learning(runs[:4] + runs[-4:], by=4, parameters=False)
 
 
+@pytest.mark.slow
 def test_a_parameter_is_followed_from_day_to_day(cli):
     bclone.register_domain(task())
     for day, beta in enumerate((1, 2.5, 4, 5.5, 7), 1):
@@ -135,6 +136,7 @@ def test_a_forecast_follows_a_trend_and_ignores_noise():
     assert steady.low < -1 < 1 < steady.high
 
 
+@pytest.mark.slow
 def test_recovery_reports_error_coverage_and_confusion():
     population = bclone.Prior({"beta": 4, "epsilon": 0.3}, {"beta": 1.5, "epsilon": 0.1})
     size = {"players": 3, "runs": 6, "settings": bclone.Settings(budget=30)}

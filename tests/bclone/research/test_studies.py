@@ -80,6 +80,7 @@ def fill_the_disk(monkeypatch, room):
 
 
 @pytest.mark.parametrize(("share", "kept"), [(0, 0), (0.75, 1), (1.1, 2)])
+@pytest.mark.slow
 def test_a_full_disk_stops_a_study_with_one_message_and_keeps_its_trials(cli, study, monkeypatch, share, kept):
     study.write_text(STUDY.replace("seeds = 3", "seeds = 1"))
     whole = bclone.run_study(study, "whole", workers=1)
@@ -92,6 +93,7 @@ def test_a_full_disk_stops_a_study_with_one_message_and_keeps_its_trials(cli, st
     assert (again.resumed, again.rows) == (kept, whole.rows)
 
 
+@pytest.mark.slow
 def test_results_are_the_same_everywhere_and_a_faulty_agent_fails_alone(study):
     alone, killed = bclone.run_study(study, workers=1), []
     with local_cluster() as cluster:
@@ -182,6 +184,7 @@ def test_each_teacher_gets_its_sternest_measure_and_misses_are_not_dropped():
     assert (reached["mean"], reached["median"], reached["seeds"]) == (None, 20, 2)
 
 
+@pytest.mark.slow
 def test_tuning_resumes_as_if_unbroken_and_fit_uses_its_settings(cli):
     task = (
         "--agent",
