@@ -26,7 +26,7 @@ def run(setup: Setup) -> Result:
             people[trial["Subject"]][_CONDITIONS[trial["Vision"], trial["Surface"]]].append(
                 10 * float(trial["COPvelo"])
             )
-    rows = [{"person": person} | _judge(velocities) for person, velocities in people.items()]
+    rows: list[dict[str, Any]] = [{"person": person} | _judge(velocities) for person, velocities in people.items()]
     counted = {question: [row[question] for row in rows if row[question] is not None] for question in list(rows[0])[1:]}
     return Result(rows, {question: f"{sum(answers)} of {len(answers)}" for question, answers in counted.items()})
 

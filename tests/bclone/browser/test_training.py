@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import bclone
@@ -41,6 +42,7 @@ PERSON = """(() => {
 A_RUN = 90_000
 
 
+@pytest.mark.slow
 def test_from_a_new_player_to_a_training_session_with_a_restart_and_its_report(
     page, studio, workspace, look, scripted_board
 ):
