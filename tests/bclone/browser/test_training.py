@@ -38,7 +38,7 @@ PERSON = """(() => {
     return steps;
   }
 })()"""
-A_RUN, A_FIT = 90_000, 480_000
+A_RUN = 90_000
 
 
 def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_report(
@@ -68,16 +68,8 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
     click("Start the visit")
     scripted_board.assess()
 
-    click("reach-1")
-    see("Well done!", A_RUN)
-    click("Next level")
-    expect(page.locator(".game h2")).to_have_text("reach-2")
-    look("measuring-level")
-    see("Well done!", A_RUN)
-    click("Done")
-    click("Fit the clone")
-    see("Watch the clone", A_FIT)
-    see("The lean held to the left is about", A_FIT, page.frame_locator("iframe"))
+    click("Result")
+    see("The left side is weaker", A_RUN, page.frame_locator("iframe"))
     look("advice")
     click("Adopt the suggestions")
     expect(page.get_by_role("radio", name="Left")).to_be_checked(timeout=A_RUN)
