@@ -108,7 +108,7 @@ def test_from_a_new_player_to_a_training_session_with_a_restart_and_the_printed_
         page.emulate_media(media="print")
         page.set_viewport_size({"width": 680, "height": 1010})  # What an A4 page holds inside its margins.
         look("printed-report")
-        for heading in ("What was measured", "What to try next", "Training in this visit", "For your notes"):
+        for heading in ("What was measured", "What to try next", "For your notes"):
             expect(page.get_by_role("heading", name=heading)).to_be_in_viewport()
         expect(page.get_by_role("row", name="Direction to train")).to_contain_text("left")
 

@@ -96,12 +96,11 @@ async function levelsPanel(visit, counted) {
   for (const input of theme.querySelectorAll("input")) input.id = `theme-${input.value}`;
   /** @param {Level} level */
   function tile(level) {
-    const note =
-      played(level)
-          ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}`
-          : level.queued
-            ? "★ queued for today"
-            : "not played yet";
+    const note = played(level)
+      ? `✓ played${played(level) > 1 ? ` ${played(level)} times` : ""}`
+      : level.queued
+        ? "★ queued for today"
+        : "not played yet";
     return button(
       ".level",
       [thumbnail(level), level.name, h("small", note)],
