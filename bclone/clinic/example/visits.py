@@ -1,4 +1,4 @@
-"""The simulated example patient: five weekly visits, with a weak left side that reaches further at the last."""
+"""The simulated example patient: five weekly visits, with a weak left side that recovers."""
 
 import datetime
 from pathlib import Path
@@ -17,14 +17,14 @@ from bclone.inference.fit import fit
 EXAMPLE = PlayerRecord(
     code="Example",
     affected_side="left",
-    notes="A computer model, not a person. Its left reach is made 40% longer at the fifth visit.",
+    notes="A computer model, not a person. Its left reach is made to grow by half over five visits.",
     simulated=True,
 )
 
 _VISITS = 5
 _PATIENT = Patient(
     style={"speed": 0.45, "corner_slowing": 0.5, "hesitation": 2.0, "body_lag": 0.25},
-    reach_mm={"left": 48.0, "right": 85.0, "forward": 62.0, "back": 50.0},
+    reach_mm={"left": 40.0, "right": 85.0, "forward": 62.0, "back": 50.0},
     sway_mm=4.0,
     tremor_mm=0.0,
     stance_mm=(14.0, -6.0),
@@ -39,7 +39,7 @@ def make_example(folder: Path, on_progress: OnProgress) -> None:
     for week in range(_VISITS):
         on_progress("Simulating five visits", 0.03 * week)
         rng, date = stream(0, "example", week), datetime.date.today() - datetime.timedelta(weeks=_VISITS - 1 - week)
-        today = _PATIENT.gaining("left", 1.4 if week == _VISITS - 1 else 1.0).on_a_day(rng)
+        today = _PATIENT.gaining("left", 1 + 0.5 * week / (_VISITS - 1)).on_a_day(rng)
         conditions = Conditions(date=date, device="board", support="one hand", affected_side="left")
         visit = player.start_visit(VisitRecord(conditions=conditions, feet=Feet()), f"{date}-100000")
         logs = BoardLogs(visit.path)

@@ -24,10 +24,15 @@ _ERRORS_IN_AN_INTERVAL = 2 * 1.645
 class Difference(NamedTuple):
     """From an earlier value to the latest."""
 
-    amount: float
-    #: None where a percentage means nothing.
-    share: float | None
+    earlier: float
+    latest: float
     exceeds_repeats: bool
+    #: Whether it means anything as a percentage.
+    relative: bool
+
+    @property
+    def amount(self) -> float:
+        return self.latest - self.earlier
 
 
 class Change(NamedTuple):
@@ -67,10 +72,10 @@ def change_of(values: Sequence[Value], family: Family, spread: float) -> Change 
         )
 
     def since(other: Value) -> Difference:
-        amount = latest.value - other.value
+        large = abs(latest.value - other.value) >= family.least_change
         exceeds = abs(_level(latest, family) - _level(other, family)) > allowance(other)
-        share = amount / other.value if family.relative and other.value >= family.least_change > 0 else None
-        return Difference(amount, share, exceeds and abs(amount) >= family.least_change)
+        relative = family.relative and other.value >= family.least_change
+        return Difference(other.value, latest.value, exceeds and large, relative)
 
     since_first, since_previous = since(earlier[0]), since(earlier[-1])
     from_best = since(max(earlier[-RECENT_VISITS:], key=lambda each: family.better * each.value))

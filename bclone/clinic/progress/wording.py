@@ -34,12 +34,9 @@ def _is_sudden(change: Change, better: int) -> bool:
 
 def signed(difference: Difference, unit: str) -> str:
     """As in "+28 mm (+62%)"."""
-    amount = _rounded(difference.amount, unit)
-    found = f"{'+' if amount > 0 else '−' if amount < 0 else ''}{number_in(abs(amount), unit)} {_unit_of_change(unit)}"
-    if difference.share is None:
-        return found
-    percent = round(100 * difference.share)
-    return f"{found} ({f'{percent:+}' if percent else 0}%)".replace("-", "−")
+    amount, percent = _as_shown(difference, unit)
+    found = f"{_sign(amount)}{_with_unit(abs(amount), unit)}"
+    return found if percent is None else f"{found} ({_sign(percent)}{abs(percent)}%)"
 
 
 def number_in(value: float, unit: str) -> str:
@@ -53,8 +50,19 @@ def _moved(difference: Difference, unit: str) -> str:
 
 
 def _size(difference: Difference, unit: str) -> str:
-    amount = f"{number_in(abs(difference.amount), unit)} {_unit_of_change(unit)}"
-    return amount if difference.share is None else f"{amount} ({abs(difference.share):.0%})"
+    amount, percent = _as_shown(difference, unit)
+    found = _with_unit(abs(amount), unit)
+    return found if percent is None else f"{found} ({abs(percent)}%)"
+
+
+def _as_shown(difference: Difference, unit: str) -> tuple[float, int | None]:
+    """The amount and the percentage from the rounded values, so that a reader's own sums agree."""
+    earlier, latest = _rounded(difference.earlier, unit), _rounded(difference.latest, unit)
+    return latest - earlier, round(100 * (latest / earlier - 1)) if difference.relative and earlier else None
+
+
+def _sign(value: float) -> str:
+    return "+" if value > 0 else "−" if value < 0 else ""
 
 
 def _first(course: Course) -> str:
@@ -66,8 +74,10 @@ def _previous(course: Course) -> str:
     return "previous visit" if previous == latest - 1 else "previous visit that measured it"
 
 
-def _unit_of_change(unit: str) -> str:
-    return "points" if unit in ("%", "of 100") else unit
+def _with_unit(amount: float, unit: str) -> str:
+    if unit in ("%", "of 100"):
+        return "1 point" if round(amount) == 1 else f"{amount:.0f} points"
+    return f"{number_in(amount, unit)} {unit}"
 
 
 def _decimals(unit: str) -> int:

@@ -51,7 +51,7 @@ def progress_figure(course: Course) -> Figure:
     if course.changed:
         axes.plot(known[-1][0], known[-1][1].value, "*", color=CLONE, markersize=15)
     if course.measure.family.relative:
-        axes.set_ylim(0, 1.45 * max(max(value.interval or (value.value,)) for _, value in known) or 1)
+        axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
     count = len(course.values)
     axes.set(xlim=(0.5, count + 0.5), xticks=range(1, count + 1, 1 + count // 9))
     axes.set_xlabel("visit", fontsize=8, labelpad=1)

@@ -39,7 +39,7 @@ def _verdict(visit: Visit) -> str:
     reach, affected = visit.record.reach_mm, visit.record.conditions.affected_side
     if "left" not in reach or "right" not in reach:
         return "Left and right were not both tested, so they are not compared."
-    shorter, longer = sorted((reach["left"], reach["right"]))
+    shorter, longer = sorted((round(reach["left"]), round(reach["right"])))
     if not (side := weaker_side(reach)):
         allowance = (
             f"{ALLOWANCE:.1%}"

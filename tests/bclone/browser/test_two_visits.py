@@ -34,12 +34,13 @@ def test_two_assessments_with_a_step_off_in_each_are_printed_backed_up_and_resto
         expect(report.get_by_text(f"Reach test: left {left} mm").first).to_be_visible()
         look(f"assessed-{left}")
         visit = page.url.partition("#")[2].removesuffix("/result")
-        press("P-7")
+        page.get_by_role("link", name="P-7").click()
         if left == 70:
             press("Start a visit")
             page.reload()
 
     drop = "down 30 mm (43%) since the previous visit"
+    expect(page.get_by_role("heading", name="Progress")).to_be_visible()
     expect(report.get_by_text(drop)).to_be_visible()
     look("two-visits")
     progress = printed(f"{visit.partition('/visits')[0]}/progress", "progress")
@@ -61,5 +62,5 @@ def test_two_assessments_with_a_step_off_in_each_are_printed_backed_up_and_resto
     press("Restore")
     expect(page.get_by_text("Added: 1 player, 2 visits.")).to_be_visible()
     press("OK")
-    press("P-7")
+    page.get_by_role("link", name="P-7").click()
     expect(report.get_by_text(drop)).to_be_visible()
