@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bclone.clinic.measures.conditions import DEVICE_NAMES
-from bclone.clinic.progress.changes import RECENT_VISITS, Change, change_of, repeat_spread
+from bclone.clinic.progress.changes import RECENT_VISITS, Change, Difference, change_of, repeat_spread
 from bclone.clinic.progress.imported_sway import series_of
 from bclone.clinic.progress.visit_measures import MEASURES, SWAY, Measure, Value, measures_of
 from bclone.clinic.records.visit import Visit
@@ -38,6 +38,16 @@ class Course(NamedTuple):
             return False
         differs = change.since_first.exceeds_repeats or change.since_previous.exceeds_repeats
         return bool(differs or change.drop or change.trend)
+
+    @property
+    def telling(self) -> Difference:
+        """The difference that a finding states. A drop outranks an earlier rise."""
+        change = self.change
+        assert change
+        if change.drop:
+            worse = self.measure.family.better * change.since_previous.amount < 0
+            return change.since_previous if worse and change.since_previous.exceeds_repeats else change.drop
+        return change.since_first if change.trend or change.since_first.exceeds_repeats else change.since_previous
 
 
 class Progress(NamedTuple):

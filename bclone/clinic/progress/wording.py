@@ -1,6 +1,6 @@
 """Changes in words, the same on every page and in the lines for the notes."""
 
-from bclone.clinic.progress.changes import Change, Difference
+from bclone.clinic.progress.changes import Difference
 from bclone.clinic.progress.following import Course, Progress
 
 NO_CHANGE = "No change beyond what repeats differ by"
@@ -14,22 +14,17 @@ def summary(progress: Progress) -> str:
 
 def finding(course: Course) -> str:
     """The most pressing thing to say of a measure that has changed."""
-    change, unit = course.change, course.known[-1].unit
+    change, telling, unit = course.change, course.telling, course.known[-1].unit
     assert change
-    if change.drop and not _is_sudden(change, course.measure.family.better):
-        found = f"{_moved(change.drop, unit)} from the recent best"
-    elif change.drop or not (change.trend or change.since_first.exceeds_repeats):
-        found = f"{_moved(change.since_previous, unit)} since the {_previous(course)}"
+    if telling is change.drop:
+        found = f"{_moved(telling, unit)} from the recent best"
+    elif telling is change.since_previous:
+        found = f"{_moved(telling, unit)} since the {_previous(course)}"
     elif change.trend:
-        found = f"{change.trend}, by {_size(change.since_first, unit)} since the {_first(course)}"
+        found = f"{change.trend}, by {_size(telling, unit)} since the {_first(course)}"
     else:
-        found = f"{_moved(change.since_first, unit)} since the {_first(course)}"
+        found = f"{_moved(telling, unit)} since the {_first(course)}"
     return f"{found}, when it was last measured" if course.carried_over else found
-
-
-def _is_sudden(change: Change, better: int) -> bool:
-    """Whether the step since the previous visit is a drop by itself."""
-    return change.since_previous.exceeds_repeats and better * change.since_previous.amount < 0
 
 
 def signed(difference: Difference, unit: str) -> str:

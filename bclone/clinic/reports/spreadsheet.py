@@ -1,9 +1,10 @@
 """Every visit of every player as a row for a spreadsheet. The columns are the same whatever was measured."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.weaker_side import weaker_side
+from bclone.clinic.progress.following import progress_of
 from bclone.clinic.progress.visit_measures import MEASURES, measures_of
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.visit import Visit, VisitRecord
@@ -18,7 +19,7 @@ from bclone.traces.storage import load
 
 def caseload_csv(workspace: Workspace) -> str:
     any_visit = _row(Visit(VisitRecord(conditions=Conditions()), None), {})
-    blank = dict.fromkeys(["player", "simulated", *any_visit, "progress", "problems"])
+    blank = dict.fromkeys(["player", "simulated", *any_visit, *_reach_changes([]), "progress", "problems"])
     rows = [blank | row for player in workspace.players() for row in _rows(player)]
     # The mark tells Excel that this is UTF-8.
     return "\ufeff" + format_rows(rows or [blank])
@@ -35,7 +36,14 @@ def _rows(player: PlayerFolder) -> Iterator[dict[str, object]]:
             rows.append(head | _row(visit, leans_used(runs)))
     *earlier, last = rows or [head]
     yield from earlier
-    yield last | {"progress": about.get("progress"), "problems": " ".join(about["problems"])}
+    in_all = {"progress": about.get("progress"), "problems": " ".join(about["problems"])}
+    yield last | _reach_changes(list(visits.values())) | in_all
+
+
+def _reach_changes(visits: Sequence[Visit]) -> dict[str, str | None]:
+    changes = progress_of(visits).changes
+    found = {each.measure.key: "higher" if each.telling.amount > 0 else "lower" for each in changes}
+    return {f"reach_{side}_change": found.get(f"reach_{side}") for side in SIDES}
 
 
 def _row(visit: Visit, used: Mapping[str, UsedLean]) -> dict[str, object]:
@@ -54,5 +62,6 @@ def _row(visit: Visit, used: Mapping[str, UsedLean]) -> dict[str, object]:
         lean = used.get(side)
         row[f"held_{side}"] = lean and round(lean.mm, 3)
         row[f"held_{side}_unit"] = lean and "mm"
+        row[f"held_{side}_low"] = row[f"held_{side}_high"] = None  # Spreadsheets that are in use have these columns.
         row[f"held_{side}_at_least"] = lean and lean.at_full_tilt
     return row | {"notes": visit.record.notes}

@@ -177,6 +177,9 @@ def test_the_spreadsheets_columns_do_not_depend_on_who_is_first(tmp_path):
     workspace = Workspace(tmp_path)
     empty = caseload_csv(workspace).splitlines()[0]
     workspace.add_player(PlayerRecord(code="A"))
-    add_visits(workspace.add_player(PlayerRecord(code="B")), [45])
+    add_visits(workspace.add_player(PlayerRecord(code="B")), [45, 45, 47, 46, 60, 70, 76, 48])
     assert caseload_csv(workspace).splitlines()[0] == empty
-    assert [row["weaker_side"] for row in csv.DictReader(io.StringIO(caseload_csv(workspace)))] == ["", "left"]
+    nobody, *earlier, last = csv.DictReader(io.StringIO(caseload_csv(workspace)))
+    assert [row["weaker_side"] for row in (nobody, *earlier[-2:], last)] == ["", "", "", "left"]
+    assert [row["reach_left_change"] for row in (earlier[-1], last)] == ["", "lower"]
+    assert last["reach_right_change"] == ""
