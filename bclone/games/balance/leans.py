@@ -40,8 +40,8 @@ def furthest(lean: Floats, side: str) -> float:
 def half_seconds(run: Trace) -> tuple[Floats, Floats]:
     """The mean lean and tilt of each half second. The lean is in mm on a board, and otherwise in % of full tilt."""
     columns = np.column_stack([_lean(run), run.stack(TILT)])
-    times = np.arange(run.t[0], run.t[-1], _SAMPLE_SECONDS)
-    times = times[: len(times) - len(times) % _SAMPLES_IN_A_BLOCK].reshape(-1, _SAMPLES_IN_A_BLOCK)
+    steps = np.arange(run.t[0], run.t[-1], _SAMPLE_SECONDS)
+    times = steps[: len(steps) - len(steps) % _SAMPLES_IN_A_BLOCK].reshape(-1, _SAMPLES_IN_A_BLOCK)
     means = np.column_stack(
         [np.interp(times.ravel(), run.t, column).reshape(times.shape).mean(axis=1) for column in columns.T]
     )
