@@ -19,22 +19,18 @@ _SAME_SECONDS, _SAME_SWAY = 0.05, 0.05
 
 
 def files_in(path: Path) -> list[Path]:
-    """List a folder's recordings by name, without the motion-capture files whose export has the same name."""
+    """List a folder's recordings by name."""
     if not path.is_dir():
         return [path]
     files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] not in ".~"]
     if not files:
         raise InputError(f"the folder holds no recordings ({', '.join(SUFFIXES)}).", path)
-    preferred = {file.stem.lower(): file for file in sorted(files, key=_form, reverse=True)}
-    kept = [
-        file for file in files if file.suffix.lower() not in _MOTION_CAPTURE or file == preferred[file.stem.lower()]
-    ]
-    return sorted(kept, key=_natural_order)
+    return sorted(files, key=_natural_order)
 
 
 def seems_exported(file: Path, readings: Sequence[Reading]) -> bool:
-    """Whether this is a motion-capture file, such as `trial.c3d`, beside one named like `trial_forces.csv`."""
-    longer_name = re.compile(rf"{re.escape(file.stem)}[ _.-]", re.IGNORECASE)
+    """Whether this is a motion-capture file, such as `trial.c3d`, beside a `trial.csv` or `trial_forces.csv`."""
+    longer_name = re.compile(rf"{re.escape(file.stem)}([ _.-]|$)", re.IGNORECASE)
     return file.suffix.lower() in _MOTION_CAPTURE and any(longer_name.match(each.path.stem) for each in readings)
 
 

@@ -1,6 +1,7 @@
 """Traces to and from files and folders."""
 
 import hashlib
+import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, groupby
@@ -68,6 +69,8 @@ def read_each(
 
 def save(traces: Trace | Sequence[Trace], folder: str | Path, stem: str = "run") -> list[Path]:
     """Write each trace under the next free name, `run-001.csv` and so on. Nothing is overwritten."""
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError("the traces come first, and then the folder to save them in.")
     saver = Saver(Path(folder), stem)
     return [saver.save(trace) for trace in ([traces] if isinstance(traces, Trace) else traces)]
 

@@ -25,7 +25,7 @@ def describe_fit(profile: Profile) -> None:
         _doubts(profile)
         if profile.reading:
             say(f"\n{profile.reading.text}")
-    others = f"from {checks.start_error:.4f}; default agent {checks.default_error:.4f}"
+    others = f"from {checks.start_error:.4f}; '{profile.agent}' at its defaults {checks.default_error:.4f}"
     say(f"\nWhole-run error on these runs: {profile.error:.4f} ({others}).")
     if agent.random:
         say("That need not fall: a clone that varies as its player does lies as far off as their own repeat.")

@@ -52,22 +52,27 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Judge an agent or a clone on recordings."""
-    from bclone.core.play.evaluation import recordings_to_judge
+    from bclone.core.clones.resolving import find_clone
+    from bclone.core.play.evaluation import flattered, recordings_to_judge
 
     loaded = recordings_to_judge(agent, traces, domain, level, skip_bad)
     result = bclone.evaluate(agent, loaded, params=pairs(set_), against=against, seed=seed)
     if as_json:
         return print_json(asdict(result))
+    clone = find_clone(agent, loaded.domain, pairs(set_))
     say(f"On {len(result.errors)} recording{'s' * (len(result.errors) > 1)}; lower is better.\n")
     rows = [
         (agent, result.error, result.score),
-        ("its default parameters", result.default_error, result.default_score),
+        (f"'{clone.leading.agent.name}' at its default parameters", result.default_error, result.default_score),
     ]
     print_table(("", "whole-run error", "score"), rows)
     if result.log_loss is not None:
         say(f"\nIts log loss is {result.log_loss:.4g} for each decision.")
     if against:
         say(f"\n{_told_difference(result, agent, against)}")
+    else:
+        for caution in flattered([clone], loaded.given):
+            say(f"\n{caution}")
     return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
 
 

@@ -154,6 +154,8 @@ def reason_to_ignore(clone: Clone) -> str | None:
     """Say why a clone cannot tell where training should begin, if it cannot."""
     if clone.grade == "poor":
         return "The clone is too poor a likeness to say where to begin."
+    if clone.fitted and clone.grade == "unchecked":
+        return "The clone's runs were too few or too short to check it."
     if clone.profile and clone.profile.experience.get("seconds_near_holes") == 0:
         return "The clone has not seen how the player fares near holes."
     return None

@@ -41,6 +41,8 @@ class Target(BaseModel):
     directional_control_percent: float | None = None
     #: The best mean over five seconds. None if the recording ends sooner after the cue.
     held_mm: float | None = None
+    #: Where the player stood before the cue, to the right of the place of rest and ahead of it.
+    start_mm: tuple[float, float] | None = None
     #: Why one of the five measures is missing, as a sentence.
     problem: str | None = None
 
@@ -65,6 +67,13 @@ def measure_target(log: Trace, cue_seconds: float, direction: str, rest_mm: tupl
     path, rate = sway_path(log, False, None, None)
     t = log.t[0] + np.arange(len(path)) / rate
     turned = (path - rest_mm) @ [1, 1j] / heading_of(direction)
+    cue = int(np.searchsorted(t, cue_seconds - 1e-6))
+    start = tuple((path[:cue].mean(axis=0) - rest_mm).tolist()) if cue >= _STILL_SECONDS * rate else None
+    return _measure_lean(log, t, turned, rate, cue_seconds).model_copy(update={"start_mm": start})
+
+
+def _measure_lean(log: Trace, t: Floats, turned: NDArray[np.complex128], rate: float, cue_seconds: float) -> Target:
+    """`turned` is the path at the times `t`, turned so that its real part leads to the target."""
     along, cue = turned.real, int(np.searchsorted(t, cue_seconds - 1e-6))
     furthest = max(float(along[cue:].max()), 0.0)
     held, clear_mm = _held(along[cue:], rate), max(_CLEAR_MM, _CLEAR_SHARE * furthest)

@@ -75,6 +75,9 @@ def scale_for(reach_mm: Mapping[str, float]) -> tuple[float, float]:
     return on_axis(("left", "right"), DEFAULT_SCALE_MM[0]), on_axis(("forward", "back"), DEFAULT_SCALE_MM[1])
 
 
-def scale_suits(scale_mm: tuple[float, float], reach_mm: Mapping[str, float]) -> bool:
-    """Whether a scale is within its headroom of the one that this reach would give."""
-    return all(1 / _HEADROOM <= new / old <= _HEADROOM for new, old in zip(scale_for(reach_mm), scale_mm, strict=True))
+def suited_scale(scale_mm: tuple[float, float], reach_mm: Mapping[str, float]) -> tuple[float, float]:
+    """The same scale while it suits the reach, and otherwise a new one on each axis whose sides were both tested."""
+    axes = zip(scale_for(reach_mm), scale_mm, ({"left", "right"}, {"forward", "back"}), strict=True)
+    x, y = (new if sides <= reach_mm.keys() else old for new, old, sides in axes)
+    suits = all(1 / _HEADROOM <= new / old <= _HEADROOM for new, old in zip((x, y), scale_mm, strict=True))
+    return scale_mm if suits else (x, y)

@@ -79,9 +79,8 @@ def change_of(values: Sequence[Value], family: Family, spread: float) -> Change 
 
     since_first, since_previous = since(earlier[0]), since(earlier[-1])
     from_best = since(max(earlier[-RECENT_VISITS:], key=lambda each: family.better * each.value))
-    sudden = since_previous.exceeds_repeats and family.better * since_previous.amount < 0
     worse = family.better * from_best.amount <= -family.least_change
-    dropped = sudden or (worse and _is_below_recent_course(values[-RECENT_VISITS - 1 :], family, spread))
+    dropped = worse and _has_dropped(values, family, spread)
     if dropped and from_best == since_previous:
         since_previous = since_previous._replace(exceeds_repeats=True)
     slope = _clear_slope(values, family, spread)
@@ -94,6 +93,20 @@ def change_of(values: Sequence[Value], family: Family, spread: float) -> Change 
         ("rising" if slope > 0 else "falling") if trending else None,
         (min(low, earlier[0].value - family.least_change), max(high, earlier[0].value + family.least_change)),
     )
+
+
+def _has_dropped(values: Sequence[Value], family: Family, spread: float) -> bool:
+    """Whether the last value is a drop, or there was one lately and less than half of it has been made up since."""
+    goodness = [family.better * _level(each, family) for each in values]
+    for place in range(max(len(values) - RECENT_VISITS, 1), len(values)):
+        first = max(place - RECENT_VISITS, 0)
+        errors = math.sqrt(2 * spread**2 + sum(_error_variance(each, family) for each in values[place - 1 : place + 1]))
+        sudden = goodness[place - 1] - goodness[place] > _ERRORS_FOR_A_DIFFERENCE * errors
+        if sudden or _is_below_recent_course(values[first : place + 1], family, spread):
+            half_way = (max(goodness[first:place]) + goodness[place]) / 2
+            if max(goodness[place:]) <= max(half_way, goodness[place]):
+                return True
+    return False
 
 
 def _is_below_recent_course(values: Sequence[Value], family: Family, spread: float) -> bool:

@@ -1,5 +1,6 @@
 """A player's progress: every measure over their visits, with what may explain a change besides the player."""
 
+import datetime
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ class Course(NamedTuple):
     values: list[Value | None]
     #: As of the last visit that measured it. None if only one did.
     change: Change | None
+    last_measured: datetime.date | None
+    #: What else than the player may explain a change in this measure alone.
+    caveats: Sequence[str] = ()
 
     @property
     def known(self) -> list[Value]:
@@ -66,23 +70,40 @@ class Progress(NamedTuple):
         """Drops come first."""
         return sorted((course for course in self.compared if course.changed), key=lambda course: not course.dropped)
 
+    @property
+    def doubts(self) -> list[str]:
+        """What else than the player may explain the changes."""
+        own = [caveat for course in self.changes for caveat in course.caveats]
+        return list(dict.fromkeys([*caveats(self.visits), *own])) if self.changes else []
+
+    @property
+    def of_the_latest(self) -> "Progress":
+        """Without what the latest visit did not measure."""
+        return self._replace(courses=[course for course in self.courses if not course.carried_over])
+
 
 def progress_of(visits: Sequence[Visit]) -> Progress:
     """Follows visits that are in order of time."""
     series, left_out = _studio_series(visits)
+    own_caveats = {}
     for number, imported in enumerate(series_of(visits)):
         # Each device has a family of its own, since its noise is its own.
         family = SWAY._replace(name=imported.source)
         velocities = map(imported.velocity_at, visits)
         measure = Measure(f"imported_sway_{number}", f"Sway, {imported.title}", family)
         series[measure] = [None if each is None else Value(each, "mm/s") for each in velocities]
+        own_caveats[measure] = imported.caveats
     places = [place for place in range(len(visits)) if any(values[place] for values in series.values())]
     known = {measure: [value for value in values if value] for measure, values in series.items() if any(values)}
     courses = []
     for measure, values in known.items():
         spread = repeat_spread(measure.family, [known[each] for each in known if each.family == measure.family])
         at_each_visit = [series[measure][place] for place in places]
-        courses.append(Course(measure, at_each_visit, change_of(values, measure.family, spread)))
+        *_, last = (visit for visit, value in zip(visits, series[measure], strict=True) if value)
+        change = change_of(values, measure.family, spread)
+        courses.append(
+            Course(measure, at_each_visit, change, last.record.conditions.date, own_caveats.get(measure, ()))
+        )
     kept = [visits[place] for place in places]
     warnings = [*left_out, *caveats(kept)]
     if kept and kept[-1] is not visits[-1]:
@@ -91,8 +112,17 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
 
 
 def _studio_series(visits: Sequence[Visit]) -> tuple[dict[Measure, list[Value | None]], list[str]]:
-    """Each measure at each visit, and a sentence if some play was left out for its device."""
+    """Each measure at each visit, and a sentence for each reason why some visits do not count."""
     measured = [measures_of(visit) for visit in visits]
+    postures = [visit.record.seated for visit, values in zip(visits, measured, strict=True) if values]
+    left_out = []
+    if len(set(postures)) > 1:
+        measured = [
+            values if visit.record.seated == postures[-1] else {}
+            for visit, values in zip(visits, measured, strict=True)
+        ]
+        posture = "sat" if postures[-1] else "stood"
+        left_out.append(f"Sitting and standing are not compared, so only visits at which the player {posture} count.")
     played = [
         visit
         for visit, values in zip(visits, measured, strict=True)
@@ -106,10 +136,10 @@ def _studio_series(visits: Sequence[Visit]) -> tuple[dict[Measure, list[Value | 
         ]
         for key, measure in MEASURES.items()
     }
-    if all(_device(visit) == _device(played[-1]) for visit in played):
-        return series, []
-    device = DEVICE_NAMES[played[-1].record.conditions.device]
-    return series, [f"Play is compared only between visits with the latest device ({device})."]
+    if any(_device(visit) != _device(played[-1]) for visit in played):
+        device = DEVICE_NAMES[played[-1].record.conditions.device]
+        left_out.append(f"Play is compared only between visits with the latest device ({device}).")
+    return series, left_out
 
 
 def _device(visit: Visit) -> tuple[str, bool]:

@@ -12,6 +12,11 @@ def summary(progress: Progress) -> str:
     return NO_CHANGE if progress.compared else "Nothing has been measured twice yet"
 
 
+def with_doubts(progress: Progress) -> str:
+    """The summary as sentences, with whatever else may explain it."""
+    return " ".join([f"{summary(progress)}.", *progress.doubts])
+
+
 def finding(course: Course) -> str:
     """The most pressing thing to say of a measure that has changed."""
     change, telling, unit = course.change, course.telling, course.known[-1].unit
@@ -24,7 +29,7 @@ def finding(course: Course) -> str:
         found = f"{change.trend}, by {_size(telling, unit)} since the {_first(course)}"
     else:
         found = f"{_moved(telling, unit)} since the {_first(course)}"
-    return f"{found}, when it was last measured" if course.carried_over else found
+    return f"{found}, as of {course.last_measured or 'its last test'}" if course.carried_over else found
 
 
 def signed(difference: Difference, unit: str) -> str:
@@ -66,7 +71,7 @@ def _first(course: Course) -> str:
 
 def _previous(course: Course) -> str:
     *_, previous, latest = (place for place, value in enumerate(course.values) if value)
-    return "previous visit" if previous == latest - 1 else "previous visit that measured it"
+    return "previous visit" if previous == latest - 1 and not course.carried_over else "test before"
 
 
 def _with_unit(amount: float, unit: str) -> str:

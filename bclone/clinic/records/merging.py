@@ -1,5 +1,6 @@
 """Adding to a workspace what a backup has and it lacks. Nothing is lost, so it is safe to do twice."""
 
+import shutil
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import count
@@ -89,15 +90,28 @@ def _merge_player(player: PlayerFolder, workspace: Workspace, moved: set[str], r
             f"The {code} who was here shares no visit with the backup's, and may be another person. "
             f"The backup's is now {free_code}."
         )
+    if _drop_moved(player, moved):
+        restored.differences.append(f"What was moved from {code} to another player since the backup stays there.")
     restored.added.update(player=1, visit=len(player.visits()))
     workspace.adopt(player, None if place.exists() else place.name)
     return None
 
 
+def _drop_moved(player: PlayerFolder, moved: set[str]) -> bool:
+    """Takes the visits and recordings that are now another's out of the unpacked backup, and says if there were any."""
+    visits = [visit.path for visit in player.visits() if visit.path.name in moved]
+    for visit in visits:
+        shutil.rmtree(visit)
+    files = [file for visit in player.visits() for file in visit.files() if file.name in moved]
+    for file in files:
+        file.unlink()
+    return bool(visits or files)
+
+
 def _is_same_person(here: PlayerFolder, backed_up: PlayerFolder) -> bool:
     """A code is not enough, since another clinic or a later patient may have the same."""
     own, theirs = ({visit.path.name for visit in player.visits()} for player in (here, backed_up))
-    return bool(own & theirs) or not own or not theirs
+    return bool(own & theirs) or not theirs or (not own and here.path.name == backed_up.path.name)
 
 
 def _merge_visits(player: PlayerFolder, here: PlayerFolder, moved: set[str], restored: Restored) -> None:

@@ -1,6 +1,7 @@
 """Moving a run or a visit to the player whose it is. What was measured moves, but not the other's set-up."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,7 @@ def move_visit(source: VisitFolder, taker: PlayerFolder) -> VisitFolder:
     record = _without_set_up_of(giver, source).with_conditions(affected_side=taker.record.affected_side)
     giver.hand_on_side(source)
     _disown_scale(giver, source, record)
+    _disown_aims(giver, source)
     moved = VisitFolder(source.path.rename(taker.place_for(source.path.name)))
     moved.save(record)
     _drop_plan(moved)
@@ -110,6 +112,16 @@ def _disown_scale(giver: PlayerFolder, visit: VisitFolder, leaving: VisitRecord)
         else:
             own = record.with_conditions(tilt_scale_mm=None).with_scale_from(before)
             folder.save(own.scaled_to_reach() if own.reach_mm else own)
+
+
+def _disown_aims(giver: PlayerFolder, visit: VisitFolder) -> None:
+    """Takes what was adopted from the leaving visit out of the wrong player's later sessions."""
+    for later in (Training(each) for each in giver.visits() if each.path.name > visit.path.name):
+        with suppress(InputError):  # The player's page names a damaged file.
+            adopted, session = Training(visit).record.adopted, later.record.session
+            if adopted and session:
+                taken = [key for key, value in adopted.choices.items() if getattr(session.aims, key) == value]
+                later.change(aims=session.aims.model_copy(update=dict.fromkeys(taken)))
 
 
 def _drop_plan(visit: VisitFolder) -> None:

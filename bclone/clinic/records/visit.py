@@ -1,7 +1,7 @@
 """One visit, apart from its recordings."""
 
 from collections.abc import Iterable
-from statistics import mean
+from statistics import mean, median
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -10,7 +10,7 @@ from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.feet import Feet
 from bclone.clinic.measures.limits_of_stability import Direction, Target, measure_target
 from bclone.clinic.measures.play import Start
-from bclone.clinic.measures.stance import place_of_rest, quiet_standing, scale_for, scale_suits
+from bclone.clinic.measures.stance import place_of_rest, quiet_standing, scale_for, suited_scale
 from bclone.clinic.records.imported import ImportedFile
 from bclone.controllers.agent import Estimate
 from bclone.core.clones.clone import Clone
@@ -23,6 +23,9 @@ from bclone.traces.trace import Trace
 
 #: They are the same at every visit, so that visits compare, and they have holes.
 SUGGESTED_LEVELS = ("maze-2", "maze-3", "maze-5", "maze-6")
+
+# Sway alone moves the place before a cue by less than this, in the median of so many targets.
+_LEAST_SHIFT_MM, _LEAST_STARTS = 6.0, 3
 
 StandCondition = Literal["eyes open", "eyes closed", "eyes open on foam", "eyes closed on foam"]
 #: "rest" is a moment of rest outside a quiet stand, and "middle" is the board's own.
@@ -97,8 +100,10 @@ class VisitRecord(BaseModel):
         scale, reach = self.conditions.tilt_scale_mm, self.reach_mm
         if scale and self.scale_source == "chosen":
             return self
-        if scale and self.scale_source == "earlier reach" and (len(reach) < len(SIDES) or scale_suits(scale, reach)):
-            return self
+        if scale and self.scale_source == "earlier reach":
+            if (suited := suited_scale(scale, reach)) == scale:
+                return self
+            return self.with_scale(suited, "reach" if len(reach) == len(SIDES) else "earlier reach")
         return self.with_scale(scale_for(reach), "reach" if reach else "default")
 
     def ready_to_play(self) -> "VisitRecord":
@@ -128,7 +133,27 @@ class VisitRecord(BaseModel):
 
     @property
     def reach_mm(self) -> dict[str, float]:
-        return {side: mean(self.leans_mm[side]) for side in SIDES if side in self.leans_mm}
+        """The held lean to each side, from where the player rested during the test."""
+        shift = self.shift_mm
+        return {
+            side: max(mean(self.leans_mm[side]) - (sign * shift[axis] if side in self.targets else 0.0), 0.0)
+            for side, (axis, sign) in SIDES.items()
+            if side in self.leans_mm
+        }
+
+    @property
+    def shift_mm(self) -> list[float]:
+        """How far the player had moved from the place of rest by the time of the targets, on each axis.
+
+        Such a shift adds to one side what it takes from the other, and so would pass for a weaker side.
+        """
+        starts = [target.start_mm for target in self.targets.values() if target.start_mm]
+        shifts = map(median, zip(*starts, strict=True)) if len(starts) >= _LEAST_STARTS else (0.0, 0.0)
+        return [shift if abs(shift) >= _LEAST_SHIFT_MM else 0.0 for shift in shifts]
+
+    @property
+    def seated(self) -> bool:
+        return self.conditions.support == "seated"
 
 
 class Visit(NamedTuple):

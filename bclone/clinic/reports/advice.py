@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bclone.board.coaching.coach import reason_to_ignore, skill_of
 from bclone.board.coaching.ladder import HARDEST
-from bclone.clinic.measures.stance import scale_for, scale_suits
+from bclone.clinic.measures.stance import suited_scale
 from bclone.clinic.measures.weaker_side import weaker_side
 from bclone.clinic.records.training import Adoption
 from bclone.clinic.records.visit import Visit
@@ -60,11 +60,11 @@ def _scale(visit: Visit) -> tuple[tuple[float, float] | None, str]:
     scale, reach = visit.record.conditions.tilt_scale_mm, visit.record.reach_mm
     if scale is None:
         return None, ""
+    if (suited := suited_scale(scale, reach)) != scale:
+        return suited, "That is a quarter beyond the furthest lean in the reach test."
     if len(reach) < len(SIDES):
-        return None, "Only a reach test of all four sides could speak for another."
-    if scale_suits(scale, reach):
-        return scale, "Today's scale suits the reach test."
-    return scale_for(reach), "That is a quarter beyond the furthest lean in the reach test."
+        return None, "Nothing measured today speaks for another."
+    return scale, "Today's scale suits the reach test."
 
 
 def _difficulty(visit: Visit) -> tuple[int | None, str]:

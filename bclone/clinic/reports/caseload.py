@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from bclone.clinic.progress.following import progress_of
-from bclone.clinic.progress.wording import summary
+from bclone.clinic.progress.wording import summary, with_doubts
 from bclone.clinic.records.kept import kept_in
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.traces.errors import InputError
@@ -37,7 +37,7 @@ def _read_overview(player: PlayerFolder) -> dict[str, Any]:
         "visits": len(visits),
         "last_visit": dates[-1] if dates else None,
         "latest_date": max(filter(None, dates), default=None),
-        "progress": summary(progress),
+        "progress": with_doubts(progress) if progress.doubts else summary(progress),
         "changed": bool(progress.changes),
         "dropped": any(course.dropped for course in progress.changes),
         "problems": problems,

@@ -1,14 +1,15 @@
 """A visit in the words of a report's first page, and a few lines to paste into the notes."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from bclone.clinic.measures.conditions import DEVICE_NAMES
 from bclone.clinic.measures.dose import Dose
 from bclone.clinic.measures.weaker_side import ALLOWANCE, LEAST_REACH_DIFFERENCE_MM, weaker_side
-from bclone.clinic.progress.following import Progress, caveats, progress_of
+from bclone.clinic.progress.following import Progress, progress_of
 from bclone.clinic.progress.imported_sway import imported_sentences
 from bclone.clinic.progress.visit_measures import REACH, STAND_CONDITIONS
-from bclone.clinic.progress.wording import signed, summary
+from bclone.clinic.progress.wording import signed, with_doubts
 from bclone.clinic.records.visit import Visit, VisitRecord
 from bclone.clinic.reports.advice import Advice
 from bclone.core.contract.concerns import listed
@@ -29,6 +30,8 @@ def side_sentences(visit: Visit, used: Mapping[str, UsedLean]) -> list[str]:
     reach, found = visit.record.reach_mm, []
     if reach:
         found.append(f"Reach test: {', '.join(f'{side} {mm:.0f} mm' for side, mm in reach.items())}. {_verdict(visit)}")
+        if shift := round(math.hypot(*visit.record.shift_mm)):
+            found[0] += f" The player had shifted {shift} mm from the place of rest, which the reach allows for."
     elif visit.record.conditions.device == "board":
         found.append("There was no reach test, so the sides are not compared.")
     in_play = [*_share_used(reach, used), *(visit.sides.findings if visit.sides else ())]
@@ -70,7 +73,7 @@ def standing_sentences(record: VisitRecord) -> list[str]:
         for condition in STAND_CONDITIONS
         if (velocity := record.stands.get(condition, {}).get("mean_velocity_mm_s")) is not None
     ]
-    found = [f"Sway in quiet standing: {', '.join(sway)}."] if sway else []
+    found = [f"Sway in quiet {'sitting' if record.seated else 'standing'}: {', '.join(sway)}."] if sway else []
     if (velocity := record.standing.get("mean_velocity_mm_s")) is not None:
         found.append(f"Sway while watching the dot: {velocity:.1f} mm/s.")
     if (left := record.stands.get("eyes open", {}).get("weight_left_percent")) is not None:
@@ -94,11 +97,10 @@ def change_sentences(visit: Visit, earlier: Sequence[Visit]) -> list[str]:
     """What has changed beyond repeats, and then the plain change in each reach."""
     if not earlier:
         return ["There is no earlier visit to compare with."]
-    progress = progress_of([*earlier, visit])
-    if not progress.visits or progress.visits[-1] is not visit:
-        return ["This visit has measured nothing that could be compared."]
-    verdict = " ".join([f"{summary(progress)}.", *(caveats(progress.visits) if progress.changes else ())])
-    return [verdict, *_reach_changes(progress)]
+    progress = progress_of([*earlier, visit]).of_the_latest
+    if not progress.compared or progress.visits[-1] is not visit:
+        return ["Nothing in this visit can be compared with an earlier one."]
+    return [with_doubts(progress), *_reach_changes(progress)]
 
 
 def _reach_changes(progress: Progress) -> Iterator[str]:

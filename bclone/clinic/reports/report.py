@@ -42,9 +42,11 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
             profile's file and one folder down.
         level: Replaces the level that the traces name, as it did in the fit.
     """
-    given = [profiles] if isinstance(profiles, Profile | str | Path) else list(profiles)
+    given = [profiles] if isinstance(profiles, Profile | Trace | str | Path) else list(profiles)
     if not given:
         raise InputError("no profile was given.")
+    if any(isinstance(each, Trace) for each in given) or isinstance(traces, Profile):
+        raise InputError("recordings were given in the profile's place. The profile comes first.")
     files = [None if isinstance(each, Profile) else Path(each) for each in given]
     clones = [each if isinstance(each, Profile) else load_profile(each) for each in given]
     opened = [find_clone(file or clone) for clone, file in zip(clones, files, strict=True)]

@@ -25,7 +25,7 @@ from bclone.traces.distances import mean_distance
 from bclone.traces.errors import InputError
 from bclone.traces.folders import SUFFIXES
 from bclone.traces.storage import TraceLike, Traces, digest, load
-from bclone.traces.trace import Floats, Trace, blind
+from bclone.traces.trace import Floats, Trace
 
 #: Plays of each recording behind a reported error, where play is random.
 ERROR_SAMPLES = 16
@@ -93,7 +93,7 @@ def evaluate(
         return result
     rival = find_clone(against, recordings.domain)
     warn_of(rival.notes)
-    warn_of(_flattered([clone, rival], recordings.given))
+    warn_of(flattered([clone, rival], recordings.given))
     theirs = log_losses(rival, runs) if losses else None
     pair = (losses, theirs) if losses and theirs else (scores, run_scores(rival, runs, seed))
     gap = paired_difference(*pair)
@@ -115,7 +115,7 @@ def recordings_to_judge(
         raise
 
 
-def _flattered(clones: Sequence[Clone], traces: Sequence[Trace]) -> Iterator[str]:
+def flattered(clones: Sequence[Clone], traces: Sequence[Trace]) -> Iterator[str]:
     digests = list(map(digest, traces))
     for clone in clones:
         fitted = {note.sha256 for note in clone.profile.fit.traces} if clone.profile and clone.profile.fit else ()
@@ -199,15 +199,14 @@ def compare(
     domain: str | Domain | None = None,
 ) -> float:
     """The distance between two whole runs. `signal` is a name, or a mix such as `ball=1,tilt=0.2`."""
-    pair = load([a, b])
+    pair = [*load(a), *load(b)]
     if len(pair) != 2:
         raise InputError(
             f"compare takes two runs, and these hold {len(pair)}. 'bclone import' splits a file into one for each run."
         )
     game = domain_of(pair, domain)
-    for trace in pair:
-        if "level" in trace.meta:
-            game.prepare(blind(trace), None)
+    # One at a time, since a run may be compared with its own copy. Without a level, the game cannot check it.
+    pair = [open_recordings(run, game).prepared[0] if "level" in run.meta else run for run in pair]
     signals = parse_signals(signal, tuple(game.signals)) if signal else game.verdict().signals
     if distance == "energy":
         raise InputError("the energy distance needs several plays. Two runs have a euclidean or a cosine distance.")

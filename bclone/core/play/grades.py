@@ -55,7 +55,7 @@ def readability_of(checks: Sequence[Check], runs: int, doubtful: bool, weight: f
             check.statistic.meaning[0].lower() + check.statistic.meaning[1:] for check in failed[:_MOST_NAMED]
         )
         text = f"With its parameters alone the model does not play like this player ({names}). {not_the_person}"
-    elif weight < _LEAST_READABLE_WEIGHT:
+    elif grade != "unchecked" and weight < _LEAST_READABLE_WEIGHT:
         grade, text = (
             "fair",
             f"This model does not clearly predict the player best. {not_the_person}",

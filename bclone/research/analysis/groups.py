@@ -22,6 +22,8 @@ Profiles = str | Path | Iterable[str | Path | Profile]
 _LEAST_PLAYERS = 3
 # In shares of a parameter's range: an interval that says nearly nothing, and the spread of an even draw.
 _OPEN, _WIDEST_SPREAD = 0.7, 0.3
+# The standard error of a value on a bound, likewise.
+_ERROR_ON_A_BOUND = 0.05
 
 
 class _Member(NamedTuple):
@@ -30,6 +32,8 @@ class _Member(NamedTuple):
     best: Params
     #: 90%, of each free parameter that the fit determined.
     intervals: Mapping[str, tuple[float, float]]
+    #: Parameters that the fit pressed against a bound. They lie near it, but their intervals are falsely tight.
+    on_a_bound: Collection[str] = ()
 
 
 def group(profiles: Profiles, against: Profiles | None = None, *, agent: str | None = None) -> Group:
@@ -103,13 +107,14 @@ def _member(clone: Clone, model: str, only_leading: bool) -> _Member:
         return _Member(part.best, {})
     space = part.agent.space
     if model == profile.agent:
-        intervals = {name: each for name, each in part.intervals.items() if name not in profile.undetermined}
+        intervals = dict(part.intervals)
     else:
         intervals = dict(zip(space, map(tuple, np.percentile(part.draws, (5, 95), axis=0).T.tolist()), strict=True))
     # A bound cuts an interval short, however little the runs said.
     bound = {name for name in intervals if space[name].kind == "real" and is_on_a_bound(space[name], part.best[name])}
     wide = {name for name, each in intervals.items() if np.ptp(each) >= _OPEN * (space[name].high - space[name].low)}
-    return _Member(part.best, {name: each for name, each in intervals.items() if name not in bound | wide})
+    left_open = bound | wide | set(profile.undetermined if model == profile.agent else ())
+    return _Member(part.best, {name: each for name, each in intervals.items() if name not in left_open}, bound - wide)
 
 
 def _within(entry: Parameter, number: float) -> float:
@@ -185,6 +190,12 @@ def _is_open(members: Sequence[_Member], entry: Parameter) -> bool:
     return sum(entry.name in each.intervals for each in members) < max(len(members) / 2, 2)
 
 
+def _is_comparable(members: Sequence[_Member], entry: Parameter) -> bool:
+    """A group that lies on a bound has no spread to speak of, but it can differ from another."""
+    placed = sum(entry.name in each.intervals or entry.name in each.on_a_bound for each in members)
+    return placed >= max(len(members) / 2, 2)
+
+
 def _values(members: Sequence[_Member], entry: Parameter) -> list[Value]:
     """Of those who determined it, if any did."""
     return [each.best[entry.name] for each in [each for each in members if entry.name in each.intervals] or members]
@@ -196,17 +207,20 @@ def _commonest(members: Sequence[_Member], entry: Parameter) -> Value:
 
 def _pool(members: Sequence[_Member], entry: Parameter) -> Pooled:
     widest = _WIDEST_SPREAD * (entry.high - entry.low)
-    # A fit that left a value open, or on a bound, only says roughly where it lies. Many such may agree to the digit.
+    # A fit that left a value open only says roughly where it lies. Many such may agree to the digit.
+    rough = [
+        _ERROR_ON_A_BOUND * (entry.high - entry.low) if entry.name in each.on_a_bound else widest for each in members
+    ]
     errors = [
-        np.ptp(each.intervals[entry.name]) / ERRORS_AN_INTERVAL if entry.name in each.intervals else widest
-        for each in members
+        np.ptp(each.intervals[entry.name]) / ERRORS_AN_INTERVAL if entry.name in each.intervals else error
+        for each, error in zip(members, rough, strict=True)
     ]
     return pool(np.array([each.best[entry.name] for each in members], float), np.array(errors), widest)
 
 
 def _differences(own: list[_Member], others: list[_Member], entries: list[Parameter]) -> dict[str, GroupDifference]:
     found = {}
-    for entry in (each for each in entries if not (_is_open(own, each) or _is_open(others, each))):
+    for entry in (each for each in entries if _is_comparable(own, each) and _is_comparable(others, each)):
         if _is_number(entry):
             gap = gap_between(_pool(own, entry), _pool(others, entry))
             found[entry.name] = GroupDifference(

@@ -100,3 +100,23 @@ def test_a_damaged_or_foreign_file_changes_nothing(root, tmp_path):
         assert cause in detail
         assert detail.endswith("Nothing was restored.")
         assert list(contents(tmp_path / "other")) == [Path("workspace.json")]
+
+
+def test_a_new_player_with_a_deleted_ones_code_does_not_get_their_visits(root):
+    client = client_on(root)
+    backup = client.get("backup").content
+    client.delete(PLAYER).raise_for_status()
+    client.post("players", json={"code": "P-01"}).raise_for_status()
+    client.post("backup", content=backup).raise_for_status()
+    visits = {player["code"]: player["visits"] for player in client.get("players").json()}
+    assert (visits["P-01"], visits["P-01 (restored)"]) == (0, 1)
+
+
+def test_a_moved_visit_does_not_come_back_with_its_deleted_player(root):
+    client = client_on(root)
+    backup = client.get("backup").content
+    taker = client.post("players", json={"code": "P-02"}).json()["id"]
+    client.post(f"{PLAYER}/visits/{VISIT}/move", json={"to": taker}).raise_for_status()
+    client.delete(PLAYER).raise_for_status()
+    assert "stays there" in client.post("backup", content=backup).text
+    assert len(list(root.glob(f"players/*/{VISIT}"))) == 1

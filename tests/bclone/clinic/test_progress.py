@@ -3,11 +3,13 @@ import datetime
 import html
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import bclone
+from bclone.clinic.example.simulated_patient import Patient
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.weaker_side import weaker_side
 from bclone.clinic.progress.following import progress_of
@@ -84,6 +86,9 @@ def test_cautious_play_is_a_share_of_each_reach_and_never_even():
         ((45, 53, 60, 66, 70, 73), "rising, by 28 mm (62%) since the first visit"),
         ((45, 45, 47, 46, 60, 70, 76, 48), "down 28 mm (37%) since the previous visit"),
         ((45, 60, 76, 68, 58, 50), "down 26 mm (34%) from the recent best"),
+        ((45, 60, 76, 48, 47), "down 29 mm (38%) from the recent best"),
+        ((45, 60, 76, 48, 47, 48), "down 28 mm (37%) from the recent best"),
+        ((45, 60, 76, 48, 74), "up 29 mm (64%) since the first visit"),
         ((45, 80), "up 35 mm (78%) since the first visit"),
         ((45, 45, 45, 45, 80), "up 35 mm (78%) since the first visit"),
         ((30, 30, 30, 0), "down 30 mm (100%) since the previous visit"),
@@ -120,6 +125,32 @@ def test_unlike_stands_are_never_compared():
     assert said(visits) == "Nothing has been measured twice yet"
 
 
+def test_sitting_is_not_compared_with_standing():
+    assert not progress_of([reached(80, conditions=BOARD.but(support="seated")), reached(40)]).compared
+
+
+def test_the_notes_speak_only_of_what_this_visit_compared():
+    page = words(visit_page(SOMEONE, stood(105, "eyes open on foam"), [], [stood(10), stood(30)]))
+    assert "Change: Nothing in this visit can be compared with an earlier one." in page
+
+
+def test_a_change_in_stands_of_unknown_tasks_carries_its_doubt():
+    assert "No task is noted" in words(visit_page(SOMEONE, on_a_plate(30), [], [on_a_plate(10)])).split("Change:")[1]
+
+
+def test_a_shift_after_the_stand_is_no_weaker_side():
+    rng, reach = np.random.default_rng(0), {"left": 60, "right": 60, "forward": 50, "back": 50}
+    patient = Patient({"fatigue": 0}, reach, sway_mm=1, tremor_mm=0, stance_mm=(30, 0), bias_mm=(0, 0))
+    record = RECORD.after_standing(patient.stand(rng)).after_leaning(replace(patient, stance_mm=(15, 0)).lean(rng))
+    assert record.reach_mm == pytest.approx(reach, abs=2)
+    assert "had shifted 15 mm" in words(visit_page(SOMEONE, Visit(record, None), []))
+
+
+def test_a_carried_scale_follows_the_one_axis_that_was_tested():
+    record = reached(20, 24).record.with_scale((115, 70), "earlier reach")
+    assert record.scaled_to_reach().conditions.tilt_scale_mm == (30, 70)
+
+
 def test_the_difficulty_is_followed():
     visits = [Visit(RECORD, None, difficulty=Estimate(each, each - 3, each + 3)) for each in (40, 42, 39, 41, 60)]
     assert said(visits) == "Difficulty at which 70% are won: up 20 points since the first visit"
@@ -134,14 +165,14 @@ def test_a_change_must_exceed_the_uncertainty_of_the_fit(spread, changed):
 def test_a_visit_without_a_reach_test_keeps_the_last_finding():
     keyboard = Visit(VisitRecord(conditions=Conditions(device="keyboard")), clone({}, speed=0.5))
     assert said([reached(60), reached(30), keyboard]) == (
-        "Reach left: down 30 mm (50%) since the previous visit, when it was last measured"
+        "Reach left: down 30 mm (50%) since the test before, as of its last test"
     )
 
 
 def test_play_is_compared_within_a_device_and_other_differences_are_named():
     keyboard = Visit(VisitRecord(conditions=Conditions(device="keyboard")), clone({}, speed=0.2))
-    seated = Visit(VisitRecord(conditions=BOARD.but(support="seated")), clone({}, speed=0.8))
-    progress = progress_of([reached(80), keyboard, seated])
+    helped = Visit(VisitRecord(conditions=BOARD.but(support="a helper")), clone({}, speed=0.8))
+    progress = progress_of([reached(80), keyboard, helped])
     assert not progress.compared
     assert all(word in text for word, text in zip(("device", "support"), progress.warnings, strict=True))
 

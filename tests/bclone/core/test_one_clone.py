@@ -126,6 +126,8 @@ def test_values_on_a_bound_do_not_make_a_group_certain(alone):
     assert (bclone.group(members).undetermined, bclone.group(members).prior.spread) == (["hold"], {})
     fewer = bclone.group(members[7:])
     assert fewer.spread["hold"] > 0.05
+    assert fewer.mean["hold"] == pytest.approx(sum(holds[7:]) / 8, abs=0.04)
+    assert bclone.group(members[:10], members[10:]).differences["hold"].clear
     assert fewer.mean_intervals["hold"][0] >= 0
 
 

@@ -173,3 +173,12 @@ def test_an_error_names_its_file_without_the_folder(tmp_path):
 def test_the_studios_safety_guide_is_the_one_in_the_docs():
     built = runpy.run_path(str(ROOT / "docs/build_safety.py"))
     assert built["build"]() == built["TARGET"].read_text(encoding="utf-8"), "run: python docs/build_safety.py"
+
+
+def test_a_moved_visit_takes_its_direction_out_of_the_wrong_players_session(clinic):
+    wrong, today = clinic.visit(leans_mm=WEAK_LEFT), clinic.visit()
+    clinic.call("POST", today, "/training", {"minutes": 7})
+    clinic.call("POST", wrong, "/adopt")
+    assert clinic.state(today)["aims"]["train"] == "left"
+    clinic.call("POST", wrong, "/move", {"to": clinic.client.post("/api/players", json={"code": "P-2"}).json()["id"]})
+    assert (clinic.state(today)["aims"]["train"], clinic.state(today)["aims"]["minutes"]) == (None, 7)
