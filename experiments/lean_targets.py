@@ -42,7 +42,7 @@ def run(setup: Setup) -> Result:
     if setup.out:
         setup.keep("lean-targets", _figure(trials, targets))
     rows = [
-        {"trial": trial.name, "direction": trial.direction, **target.model_dump(exclude={"held_mm"})}
+        {"trial": trial.name, "direction": trial.direction, **target.model_dump(exclude={"held_mm", "start_mm"})}
         for trial, target in zip(trials, targets, strict=True)
     ]
     lacking = [row for row in rows if any(row[name] is None for name in _MEASURES)]

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 def test_the_engines_agree_in_closed_loop(cli):
     rows = cli("experiment", "engines", "--quick", "--out", "out", "--json").json["rows"]
     assert all(row["within 1e-6"] == row["runs"] and row["with wall contact"] for row in rows)

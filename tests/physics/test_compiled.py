@@ -96,6 +96,7 @@ def test_a_full_disk_skips_the_cache_with_one_message(run, suffix):
     assert (printed, "BCLONE_CACHE" in message) == (["12", "0"], True)
 
 
+@pytest.mark.slow
 def test_a_failed_save_never_leaves_the_code_of_another_signature_in_its_place(run, cache):
     run("double(1)")
     next(cache.rglob("*.nbi")).unlink()

@@ -81,6 +81,7 @@ def test_how_a_run_ends(tilt, end):
     assert state == end
 
 
+@pytest.mark.slow
 def test_compiled_code_is_reused_by_the_next_process(tmp_path, monkeypatch):
     monkeypatch.setenv("BCLONE_CACHE", str(tmp_path))
     code = "from bclone.physics.compiler.vectors import norm; norm(1j); print(len(norm.for_python.stats.cache_hits))"

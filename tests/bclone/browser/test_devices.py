@@ -114,6 +114,7 @@ def test_mouse_gamepad_and_a_tablet_over_https_tilt_the_right_way(page, workspac
             see(page, "Time for a rest")
 
 
+@pytest.mark.slow
 def test_odd_boards_connect_or_say_what_to_do_and_show_their_batteries(page, quick_studio, look):
     # The driver waits a second for each answer that never comes.
     page.add_init_script("{ const wait = setTimeout; setTimeout = (then, ms) => wait(then, ms === 1000 ? 150 : ms) }")

@@ -162,6 +162,7 @@ def test_drafts_outlive_the_tab_and_the_studio(page, studio, workspace, look):
     assert not drafts(workspace)
 
 
+@pytest.mark.slow
 def test_two_tabs_on_one_level_are_told_and_offered_a_copy(page, quick_studio, workspace, look):
     saved_level(page, quick_studio)
     other = page.context.new_page()

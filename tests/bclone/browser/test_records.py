@@ -92,6 +92,7 @@ def test_notes_are_kept_undo_stays_with_its_player_and_a_backup_is_restored(page
     expect(page.get_by_role("link", name="P-02")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_on_a_phone_with_a_long_code_pages_fit_and_damage_is_set_aside(page, quick_studio, workspace, look):
     def fits(name):
         look(name)

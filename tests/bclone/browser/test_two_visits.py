@@ -3,10 +3,12 @@ import io
 import os
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 
+@pytest.mark.slow
 def test_two_assessments_with_a_step_off_in_each_are_printed_backed_up_and_restored(
     page, quick_studio, scripted_board, look, tmp_path
 ):

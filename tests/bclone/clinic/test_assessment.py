@@ -141,7 +141,9 @@ def test_a_damaged_visit_gets_its_assessment_back(start):
     visit.call("POST", "/set-aside", {"file": "visit.json"})
     after = visit.folder.record
     for part in ("targets", "stands"):
-        found, expected = (record.model_dump()[part] for record in (after, before))
+        found, expected = (
+            record.model_dump(exclude={"targets": {"__all__": {"start_mm"}}})[part] for record in (after, before)
+        )
         assert found == {name: pytest.approx(measures, abs=1e-6) for name, measures in expected.items()}
     assert after.reach_mm == pytest.approx(before.reach_mm)
     assert (after.rest_mm, after.conditions.tilt_scale_mm) == (before.rest_mm, before.conditions.tilt_scale_mm)

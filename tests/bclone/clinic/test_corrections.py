@@ -132,7 +132,7 @@ def test_a_moved_visit_passes_on_neither_the_side_nor_the_scale_of_the_wrong_pla
     assert (moved.record.conditions.centre_mm, moved.record.feet) == ((-6.2, 0), None)
     following = clinic.other.visit(clinic.call("POST", clinic.other, "/visits", SETUP)["id"])
     assert following.record.conditions.tilt_scale_mm is None
-    assert "measured nothing" in clinic.send("GET", following, "/report").text
+    assert "can be compared" in clinic.send("GET", following, "/report").text
 
 
 def test_a_moved_run_leaves_the_set_up_behind_and_gets_it_again_when_moved_back(clinic):

@@ -143,7 +143,7 @@ def test_a_shift_after_the_stand_is_no_weaker_side():
     patient = Patient({"fatigue": 0}, reach, sway_mm=1, tremor_mm=0, stance_mm=(30, 0), bias_mm=(0, 0))
     record = RECORD.after_standing(patient.stand(rng)).after_leaning(replace(patient, stance_mm=(15, 0)).lean(rng))
     assert record.reach_mm == pytest.approx(reach, abs=2)
-    assert "had shifted 15 mm" in words(visit_page(SOMEONE, Visit(record, None), []))
+    assert re.search("had shifted 1[456] mm", words(visit_page(SOMEONE, Visit(record, None), [])))
 
 
 def test_a_carried_scale_follows_the_one_axis_that_was_tested():

@@ -46,7 +46,7 @@ def test_progress_is_of_one_player_and_of_different_visits(cli):
             "fit": None,
             "verdict": None,
             "undetermined": [],
-            "conditions": first.conditions | {"support": "seated", "date": "2026-12-08"},
+            "conditions": first.conditions | {"support": "a helper", "date": "2026-12-08"},
         }
     )
     later.save("later.json")

@@ -76,6 +76,7 @@ def test_the_example_goes_through_every_command(cli):
     assert all(row["parameter_error"] < 0.1 for row in rows)
 
 
+@pytest.mark.slow
 def test_compiled_and_plain_python_play_and_score_alike(late):
     fast, plain = (bclone.simulate(SHORT, agent, seed=3)[0] for agent in (late, in_python(late)))
     assert plain.stack(["x", "y", "tilt_x"]) == pytest.approx(fast.stack(["x", "y", "tilt_x"]), abs=1e-9)

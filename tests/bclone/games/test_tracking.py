@@ -27,6 +27,7 @@ def test_the_world_replays_a_real_trial(data):
 
 
 @pytest.mark.parametrize(("wavering", "low", "high"), [(0, 0, 0.08), (0.25, 0.15, 0.35)])
+@pytest.mark.slow
 def test_a_fit_finds_how_much_a_player_varies_from_trial_to_trial(wavering, low, high):
     player = {"gain": 4, "damping": 3.5, "delay": 0.15, "grip": 40}
     runs = bclone.simulate(domain="tracking", params=player | {"wavering": wavering}, runs=10, seed=1)

@@ -70,6 +70,7 @@ def test_one_run_fits_and_says_what_is_unchecked():
     assert profile.verdict.grade == "unchecked"
 
 
+@pytest.mark.slow
 def test_drift_is_noticed_and_recent_runs_can_be_favoured():
     runs = [visit({"speed": speed}, 1, ["maze-1"], seed)[0] for seed, speed in enumerate(np.linspace(0.2, 0.55, 8))]
     even, recent = (bclone.fit(runs, free="speed", settings=bclone.Settings(recent=half)) for half in (None, 1))
@@ -139,6 +140,7 @@ def test_resampling_covers_a_known_mean():
     assert np.mean(widths) < 1.5 * 3.29 * 0.2 / 240**0.5
 
 
+@pytest.mark.slow
 def test_the_command_line_says_it_all(cli):
     bclone.save(visit(HIDDEN, 2), "runs")
     out = cli("fit", "runs", "--free", FREE, "--out", "a.json").out

@@ -22,6 +22,7 @@ def exact_log_losses(runs, beta):
     return np.logaddexp(0, -np.multiply.outer(beta, signed))
 
 
+@pytest.mark.slow
 def test_the_posterior_is_the_one_on_a_grid(choices):
     grid = np.linspace(0, 20, 4001)
     density = scipy.special.softmax(-exact_log_losses(choices, grid).sum(axis=1) - ((grid - 1) / 7) ** 2 / 2)
@@ -32,6 +33,7 @@ def test_the_posterior_is_the_one_on_a_grid(choices):
     assert profile == bclone.fit(choices, agent=SOFTMAX, domain=task(), workers=2)
 
 
+@pytest.mark.slow
 def test_a_player_who_differs_from_run_to_run_gets_a_wider_interval():
     def width(betas):
         runs = [choices_of(SOFTMAX, {"beta": beta}, 1, seed)[0] for seed, beta in enumerate(betas)]

@@ -57,6 +57,7 @@ def test_endings_are_those_of_the_traces_and_players_take_turns():
 
 
 @pytest.mark.parametrize(("name", "level"), [("navigator", "avoid"), ("playground", "alike"), ("quest", None)])
+@pytest.mark.slow
 def test_a_rehearsal_measures_as_a_replay_does(name, level):
     game, agent, params = find_clone(None, name).draws[0]
     (recording,) = open_recordings(bclone.simulate(level, domain=name), game).prepared

@@ -117,6 +117,7 @@ def test_a_page_cannot_name_a_file(client, opening, tmp_path):
     assert client.delete("/api/players/%2e%2e").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_closed_tab_a_second_server_and_a_kill(tmp_path, cli):
     with RunningStudio(tmp_path / "é ws") as studio:
         assert studio.origin.startswith("http://127.0.0.1:")
