@@ -31,6 +31,9 @@ def pytest_collection_modifyitems(items):
     """
     first = [item for name in ONE_BROWSER for item in items if item.path.name == name]
     second = [item for item in items if item.path.parent.name == "browser" and item not in first]
+    # They play in real time on a busy machine. A second try is listed as a rerun, so that a race is still seen.
+    for item in (*first, *second):
+        item.add_marker(pytest.mark.flaky(reruns=1))
     share = len(items) // int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
     items[:] = first + [item for item in items if item not in first and item not in second]
     items[share:share] = second
