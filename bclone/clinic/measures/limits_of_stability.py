@@ -72,7 +72,7 @@ def measure_target(log: Trace, cue_seconds: float, direction: str, rest_mm: tupl
     return _measure_lean(log, t, turned, rate, cue_seconds).model_copy(update={"start_mm": start})
 
 
-def _measure_lean(log: Trace, t: Floats, turned: NDArray[np.complex128], rate: float, cue_seconds: float) -> Target:
+def _measure_lean(log: Trace, t: Floats, turned: NDArray[np.inexact], rate: float, cue_seconds: float) -> Target:
     """`turned` is the path at the times `t`, turned so that its real part leads to the target."""
     along, cue = turned.real, int(np.searchsorted(t, cue_seconds - 1e-6))
     furthest = max(float(along[cue:].max()), 0.0)
