@@ -93,6 +93,7 @@ def test_a_phone_offers_touch_says_that_a_session_waits_and_shows_the_guide(quic
     see(page, "The page was hidden")
     look("phone-game")
     click(page, "End the run")
+    expect(page.get_by_role("button", name="Done", exact=True)).to_be_visible()
     click(page, "Done")
     page.goto(page.url.partition("/visits")[0])
     see(page, "Start a visit")
