@@ -90,3 +90,8 @@ from .traces.storage import save as save
 from .traces.trace import Trace as Trace
 
 __version__: str
+from .core.clones.trait import Trait as Trait
+from .research.analysis.player_types import Types as Types
+from .research.analysis.player_types import types as types
+from .research.analysis.styles import Style as Style
+from .research.analysis.styles import style as style

@@ -24,6 +24,7 @@ from bclone.cli import (
     playing,
     previewing,
     research,
+    styles,
 )
 from bclone.cli.advice import where_options_belong
 from bclone.cli.output import complain, supplied_code
@@ -62,6 +63,8 @@ for command in (
     cloning.fit,
     judging.evaluate,
     judging.check,
+    styles.style,
+    styles.types,
     analysing.rank,
     analysing.group,
     analysing.learning,

@@ -67,6 +67,10 @@ def group(
     if as_json:
         return print_json(found.model_dump() | {"file": out})
     say(f"{found.players} {'simulated ' * found.simulated}players of '{found.agent}'.\n")
+    if found.traits:
+        pooled = [(name, t.mean, span(t.interval), span(t.usual), t.unit) for name, t in found.traits.items()]
+        print_table(("trait", "mean", "90% interval", "nine players in ten", "unit"), pooled)
+        say()
     known = {name: mean for name, mean in found.mean.items() if name not in found.undetermined}
     rows = [(name, mean, span(found.mean_intervals.get(name)), found.spread.get(name)) for name, mean in known.items()]
     print_table(("parameter", "mean", "90% interval", "spread between players"), rows)
@@ -79,9 +83,9 @@ def group(
                 name if gap.value is None else f"share with {name} {gap.value}",
                 *(gap.difference, span(gap.interval), gap.p_value, "DIFFERS" if gap.clear else ""),
             )
-            for name, gap in found.differences.items()
+            for name, gap in (*found.trait_differences.items(), *found.differences.items())
         ]
-        print_table(("parameter", "difference", "95% interval", "p", ""), gaps)
+        print_table(("trait or parameter", "difference", "95% interval", "p", ""), gaps)
     if not out:
         return say("\nNext, add --out FILE.json to keep the group as a prior.")
     say(f"\nWrote {out}.")

@@ -18,6 +18,8 @@ def describe_fit(profile: Profile) -> None:
     models = "' and '".join(profile.models)
     whose = " of a simulated player" if profile.simulated else ""
     say(f"Fitted '{models}' to {runs} run{'s' * (runs > 1)}{whose} in {profile.evaluations:,} evaluations.\n")
+    if profile.portrait:
+        say(" ".join(profile.portrait) + "\n")
     if profile.why_no_values:
         say(profile.why_no_values)
     else:
@@ -50,7 +52,7 @@ def describe_fit(profile: Profile) -> None:
             say(f"Another agent may suit this player better: --agent {rival}.")
     if profile.drift:
         say(profile.drift.text + ("" if profile.fit.settings.get("recent") else " --recent 3 favours the last runs."))
-    for finding in profile.findings:
+    for finding in profile.further_findings:
         say(finding)
     for warning in profile.warnings:
         say(f"Warning: {warning}")

@@ -28,6 +28,17 @@ class GroupDifference(Strict):
     clear: bool
 
 
+class GroupTrait(Strict):
+    """A trait of a population."""
+
+    mean: float
+    #: 90%, of the mean.
+    interval: tuple[float, float]
+    #: Where nine in ten of its players lie.
+    usual: tuple[float, float]
+    unit: str
+
+
 class Group(Strict):
     """The result of `group`. It holds no player's own values, and `fit` takes it as its `prior`.
 
@@ -39,6 +50,8 @@ class Group(Strict):
         undetermined: Parameters that most of the fits left open. They have a mean, and no spread.
         differences: From the other group, if there was one. Each has the `difference`, its 95% `interval`, a `p_value`
             that allows for all the comparisons, and `clear`.
+        traits: The players' traits that repeat, each with its `mean`, that mean's 90% `interval`, the `usual` range
+            that holds nine players in ten, and a `unit`. `trait_differences` compares them with the other group's.
         for_prior: Where the clones mostly play another model than the one that a fit searches: the group of that one.
             It guides a search, and does not describe the players.
     """
@@ -54,6 +67,8 @@ class Group(Strict):
     predictive_spread: dict[str, Annotated[float, Field(gt=0)]] = Field(default_factory=dict)
     undetermined: list[str] = Field(default_factory=list)
     differences: dict[str, GroupDifference] = Field(default_factory=dict)
+    traits: dict[str, GroupTrait] = Field(default_factory=dict)
+    trait_differences: dict[str, GroupDifference] = Field(default_factory=dict)
     warnings: list[str] = Field(default_factory=list)
     for_prior: "Group | None" = None
 

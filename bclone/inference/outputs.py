@@ -9,6 +9,8 @@ from bclone.core.clones.resolving import find_clone
 from bclone.core.display.figures import save_figure
 from bclone.core.play.simulation import replay_all
 from bclone.core.recordings.door import Recordings
+from bclone.core.style.measuring import watch
+from bclone.core.style.watcher import watcher_of
 from bclone.inference.summary.curve import curve_figure
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.files import check_writable, read_bytes, write_new
@@ -20,7 +22,7 @@ _MOST_RUNS_DRAWN = 40
 def check_profile_path(path: Path) -> None:
     """A profile may replace an earlier profile, and nothing else."""
     check_writable(path)
-    for output in ("paths", "curve"):
+    for output in ("paths", "curve", "style"):
         check_writable(_picture(path, output))
     if path.exists() and path.stat().st_size:
         try:
@@ -40,11 +42,14 @@ def _picture(profile: Path, name: str) -> Path:
 def save_fit(profile: Profile, recordings: Recordings, path: Path) -> list[Path]:
     """Write a profile and its pictures, and return their paths in that order."""
     save_profile(profile, path)
+    game = recordings.domain
     drawn = recordings.prepared[-_MOST_RUNS_DRAWN:]
-    plays = replay_all(find_clone(profile, recordings.domain), drawn, profile.fit.seed if profile.fit else 0)
-    figures = {"paths": recordings.domain.draw(drawn, plays)}
+    plays = replay_all(find_clone(profile, game), drawn, profile.fit.seed if profile.fit else 0)
+    figures = {"paths": game.draw(drawn, plays)}
     if profile.curve:
         figures["curve"] = curve_figure(profile)
+    if profile.portrait and (figure := watcher_of(game).draw(watch(game, recordings.ordinary).moments)):
+        figures["style"] = figure
     pictures = [_picture(path, name) for name in figures]
     for figure, picture in zip(figures.values(), pictures, strict=True):
         save_figure(figure, picture)

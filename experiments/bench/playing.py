@@ -1,5 +1,8 @@
 """One simulated player's run on a level: see late, decide, move."""
 
+import cmath
+import math
+
 import numpy as np
 
 from bclone.experiments.bench import kept_out, laws
@@ -19,6 +22,7 @@ _LEAST_DRAG = 1.0
 _GLANCE_STEPS = 3
 _BLUR_KEEP = 0.9
 _FREEZE_WITHIN_CELLS = 1.0
+_TREMOR_HERTZ = 5.0
 
 
 def play(traits: Traits, ways: Ways, level: Level, seed: int) -> Run:
@@ -39,7 +43,7 @@ def _roll(
     # The board's own luck uses the seed's positions from 0 up.
     play_seed, delay = branch(ball.seed, -1), steps(traits.delay)
     wander = (jitter(play_seed, -1), jitter(play_seed, -2), jitter(play_seed, -3))
-    tilt = rate = blur = 0j
+    tilt = shaken = rate = blur = 0j
     thaw = 0
     while outcome(board, ball) == PLAYING:
         step, stream = ball.step, branch(play_seed, ball.step)
@@ -47,10 +51,14 @@ def _roll(
         blur = scale(blur, _BLUR_KEEP) + scale(jitter(stream, 3), (1 - _BLUR_KEEP**2) ** 0.5)
         then = max(step - delay, 0)
         velocity = scale(positions[then] - positions[max(then - _GLANCE_STEPS, 0)], 1 / (_GLANCE_STEPS * DT))
-        seen = Motion(positions[then] + scale(blur, traits.blur * task.cell), velocity)
+        leftward = min(max(-velocity.real / (0.5 * traits.pace * task.cell), 0.0), 1.0)
+        misjudged = scale(blur, traits.blur * task.cell) + traits.overshoot * leftward * task.cell
+        seen = Motion(positions[then] + misjudged, velocity)
         moment = Moment(step, seen, commands, branch(stream, 4))
         if step >= thaw and _freezes(traits, task, seen, stream):
             thaw = step + steps(0.3 + 0.7 * uniform(stream, 6))
+        if step >= thaw and uniform(stream, 7) < traits.pausing * DT:
+            thaw = step + steps(1.0 + uniform(stream, 6))
         memory = _decide(traits, task, moment, memory)
         if step < thaw:
             hold(moment, 0j, 0, 1)
@@ -58,9 +66,10 @@ def _roll(
         wander = wander_on(wander, stream)
         drive = with_noise(traits, commands[step], wander, stream) + complex(traits.bias_x, traits.bias_y)
         tilt, rate = move(traits, tilt, rate, drive)
-        tilts[step] = tilt
-        ball = twin.step(board, ball, tilt)
-    positions[ball.step], tilts[ball.step] = ball.position, tilt
+        shaken = clip(tilt + scale(cmath.exp(2j * math.pi * _TREMOR_HERTZ * step * DT), traits.tremor), 1.0, 1.0)
+        tilts[step] = shaken
+        ball = twin.step(board, ball, shaken)
+    positions[ball.step], tilts[ball.step] = ball.position, shaken
     return ball.step, outcome(board, ball)
 
 

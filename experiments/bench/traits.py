@@ -42,6 +42,11 @@ class Traits(NamedTuple):
     reach_back: float = 1.0
     bias_x: float = 0.0
     bias_y: float = 0.0
+    #: Quirks that no family draws either: the size of a tremor, stops a second anywhere, and how far
+    #: behind its true place the ball is seen while it rolls to the left.
+    tremor: float = 0.0
+    pausing: float = 0.0
+    overshoot: float = 0.0
 
 
 class Family(NamedTuple):

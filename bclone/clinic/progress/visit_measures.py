@@ -46,6 +46,8 @@ _DIFFICULTY = Family("difficulty", False, 4.0, 5.0, better=1, from_play=True)
 _PACE = Family("pace and unsteadiness", True, 0.12, 0.02, from_play=True)
 _BIAS = Family("bias", False, 8.0, 5.0, from_play=True)
 _REACH_IN_PLAY = Family("reach in play", True, 0.12, 5.0, from_play=True)
+_TRAIT = Family("traits", True, 0.1, 0.05, from_play=True)
+_SHARE_OF_PLAY = Family("shares of play", False, 2.0, 5.0, from_play=True)
 STAND_CONDITIONS: tuple[StandCondition, ...] = get_args(StandCondition)
 
 
@@ -63,6 +65,12 @@ MEASURES = {
         Measure("standing_x", "Position to the right, watching the dot", _POSITION),
         Measure("standing_y", "Position ahead, watching the dot", _POSITION),
         Measure("difficulty", "Difficulty at which 70% are won", _DIFFICULTY),
+        Measure("pace", "Pace in play", _TRAIT),
+        Measure("weaving", "Weaving", _TRAIT),
+        Measure("tremor", "Tremor in play", _TRAIT),
+        Measure("response_lag", "Lag in correcting", _TRAIT),
+        Measure("pauses", "Time in pauses", _SHARE_OF_PLAY),
+        Measure("wall_use", "Time along a wall", _SHARE_OF_PLAY),
         Measure("speed", "Speed aimed for", _PACE),
         Measure("unsteadiness", "Unsteadiness in play", _PACE),
         Measure("bias_x", "Bias in play, to the right", _BIAS),
@@ -87,7 +95,21 @@ def measures_of(visit: Visit) -> dict[str, Value]:
     found = {key: Value(value, unit) for key, (value, unit) in measured.items() if value is not None}
     if difficulty := visit.difficulty:
         found["difficulty"] = Value(difficulty.value, "of 100", (difficulty.low, difficulty.high))
-    return found | _fitted(visit)
+    return found | _traits(visit) | _fitted(visit)
+
+
+def _traits(visit: Visit) -> dict[str, Value]:
+    """Those that repeat. A tremor is given in mm where it can be, so that another tilt scale changes nothing."""
+    traits, found = visit.clone.traits if visit.clone and visit.clone.portrait else {}, {}
+    units = {"share": (100.0, "%")}
+    if scale := visit.record.conditions.mean_scale_mm:
+        units["% of full tilt"] = (scale / 100, "mm of sway")
+    for name in MEASURES.keys() & traits.keys():
+        trait = traits[name]
+        if trait.value is not None and trait.low is not None and trait.high is not None:
+            factor, unit = units.get(trait.unit, (1.0, trait.unit))
+            found[name] = Value(factor * trait.value, unit, (factor * trait.low, factor * trait.high))
+    return found
 
 
 def _fitted(visit: Visit) -> dict[str, Value]:

@@ -81,7 +81,7 @@ def _with_unit(amount: float, unit: str) -> str:
 
 
 def _decimals(unit: str) -> int:
-    return {"mm/s": 1, "m/s": 2}.get(unit, 0)
+    return {"mm/s": 1, "mm of sway": 1, "% of full tilt": 1, "m/s": 2, "cells/s": 2, "s": 2}.get(unit, 0)
 
 
 def _rounded(value: float, unit: str) -> float:

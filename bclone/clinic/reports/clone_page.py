@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from bclone.clinic.reports.portrait import portrait_for
 from bclone.clinic.reports.sentences import habit_sentences
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import ModelCheck, Profile
@@ -18,7 +19,12 @@ _NEARLY_ZERO = 0.01
 
 def clone_page(subject: Subject, clone: Clone, recordings: Sequence[Trace]) -> str:
     return render(
-        __package__, "clone", subject=subject, habits=habit_sentences(clone), **about_the_clone(clone, recordings)
+        __package__,
+        "clone",
+        subject=subject,
+        habits=habit_sentences(clone),
+        portrait=portrait_for(clone.domain, recordings, clone.profile),
+        **about_the_clone(clone, recordings),
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from bclone.clinic.progress.visit_measures import measures_of
 from bclone.clinic.records.visit import Visit
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
@@ -10,14 +9,8 @@ from bclone.core.clones.profile import Profile
 
 def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
     """An outcome is whether the run was won, or None if it was broken off."""
-    values, clone = measures_of(visit), visit.open_clone()
-    found = list(_outcome_sentences(outcomes))
-    if speed := values.get("speed"):
-        pace = "slow" if speed.value < 0.25 else "moderate" if speed.value < 0.55 else "brisk"
-        found.append(f"Plays at a {pace} pace for this game.")
-    if clone:
-        found += habit_sentences(clone)
-    return found
+    clone = visit.open_clone()
+    return [*_outcome_sentences(outcomes), *(habit_sentences(clone) if clone else ())]
 
 
 def habit_sentences(clone: Clone) -> list[str]:
@@ -25,7 +18,7 @@ def habit_sentences(clone: Clone) -> list[str]:
     if not clone.readable:
         return []
     habits = clone.leading.agent.habits
-    return list(habits(clone.estimates) if habits else clone.profile.findings if clone.profile else [])
+    return list(habits(clone.estimates) if habits else clone.profile.further_findings if clone.profile else [])
 
 
 def quality_sentences(clone: Profile | None) -> list[str]:

@@ -13,6 +13,7 @@ from bclone.clinic.reports.advice import advise
 from bclone.clinic.reports.charts import lean_figure
 from bclone.clinic.reports.clone_page import about_the_clone
 from bclone.clinic.reports.notes import change_sentences, clinical_note, side_sentences, standing_sentences, sway_note
+from bclone.clinic.reports.portrait import portrait_for
 from bclone.clinic.reports.sentences import quality_sentences, style_sentences
 from bclone.core.clones.resolving import find_clone
 from bclone.core.display.pages import DRAWING, Subject, picture, render
@@ -50,6 +51,7 @@ def visit_page(
         device=DEVICE_NAMES[record.conditions.device],
         style=style_sentences(visit, [domain.won(run) if domain.finished(run) else None for run in runs]),
         measured=measured,
+        portrait=portrait_for(domain, runs, clone and clone.profile),
         changes=changes,
         advice=advice,
         dose=dose,

@@ -16,7 +16,7 @@ from bclone.traces.errors import InputError, check_version, unknown
 _FITTED_ONLY = (
     *("draws", "samples", "draw_weights", "models", "other_models", "intervals", "undetermined", "doubts"),
     *("combinations", "findings", "verdict", "drift", "error", "checks"),
-    *("model_checks", "reading", "weaker_sides", "calibrated"),
+    *("model_checks", "reading", "weaker_sides", "calibrated", "traits", "portrait"),
 )
 
 

@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from bclone.core.clones.trait import Trait
 from bclone.core.clones.upgrades import upgrade_profile
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import read_text, write_whole
@@ -157,8 +158,10 @@ class Profile(_Model):
         conditions: How the recordings were made, such as the device, as far as all of them agree.
         intervals: 90% intervals of the free parameters; for a flag 0 and 1, for a choice its index.
         undetermined: Free parameters that the runs could not settle. `doubts` says why.
+        traits: How the player plays, measured on the recordings and so the same whichever model plays them.
+        portrait: A few sentences on those traits. `findings` begins with them, and adds what a model can say.
         model_checks: Each of the game's statistics, for the player and for the clone. `verdict` follows from them.
-        reading: How far `params` can be read as the person's. Findings are stated only where its grade is good.
+        reading: How far `params` can be read as the person's. The model's findings need its grade to be good.
         warnings: What was wrong with the recordings or the search.
         weaker_sides: `left` or `right`, if runs on the measuring levels show it to be weaker. None is no reassurance.
         calibrated: Whether the draws were moved until their whole runs are like the player's.
@@ -187,6 +190,8 @@ class Profile(_Model):
     undetermined: list[str] = []
     doubts: dict[str, Doubt] = {}
     combinations: dict[str, Combination] = {}
+    traits: dict[str, Trait] = {}
+    portrait: list[str] = []
     findings: list[str] = []
     verdict: Verdict | None = None
     model_checks: list[ModelCheck] = []
@@ -220,6 +225,11 @@ class Profile(_Model):
         leading = max(heavier, key=lambda each: self.models.get(each.agent, 1.0))
         shared = self.model_dump(include={"domain", "rules", "player", "simulated", "calibrated", "model_checks"})
         return Profile(**shared, **leading.model_dump(), free=list(leading.draws))
+
+    @property
+    def further_findings(self) -> list[str]:
+        """The findings besides the portrait."""
+        return [finding for finding in self.findings if finding not in self.portrait]
 
     @property
     def why_no_values(self) -> str | None:

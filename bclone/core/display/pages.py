@@ -28,7 +28,11 @@ def picture(figure: Figure) -> str:
     """For an image's `src`."""
     svg = io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+    return svg_source(svg.getvalue())
+
+
+def svg_source(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
 
 
 def number(value: object) -> str:

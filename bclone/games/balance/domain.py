@@ -25,6 +25,7 @@ from bclone.games.balance.rollouts import ENGINES, play_many, roll_out, starts_o
 from bclone.games.balance.run_statistics import STATISTICS
 from bclone.games.balance.scoring import build_objective
 from bclone.games.balance.sides import is_measuring, measure_sides
+from bclone.games.balance.style.watcher import BoardWatcher
 from bclone.games.balance.whole_runs import opening, sample_after_idle
 from bclone.physics.balance.board import OUTCOMES, RATE, RULES, Ball, ball_at_start, board_of
 from bclone.physics.balance.level import Level
@@ -56,6 +57,7 @@ class Balance(Domain):
     runs_at_once = 128
     setup = _SETUP
     previewer = BoardPreviewer()
+    watcher = BoardWatcher()
 
     def __init__(self) -> None:
         self.agents = installed_agents(self.name, "cascade", "human", "flexible")

@@ -14,18 +14,18 @@ from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Cell, L
 from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Trace
 
-_COLOURS = {FLOOR: "#f6eedd", START: "#f6eedd", WALL: "#a98a5f", HOLE: "#22201c", GOAL: "#a8d5a2"}
+COLOURS = {FLOOR: "#f6eedd", START: "#f6eedd", WALL: "#a98a5f", HOLE: "#22201c", GOAL: "#a8d5a2"}
 
 
 def draw_level(axes: Axes, level: Level) -> None:
     right, far = level.half_size
-    shades = np.select([level.grid == symbol for symbol in _COLOURS], list(range(len(_COLOURS))))
-    colours = ListedColormap(list(_COLOURS.values()))
+    shades = np.select([level.grid == symbol for symbol in COLOURS], list(range(len(COLOURS))))
+    colours = ListedColormap(list(COLOURS.values()))
     axes.imshow(
         shades,
         colours,
         vmin=0,
-        vmax=len(_COLOURS) - 1,
+        vmax=len(COLOURS) - 1,
         extent=(-right, right, -far, far),
         interpolation="nearest",
     )

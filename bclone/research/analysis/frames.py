@@ -10,8 +10,10 @@ from bclone.core.clones.profile import Profile, load_profile
 from bclone.core.play.checking import CheckResult
 from bclone.inference.group_file import Group
 from bclone.research.analysis.learning import Learning
+from bclone.research.analysis.player_types import Types
 from bclone.research.analysis.ranking import Ranking
 from bclone.research.analysis.recovery import Recovery
+from bclone.research.analysis.styles import Style
 from bclone.research.studies.results import StudyResult
 from bclone.traces.errors import InputError, look_up, optional_module
 from bclone.traces.trace import Trace, thaw
@@ -33,9 +35,11 @@ def to_pandas(result: Any, table: str | None = None) -> Any:
     | Result | Its tables; the first is the default |
     |---|---|
     | `Trace` | `steps`, with the metadata as further columns |
-    | `Profile` | `parameters` and `draws`, of the model with the most weight, and `checks` |
+    | `Profile` | `parameters` and `draws`, of the model with the most weight, `checks` and `traits` |
+    | `Style` | `traits` |
+    | `Types` | `players` |
     | `CheckResult` | `checks` |
-    | `Group` | `parameters`, `differences` |
+    | `Group` | `parameters`, `differences`, `traits` |
     | `Learning` | `rows`, `trends`, `forecast` |
     | `Ranking` | `rows` |
     | `Recovery` | `summary`, `rows`, `confusion` |
@@ -64,11 +68,35 @@ def _tables_of(result: Any) -> dict[str, Any]:
         case Profile():
             checks = [check.model_dump() for check in result.model_checks]
             leading = opened(result)
-            return {"parameters": list(_parameters(leading)), "draws": draws_of(leading)[1], "checks": checks}
+            tables = {"parameters": list(_parameters(leading)), "draws": draws_of(leading)[1], "checks": checks}
+            return tables | {"traits": _traits(result)}
+        case Style():
+            return {"traits": _traits(result)}
+        case Types():
+            about = {"simulated": result.simulated}
+            return {
+                "players": [
+                    {"player": k, "type": v, "sureness": result.sureness[k]} | about for k, v in result.types.items()
+                ]
+            }
         case CheckResult():
             return {"checks": [check.model_dump() for check in result.model_checks]}
         case Group():
-            return {"parameters": list(_population(result)), "differences": list(_differences(result))}
+            traits = [
+                {
+                    "trait": name,
+                    "mean": each.mean,
+                    **_span(each.interval),
+                    "unit": each.unit,
+                    "simulated": result.simulated,
+                }
+                for name, each in result.traits.items()
+            ]
+            return {
+                "parameters": list(_population(result)),
+                "differences": list(_differences(result)),
+                "traits": traits,
+            }
         case Learning():
             trends, forecast = (
                 [{"measure": k, **v} for k, v in each.items()] for each in (result.trends, result.forecast)
@@ -86,6 +114,14 @@ def _tables_of(result: Any) -> dict[str, Any]:
 
 def _span(interval: Iterable[float] | None) -> dict[str, float]:
     return dict(zip(("low", "high"), interval or (np.nan, np.nan), strict=True))
+
+
+def _traits(result: Profile | Style) -> Rows:
+    shown = {"value", "low", "high", "unit", "meaning", "repeats"}
+    return [
+        {"trait": name, **trait.model_dump(include=shown), "simulated": result.simulated}
+        for name, trait in result.traits.items()
+    ]
 
 
 def _parameters(profile: Profile) -> Iterable[dict[str, Any]]:

@@ -13,6 +13,7 @@ from bclone.core.clones.clone import Clone, is_on_a_bound
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone, warn_of
 from bclone.inference.group_file import Group, GroupDifference, load_group
+from bclone.research.analysis.group_traits import pooled_traits, trait_differences
 from bclone.research.analysis.pooling import ERRORS_AN_INTERVAL, SIGNIFICANCE, Pooled, gap_between, pool
 from bclone.research.multiple_testing import holm
 from bclone.traces.errors import InputError
@@ -57,7 +58,9 @@ def group(profiles: Profiles, against: Profiles | None = None, *, agent: str | N
     warn_of(notes)
     found = _group_of(pooled, own, others, only_leading=agent is None)
     for_prior = None if agent or pooled == searched else _group_of(searched, own, [], only_leading=False)
-    return found.model_copy(update={"warnings": notes, "for_prior": for_prior})
+    first, second = ([_fit(each).traits for each in side] for side in (own, others))
+    traits = {"traits": pooled_traits(first), "trait_differences": trait_differences(first, second)}
+    return found.model_copy(update={"warnings": notes, "for_prior": for_prior, **traits})
 
 
 def _group_of(model: str, own: Sequence[Clone], others: Sequence[Clone], only_leading: bool) -> Group:
@@ -122,8 +125,7 @@ def _within(entry: Parameter, number: float) -> float:
 
 
 def _open(profiles: Profiles) -> list[Clone]:
-    given = [profiles] if isinstance(profiles, str | Path | Profile) else list(profiles)
-    clones = [find_clone(each) for item in given for each in _members(item)]
+    clones = [find_clone(each) for each in profiles_in(profiles)]
     for clone in clones:
         warn_of(clone.notes)
         if not (clone.profile and clone.profile.intervals):
@@ -131,6 +133,12 @@ def _open(profiles: Profiles) -> list[Clone]:
     if len(clones) < _LEAST_PLAYERS:
         raise InputError(f"a group needs {_LEAST_PLAYERS} players or more, and this has {len(clones)}.")
     return clones
+
+
+def profiles_in(profiles: Profiles) -> list[Path | Profile]:
+    """Each profile that is given, or that lies in a folder that is given."""
+    given = [profiles] if isinstance(profiles, str | Path | Profile) else list(profiles)
+    return [each for item in given for each in _members(item)]
 
 
 def _members(item: str | Path | Profile) -> list[Path | Profile]:

@@ -1,0 +1,1 @@
+"""How someone plays, told from their behaviour and not from a model."""

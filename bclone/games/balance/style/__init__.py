@@ -1,0 +1,1 @@
+"""The traits of play on the board, their sentences and their pictures."""
