@@ -1,6 +1,9 @@
-"""Do points fall into clusters, and into how many? SciPy clusters, and a test against no clusters chooses."""
+"""Do points fall into clusters, and into how many? Their coordinates are in standard errors.
 
-import warnings
+Clusters are taken to be Gaussian with one shape, since traits go together: whoever rolls faster also leans further.
+SciPy's Ward clustering proposes them, and a parametric bootstrap (McLachlan 1987) decides on each further one.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
@@ -11,66 +14,89 @@ from bclone.traces.trace import Floats
 
 Labels = NDArray[np.intp]
 MOST_CLUSTERS, SMALLEST_CLUSTER = 6, 3
-_REFERENCES, _RESAMPLES = 99, 100
-_SIGNIFICANCE = 0.05
+_REFERENCES, _RESAMPLES, _REFINEMENTS = 99, 100, 3
+_SIGNIFICANCE = 0.03
+# Added to each variance, so that a few points cannot seem to agree more closely than they were measured.
+_LEAST_VARIANCE = 0.5
 
 
 class Clusters(NamedTuple):
     #: From 0, with the largest cluster first. All are 0 if there are no clusters.
     labels: Labels
-    #: How often points with no clusters would split as cleanly.
+    #: How often points with no clusters would split in two as cleanly.
     p_value: float
 
 
 def find_clusters(points: Floats, rng: np.random.Generator) -> Clusters:
-    """The cleanest split, if it is cleaner than those of points with no clusters.
-
-    As for the gap statistic (Tibshirani et al. 2001), those are spread evenly along the principal axes. They get the
-    variance of each axis, and not its range, which a few outliers would decide.
-    """
-    splits = _splits(points)
-    if not splits:
-        return Clusters(np.zeros(len(points), np.intp), 1.0)
-    half_widths = np.sqrt(3 / (len(points) - 1)) * np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-    evenly = rng.uniform(-half_widths, half_widths, (_REFERENCES, len(points), len(half_widths)))
-    by_chance = [max((width for width, _ in _splits(each)), default=0.0) for each in evenly]
-    width, labels = max(splits, key=lambda split: split[0])
-    p_value = (1 + sum(each >= width for each in by_chance)) / (1 + _REFERENCES)
-    if p_value > _SIGNIFICANCE:
-        return Clusters(np.zeros(len(points), np.intp), p_value)
-    return Clusters(np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels], p_value)
+    labels, p_values = np.zeros(len(points), np.intp), []
+    for count in range(2, MOST_CLUSTERS + 1):
+        if (split := _split(points, count)) is None:
+            break
+        gain = _log_likelihood(points, split) - _log_likelihood(points, labels)
+        by_chance = [_gain(_drawn_like(points, labels, rng), count) for _ in range(_REFERENCES)]
+        p_values.append((1 + sum(each >= gain for each in by_chance)) / (1 + _REFERENCES))
+        if p_values[-1] > _SIGNIFICANCE:
+            break
+        labels = split
+    by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
+    return Clusters(by_size[labels], p_values[0] if p_values else 1.0)
 
 
 def sureness(points: Floats, errors: Floats, labels: Labels, rng: np.random.Generator) -> Floats:
-    """How often each point stays nearest to its own cluster's middle, when all are moved by their errors."""
-    stays = np.zeros(len(points))
-    for _ in range(_RESAMPLES):
-        moved = rng.normal(points, errors)
-        stays += scipy.spatial.distance.cdist(moved, middles(moved, labels)).argmin(axis=1) == labels
-    return stays / _RESAMPLES
+    """How often each point stays nearest to its own cluster, when all are moved by their errors."""
+    return np.mean([_nearest(rng.normal(points, errors), labels) == labels for _ in range(_RESAMPLES)], axis=0)
 
 
 def middles(points: Floats, labels: Labels) -> Floats:
     return np.array([points[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
 
 
-def _splits(points: Floats) -> list[tuple[float, Labels]]:
-    """Ward's clusters, refined by k-means, for each count that leaves none too small; with their silhouette widths."""
-    tree = scipy.cluster.hierarchy.ward(points)
-    distances, found = scipy.spatial.distance.cdist(points, points), []
-    for count in range(2, min(MOST_CLUSTERS, len(points) // SMALLEST_CLUSTER) + 1):
-        labels = scipy.cluster.hierarchy.fcluster(tree, count, "maxclust").astype(np.intp) - 1
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # A cluster that runs empty is too small, and is passed over.
-            labels = scipy.cluster.vq.kmeans2(points, middles(points, labels), minit="matrix")[1].astype(np.intp)
+def _split(points: Floats, count: int) -> Labels | None:
+    """The likeliest of a few proposals, or None if each leaves a cluster too small."""
+    if count == 1:
+        return np.zeros(len(points), np.intp)
+    total = _shape(points, np.zeros(len(points), np.intp))
+    spreads = np.sqrt(np.diag(total))
+    # As measured, with each trait counting alike, and with those that go together sharing their say.
+    redundancy = ((total / np.outer(spreads, spreads)) ** 2).sum(axis=0)
+    proposals = []
+    for view in (points, points / spreads, points / spreads / np.sqrt(redundancy)):
+        labels = scipy.cluster.hierarchy.fcluster(scipy.cluster.hierarchy.ward(view), count, "maxclust") - 1
+        for _ in range(_REFINEMENTS):
+            if np.bincount(refined := _nearest(points, labels), minlength=count).all():
+                labels = refined
         if np.bincount(labels, minlength=count).min() >= SMALLEST_CLUSTER:
-            found.append((_silhouette(distances, labels), labels))
-    return found
+            proposals.append(labels.astype(np.intp))
+    return max(proposals, key=lambda labels: _log_likelihood(points, labels), default=None)
 
 
-def _silhouette(distances: Floats, labels: Labels) -> float:
-    """Rousseeuw's (1987) mean width: near 1 if each point is far nearer to its own cluster than to the next."""
-    members = labels[:, None] == np.arange(labels.max() + 1)
-    means = distances @ members / (members.sum(axis=0) - members)
-    own, nearest = means[members], np.where(members, np.inf, means).min(axis=1)
-    return float(np.mean((nearest - own) / np.maximum(np.maximum(own, nearest), 1e-12)))
+def _gain(points: Floats, count: int) -> float:
+    """What the last of so many clusters adds."""
+    fewer, more = _split(points, count - 1), _split(points, count)
+    return 0.0 if fewer is None or more is None else _log_likelihood(points, more) - _log_likelihood(points, fewer)
+
+
+def _log_likelihood(points: Floats, labels: Labels) -> float:
+    """For each point, up to a constant."""
+    mixing = scipy.special.entr(np.bincount(labels) / len(labels)).sum()
+    return float(-np.linalg.slogdet(_shape(points, labels))[1] / 2 - mixing)
+
+
+def _shape(points: Floats, labels: Labels) -> Floats:
+    """The covariance within the clusters."""
+    residuals = points - middles(points, labels)[labels]
+    return np.asarray(residuals.T @ residuals / len(points) + _LEAST_VARIANCE * np.eye(points.shape[1]))
+
+
+def _nearest(points: Floats, labels: Labels) -> Labels:
+    """The cluster whose middle is nearest to each point, by Mahalanobis distance."""
+    whitened = points @ np.linalg.cholesky(np.linalg.inv(_shape(points, labels)))
+    return np.asarray(scipy.cluster.vq.vq(whitened, middles(whitened, labels))[0], np.intp)
+
+
+def _drawn_like(points: Floats, labels: Labels, rng: np.random.Generator) -> Floats:
+    """New points from these clusters, with their covariance. They are spread evenly, as the flattest cluster is."""
+    centres = middles(points, labels)[labels]
+    freedom = len(points) - labels.max() - 1
+    _, sizes, axes = np.linalg.svd((points - centres) / np.sqrt(freedom), full_matrices=False)
+    return np.asarray(centres + np.sqrt(3) * rng.uniform(-1, 1, (len(points), len(sizes))) * sizes @ axes)

@@ -151,7 +151,7 @@ def _describe(points: Floats, labels: Labels, label: int, players: Sequence[Mapp
             theirs, others = (amount(trait, float(np.median(values[among]))) for among in (own, ~own))
             phrases.append(f"{trait.higher if lead[place] > 0 else trait.lower} ({theirs} against {others})")
     return (
-        f"Beside the other types, it {listed(phrases)}."
+        f"Beside the others, this type {listed(phrases)}."
         if phrases
         else "No trait sets it apart from all the other types."
     )

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from bclone.core.clones.trait import Trait
 from bclone.core.style.differences import standard_score
 from bclone.core.style.watcher import Remark
-from bclone.games.balance.style.traits import TOWARDS
+from bclone.games.balance.style.traits import SMALL_SHARES, TOWARDS
 
 #: What a watcher cannot miss. A trait's whole interval must lie above its mark to stand out.
 _PAUSING_SHARE, _RIDING_SHARE, _SHAKING_PERCENT, _WEAVING_SHARE_OF_PACE = 0.05, 0.3, 3.0, 0.12
-_SELDOM_PAUSING_SHARE, _CLEAR_OF_WALLS_SHARE = 0.02, 0.2
+# Large and quick steering shows as a little tremor too.
+_SHAKING_SHARE_OF_LEAN = 0.1
 # Levels ask more of one side than of the other, so two sides must differ by much, and surely.
 _LOPSIDED_RATIO, _CLEAR_SCORE = 1.5, 2.5
 _LEAST_SENTENCES = 3
@@ -33,10 +34,11 @@ def _striking(traits: Mapping[str, Trait], value: Mapping[str, float]) -> Iterat
 
     if surely_above("pauses", _PAUSING_SHARE):
         yield Remark(f"Stops on the way, for {value['pauses']:.0%} of the time.", "pauses")
-    if surely_above("tremor", _SHAKING_PERCENT):
+    largest_lean = max(value.get(f"lean_{side}", 0.0) for side in TOWARDS)
+    if surely_above("tremor", max(_SHAKING_PERCENT, _SHAKING_SHARE_OF_LEAN * largest_lean)):
         yield Remark(f"Shakes the board quickly, by {value['tremor']:.0f}% of a full tilt.", "tremor")
     if surely_above("wall_use", _RIDING_SHARE):
-        yield Remark(f"Rolls along the walls, for {value['wall_use']:.0%} of the time.", "wall_use")
+        yield Remark(f"Stays against or close to a wall, for {value['wall_use']:.0%} of the time.", "wall_use")
     if surely_above("weaving", _WEAVING_SHARE_OF_PACE * value["pace"]):
         yield Remark(f"Weaves from side to side, at {value['weaving']:.1f} cells a second.", "weaving")
 
@@ -51,10 +53,10 @@ def _lopsided(traits: Mapping[str, Trait], value: Mapping[str, float]) -> Iterat
 
 
 def _plain(value: Mapping[str, float]) -> Iterator[Remark]:
-    if value.get("wall_use", 1) < _CLEAR_OF_WALLS_SHARE:
+    if value.get("wall_use", 1) < SMALL_SHARES["wall_use"]:
         text = f"Keeps off the walls, and is beside one for {value['wall_use']:.0%} of the time."
         yield Remark(text, "wall_use")
-    if value.get("pauses", 1) < _SELDOM_PAUSING_SHARE:
+    if value.get("pauses", 1) < SMALL_SHARES["pauses"]:
         yield Remark("Hardly ever stops on the way.", "pauses")
     leans = [name for name in (f"lean_{side}" for side in TOWARDS) if name in value]
     if leans:
@@ -64,7 +66,7 @@ def _plain(value: Mapping[str, float]) -> Iterator[Remark]:
         yield Remark(f"Leans against a swerve about {value['response_lag']:.1f} s after it.", "response_lag")
     if "weaving" in value:
         yield Remark(f"Drifts sideways at {value['weaving']:.2f} cells a second.", "weaving")
-    if value.get("wall_use", 0) >= _CLEAR_OF_WALLS_SHARE:
+    if value.get("wall_use", 0) >= SMALL_SHARES["wall_use"]:
         yield Remark(f"Is beside a wall for {value['wall_use']:.0%} of the time.", "wall_use")
-    if value.get("pauses", 0) >= _SELDOM_PAUSING_SHARE:
+    if value.get("pauses", 0) >= SMALL_SHARES["pauses"]:
         yield Remark(f"Is at rest for {value['pauses']:.0%} of the time.", "pauses")

@@ -86,6 +86,8 @@ KINDS = (
 Marks = NDArray[np.bool_]
 _Sightings = Iterator[tuple[str, Sighting]]
 _MOMENT_SECONDS = 3.0
+#: Below these, a player hardly does it.
+SMALL_SHARES = {"pauses": 0.02, "wall_use": 0.2}
 # A pause is this long or longer, below this share of the player's cruising speed.
 _PAUSE_SECONDS, _PAUSE_SHARE = 0.6, 0.3
 _HALF_A_SECOND = round(0.5 / STEP)
@@ -121,14 +123,17 @@ def sightings_in(track: Track) -> dict[str, Sighting]:
 
 
 def _mean(name: str, track: Track, values: Floats, counted: Marks) -> _Sightings:
-    """The mean over the counted samples. Its moment is the stretch with the most of it."""
+    """The mean over the counted samples, with a moment that shows it."""
     if counted.sum() >= _HALF_A_SECOND:
-        yield name, Sighting(float(values[counted].mean()), float(counted.sum()), _peak(track, values * counted))
+        mean = float(values[counted].mean())
+        # A share is shown where it happens, or if it is small, where it does not. Anything else is shown as it mostly is.
+        aim = float(mean >= SMALL_SHARES[name]) if name in SMALL_SHARES else mean
+        yield name, Sighting(mean, float(counted.sum()), _nearest_stretch(track, np.where(counted, values, 0.0), aim))
 
 
-def _peak(track: Track, values: Floats) -> tuple[float, float]:
+def _nearest_stretch(track: Track, values: Floats, aim: float) -> tuple[float, float]:
     width = min(round(_MOMENT_SECONDS / STEP), len(values))
-    first = int(np.convolve(values, np.ones(width), "valid").argmax())
+    first = int(np.abs(np.convolve(values, np.ones(width) / width, "valid") - aim).argmin())
     return float(track.t[first]), float(track.t[first + width - 1])
 
 
@@ -150,7 +155,7 @@ def _slowing(name: str, speed: Floats, there: Marks, counted: Marks) -> _Sightin
 
 def _tremor(track: Track, tilt: Vectors) -> _Sightings:
     if track.row_interval <= _LONGEST_ROW_FOR_TREMOR:
-        high_pass = scipy.signal.butter(2, _TREMOR_HERTZ, "high", fs=1 / STEP, output="sos")
+        high_pass = scipy.signal.butter(4, _TREMOR_HERTZ, "high", fs=1 / STEP, output="sos")
         yield from _mean("tremor", track, 100 * np.abs(scipy.signal.sosfiltfilt(high_pass, tilt)), np.isfinite(tilt))
 
 
@@ -161,7 +166,7 @@ def _response_lag(track: Track, tilt: Vectors) -> _Sightings:
     against = np.array([-np.vdot(swerve[: len(swerve) - lag], lean[lag:]).real for lag in lags]).clip(0) ** 2
     if against.any():
         seconds = float(np.average(lags, weights=against)) * STEP
-        yield "response_lag", Sighting(seconds, len(tilt), _peak(track, np.abs(swerve)))
+        yield "response_lag", Sighting(seconds, len(tilt), _around(track, int(np.abs(swerve).argmax())))
 
 
 def _leans(track: Track, tilt: Vectors) -> _Sightings:
@@ -169,9 +174,11 @@ def _leans(track: Track, tilt: Vectors) -> _Sightings:
     for side, direction in DIRECTIONS.items():
         lean = (steady / direction).real
         if leans := stretches(lean > _LEAN_TILT, _LEAN_SECONDS):
-            peaks = [100 * lean[each].max() for each in leans]
+            peaks = np.array([100 * lean[each].max() for each in leans])
             seconds = [STEP * (each.stop - each.start) for each in leans]
-            yield f"lean_{side}", Sighting(float(np.mean(peaks)), len(leans), _around(track, int(lean.argmax())))
+            usual = leans[int(np.abs(peaks - np.mean(peaks)).argmin())]
+            moment = _around(track, (usual.start + usual.stop) // 2)
+            yield f"lean_{side}", Sighting(float(np.mean(peaks)), len(leans), moment)
             yield f"hold_{side}", Sighting(float(scipy.stats.gmean(seconds)), len(leans))
 
 
