@@ -34,7 +34,7 @@ _MOST_FILES_SEARCHED, _LARGEST_FILE_SEARCHED = 5000, 20_000_000
 def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None = None, *, level: Any = None) -> str:
     """One self-contained HTML page: a visit for one profile, or progress over several of one player.
 
-    A clone of another game than the board gets a page of its play and its parameters.
+    A clone whose runs note no device or tilt scale, as in other games, gets a page of its style and its play.
 
     Args:
         profiles: In the order of their visits, unless each holds a date.
@@ -57,11 +57,10 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
         domain = opened[0].domain
         found = _recordings(clones[0], files[0], traces)
         runs = open_recordings(found, domain, level).prepared if found else []
-        return (
-            visit_page(subject, visits[0], runs)
-            if isinstance(domain, Balance)
-            else clone_page(subject, opened[0], runs)
-        )
+        conditions = visits[0].record.conditions
+        if isinstance(domain, Balance) and (conditions.device != "unknown" or conditions.tilt_scale_mm):
+            return visit_page(subject, visits[0], runs)
+        return clone_page(subject, opened[0], runs)
     _check_comparable(opened)
     if all(visit.record.conditions.date for visit in visits):
         visits.sort(key=lambda visit: visit.record.conditions.date or datetime.date.min)

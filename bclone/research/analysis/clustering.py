@@ -18,6 +18,8 @@ _REFERENCES, _RESAMPLES, _REFINEMENTS = 99, 100, 3
 _SIGNIFICANCE = 0.03
 # Added to each variance, so that a few points cannot seem to agree more closely than they were measured.
 _LEAST_VARIANCE = 0.5
+# Directions with much less variance than this are mostly noise, and are not stretched.
+_LEAST_VARIANCE_IN_A_VIEW = 8.0
 
 
 class Clusters(NamedTuple):
@@ -57,10 +59,11 @@ def _split(points: Floats, count: int) -> Labels | None:
         return np.zeros(len(points), np.intp)
     total = _shape(points, np.zeros(len(points), np.intp))
     spreads = np.sqrt(np.diag(total))
-    # As measured, with each trait counting alike, and with those that go together sharing their say.
     redundancy = ((total / np.outer(spreads, spreads)) ** 2).sum(axis=0)
+    whitened = points @ np.linalg.cholesky(np.linalg.inv(total + _LEAST_VARIANCE_IN_A_VIEW * np.eye(len(total))))
     proposals = []
-    for view in (points, points / spreads, points / spreads / np.sqrt(redundancy)):
+    # As measured, with traits that go together sharing their say, and with no direction longer than another.
+    for view in (points, points / spreads / np.sqrt(redundancy), whitened):
         labels = scipy.cluster.hierarchy.fcluster(scipy.cluster.hierarchy.ward(view), count, "maxclust") - 1
         for _ in range(_REFINEMENTS):
             if np.bincount(refined := _nearest(points, labels), minlength=count).all():

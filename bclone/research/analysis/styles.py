@@ -68,8 +68,7 @@ def style(
         return _within(own, group if isinstance(group, Group) else load_group(group))
     if against is None:
         return own
-    other = _style_of(against, level, domain, seed)
-    _check_same_game(own.domain, other.domain)
+    other = _style_of(against, level, domain or own.domain, seed)
     if own.watched != other.watched:
         warn_of(["One style is from recordings and the other from a clone's play, which can itself differ."])
     found = differences(own.traits, other.traits)
@@ -107,7 +106,8 @@ def _is_recordings(player: Any) -> bool:
 
 
 def _within(own: Style, group: Group) -> Style:
-    _check_same_game(own.domain, group.domain)
+    if own.domain != group.domain:
+        raise InputError(f"this is a group at {group.domain}, and the player's game is {own.domain}.")
     if not group.traits:
         raise InputError("this group holds no traits. Fit its players again, and make it afresh.")
     found: dict[str, Literal["higher", "lower"]] = {}
@@ -124,8 +124,3 @@ def _contrasts(traits: Mapping[str, Trait], found: Mapping[str, str], beside: Ma
     for name, way in found.items():
         words = traits[name].higher if way == "higher" else traits[name].lower
         yield f"{words[:1].upper()}{words[1:]}: {amount(traits[name])} against {beside[name]}."
-
-
-def _check_same_game(first: str, second: str) -> None:
-    if first != second:
-        raise InputError(f"styles are compared within one game, and these are of {first} and {second}.")

@@ -34,9 +34,8 @@ def test_an_undetermined_parameter_gives_no_value_and_no_finding():
             bclone.Profile(domain="balance", agent="human", undetermined=undetermined, combinations=ratio, **fitted)
         )
 
-    for claim in ("0.78", "brisk"):
-        assert claim in page([])
-        assert claim not in page(["speed", "reach_right"])
+    assert "0.78" in page([])
+    assert "0.78" not in page(["speed", "reach_right"])
 
 
 def test_progress_is_of_one_player_and_of_different_visits(cli):

@@ -45,7 +45,7 @@ def clone(runs):
 def test_the_default_clone_of_a_stranger_leans_on_the_flexible_model(clone, runs):
     assert clone.models["flexible"] > 0.6
     assert sum(clone.models.values()) == pytest.approx(1)
-    assert (clone.agent, clone.verdict.grade, clone.findings, clone.weaker_sides) == ("human", "good", [], [])
+    assert (clone.agent, clone.verdict.grade, clone.further_findings, clone.weaker_sides) == ("human", "good", [], [])
     assert "not the person" in clone.reading.text
     low, high = bclone.preview(clone, "maze-9").win_interval
     assert low < STRANGER.win_rate("maze-9", 400, 0) < high

@@ -41,7 +41,7 @@ def test_one_child_is_cloned_without_her_personality_and_described():
     assert (hidden.focus, hidden.cast.children[2].personality) == ([2], None)
     profile = bclone.fit(mixed, level="Chloe", free="goals", settings=bclone.Settings(budget=500, certainty=False))
     assert (profile.params["insult_everyone"], profile.params["be_insulted"]) == ("want", "avoid")
-    assert "not to be insulted" in profile.findings[0]
+    assert "not to be insulted" in profile.further_findings[0]
 
 
 def test_personality_and_yard_files_of_format_1(request):

@@ -74,5 +74,5 @@ def test_a_fit_takes_its_weaker_side_from_the_measuring_runs_and_fits_the_others
     assert [len(open_recordings(each).ordinary) for each in (runs, runs[:3])] == [2, 3]
     clone = bclone.fit(runs, free="speed", settings=bclone.Settings(budget=20, certainty=False))
     assert (clone.weaker_sides, len(clone.fit.traces)) == (["left"], 4)
-    assert "less to the left" in clone.findings[0]
+    assert "less to the left" in clone.further_findings[0]
     assert clone.experience["most_damping"] == 2

@@ -41,7 +41,7 @@ def test_the_verdict_and_the_finding(clone):
     assert (clone.verdict.grade, clone.verdict.left_out, clone.drift) == ("good", [1, 4], None)
     assert clone.verdict.score < clone.verdict.default_score
     assert clone.combinations["left_over_right"].interval[1] < 1
-    assert (clone.findings, clone.weaker_sides) == ([], [])  # Only the measuring levels can name a side.
+    assert (clone.further_findings, clone.weaker_sides) == ([], [])  # Only the measuring levels can name a side.
 
 
 def test_only_the_energy_score_is_lowest_at_the_true_noise():

@@ -126,7 +126,7 @@ def _mean(name: str, track: Track, values: Floats, counted: Marks) -> _Sightings
     """The mean over the counted samples, with a moment that shows it."""
     if counted.sum() >= _HALF_A_SECOND:
         mean = float(values[counted].mean())
-        # A share is shown where it happens, or if it is small, where it does not. Anything else is shown as it mostly is.
+        # A large share is shown where it happens, a small one where it does not, and all else as it mostly is.
         aim = float(mean >= SMALL_SHARES[name]) if name in SMALL_SHARES else mean
         yield name, Sighting(mean, float(counted.sum()), _nearest_stretch(track, np.where(counted, values, 0.0), aim))
 
