@@ -23,8 +23,8 @@ class Sentence(NamedTuple):
 class Portrait(NamedTuple):
     sentences: list[Sentence]
     picture: str | None
-    #: Each trait's meaning, value and interval, and a remark if it needs one.
-    rows: list[tuple[str, str, str, str]]
+    #: Each trait's meaning, value and interval, or what to record for it.
+    rows: list[tuple[str, str, str]]
 
 
 def portrait_for(domain: Domain, runs: Sequence[Trace], profile: Profile | None) -> Portrait:
@@ -48,15 +48,12 @@ def portrait_for(domain: Domain, runs: Sequence[Trace], profile: Profile | None)
         return Portrait(list(sentences.values()), figure and picture(figure), _rows(watched.traits))
 
 
-def _rows(traits: dict[str, Trait]) -> list[tuple[str, str, str, str]]:
+def _rows(traits: dict[str, Trait]) -> list[tuple[str, str, str]]:
+    """Only the traits that repeat."""
     return [
-        (trait.meaning, "open", "", trait.advice or "")
+        (trait.meaning, "open", trait.advice or "")
         if trait.value is None
-        else (
-            trait.meaning,
-            amount(trait),
-            f"{amount(trait, trait.low)} to {amount(trait, trait.high)}",
-            "" if trait.repeats else "It differs much between visits.",
-        )
+        else (trait.meaning, amount(trait), f"{amount(trait, trait.low)} to {amount(trait, trait.high)}")
         for trait in traits.values()
+        if trait.repeats
     ]

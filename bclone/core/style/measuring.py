@@ -10,7 +10,7 @@ import numpy as np
 
 from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
-from bclone.core.style.watcher import Moment, Remark, Sighting, TraitKind, watcher_of
+from bclone.core.style.watcher import MORE_PLAY, Moment, Remark, Sighting, TraitKind, watcher_of
 from bclone.traces.trace import Floats, Trace
 
 #: A player differs by this much from day to day, in just noticeable differences, however many runs there are.
@@ -21,6 +21,7 @@ _ERRORS_IN_HALF_AN_INTERVAL = 1.645
 _LEVELS_TO_PAIR = range(3, 13)
 _MOST_SENTENCES = 5
 _MOST_RUNS = 200
+_MOST = {"share": 1.0, "% of full tilt": 100.0}
 
 
 class Watched(NamedTuple):
@@ -63,13 +64,15 @@ def _pooled(kind: TraitKind, sightings: Sequence[Mapping[str, Sighting]], levels
     trait = Trait.model_validate(described | {"repeats": kind.repeats})
     seen = [(level, each[name]) for level, each in zip(levels, sightings, strict=True) if name in each]
     if not seen:
-        return trait.model_copy(update={"advice": kind.advice})
+        return trait.model_copy(update={"advice": kind.advice if any(sightings) else MORE_PLAY})
     values, weights = np.array([(each.value, each.weight) for _, each in seen]).T
     value = float(np.average(values, weights=weights))
     error = math.hypot(error_of_the_mean(np.array(list(map(trait.scaled, values))), weights), DAILY_SPREAD)
     low, high = (trait.unscaled(trait.scaled(value) + sign * _ERRORS_IN_HALF_AN_INTERVAL * error) for sign in (-1, 1))
     if values.min() >= 0:
-        low, high = max(low, 0.0), min(high, 1.0) if trait.unit == "share" and values.max() <= 1 else high
+        low = max(low, 0.0)
+    if values.max() <= (most := _MOST.get(trait.unit, math.inf)):
+        high = min(high, most)
     found = {"value": value, "low": low, "high": high, "error": error, "by_level": _by_level(seen)}
     return trait.model_copy(update=found)
 

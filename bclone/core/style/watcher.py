@@ -12,11 +12,13 @@ from bclone.traces.trace import Trace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+MORE_PLAY = "Record more runs, or longer ones."
+
 
 class TraitKind(NamedTuple):
     statistic: Statistic
     #: What to record if the runs cannot show it.
-    advice: str = "Record more runs, or longer ones."
+    advice: str = MORE_PLAY
     repeats: bool = True
 
 

@@ -60,6 +60,7 @@ def test_what_the_runs_cannot_show_is_left_open_with_advice():
     assert [traits[name].value for name in ("tremor", "response_lag", "hole_care", "overshoot_left")] == [None] * 4
     assert "tilt" in traits["tremor"].advice
     assert "holes" in traits["hole_care"].advice
+    assert "longer" in bclone.style(visit(pace=30)).traits["tremor"].advice
 
 
 @pytest.mark.parametrize(
