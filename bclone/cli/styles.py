@@ -61,14 +61,12 @@ def types(
     from bclone.research.analysis.player_types import named_profiles
     from bclone.traces.errors import InputError
 
-    if out and any(
-        out.resolve() in (each.resolve(), each.resolve().parent if each.is_file() else None) for each in profiles
-    ):
-        raise InputError("the typical clones would count as further players here. Give --out a folder of its own.", out)
+    if out and (any(out.glob("*.json")) or (out / "types.png").exists()):
+        raise InputError("this folder already holds profiles or types. Give --out a folder of its own.", out)
     players = named_profiles(profiles)
     found, files = bclone.types(players, seed=seed), []
     if out:
-        for label, name in found.typical.items():
+        for label, name in found.typical.items() if len(found.typical) > 1 else ():
             files.append(out / f"type-{label}.json")
             save_profile(players[name].model_copy(update={"player": None}), files[-1])
         files.append(out / "types.png")
@@ -86,4 +84,6 @@ def types(
     if not out:
         return say("\nNext, add --out FOLDER for a picture, and a typical clone of each type.")
     say(f"\nWrote {', '.join(map(str, files))}.")
+    if len(found.typical) == 1:
+        return next_step("pool them as one group", "group", *profiles)
     return next_step("see how a type would do on a level", "preview", files[0], "LEVEL")

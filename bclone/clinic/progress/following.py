@@ -136,6 +136,13 @@ def _studio_series(visits: Sequence[Visit]) -> tuple[dict[Measure, list[Value | 
         ]
         for key, measure in MEASURES.items()
     }
+    on_other_levels = False
+    for measure, values in series.items():
+        levels = [value.levels for value in values if value]
+        on_other_levels |= len(set(levels)) > 1
+        series[measure] = [value if value and value.levels == levels[-1] else None for value in values]
+    if on_other_levels:
+        left_out.append("Traits of play are compared only between visits with the same levels as the latest.")
     if any(_device(visit) != _device(played[-1]) for visit in played):
         device = DEVICE_NAMES[played[-1].record.conditions.device]
         left_out.append(f"Play is compared only between visits with the latest device ({device}).")

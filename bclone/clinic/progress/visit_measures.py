@@ -35,6 +35,8 @@ class Value(NamedTuple):
     unit: str
     #: Its 90% interval, if it was estimated from play.
     interval: tuple[float, float] | None = None
+    #: The levels that a trait was measured on. It compares only with those of the same levels.
+    levels: frozenset[str] = frozenset()
 
 
 # The spread of sway is that between repeats on the floor in Santos and Duarte (2016). The others are guesses.
@@ -108,7 +110,8 @@ def _traits(visit: Visit) -> dict[str, Value]:
         trait = traits[name]
         if trait.value is not None and trait.low is not None and trait.high is not None:
             factor, unit = units.get(trait.unit, (1.0, trait.unit))
-            found[name] = Value(factor * trait.value, unit, (factor * trait.low, factor * trait.high))
+            interval = factor * trait.low, factor * trait.high
+            found[name] = Value(factor * trait.value, unit, interval, frozenset(trait.by_level))
     return found
 
 

@@ -19,6 +19,7 @@ class Trait(BaseModel):
         tolerance: With `relative`, a just noticeable difference, as in a `Statistic`.
         error: The standard error, in such differences.
         by_level: The value on each of a few levels, so that visits on the same levels compare more closely.
+        reference: The value of the game's reference player on the same levels, which shows what the levels do to it.
     """
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -36,6 +37,7 @@ class Trait(BaseModel):
     relative: Annotated[float, Field(gt=0)]
     error: Annotated[float, Field(gt=0)] = 1.0
     by_level: dict[str, float] = {}
+    reference: float | None = None
 
     @property
     def stated(self) -> bool:

@@ -18,7 +18,7 @@ DAILY_SPREAD = 0.2
 # Runs are taken to scatter by one such difference, and that counts as much as this many runs.
 _USUAL_SCATTER_WEIGHT = 4
 _ERRORS_IN_HALF_AN_INTERVAL = 1.645
-_LEVELS_TO_PAIR = range(3, 13)
+_MOST_LEVELS_KEPT = 12
 _MOST_SENTENCES = 5
 _MOST_RUNS = 200
 _MOST = {"share": 1.0, "% of full tilt": 100.0}
@@ -37,6 +37,11 @@ def watch(domain: Domain, runs: Sequence[Trace]) -> Watched:
     sightings = watcher.watch(domain, chosen)
     levels = [hashlib.sha256(repr(domain.task(run)).encode()).hexdigest()[:8] for run in chosen]
     traits = {kind.statistic.name: _pooled(kind, sightings, levels) for kind in watcher.kinds(domain, chosen)}
+    references = watcher.watch_reference(domain, chosen)
+    for name, trait in traits.items():
+        if usual := [each[name][:2] for each in references if name in each]:
+            values, weights = np.array(usual).T
+            traits[name] = trait.model_copy(update={"reference": float(np.average(values, weights=weights))})
     portrait = portrait_of(domain, traits)
     moments = []
     for remark in portrait:
@@ -81,7 +86,7 @@ def _by_level(seen: Sequence[tuple[str, Sighting]]) -> dict[str, float]:
     on_level = defaultdict(list)
     for level, sighting in seen:
         on_level[level].append(sighting)
-    if len(on_level) not in _LEVELS_TO_PAIR:
+    if len(on_level) > _MOST_LEVELS_KEPT:
         return {}
     return {
         level: float(np.average([each.value for each in own], weights=[each.weight for each in own]))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
 from bclone.core.contract.statistic import Statistic
@@ -12,7 +14,7 @@ from bclone.traces.trace import Trace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MORE_PLAY = "Record more runs, or longer ones."
+MORE_PLAY = "Record longer runs, in which the player really plays."
 
 
 class TraitKind(NamedTuple):
@@ -63,10 +65,15 @@ class Watcher:
         measured = (zip(names, domain.measure_run(run).tolist(), strict=False) for run in runs)
         return [{name: Sighting(value) for name, value in own if math.isfinite(value)} for own in measured]
 
+    def watch_reference(self, domain: Domain, runs: Sequence[Trace]) -> list[Mapping[str, Sighting]]:
+        """For each run, what one and the same simulated player shows on its level. By default there is none."""
+        return [{} for _ in runs]
+
     def remarks(self, traits: Mapping[str, Trait]) -> list[Remark]:
-        """Sentences on stated traits, with what stands out first. By default that is what the runs agree on best."""
-        surest = sorted(traits, key=lambda name: (traits[name].value == 0, traits[name].error))
-        return [Remark(f"{traits[name].meaning}: {amount(traits[name])}.", name) for name in surest]
+        """Sentences on stated traits, with what stands out first. By default they are in the game's own order."""
+        # What always or never happens says least.
+        ordered = sorted(traits, key=lambda name: traits[name].value in (0, 1))
+        return [Remark(f"{traits[name].meaning}: {amount(traits[name])}.", name) for name in ordered]
 
     def reference_levels(self, domain: Domain) -> Sequence[str | None]:
         """Where a clone plays, if there are no recordings to watch."""
@@ -91,5 +98,5 @@ def amount(trait: Trait, value: float | None = None) -> str:
     assert value is not None
     if trait.unit == "share":
         return f"{value:.0%}"
-    number = f"{value:,.0f}" if abs(value) >= 10 else f"{value:.2g}"
+    number = f"{value:,.0f}" if abs(value) >= 10 else np.format_float_positional(float(f"{value:.2g}"), trim="-")
     return f"{number}{'' if trait.unit.startswith(('%', '/')) else ' '}{trait.unit}".strip()

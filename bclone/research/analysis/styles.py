@@ -13,7 +13,7 @@ from bclone.core.play.simulation import play_runs
 from bclone.core.recordings.door import open_recordings
 from bclone.core.style.differences import differences
 from bclone.core.style.measuring import portrait_of, watch
-from bclone.core.style.watcher import amount, watcher_of
+from bclone.core.style.watcher import MORE_PLAY, amount, watcher_of
 from bclone.inference.group_file import Group, load_group
 from bclone.traces.errors import InputError
 from bclone.traces.folders import SUFFIXES
@@ -63,6 +63,8 @@ def style(
     """
     if against is not None and group is not None:
         raise InputError("a player is compared with another or with a group. Give one of them.")
+    if level is not None and not (_is_recordings(player) or _is_recordings(against)):
+        raise InputError("a level replaces that of recordings, and none were given.")
     own = _style_of(player, level, domain, seed)
     if group is not None:
         return _within(own, group if isinstance(group, Group) else load_group(group))
@@ -71,6 +73,10 @@ def style(
     other = _style_of(against, level, domain or own.domain, seed)
     if own.watched != other.watched:
         warn_of(["One style is from recordings and the other from a clone's play, which can itself differ."])
+    if not any(
+        each.value is not None and other.traits.get(name, each).value is not None for name, each in own.traits.items()
+    ):
+        raise InputError(f"no trait is known for both, so there is nothing to compare. {MORE_PLAY}")
     found = differences(own.traits, other.traits)
     beside = {name: amount(other.traits[name]) for name in found}
     return replace(own, differences=found, contrasts=list(_contrasts(own.traits, found, beside)))

@@ -100,6 +100,22 @@ def test_a_clone_without_recordings_is_watched_at_play():
     assert (found.watched, found.differences["pace"]) == ("clone", "higher")
 
 
+def test_a_player_who_mostly_rests_is_said_to_and_shakes_no_less():
+    traits = bclone.style(visit(pace=4, stop=40.0, tremor=0.1)).traits
+    assert traits["pauses"].value == pytest.approx(40 / 49.75, abs=0.01)
+    assert traits["pace"].value == pytest.approx(4, rel=0.03)
+
+
+def test_other_levels_make_no_difference_and_no_lopsided_player():
+    def played(*numbers):
+        return [run for n in numbers for run in bclone.simulate(f"maze-{n}", "steady", runs=2, seed=n)]
+
+    assert bclone.style(played(1, 2, 3, 4), played(5, 6, 7, 8)).differences == {}
+    assert not any("further" in sentence for sentence in bclone.style(played(4, 4, 4)).portrait)
+    record = VisitRecord(conditions=Conditions(device="keyboard"))
+    assert not progress_of([Visit(record, profile_of(played(n))) for n in (4, 6)]).compared
+
+
 def test_another_game_gets_traits_from_its_statistics():
     found = bclone.style(bclone.simulate(domain="tracking", runs=2))
     assert found.traits["error"].value > 0
@@ -138,6 +154,7 @@ def test_types_are_found_described_and_given_a_typical_clone(cli):
     assert json.loads(Path("types/type-B.json").read_text(encoding="utf-8"))["player"] is None
     assert bclone.style("types/type-B.json").traits["wall_use"].value == 1
     assert "own" in cli("types", "players", "--out", "players").err
+    assert "same traits" in cli("types", "players", "types/type-B.json").err
     assert "6 players" in cli("types", "players/p0.json").err
 
 

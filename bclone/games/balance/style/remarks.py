@@ -11,7 +11,7 @@ from bclone.games.balance.style.traits import SMALL_SHARES, TOWARDS
 _PAUSING_SHARE, _RIDING_SHARE, _SHAKING_PERCENT, _WEAVING_SHARE_OF_PACE = 0.05, 0.3, 3.0, 0.12
 # Large and quick steering shows as a little tremor too.
 _SHAKING_SHARE_OF_LEAN = 0.1
-# Levels ask more of one side than of the other, so two sides must differ by much, and surely.
+# Levels ask more of one side than of the other, so two sides must differ by much, and by more than the levels explain.
 _LOPSIDED_RATIO, _CLEAR_SCORE = 1.5, 2.5
 _LEAST_SENTENCES = 3
 

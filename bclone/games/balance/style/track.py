@@ -17,6 +17,7 @@ STEP = 0.04
 _SHORTEST_SECONDS = 2.0
 # The run begins when the ball has gone this many cells, which no sensor's noise does.
 _UNDER_WAY_CELLS = 0.15
+_ROOMY_CELLS = 0.8
 _SPOTS_A_CELL, _MOST_SPOTS = 10, 1_000_000
 
 
@@ -47,6 +48,8 @@ def track_of(run: Trace) -> Track | None:
     t, position = t[under_way], position[under_way]
     tilted = all(name in run.columns for name in TILT)
     to_walls, to_holes, to_goal = _fields(level)
+    if to_walls.max() < _ROOMY_CELLS:
+        to_walls = np.full(to_walls.shape, np.inf)  # A narrow channel leaves no choice, so it counts as no wall.
     steps = _at(to_goal, level, position)
     return Track(
         t,

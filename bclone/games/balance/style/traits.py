@@ -28,7 +28,7 @@ KINDS = (
     TraitKind(Statistic("pauses", "Time in pauses", "share", "pauses less", "pauses more", 0.03, 0.35)),
     TraitKind(
         Statistic("wall_use", "Time along a wall", "share", "keeps off the walls more", "uses walls more", 0.085, 0.05),
-        "Record a level with walls.",
+        "Record a level with walls, and with room to keep off them.",
     ),
     TraitKind(
         Statistic("response_lag", "Lag in correcting", "s", "corrects sooner", "corrects later", 0.005, 0.1), _TILT
@@ -104,7 +104,9 @@ _SHORTEST_LEG_CELLS, _LONGEST_OVERSHOOT_CELLS = 1.5, 2.0
 def sightings_in(track: Track) -> dict[str, Sighting]:
     speed = np.abs(track.velocity)
     paused = np.zeros(len(speed), bool)
-    for pause in stretches(speed < _PAUSE_SHARE * np.percentile(speed, 75), _PAUSE_SECONDS):
+    # By distance and not by time, or a player who mostly rests would seem to cruise at rest.
+    cruising = np.percentile(speed, 60, weights=speed, method="inverted_cdf")
+    for pause in stretches(speed < _PAUSE_SHARE * cruising, _PAUSE_SECONDS):
         paused[pause] = True
     rolling = ~scipy.ndimage.binary_dilation(paused, iterations=_HALF_A_SECOND)
     heading = np.exp(1j * np.angle(track.course))
@@ -118,7 +120,7 @@ def sightings_in(track: Track) -> dict[str, Sighting]:
         *_overshoots(track),
     ]
     if track.tilt is not None:
-        found += [*_tremor(track, track.tilt), *_response_lag(track, track.tilt), *_leans(track, track.tilt)]
+        found += [*_tremor(track, track.tilt, rolling), *_response_lag(track, track.tilt), *_leans(track, track.tilt)]
     return dict(found)
 
 
@@ -153,10 +155,10 @@ def _slowing(name: str, speed: Floats, there: Marks, counted: Marks) -> _Sightin
         yield name, Sighting(float(1 - speed[there].mean() / speed[elsewhere].mean()), float(there.sum()))
 
 
-def _tremor(track: Track, tilt: Vectors) -> _Sightings:
+def _tremor(track: Track, tilt: Vectors, rolling: Marks) -> _Sightings:
     if track.row_interval <= _LONGEST_ROW_FOR_TREMOR:
         high_pass = scipy.signal.butter(4, _TREMOR_HERTZ, "high", fs=1 / STEP, output="sos")
-        yield from _mean("tremor", track, 100 * np.abs(scipy.signal.sosfiltfilt(high_pass, tilt)), np.isfinite(tilt))
+        yield from _mean("tremor", track, 100 * np.abs(scipy.signal.sosfiltfilt(high_pass, tilt)), rolling)
 
 
 def _response_lag(track: Track, tilt: Vectors) -> _Sightings:

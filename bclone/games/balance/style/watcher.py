@@ -1,7 +1,10 @@
 """The board's part in telling a style."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
@@ -9,10 +12,14 @@ from bclone.core.style.watcher import Moment, Remark, Sighting, TraitKind, Watch
 from bclone.games.balance.style.remarks import remarks_on
 from bclone.games.balance.style.track import track_of
 from bclone.games.balance.style.traits import KINDS, sightings_in
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Trace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_REFERENCE_MODEL, _REFERENCE_PLAYS = "human", 4
 
 
 class BoardWatcher(Watcher):
@@ -21,6 +28,9 @@ class BoardWatcher(Watcher):
 
     def watch(self, domain: Domain, runs: Sequence[Trace]) -> list[dict[str, Sighting]]:
         return [sightings_in(track) if (track := track_of(run)) else {} for run in runs]
+
+    def watch_reference(self, domain: Domain, runs: Sequence[Trace]) -> list[Mapping[str, Sighting]]:
+        return [_reference_on(domain, level_of(run)) for run in runs]
 
     def remarks(self, traits: Mapping[str, Trait]) -> list[Remark]:
         return remarks_on(traits)
@@ -37,3 +47,16 @@ class BoardWatcher(Watcher):
         from bclone.games.balance.style.pictures import moving_picture
 
         return moving_picture(moment)
+
+
+@lru_cache(maxsize=256)
+def _reference_on(domain: Domain, level: Level) -> Mapping[str, Sighting]:
+    """The traits of a model at its defaults, which favours no side."""
+    agent = domain.agents[_REFERENCE_MODEL]
+    plays = domain.play_many(agent, agent.space.defaults, level, range(_REFERENCE_PLAYS), domain.engines[-1])
+    seen = [sightings_in(track) for play in plays if (track := track_of(play))]
+    found = {}
+    for name in {name for each in seen for name in each}:
+        values, weights = np.array([each[name][:2] for each in seen if name in each]).T
+        found[name] = Sighting(float(np.average(values, weights=weights)), float(weights.sum()))
+    return found
