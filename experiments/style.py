@@ -18,7 +18,8 @@ _PLAYERS = 30
 def run(setup: Setup) -> Result:
     # The kept-out families play only in the final measurement, which is at seed 0.
     groups = {"development": DEVELOPMENT} | ({"kept out": KEPT_OUT} if setup.seed == 0 and not setup.quick else {})
-    rows, summary = [], {}
+    rows: list[dict[str, Any]] = []
+    summary: dict[str, str] = {}
     for group, families in groups.items():
         players = [(families[index % len(families)], index) for index in range(3 if setup.quick else _PLAYERS)]
         seen = [_watch(setup.seed, *player) for player in setup.each(players, f"watching {group} players")]

@@ -28,7 +28,9 @@ def run(setup: Setup) -> Result:
         for group, families in groups.items()
         for index in range(1 if setup.quick else _GROUPS)
     ]
-    rows = [{"group": group} | _sort(setup.seed, *task) for group, *task in setup.each(tasks, "sorting")]
+    rows: list[dict[str, Any]] = [
+        {"group": group} | _sort(setup.seed, family, index) for group, family, index in setup.each(tasks, "sorting")
+    ]
     summary = {}
     for group in groups:
         own = [row for row in rows if row["group"] == group]

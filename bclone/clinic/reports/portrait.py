@@ -45,7 +45,7 @@ def portrait_for(domain: Domain, runs: Sequence[Trace], profile: Profile | None)
             sentences[moment.remark] = Sentence(moment.remark.text, svg_source(replay.encode()), moment.place)
     with DRAWING:
         figure = watcher.draw(watched.moments)
-        return Portrait(list(sentences.values()), figure and picture(figure), _rows(watched.traits))
+        return Portrait(list(sentences.values()), picture(figure) if figure else None, _rows(watched.traits))
 
 
 def _rows(traits: dict[str, Trait]) -> list[tuple[str, str, str]]:

@@ -51,7 +51,7 @@ def visit_page(
         device=DEVICE_NAMES[record.conditions.device],
         style=style_sentences(visit, [domain.won(run) if domain.finished(run) else None for run in runs]),
         measured=measured,
-        portrait=portrait_for(domain, runs, clone and clone.profile),
+        portrait=portrait_for(domain, runs, clone.profile if clone else None),
         changes=changes,
         advice=advice,
         dose=dose,

@@ -64,12 +64,13 @@ def _split(points: Floats, count: int) -> Labels | None:
     proposals = []
     # As measured, with traits that go together sharing their say, and with no direction longer than another.
     for view in (points, points / spreads / np.sqrt(redundancy), whitened):
-        labels = scipy.cluster.hierarchy.fcluster(scipy.cluster.hierarchy.ward(view), count, "maxclust") - 1
+        tree = scipy.cluster.hierarchy.ward(view)
+        labels: Labels = scipy.cluster.hierarchy.fcluster(tree, count, "maxclust").astype(np.intp) - 1
         for _ in range(_REFINEMENTS):
             if np.bincount(refined := _nearest(points, labels), minlength=count).all():
                 labels = refined
         if np.bincount(labels, minlength=count).min() >= SMALLEST_CLUSTER:
-            proposals.append(labels.astype(np.intp))
+            proposals.append(labels)
     return max(proposals, key=lambda labels: _log_likelihood(points, labels), default=None)
 
 

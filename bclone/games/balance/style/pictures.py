@@ -78,4 +78,4 @@ def _sampled(moment: Moment, columns: tuple[str, str], times: Floats) -> Vectors
     """Zeros where the run lacks those columns."""
     if not all(name in moment.run.columns for name in columns):
         return np.zeros(len(times), complex)
-    return np.interp(times, moment.run.t, moment.run.stack(columns) @ [1, 1j])
+    return np.asarray(np.interp(times, moment.run.t, moment.run.stack(columns) @ [1, 1j]), complex)

@@ -114,7 +114,7 @@ def sightings_in(track: Track) -> dict[str, Sighting]:
         *_mean("pace", track, speed, rolling),
         *_mean("weaving", track, np.abs((track.velocity / heading).imag), rolling),
         *_mean("pauses", track, paused.astype(float), np.ones(len(speed), bool)),
-        *_mean("wall_use", track, 1.0 * (track.wall_gap < _ALONG_A_WALL_CELLS), np.isfinite(track.wall_gap)),
+        *_mean("wall_use", track, (track.wall_gap < _ALONG_A_WALL_CELLS).astype(float), np.isfinite(track.wall_gap)),
         *_slowing("braking", speed, rolling & _before_a_turn(heading), rolling),
         *_slowing("hole_care", speed, track.hole_gap < _NEAR_A_HOLE_CELLS, np.ones(len(speed), bool)),
         *_overshoots(track),
