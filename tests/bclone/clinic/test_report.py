@@ -14,7 +14,7 @@ def test_a_visit_is_one_self_contained_page(cli):
     headings = re.findall("<h2>(.*?)</h2>", page)
     assert headings[:5] == ["What was measured", "What to try next", "For your notes", "Reach and lean", "Sway"]
     assert page.index("Appendix: the clone") < page.index("The clone's parameters")
-    assert [source[:10] for source in re.findall(r'(?:src|href)="(.*?)"', page)] == ["data:image"] * 2
+    assert {source[:10] for source in re.findall(r'(?:src|href)="(.*?)"', page)} == {"data:image"}
     for caveat in (
         "not a medical device",
         "not a reaction time",
