@@ -40,7 +40,7 @@ class Contest(NamedTuple):
     prior: bclone.Group | None = None
 
     def rows(self, counts: Sequence[int], seed: int, quick: bool) -> Iterator[dict[str, Any]]:
-        start = find_clone(self.start, domain_of(self.runs), self.prior.mean if self.prior else None).best(self.start)
+        (start,) = find_clone(self.start, domain_of(self.runs), self.prior.mean if self.prior else None).draws
         noisy, free, seconds = start.agent.random, start.agent.space.select(self.free), 0.0
         self._warm_up(start, free, quick)
         for count in counts:
