@@ -9,7 +9,7 @@ from bclone.core.clones.resolving import find_clone
 from bclone.core.display.figures import save_figure
 from bclone.core.play.simulation import replay_all
 from bclone.core.recordings.door import Recordings
-from bclone.core.style.measuring import watch
+from bclone.core.style.measuring import watch_recordings
 from bclone.core.style.watcher import watcher_of
 from bclone.inference.summary.curve import curve_figure
 from bclone.traces.errors import InputError, InputWarning
@@ -48,7 +48,7 @@ def save_fit(profile: Profile, recordings: Recordings, path: Path) -> list[Path]
     figures = {"paths": game.draw(drawn, plays)}
     if profile.curve:
         figures["curve"] = curve_figure(profile)
-    if profile.portrait and (figure := watcher_of(game).draw(watch(game, recordings.ordinary).moments)):
+    if profile.portrait and (figure := watcher_of(game).draw(watch_recordings(recordings).moments)):
         figures["style"] = figure
     pictures = [_picture(path, name) for name in figures]
     for figure, picture in zip(figures.values(), pictures, strict=True):

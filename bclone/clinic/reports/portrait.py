@@ -8,7 +8,7 @@ from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
 from bclone.core.display.pages import DRAWING, picture, svg_source
 from bclone.core.recordings.door import open_recordings
-from bclone.core.style.measuring import watch
+from bclone.core.style.measuring import watch_recordings
 from bclone.core.style.watcher import amount, watcher_of
 from bclone.traces.trace import Trace
 
@@ -35,10 +35,8 @@ def portrait_for(domain: Domain, runs: Sequence[Trace], profile: Profile | None)
             if profile
             else Portrait([], None, [])
         )
-    recordings, watcher = open_recordings(runs, domain, warn=False), watcher_of(domain)
-    watched = watch(domain, recordings.ordinary)
-    if recordings.doubtful:
-        return Portrait([], None, _rows(watched.traits))
+    watcher = watcher_of(domain)
+    watched = watch_recordings(open_recordings(runs, domain, warn=False))
     sentences = {remark: Sentence(remark.text) for remark in watched.portrait}
     for moment in watched.moments:
         if replay := watcher.replay(moment):

@@ -10,7 +10,8 @@ import numpy as np
 
 from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
-from bclone.core.style.watcher import MORE_PLAY, Moment, Remark, Sighting, TraitKind, watcher_of
+from bclone.core.recordings.door import Recordings
+from bclone.core.style.watcher import MORE_PLAY, Moment, Remark, Sighting, TraitKind, combined, watcher_of
 from bclone.traces.trace import Floats, Trace
 
 #: A player differs by this much from day to day, in just noticeable differences, however many runs there are.
@@ -30,6 +31,16 @@ class Watched(NamedTuple):
     #: For those sentences that have one.
     moments: list[Moment]
 
+    @property
+    def sentences(self) -> list[str]:
+        return [remark.text for remark in self.portrait]
+
+
+def watch_recordings(recordings: Recordings) -> Watched:
+    """Recordings with a serious fault keep their traits, but no sentence rests on them."""
+    watched = watch(recordings.domain, recordings.ordinary)
+    return watched._replace(portrait=[], moments=[]) if recordings.doubtful else watched
+
 
 def watch(domain: Domain, runs: Sequence[Trace]) -> Watched:
     """The style of prepared runs. Of very many, an even selection is watched."""
@@ -39,10 +50,9 @@ def watch(domain: Domain, runs: Sequence[Trace]) -> Watched:
     traits = {kind.statistic.name: _pooled(kind, sightings, levels) for kind in watcher.kinds(domain, chosen)}
     references = watcher.watch_reference(domain, chosen)
     for name, trait in traits.items():
-        if usual := [each[name][:2] for each in references if name in each]:
-            values, weights = np.array(usual).T
-            traits[name] = trait.model_copy(update={"reference": float(np.average(values, weights=weights))})
-    portrait = portrait_of(domain, traits)
+        if usual := [each[name] for each in references if name in each]:
+            traits[name] = trait.model_copy(update={"reference": combined(usual).value})
+    portrait = _portrait_of(domain, traits)
     moments = []
     for remark in portrait:
         if typical := _typical(traits[remark.trait], [each.get(remark.trait) for each in sightings]):
@@ -51,7 +61,7 @@ def watch(domain: Domain, runs: Sequence[Trace]) -> Watched:
     return Watched(traits, portrait, moments)
 
 
-def portrait_of(domain: Domain, traits: Mapping[str, Trait]) -> list[Remark]:
+def _portrait_of(domain: Domain, traits: Mapping[str, Trait]) -> list[Remark]:
     stated = {name: trait for name, trait in traits.items() if trait.stated}
     return watcher_of(domain).remarks(stated)[:_MOST_SENTENCES]
 
@@ -88,10 +98,7 @@ def _by_level(seen: Sequence[tuple[str, Sighting]]) -> dict[str, float]:
         on_level[level].append(sighting)
     if len(on_level) > _MOST_LEVELS_KEPT:
         return {}
-    return {
-        level: float(np.average([each.value for each in own], weights=[each.weight for each in own]))
-        for level, own in on_level.items()
-    }
+    return {level: combined(own).value for level, own in on_level.items()}
 
 
 def _typical(trait: Trait, sightings: Sequence[Sighting | None]) -> tuple[int, tuple[float, float]] | None:

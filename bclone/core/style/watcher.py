@@ -34,6 +34,12 @@ class Sighting(NamedTuple):
     seconds: tuple[float, float] | None = None
 
 
+def combined(sightings: Sequence[Sighting]) -> Sighting:
+    """Several sightings of one trait as one, by their weights."""
+    values, weights = [each.value for each in sightings], [each.weight for each in sightings]
+    return Sighting(float(np.average(values, weights=weights)), float(sum(weights)))
+
+
 class Remark(NamedTuple):
     text: str
     #: The trait that it rests on.

@@ -11,7 +11,7 @@ from bclone.core.contract.parts.measuring import Measured, Measuring
 from bclone.core.play.grades import readability_of, stored_checks
 from bclone.core.recordings.door import Recordings
 from bclone.core.recordings.screening import PLAYER_CODE
-from bclone.core.style.measuring import watch
+from bclone.core.style.measuring import watch_recordings
 from bclone.inference.diagnostics.fit_checks import Checked
 from bclone.inference.posterior import Inference
 from bclone.inference.summary.parameters import (
@@ -45,8 +45,7 @@ def summarise(
     readable = reading.grade == "good" if reading else not doubtful
     findings = [*findings_of(model, combinations), *map(str, by_trial)] if readable else []
     measured = domain.measured(recordings.prepared) if isinstance(domain, Measuring) and not doubtful else Measured()
-    watched = watch(domain, recordings.ordinary)
-    portrait = [] if doubtful else [remark.text for remark in watched.portrait]
+    watched = watch_recordings(recordings)
     if sampled := first.effective_draws:
         unconverged = list(mixing_warnings(sampled))
     else:
@@ -69,8 +68,8 @@ def summarise(
         doubts=doubts,
         combinations=combinations,
         traits=watched.traits,
-        portrait=portrait,
-        findings=[*portrait, *measured.findings, *findings],
+        portrait=watched.sentences,
+        findings=[*watched.sentences, *measured.findings, *findings],
         weaker_sides=list(measured.weaker_sides),
         warnings=[*recordings.warnings, *unconverged],
         model_checks=stored_checks(checked.of_clone or ()),

@@ -12,7 +12,7 @@ from bclone.core.contract.domain import Domain
 from bclone.core.play.simulation import play_runs
 from bclone.core.recordings.door import open_recordings
 from bclone.core.style.differences import differences
-from bclone.core.style.measuring import portrait_of, watch
+from bclone.core.style.measuring import watch, watch_recordings
 from bclone.core.style.watcher import MORE_PLAY, amount, watcher_of
 from bclone.inference.group_file import Group, load_group
 from bclone.traces.errors import InputError
@@ -85,10 +85,9 @@ def style(
 def _style_of(player: Any, level: Any, domain: str | Domain | None, seed: int) -> Style:
     if _is_recordings(player):
         recordings = open_recordings(player, domain, level)
-        watched = watch(recordings.domain, recordings.ordinary)
-        portrait = [] if recordings.doubtful else [remark.text for remark in watched.portrait]
+        watched = watch_recordings(recordings)
         simulated = any(map(is_simulated, recordings.given))
-        return Style(recordings.domain.name, simulated, "recordings", watched.traits, portrait)
+        return Style(recordings.domain.name, simulated, "recordings", watched.traits, watched.sentences)
     clone = find_clone(player, domain)
     game = clone.domain
     if clone.profile and clone.profile.traits:
@@ -101,8 +100,8 @@ def _style_of(player: Any, level: Any, domain: str | Domain | None, seed: int) -
         for each in levels
         for run in play_runs(clone, game.load_level(each), _PLAYS // len(levels), None, seed, 1)
     ]
-    traits = watch(game, plays).traits
-    return Style(game.name, clone.simulated, "clone", traits, [each.text for each in portrait_of(game, traits)])
+    watched = watch(game, plays)
+    return Style(game.name, clone.simulated, "clone", watched.traits, watched.sentences)
 
 
 def _is_recordings(player: Any) -> bool:

@@ -19,6 +19,7 @@ COMMANDS = {
     "fit runs --free speed --budget 8 --no-certainty --out new.json": "params",
     "fit-many runs --agent flexible --workers 1 --out clones": "grades",
     "evaluate steady runs --against hasty": "difference_interval",
+    "style runs": "traits",
     "check steady runs": "model_checks",
     "rank runs --agent flexible --agent human --folds 2": "rows",
     "learning runs --by 3 --no-parameters": "rows",

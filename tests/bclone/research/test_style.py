@@ -153,6 +153,7 @@ def test_types_are_found_described_and_given_a_typical_clone(cli):
     assert "shakes more" in found["descriptions"]["A"]
     assert json.loads(Path("types/type-B.json").read_text(encoding="utf-8"))["player"] is None
     assert bclone.style("types/type-B.json").traits["wall_use"].value == 1
+    assert bclone.to_pandas(bclone.types("players"))["type"].tolist() == list("AAAAABBB")
     assert "own" in cli("types", "players", "--out", "players").err
     assert "same traits" in cli("types", "players", "types/type-B.json").err
     assert "6 players" in cli("types", "players/p0.json").err

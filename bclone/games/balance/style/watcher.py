@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
-from bclone.core.style.watcher import Moment, Remark, Sighting, TraitKind, Watcher
+from bclone.core.style.watcher import Moment, Remark, Sighting, TraitKind, Watcher, combined
 from bclone.games.balance.style.remarks import remarks_on
 from bclone.games.balance.style.track import track_of
 from bclone.games.balance.style.traits import KINDS, sightings_in
@@ -55,8 +53,5 @@ def _reference_on(domain: Domain, level: Level) -> Mapping[str, Sighting]:
     agent = domain.agents[_REFERENCE_MODEL]
     plays = domain.play_many(agent, agent.space.defaults, level, range(_REFERENCE_PLAYS), domain.engines[-1])
     seen = [sightings_in(track) for play in plays if (track := track_of(play))]
-    found = {}
-    for name in {name for each in seen for name in each}:
-        values, weights = np.array([each[name][:2] for each in seen if name in each]).T
-        found[name] = Sighting(float(np.average(values, weights=weights)), float(weights.sum()))
-    return found
+    names = {name for each in seen for name in each}
+    return {name: combined([each[name] for each in seen if name in each]) for name in names}
