@@ -88,6 +88,13 @@ def designer_reaches_the_engine(folder: Path, printed: str) -> None:
     assert "series-3-of-3" in (folder / "game/bclone/bclone_clone.gd").read_text(encoding="utf-8")
 
 
+def researcher_predicts_the_harder_trials(folder: Path, printed: str) -> None:
+    unseen = [row for row in rows_of(folder / "success.csv") if row["fitted"] == "False" and row["observed"]]
+    misses = [abs(float(row["observed"]) - float(row["predicted"])) for row in unseen]
+    assert sum(misses) / len(misses) < 0.2, unseen
+    assert (folder / "success.png").exists()
+
+
 def researcher_finds_the_lag(folder: Path, printed: str) -> None:
     clone = json.loads((folder / "clone.json").read_text(encoding="utf-8"))
     assert abs(clone["params"]["lag"] - 0.3) < 0.02
@@ -113,11 +120,15 @@ def pendulum_recovers_the_return(folder: Path, printed: str) -> None:
 
 # Each page or script, the folder in which its reader begins, and what they were promised. The slowest come first.
 TUTORIALS: dict[str, tuple[str, Callable[[Path, str], None]]] = {
-    "paper.md": ("examples/paper", paper_finds_the_habit),
     "tutorials/designer.md": (".", designer_reaches_the_engine),
-    "tutorials/researcher.md": (".", researcher_finds_the_lag),
+    "tutorials/researcher.md": (".", researcher_predicts_the_harder_trials),
     "tutorials/therapist.md": (".", therapist_measures_the_sample),
     "pendulum.py": ("examples", pendulum_recovers_the_return),
+}
+RELEASED = {
+    "paper.md": ("examples/paper", paper_finds_the_habit),
+    **TUTORIALS,
+    "tutorials/researcher.md": (".", researcher_finds_the_lag),
 }
 
 
@@ -125,13 +136,11 @@ def code_of(name: str, edition: Path) -> list[object]:
     """All that a reader of this tutorial runs."""
     if name.endswith(".py"):
         return [(edition / "examples" / name).read_bytes()]
-    start, _ = TUTORIALS[name]
-    scripts = sorted((edition / start).glob("*.py")) if start != "." else []
-    return [*blocks_of(edition / "docs" / name), *(script.read_bytes() for script in scripts)]
+    return [*blocks_of(edition / "docs" / name)]
 
 
 def check(name: str, edition: Path) -> None:
-    start, promise = TUTORIALS[name]
+    start, promise = (TUTORIALS if edition == ROOT else RELEASED)[name]
     began = time.perf_counter()
     with tempfile.TemporaryDirectory() as scratch:
         # The release's copy of the examples has no data files, so it goes on top of today's.
@@ -147,7 +156,8 @@ def check(name: str, edition: Path) -> None:
 
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-names = sys.argv[1:] or list(TUTORIALS)
-changed = [name for name in names if code_of(name, RELEASE) != code_of(name, ROOT)]
+asked = sys.argv[1:] or list(RELEASED)
+current = [name for name in asked if name in TUTORIALS]
+changed = [name for name in asked if name not in current or code_of(name, RELEASE) != code_of(name, ROOT)]
 with ThreadPoolExecutor(2) as pool:
-    list(pool.map(check, names + changed, [ROOT] * len(names) + [RELEASE] * len(changed)))
+    list(pool.map(check, changed + current, [RELEASE] * len(changed) + [ROOT] * len(current)))

@@ -9,6 +9,8 @@ from .board.design.edits import suggest as suggest
 from .board.design.mazes import generate_maze as generate_maze
 from .board.design.series import design_series as design_series
 from .board.embedding.embed import embed as embed
+from .board.probe import Probe as Probe
+from .board.probe import probe as probe
 from .clinic.reports.report import report as report
 from .controllers.agent import Agent as Agent
 from .controllers.agent import Derived as Derived
@@ -46,10 +48,10 @@ from .core.play.simulation import simulate as simulate
 from .games.balance.calibration import Calibration as Calibration
 from .games.balance.calibration import calibrate as calibrate
 from .games.balance.importing import inspect as inspect
-from .games.balance.importing import load as load
 from .games.balance.preview import Preview as Preview
 from .games.gym.domain import GymDomain as GymDomain
 from .games.gym.loading import load_episodes as load_episodes
+from .games.loading import load as load
 from .inference.diagnostics.domain_check import check_domain as check_domain
 from .inference.fit import fit as fit
 from .inference.group_file import Group as Group
@@ -58,6 +60,7 @@ from .inference.optimizers.optimizer import Optimizer as Optimizer
 from .inference.planning.settings import Settings as Settings
 from .inference.planning.settings_file import load_settings as load_settings
 from .inference.priors import Prior as Prior
+from .inference.update import update as update
 from .physics.balance.exporting import export_level as export_level
 from .physics.balance.level import Level as Level
 from .physics.balance.level_files import load_level as load_level
@@ -76,6 +79,8 @@ from .research.analysis.ranking import rank as rank
 from .research.analysis.recovery import Recovery as Recovery
 from .research.analysis.recovery import recover as recover
 from .research.batches import fit_many as fit_many
+from .research.people.fitting import People as People
+from .research.people.fitting import fit_people as fit_people
 from .research.studies.results import StudyResult as StudyResult
 from .research.studies.running import run_study as run_study
 from .research.tuning import Tuning as Tuning

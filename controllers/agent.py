@@ -56,6 +56,13 @@ class Agent:
             moments. For `Discrete` actions it returns their probabilities, shape (moments, actions). For `Box` actions
             it returns the means and the standard deviations of normal distributions, as a pair.
         plan: From the recordings and the game's usual `Plan` to this model's own.
+        risk: Parameters that change how often runs are lost and leave the style alone, each with the step that makes
+            losses about e times as frequent. Wins and losses correct a calibrated clone through them, so they
+            should have no `leeway`.
+        changing: Parameters that change as a player learns or tires, with standard deviations as in a plan's `leeway`.
+            Later runs move these, so that a clone follows its player.
+        understatement: How much more a player's risk changes than moving those parameters makes the model's, as a
+            share. It is 0 for a model whose noise is all true noise.
         habits: For a report. It takes the parameters and derived measures that the fit determined, by name, each
             with `value`, `low` and `high`, and gives plain sentences.
         findings: From the fitted parameters and an `Objective` on the recordings to plain sentences, for what only
@@ -80,6 +87,9 @@ class Agent:
     controller: Any = field(default=None, kw_only=True)
     distribution: Callable[[Params, Any], Any] | None = field(default=None, kw_only=True)
     plan: Callable[[Sequence[Trace], Plan], Plan] | None = field(default=None, kw_only=True)
+    risk: Mapping[str, float] = field(default_factory=dict, kw_only=True)
+    changing: Mapping[str, tuple[float, float]] = field(default_factory=dict, kw_only=True)
+    understatement: float = field(default=0.0, kw_only=True)
     habits: Callable[[Mapping[str, Estimate]], Iterable[str]] | None = field(default=None, kw_only=True)
     findings: Callable[[Params, Objective], Iterable[str]] | None = field(default=None, kw_only=True)
     details: Mapping[str, str] = field(default_factory=dict, kw_only=True)

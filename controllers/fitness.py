@@ -15,8 +15,8 @@ from bclone.traces.trace import Floats, Trace
 
 Distance = Callable[[Trace, Trace], float]
 
-LIKELIHOOD = "likelihood"
-_KINDS = (*DISTANCES, "energy", LIKELIHOOD)
+LIKELIHOOD, STATISTICS = "likelihood", "statistics"
+_KINDS = (*DISTANCES, "energy", LIKELIHOOD, STATISTICS)
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Fitness:
         distance: `euclidean`, `cosine`, or `energy`: the mean Euclidean distance from the samples to the
             recording, minus half of that between the samples. Only `energy` is lowest at the true noise.
             Or `likelihood`, the mean log loss of the recorded decisions, for an agent that states its
-            probabilities. Or a function of a recording and a play, for whole runs.
+            probabilities. Or `statistics`, which compares summary statistics of whole runs.
+            Or a function of a recording and a play, for whole runs.
         signals: The weight of each signal's distance in the sum.
         window: Seconds that the agent plays from each recorded state; 0 plays whole runs.
         samples: Plays of each run or window, where play is random.
@@ -54,6 +55,8 @@ class Fitness:
     def __str__(self) -> str:
         if self.distance == LIKELIHOOD:
             return "the likelihood"
+        if self.distance == STATISTICS:
+            return "summary statistics"
         return (f"{self.window:g} s windows" if self.window else "whole runs") + (
             " and features" if self.features else ""
         )

@@ -107,5 +107,7 @@ def run(name: str, setup: Setup) -> Result:
 def _modules() -> dict[str, ModuleType]:
     prefix = f"{experiments.__name__}."
     names = [found.name for found in pkgutil.walk_packages(experiments.__path__, prefix) if found.name != __name__]
+    # A private module may import an optional library.
+    names = [name for name in names if "._" not in name]
     modules = {re.sub("[._]", "-", name.removeprefix(prefix)): import_module(name) for name in names}
     return {name: module for name, module in modules.items() if hasattr(module, "run")}

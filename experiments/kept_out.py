@@ -4,7 +4,7 @@ from bclone.experiments.bench.players import KEPT_OUT
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.trust import measure_trust
 
-_PLAYERS_A_FAMILY = 4
+_PLAYERS_A_FAMILY = 5
 
 
 def run(setup: Setup) -> Result:

@@ -9,10 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bclone.clinic.measures.limits_of_stability import Target, heading_of, measure_target
+from bclone.clinic.measures.limits_of_stability import Target, measure_target
 from bclone.clinic.measures.stance import REST_SECONDS, place_of_rest
 from bclone.core.display.figures import CLONE, RECORDED
 from bclone.experiments.catalogue import Result, Setup
+from bclone.physics.balance.ramps import heading_of
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.posturography.corners import HALF_SIZE_MM
 from bclone.traces.trace import Trace

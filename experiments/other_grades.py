@@ -1,7 +1,7 @@
 """Does the grade fail a damaged clone, and pass a true one, in the games other than the board?
 
 The simulated players are built like the model that is fitted to them, so this tests the checks and not the models.
-Each clone is one set of values from a small search, and is graded on the runs that it was fitted to.
+Each clone is a whole fit with a small search, and is graded on a second visit that the fit did not see.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 
 import bclone
 from bclone.controllers.parameters import Params
@@ -16,11 +17,13 @@ from bclone.controllers.playground.space import GOALS
 from bclone.core.contract.registry import get_domain
 from bclone.core.seeds import derive, stream
 from bclone.experiments.catalogue import Result, Setup
+from bclone.experiments.grades import OWN_GRADE, SWAPPED, TRUE, figures, graded
 from bclone.inference.optimizers.box import random_params
 from bclone.physics.navigator.scenario import one_change
+from bclone.traces.trace import Floats
 
+_PLAYERS = 10
 _QUICK_PLAYERS, _QUICK_BUDGET, _QUICK_RUNS = 2, 10, 1
-_TRUE, _SWAPPED = "none", "another player's clone"
 
 #: From a clone's values to those that replace them. They are then kept within bounds.
 Damage = Callable[[Mapping[str, Any]], Params]
@@ -36,20 +39,14 @@ class Game(NamedTuple):
     ranges: Mapping[str, tuple[float, float]]
     anything: tuple[str, ...]
     damages: Mapping[str, Damage]
-    players: int = 10
-    #: Whether the search ends with the refit of a default fit, which takes too long in the games of events.
-    refitted: bool = False
 
 
 def run(setup: Setup) -> Result:
     rows, summary = [], dict[str, Any]({"players": "simulated, and built like the model"})
     for game in setup.each(list(games(setup.quick)), "grading true and damaged clones"):
-        own = list(grades(game, _QUICK_PLAYERS if setup.quick else game.players, setup))
+        own = list(grades(game, _QUICK_PLAYERS if setup.quick else _PLAYERS, setup))
         rows += own
-        for kind, true in (("damaged", False), ("true", True)):
-            failed = [row["grade"] != "good" for row in own if (row["damage"] == _TRUE) == true]
-            label = f"{game.domain.name}: {kind} clones not graded good"
-            summary |= {label: sum(failed) / len(failed), f"{label}, count": f"{sum(failed)} of {len(failed)}"}
+        summary |= {f"{game.domain.name}: {name}": value for name, value in figures(own).items()}
     return Result(rows, summary)
 
 
@@ -60,41 +57,50 @@ def games(quick: bool) -> Iterator[Game]:
 
 
 def grades(game: Game, players: int, setup: Setup) -> Iterator[dict[str, Any]]:
-    space = game.domain.agents[game.agent].space
     cloned = [_cloned(game, index, setup) for index in range(players)]
-    for index, (runs, clone) in enumerate(cloned):
-        changes = {_TRUE: {}, **{name: damage(clone) for name, damage in game.damages.items()}}
-        for name, change in (changes | {_SWAPPED: cloned[index - 1][1]}).items():
-            numbers = space.numbers(clone | change).clip(
-                *np.array([(each.low, each.high) for each in space.values()]).T
-            )
-            result = bclone.check(
-                game.agent,
-                runs,
-                params=space.params(numbers),
-                domain=game.domain,
-                seed=setup.seed,
-                workers=setup.workers,
-            )
-            failed = ", ".join(check.name for check in result.model_checks if not check.passed)
-            yield {
-                "game": game.domain.name,
-                "simulated player": index,
-                "damage": name,
-                "grade": result.grade,
-                "failed": failed,
-            }
+    for index, (new_runs, clone) in enumerate(cloned):
+        assert clone.verdict
+        player = {"game": game.domain.name, "simulated player": index}
+        yield player | graded(OWN_GRADE, clone.verdict.grade, clone.model_checks)
+        damaged = {name: _damaged(game, clone, damage) for name, damage in game.damages.items()}
+        for name, each in {TRUE: clone, **damaged, SWAPPED: cloned[index - 1][1]}.items():
+            result = bclone.check(each, new_runs, domain=game.domain, seed=setup.seed, workers=setup.workers)
+            yield player | graded(name, result.grade, result.model_checks)
 
 
-def _cloned(game: Game, index: int, setup: Setup) -> tuple[list[bclone.Trace], Params]:
+def _cloned(game: Game, index: int, setup: Setup) -> tuple[list[bclone.Trace], bclone.Profile]:
+    """The runs of a second visit, and the clone of the first."""
     rng = stream(setup.seed, f"{game.domain.name} player", index)
     player = random_params(game.domain.agents[game.agent].space, game.anything, rng)
     player |= {name: float(rng.uniform(*ends)) for name, ends in game.ranges.items()}
-    seed, shared = derive(setup.seed, "their runs", index), dict[str, Any](domain=game.domain, workers=setup.workers)
-    runs = bclone.simulate(game.level, game.agent, player, runs=game.runs, seed=seed, **shared)
-    settings = bclone.Settings(budget=game.budget, certainty=game.refitted)
-    clone = bclone.fit(runs, agent=game.agent, free=list(player), settings=settings, seed=setup.seed, **shared)
-    return runs, clone.params
+    shared = dict[str, Any](domain=game.domain, workers=setup.workers)
+    runs, new_runs = (
+        bclone.simulate(game.level, game.agent, player, runs=game.runs, seed=derive(setup.seed, visit, index), **shared)
+        for visit in ("their runs", "their new runs")
+    )
+    settings = bclone.Settings(budget=game.budget)
+    return new_runs, bclone.fit(runs, agent=game.agent, free=list(player), settings=settings, seed=setup.seed, **shared)
+
+
+def _damaged(game: Game, clone: bclone.Profile, damage: Damage) -> bclone.Profile:
+    """As if the fit had ended there: the best values and every draw are changed."""
+    space = game.domain.agents[game.agent].space
+    bounds = np.array([(each.low, each.high) for each in space.values()]).T
+
+    def changed(params: Params) -> Params:
+        return space.params(space.numbers(params | damage(params)).clip(*bounds))
+
+    assert clone.fit
+    rows = zip(*clone.draws.values(), strict=True)
+    draws = [changed(clone.params | dict(zip(clone.draws, row, strict=True))) for row in rows]
+    best = changed(clone.params)
+    return clone.model_copy(
+        update={
+            "params": best,
+            "draws": {name: [draw[name] for draw in draws] for name in space},
+            "fit": clone.fit.model_copy(update={"params": best}),
+        }
+    )
 
 
 def _scaled(factor: float, *names: str) -> Damage:
@@ -122,7 +128,7 @@ def _tracking() -> Game:
         "40% stronger": _scaled(1.4, "gain", "damping", "leading"),
         "other pauses": _to_the_far_end(0, 100, "grip"),
     }
-    return Game(get_domain("tracking"), "tracker", "both", 4, 1000, ranges, (), damages, refitted=True)
+    return Game(get_domain("tracking"), "tracker", "both", 4, 1000, ranges, (), damages)
 
 
 def _navigator(quick: bool) -> Game:
@@ -143,7 +149,6 @@ def _navigator(quick: bool) -> Game:
         ranges,
         ("routing", "avoidance", "look_ahead"),
         damages,
-        players=5,
     )
 
 
@@ -160,7 +165,7 @@ def _playground(quick: bool) -> Game:
         },
     }
     goals = ("make_friends", "insult_everyone", "insult_enemies", "be_insulted", "close_to_friends")
-    return Game(domain, "child", level, 3, 500, {"tau": (0.15, 0.5)}, goals, damages, players=5)
+    return Game(domain, "child", level, 3, 500, {"tau": (0.15, 0.5)}, goals, damages)
 
 
 def _quest() -> Game:
@@ -182,16 +187,18 @@ def _cart_pole(quick: bool) -> Iterator[Game]:
         return
     import gymnasium
 
-    def push(params: Mapping[str, Any], seen: Any, rng: np.random.Generator) -> int:
-        return int(seen[2] + params["spin"] * seen[3] + params["bias"] + params["noise"] * rng.standard_normal() > 0)
+    def push(params: Mapping[str, Any], history: bclone.History) -> Floats:
+        falling = history.observation() @ [0, 0, 1, params["spin"]] + params["bias"]
+        right = scipy.special.ndtr(falling / params["noise"])
+        return np.column_stack([1 - right, right])
 
     space = bclone.Space(
         bclone.real("spin", 0, 1, 0.3, "s", "How much the pole's turning counts, beside its angle"),
         bclone.real("bias", -0.1, 0.1, 0, "rad", "A lean to one side"),
-        bclone.real("noise", 0, 0.6, 0.1, "rad", "Unsteadiness of the choice"),
+        bclone.real("noise", 0.005, 0.6, 0.1, "rad", "Unsteadiness of the choice"),
     )
     agent = bclone.Agent(
-        "balancer", "Pushes the cart towards the side that the pole falls to", space, True, policy=push
+        "balancer", "Pushes the cart towards the side that the pole falls to", space, distribution=push
     )
     domain = bclone.GymDomain("cart-pole", gymnasium.make("CartPole-v1", max_episode_steps=15 if quick else 150), agent)
     damages = {

@@ -7,7 +7,7 @@ import numpy as np
 
 import bclone
 from bclone.core.style.differences import differences
-from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, draw_player
+from bclone.experiments.bench.players import STYLE_DEVELOPMENT, STYLE_KEPT_OUT, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quirks import QUIRKS, visit_of, with_some_quirks
 from bclone.experiments.repeatability import Traits, intraclass_correlations, nearest
@@ -17,7 +17,9 @@ _PLAYERS = 30
 
 def run(setup: Setup) -> Result:
     # The kept-out families play only in the final measurement, which is at seed 0.
-    groups = {"development": DEVELOPMENT} | ({"kept out": KEPT_OUT} if setup.seed == 0 and not setup.quick else {})
+    groups = {"development": STYLE_DEVELOPMENT} | (
+        {"kept out": STYLE_KEPT_OUT} if setup.seed == 0 and not setup.quick else {}
+    )
     rows: list[dict[str, Any]] = []
     summary: dict[str, str] = {}
     for group, families in groups.items():

@@ -10,7 +10,7 @@ import numpy as np
 
 import bclone
 from bclone.core.seeds import stream
-from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, draw_player
+from bclone.experiments.bench.players import STYLE_DEVELOPMENT, STYLE_KEPT_OUT, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quirks import QUIRKS, visit_of
 from bclone.experiments.repeatability import Traits
@@ -22,7 +22,9 @@ _PLAYERS, _GROUPS = 24, 10
 
 
 def run(setup: Setup) -> Result:
-    groups = {"development": DEVELOPMENT} | ({"kept out": KEPT_OUT} if setup.seed == 0 and not setup.quick else {})
+    groups = {"development": STYLE_DEVELOPMENT} | (
+        {"kept out": STYLE_KEPT_OUT} if setup.seed == 0 and not setup.quick else {}
+    )
     tasks = [
         (group, families[index % len(families)], index)
         for group, families in groups.items()

@@ -1,144 +1,131 @@
-"""Clone simulated players, and measure the predictions, the intervals, the designed levels and the grade."""
+"""Probe and clone simulated players, and measure the predictions, their intervals and a designed level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from statistics import mean, median
+from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 import bclone
+from bclone.core.play.doubt import smoothed
 from bclone.core.seeds import derive
-from bclone.experiments.bench.players import draw_player
+from bclone.experiments.bench.levels import unseen_levels
 from bclone.experiments.catalogue import Result, Setup
-from bclone.experiments.damage import DAMAGES, OFF_THE_WALLS, damaged
-from bclone.experiments.people import UNSEEN, VISIT, random_person, record_visit, win_rate
+from bclone.experiments.probing import LEAST_WINS, LIKE_THE_MODEL, MOST_WINS, hidden_player, probed
+from bclone.physics.balance.recordings import level_of, won
+from bclone.traces.trace import Floats
 
-LIKE_THE_MODEL = "human"
-_RUNS, _TARGET = 1000, 0.7
-_ROLLS_ALONG_WALLS = 0.4
+_RUNS, _TARGET, _NEAR = 1000, 0.7, 0.1
+_FEW_RUNS = {"four mazes without holes": ("maze-1", "maze-2", "maze-3", "maze-4"), "one run": ("maze-3",)}
+#: For the shifted baseline, so many other players each play a player's probes so often.
+_MOST_OTHERS, _RUNS_ON_A_PROBE = 8, 5
+_SHIFTS = np.linspace(-4, 4, 161)
 
-
-class _Prediction(NamedTuple):
-    truth: float
-    predicted: float
-    low: float
-    high: float
-
-
-class _Cloned(NamedTuple):
-    family: str
-    runs: list[bclone.Trace]
-    clone: bclone.Profile
-    #: On the unseen levels that the player wins 10 to 90% of the time.
-    predictions: list[_Prediction]
-    #: The player's own win rate on a level that was designed for their clone.
-    on_designed: float | None
-    grade_on_new_runs: str
-    grades_when_damaged: dict[str, str]
+#: A family and an index.
+Who = tuple[str, int]
 
 
-def measure_trust(setup: Setup, players: Sequence[tuple[str, int]]) -> Result:
-    """Each player is a family and an index."""
-    chosen = players[:1] if setup.quick else players
-    return _summarise(setup.in_parallel(partial(_clone, quick=setup.quick), chosen, "cloning"))
+class _Measured(NamedTuple):
+    who: Who
+    #: The player's own win rate on each unseen level.
+    truth: Floats
+    #: By what the clone was fitted to: the win rate and the ends of its interval, shape (levels, 3).
+    predicted: dict[str, Floats]
+    #: The logarithm of the player's hazard over the other players', going by the outcomes of the probes.
+    shift: float
+    probes: int
+    wins: int
+    seconds: float
+    on_designed: float
 
 
-def _summarise(cloned: Sequence[_Cloned]) -> Result:
-    families = {each.family: [other for other in cloned if other.family == each.family] for each in cloned}
-    for own in families.values():
-        # From the same family, since a clone from another would be too easy to catch.
-        for each, other in zip(own, own[1:] + own[:1], strict=True) if len(own) > 1 else ():
-            each.grades_when_damaged["another player's clone"] = bclone.check(other.clone, each.runs).grade
-    unlike = [each for each in cloned if each.family != LIKE_THE_MODEL]
-    groups = families | {"all unlike the models": unlike}
-    return Result(
-        [{"simulated players": name, **_figures(own)} for name, own in groups.items()], _about_the_grade(unlike)
+def measure_trust(setup: Setup, players: Sequence[Who]) -> Result:
+    chosen = players[:2] if setup.quick else players
+    found = setup.in_parallel(partial(_measure, everyone=chosen, quick=setup.quick), chosen, "probing and cloning")
+    groups = {name: [each for each in found if each.who[0] == name] for name in dict(chosen)}
+    unlike = [each for each in found if each.who[0] != LIKE_THE_MODEL]
+    shown = {"all unlike the models": unlike} | {name: own for name, own in groups.items() if len(own) > 1}
+    return Result([{"simulated players": name, **_figures(own, found)} for name, own in shown.items()], {})
+
+
+def _measure(seed: int, who: Who, everyone: Sequence[Who], quick: bool) -> _Measured:
+    family, index = who
+    player, own_seed = hidden_player(family, seed, index), derive(seed, family, index)
+    levels, runs = unseen_levels(seed)[:: 9 if quick else 1], probed(player, own_seed, quick)
+    visits = {"probes": runs} | {name: player.visit(each, own_seed) for name, each in _FEW_RUNS.items()}
+    settings = bclone.Settings(budget=60 if quick else None)
+    clones = {name: bclone.fit(each, settings=settings, seed=seed, workers=1) for name, each in visits.items()}
+    truth = np.array([player.win_rate(level, _RUNS, own_seed) for level in levels])
+    predicted = {name: np.full((len(levels), 3), np.nan) for name in clones}
+    for name, place in product(clones, np.flatnonzero(_counted(truth)).tolist()):
+        found = bclone.preview(clones[name], levels[place], runs=_RUNS, seed=seed)
+        predicted[name][place] = found.win_rate, *found.win_interval
+    designed = levels[0] if quick else bclone.design(clones["probes"], count=1, seed=own_seed, workers=1)[0].level
+    return _Measured(
+        who,
+        truth,
+        predicted,
+        _shift_from_others(runs, _others(who, everyone), seed),
+        len(runs),
+        sum(map(won, runs)),
+        sum(run.seconds for run in runs),
+        player.win_rate(designed, _RUNS, own_seed),
     )
 
 
-def _clone(seed: int, player: tuple[str, int], quick: bool) -> _Cloned:
-    family, index = player
-    visit, true_rate = _hidden_player(family, seed, index)
-    runs = visit(0)
-    clone = bclone.fit(runs, settings=bclone.Settings(budget=100 if quick else None), seed=seed, workers=1)
-    predictions = []
-    for level in UNSEEN:
-        if 0.1 <= (truth := true_rate(level)) <= 0.9:
-            found = bclone.preview(clone, level, runs=_RUNS, seed=seed)
-            predictions.append(_Prediction(truth, found.win_rate, *found.win_interval))
-    on_designed = None
-    if not quick and family != LIKE_THE_MODEL:
-        on_designed = true_rate(bclone.design(clone, win_rate=_TARGET, count=1, seed=seed + index, workers=1)[0].level)
-    at_walls = next(check.observed for check in clone.model_checks if check.name == "time_at_walls")
-    damages = DAMAGES | ({"another route": OFF_THE_WALLS} if at_walls > _ROLLS_ALONG_WALLS else {})
-    grades: dict[str, str] = {
-        name: bclone.check(damaged(clone, change), runs, workers=1).grade for name, change in damages.items()
-    }
-    return _Cloned(
-        family, runs, clone, predictions, on_designed, bclone.check(clone, visit(1), workers=1).grade, grades
-    )
+def _counted(truth: Floats) -> NDArray[np.bool_]:
+    return (truth >= LEAST_WINS) & (truth <= MOST_WINS)
 
 
-def _hidden_player(
-    family: str, seed: int, index: int
-) -> tuple[Callable[[int], list[bclone.Trace]], Callable[[Any], float]]:
-    """The runs of their visit with a given number, and their true win rate on a level."""
-    play_seed = derive(seed, f"truth of {family}", index)
-    if family == LIKE_THE_MODEL:
-        person = random_person(seed, index)
-        return (
-            lambda number: record_visit(person, seed + number, index),
-            lambda level: win_rate(bclone.simulate(level, family, person, runs=_RUNS, seed=play_seed, workers=1)),
+def _others(who: Who, everyone: Sequence[Who]) -> list[Who]:
+    """Players built like the model are compared among themselves."""
+    return [each for each in everyone if each != who and (each[0] == LIKE_THE_MODEL) == (who[0] == LIKE_THE_MODEL)]
+
+
+def _shift_from_others(runs: Sequence[bclone.Trace], others: Sequence[Who], seed: int) -> float:
+    """The posterior mean, from a standard normal prior."""
+    players = [hidden_player(family, seed, index) for family, index in others[:_MOST_OTHERS]]
+    logs, plays = -(_SHIFTS**2) / 2, len(players) * _RUNS_ON_A_PROBE
+    for number, run in enumerate(runs):
+        rate = np.mean(
+            [each.win_rate(level_of(run), _RUNS_ON_A_PROBE, derive(seed, "others", number)) for each in players]
         )
-    player = draw_player(family, seed, index)
-    return (
-        lambda number: player.visit(VISIT, derive(seed, f"visit {number} of {family}", index)),
-        lambda level: player.win_rate(level, _RUNS, play_seed),
-    )
+        hazards = -np.log(smoothed(float(rate) * plays, plays)) * np.exp(_SHIFTS)
+        logs += -hazards if won(run) else np.log(-np.expm1(-hazards))
+    return float(np.average(_SHIFTS, weights=np.exp(logs - logs.max())))
 
 
-def _figures(cloned: Sequence[_Cloned]) -> dict[str, Any]:
-    predictions = [each for one in cloned for each in one.predictions]
-    designed = [one.on_designed for one in cloned if one.on_designed is not None]
-    return {
-        "players": len(cloned),
-        "median miss, points": _median_miss(cloned),
-        "interval holds": _count([each.low <= each.truth <= each.high for each in predictions]),
-        "median width, points": 100 * median(each.high - each.low for each in predictions) if predictions else None,
-        # Players like the model are drawn from its whole range, so they are not even.
-        "given a weaker side": None
-        if cloned[0].family == LIKE_THE_MODEL
-        else _count([bool(one.clone.weaker_sides) for one in cloned]),
-        "designed level within 15 points": _count([abs(rate - _TARGET) <= 0.15 + 1e-9 for rate in designed]),
-        "not graded good": _count([not _is_good(one) for one in cloned]),
-        "not good on new runs": _count([one.grade_on_new_runs != "good" for one in cloned]),
-        "damaged, not graded good": _count(
-            [grade != "good" for one in cloned for grade in one.grades_when_damaged.values()]
-        ),
-        "parameters readable": _count(
-            [bool(one.clone.reading and one.clone.reading.grade == "good") for one in cloned]
-        ),
-        "weight of human": mean(one.clone.models[one.clone.agent] for one in cloned),
+def _figures(own: Sequence[_Measured], everyone: Sequence[_Measured]) -> dict[str, Any]:
+    def others_mean(one: _Measured) -> Floats:
+        others = _others(one.who, [each.who for each in everyone])
+        return np.mean([each.truth for each in everyone if each.who in others], axis=0)
+
+    truth = np.concatenate([each.truth for each in own])
+    counted = _counted(truth)
+
+    def miss(predictions: Sequence[Floats]) -> float | None:
+        return 100 * float(np.median(abs(np.concatenate(predictions) - truth)[counted])) if counted.any() else None
+
+    figures: dict[str, Any] = {
+        "players": len(own),
+        "levels": int(counted.sum()),
+        "median miss of the others' mean": miss([others_mean(each) for each in own]),
+        "the same, shifted by own wins": miss([others_mean(each) ** np.exp(each.shift) for each in own]),
     }
-
-
-def _about_the_grade(cloned: Sequence[_Cloned]) -> dict[str, Any]:
-    summary: dict[str, Any] = {
-        "median miss of the clones graded good": _median_miss([one for one in cloned if _is_good(one)]),
-        "median miss of the rest": _median_miss([one for one in cloned if not _is_good(one)]),
+    for name in own[0].predicted:
+        _, low, high = np.concatenate([each.predicted[name] for each in own])[counted].T
+        figures[f"{name}: median miss"] = miss([each.predicted[name][:, 0] for each in own])
+        figures[f"{name}: intervals hold"] = (
+            f"{((low <= truth[counted]) & (truth[counted] <= high)).sum()} of {len(low)}"
+        )
+        figures[f"{name}: median width"] = 100 * float(np.median(high - low)) if len(low) else None
+    designed = np.array([abs(each.on_designed - _TARGET) for each in own])
+    return figures | {
+        "probes won": f"{sum(each.wins for each in own)} of {sum(each.probes for each in own)}",
+        "least share won": min(each.wins / each.probes for each in own),
+        "most seconds": max(each.seconds for each in own),
+        "designs within 10 points": f"{(designed <= _NEAR + 1e-9).sum()} of {len(own)}",
+        "designs' median miss": 100 * float(np.median(designed)),
     }
-    for name in cloned[0].grades_when_damaged:
-        summary[f"{name}: not graded good"] = _count([one.grades_when_damaged[name] != "good" for one in cloned])
-    return summary
-
-
-def _is_good(cloned: _Cloned) -> bool:
-    return bool(cloned.clone.verdict and cloned.clone.verdict.grade == "good")
-
-
-def _median_miss(cloned: Sequence[_Cloned]) -> float | None:
-    misses = [abs(each.predicted - each.truth) for one in cloned for each in one.predictions]
-    return 100 * median(misses) if misses else None
-
-
-def _count(flags: Sequence[bool]) -> str:
-    return f"{sum(flags)} of {len(flags)}"

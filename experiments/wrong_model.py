@@ -1,10 +1,11 @@
-"""Do clones hold for simulated players who are built unlike every model, and does the grade notice when not?"""
+"""Do clones from probes predict simulated players who are built unlike every model, and do the intervals hold?"""
 
 from bclone.experiments.bench.players import DEVELOPMENT
 from bclone.experiments.catalogue import Result, Setup
-from bclone.experiments.trust import LIKE_THE_MODEL, measure_trust
+from bclone.experiments.probing import LIKE_THE_MODEL
+from bclone.experiments.trust import measure_trust
 
-_PLAYERS_A_FAMILY, _PLAYERS_LIKE_THE_MODEL = 3, 10
+_PLAYERS_A_FAMILY, _PLAYERS_LIKE_THE_MODEL = 1, 10
 
 
 def run(setup: Setup) -> Result:

@@ -20,6 +20,10 @@ class InputError(ValueError):
         super().__init__(f"{', '.join(place)}: {problem}" if place else problem)
 
 
+class NotFiniteError(InputError):
+    """A run has a value that is NaN, infinite or absurdly large."""
+
+
 class InputWarning(UserWarning):
     """Input that could be used, though something in it was left out, assumed or looks wrong."""
 

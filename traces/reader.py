@@ -24,7 +24,7 @@ from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.titles import CORNERS
 from bclone.traces.reading.workbook import is_workbook, sheets
-from bclone.traces.trace import DEFAULT_DOMAIN, FORMAT, MAX_ROWS, Floats, Source, Trace
+from bclone.traces.trace import DEFAULT_DOMAIN, MAX_ROWS, NEWEST_FORMAT, Floats, Source, Trace
 
 # Room for a header, a preamble and some empty rows.
 _SPARE_LINES = 1000
@@ -107,7 +107,9 @@ def _read_sheets(texts: dict[str, str], source: Source, settings: ImportSettings
 
 def _read_table(table: Table, source: Source, settings: ImportSettings, for_sway: bool) -> Reading:
     ours = "format" in table.meta
-    check_version("trace format", table.meta.pop("format", 1), FORMAT, table.path)
+    check_version("trace format", table.meta.get("format", 1), NEWEST_FORMAT, table.path)
+    if table.meta.get("format") != str(NEWEST_FORMAT):
+        table.meta.pop("format", None)
     if not len(table.values):
         raise table.error("the table has no rows.")
     with np.errstate(all="ignore"):  # Rows that will be left out may hold anything.

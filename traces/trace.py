@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, NotFiniteError
 
 Floats = NDArray[np.float64]
 
 FORMAT = 1
+#: A trace whose `format` is this keeps it in its metadata, so that releases which would misread it refuse it.
+NEWEST_FORMAT = 2
 MAX_ROWS = 2_000_000
 #: The game of a recording that names none, as the files of clinics and of other engines do not.
 DEFAULT_DOMAIN = "balance"
@@ -99,7 +101,8 @@ class Trace:
             if len(values) != len(self):
                 raise self.error(f"column '{name}' has {len(values)} rows, and 't' has {len(self)}.")
             if not (finite := np.abs(values) < _LARGEST).all():
-                raise self.error(f"column '{name}' is NaN or absurdly large in row {finite.argmin() + 1}.")
+                problem = f"column '{name}' is NaN or absurdly large in row {finite.argmin() + 1}."
+                raise NotFiniteError(problem, self.source.path if self.source else None)
         backwards = np.diff(self.t) < (0 if self.events else _SHORTEST_STEP)
         if backwards.any():
             raise self.error(f"time must rise, and does not in row {backwards.argmax() + 2}.")

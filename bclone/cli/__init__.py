@@ -23,6 +23,7 @@ from bclone.cli import (
     judging,
     playing,
     previewing,
+    probing,
     research,
     styles,
 )
@@ -60,7 +61,9 @@ for command in (
     board.route,
     playing.simulate,
     judging.compare,
+    probing.probe,
     cloning.fit,
+    probing.update,
     judging.evaluate,
     judging.check,
     styles.style,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import AudienceArgument, Json, Seed, Set, pairs
+from bclone.cli.options import AudienceArgument, Json, ReachUpRamps, Seed, Set, pairs
 from bclone.cli.output import next_step, print_json, print_table, say
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, check_writable, write_whole
@@ -27,6 +27,7 @@ def audience(
     edited: Annotated[Path | None, Option(metavar="LEVEL", help="Write the level with a suggested edit.")] = None,
     set_: Set = None,
     runs: Annotated[int, Option(help="For each player.")] = 400,
+    reach: ReachUpRamps = None,
     out: Annotated[Path | None, Option(metavar="HTML", help="A page with pictures.")] = None,
     names: Annotated[bool, Option("--names", help="Name the players on the page, instead of numbering them.")] = False,
     seed: Seed = 0,
@@ -38,6 +39,7 @@ def audience(
     from bclone.board.design.edits import suggest_edits, why_no_edit
     from bclone.board.design.evolution import LARGEST_VARIED
     from bclone.board.players import find_board_clones
+    from bclone.games.balance.domain import Balance
 
     if out:
         check_page_path(out)
@@ -46,6 +48,8 @@ def audience(
     elif apply != 1:
         raise InputError("--apply needs --edited, the file for the edited level.")
     clones, loaded = find_board_clones(agents, pairs(set_)), bclone.load_level(level)
+    if reach is not None:
+        clones = [Balance.previewer.with_reach(clone, loaded, reach) for clone in clones]
     found = survey(clones, loaded, seed, runs)
     suggestions = suggest_edits(clones, loaded, win_rate, seed, found.win_rate)
     if out:
@@ -71,14 +75,14 @@ def audience(
     if out and not names and any(each.profile for each in clones):
         say("The page numbers the players in the order in which they were given. Add --names to name them.")
     options = ["--win-rate", win_rate, *(word for each in set_ or () for word in ("--set", each))]
-    options += ["--seed", seed] * bool(seed)
+    options += ["--seed", seed] * bool(seed) + ["--reach", reach] * bool(reach)
     if edited:
         return next_step("look at the edited level", "audience", *agents, edited, *options)
     if suggestions:
         stem = re.sub(r"-edit-\d+$", "", Path(level).stem)
         new = next(name for number in count(1) if not Path(name := f"{stem}-edit-{number}.toml").exists())
         return next_step("apply the first edit to a copy", "audience", *agents, level, *options, "--edited", new)
-    if max(loaded.grid.shape) > LARGEST_VARIED:
+    if reach or max(loaded.grid.shape) > LARGEST_VARIED:
         return next_step("take it to a game engine", "export", level, "--out", "level.json")
     return next_step("grow a series", "design", *agents, "--from", level, "--series", "0.9,0.7,0.5", "--out", "series")
 

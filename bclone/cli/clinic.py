@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import Json, LevelName, Seed
+from bclone.cli.options import Hold, Json, Lean, LevelName, Reach, Repeats, RestEvery, Seed, Share, Train, prescribed
 from bclone.cli.output import print_json, say
 
 
@@ -62,21 +62,37 @@ def coach(
     out: Annotated[Path, Option(metavar="LEVEL", help="The level to write: .toml, .json, or .tmx or .tmj.")],
     traces: Annotated[list[Path] | None, Argument(metavar="[TRACE...]", help="Today's runs, oldest first.")] = None,
     win_rate: Annotated[float, Option(help="The share of runs that the player should win.")] = 0.7,
-    train: Annotated[str | None, Option(metavar="DIRECTION", help="Exercise left, right, forward or back.")] = None,
+    train: Train = None,
+    lean: Lean = None,
+    share: Share = None,
+    reach: Reach = None,
+    hold: Hold = None,
+    repeats: Repeats = None,
+    rest_every: RestEvery = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Write the next training level, given today's runs so far."""
     import bclone
+    from bclone.games.balance.repetitions import movements_of
 
     found = bclone.coach(
-        None if profile == "none" else profile, traces or (), win_rate=win_rate, train=train, seed=seed
+        None if profile == "none" else profile,
+        traces or (),
+        win_rate=win_rate,
+        train=train,
+        rest_every=rest_every,
+        seed=seed,
+        **prescribed(lean, share, reach, hold, repeats),
     )
     file = bclone.export_level(found.level, out)
     if as_json:
-        return print_json({"file": file} | {key: value for key, value in vars(found).items() if key != "level"})
+        plain = {key: value for key, value in vars(found).items() if key != "level"}
+        return print_json({"file": file} | plain | {"movement": found.movement and found.movement._asdict()})
     expected = "" if found.shortfall else f", with an expected win rate of {found.win_rate:.0%}"
     say(f"Wrote {file}: difficulty {found.difficulty} of 100{expected}.")
-    for note in filter(None, (found.shortfall, found.rest and f"{found.rest} Offer a rest.")):
+    for movement, count in movements_of(found.level).items():
+        say(f"It takes {movement.times(count)}.")
+    for note in filter(None, (found.eased, found.shortfall, found.rest and f"{found.rest} Offer a rest.")):
         say(note)
     return say("\nNext, have it played, and run this again with all of today's runs. Give each level a new file name.")

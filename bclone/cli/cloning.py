@@ -47,7 +47,7 @@ def fit(
         str | None, Option(help="Parameters that may differ at corners and near holes, with commas.")
     ] = None,
     certainty: Annotated[bool, Option(help="Find intervals, and judge the clone on left-out runs.")] = True,
-    widening: Annotated[float | None, Option(help="A factor on the spread of intervals; by default 1.25.")] = None,
+    widening: Annotated[float | None, Option(help="A factor on the spread of intervals; by default 1.")] = None,
     tuned: Annotated[
         Path | None, Option("--settings", help="A file that 'bclone tune' wrote.", rich_help_panel=_SEARCH)
     ] = None,
@@ -59,7 +59,7 @@ def fit(
         Option(metavar="NAME=VALUE", help="A setting of the optimizer. Repeats.", rich_help_panel=_SEARCH),
     ] = None,
     distance: Annotated[
-        str | None, Option(help="euclidean, cosine, energy or likelihood.", rich_help_panel=_SEARCH)
+        str | None, Option(help="euclidean, cosine, energy, likelihood or statistics.", rich_help_panel=_SEARCH)
     ] = None,
     signal: Signal = None,
     windows: Annotated[

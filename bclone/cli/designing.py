@@ -8,7 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from bclone.cli.options import AudienceArgument, Json, Seed, Set, Workers, numbers, pairs
+from bclone.cli.options import (
+    AudienceArgument,
+    Hold,
+    Json,
+    Lean,
+    Reach,
+    Repeats,
+    Seed,
+    Set,
+    Share,
+    Train,
+    Workers,
+    numbers,
+    pairs,
+    prescribed,
+)
 from bclone.cli.output import next_step, print_json, progress_bar, say
 from bclone.cli.previewing import describe_previews
 from bclone.traces.errors import InputError
@@ -28,7 +43,12 @@ def design(
     ] = None,
     also: Annotated[list[str] | None, Option(metavar="AGENT", help="Another player, as in preview. Repeats.")] = None,
     seconds: Annotated[float | None, Option(help="How long a won run should take.")] = None,
-    train: Annotated[str | None, Option(metavar="DIRECTION", help="Exercise left, right, forward or back.")] = None,
+    train: Train = None,
+    lean: Lean = None,
+    share: Share = None,
+    reach: Reach = None,
+    hold: Hold = None,
+    repeats: Repeats = None,
     original: Annotated[str | None, Option("--from", metavar="LEVEL", help="Vary this level.")] = None,
     lock: Annotated[
         list[str] | None, Option(metavar="COL,ROW[,COL,ROW]", help="A cell or a rectangle to leave alone. Repeats.")
@@ -52,6 +72,7 @@ def design(
     rates, count = None if series is None else numbers(series, "--series"), 3 if count is None else count
     with progress_bar() as progress:
         shared: dict[str, Any] = {"seconds": seconds, "train": train, "original": own, "seed": seed, "workers": workers}
+        shared |= prescribed(lean, share, reach, hold, repeats)
         if rates:
             designs, count = (
                 bclone.design_series(players, rates, pairs(set_), on_progress=progress, **shared),
@@ -88,9 +109,11 @@ def design(
         say(f"{file}: {each.shortfall or 'On target.'} On Pymunk it won {each.pymunk_win_rate:.0%} of a few runs.")
     say(f"{fewer or ''} {picture} shows them.".strip())
     fixed = [word for each in set_ or () for word in ("--set", each)]
+    reaches = [["--reach", str(each)] for each in shared["reach"] or ()] or [[]]
     if len(players) > 1 or Path(players[0]).is_dir():
-        aim = "--win-rate", rates[-1] if rates else shared["win_rate"]
+        aim = "--win-rate", rates[-1] if rates else shared["win_rate"], *reaches[(len(files) - 1) % len(reaches)]
         return next_step("see who it suits", "audience", *players, files[-1], *aim, *fixed, "--out", "audience.html")
+    fixed += reaches[0]
     return next_step("look closer", "preview", players[0], files[0], *fixed, "--out", "preview.html")
 
 

@@ -79,8 +79,12 @@ def import_(
     observations: Annotated[
         str | None, Option(help="The columns of the observation in order, with commas.", rich_help_panel=_GYM)
     ] = None,
+    conditions: Annotated[
+        str | None,
+        Option(help="The columns that are the environment's keywords; by default all such.", rich_help_panel=_GYM),
+    ] = None,
     by: Annotated[
-        str | None, Option(help="A folder for each value, as in group,player or day.", rich_help_panel=_GYM)
+        str | None, Option(help="A folder for each value of these columns, as in group,person.", rich_help_panel=_GYM)
     ] = None,
     *,
     chosen: "ImportSettings",
@@ -92,12 +96,13 @@ def import_(
     from bclone.traces.storage import read_each, save
 
     check_writable(out / "run")
-    if domain or observations or by:
+    columns = {"observations": observations, "conditions": conditions, "by": by}
+    if domain or any(columns.values()):
         from bclone.cli.episodes import import_episodes
 
         if not domain or save_settings or skip_bad or chosen != type(chosen)():
-            raise InputError("episodes need --domain, and take only --observations and --by beside it.")
-        return import_episodes(files, domain, observations, by, out, as_json)
+            raise InputError("episodes need --domain, and take only --observations, --conditions and --by beside it.")
+        return import_episodes(files, domain, columns, out, as_json)
     if save_settings:
         check_writable(save_settings)
         if save_settings.exists():

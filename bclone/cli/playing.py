@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import AgentName, DomainName, Json, Seed, Set, Workers, pairs
+from bclone.cli.options import AgentName, Condition, DomainName, Json, Seed, Set, Workers, level_under, pairs
 from bclone.cli.output import complain, next_step, print_json, print_table, progress_bar, say, show
 from bclone.traces.errors import InputError
 
@@ -62,6 +62,7 @@ def simulate(
     domain: DomainName = None,
     agent: AgentName = None,
     set_: Set = None,
+    condition: Condition = None,
     runs: Annotated[int, Option(help="How many runs to play.")] = 1,
     engine: Annotated[str | None, Option(help="pymunk or fast; by default the fastest.")] = None,
     workers: Workers = None,
@@ -79,7 +80,7 @@ def simulate(
     warn_of(clone.doubts)
     models = "' and '".join(part.agent.name for part in clone.models)
     try:
-        loaded = clone.domain.load_level(level)
+        loaded = level_under(clone.domain, level, condition)
     except InputError as error:
         hint = (
             f" For a level of another game than '{clone.domain.name}', give --domain."
@@ -92,7 +93,7 @@ def simulate(
     def saving(saver: Saver) -> Iterator[Ending]:
         for trace in play_runs(*task):
             files.append(saver.save(trace))
-            yield Ending.of(trace)
+            yield Ending.of(trace, clone.domain)
 
     if out and any(out.glob("run-*")):
         complain(f"Warning: {out} already holds runs. These are added, and a fit takes all for one player's.")

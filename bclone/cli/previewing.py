@@ -1,5 +1,6 @@
 """Predicting play on a level."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import AgentArgument, DomainName, Json, Seed, Set, pairs
+from bclone.cli.options import AgentArgument, Condition, DomainName, Json, ReachUpRamps, Seed, Set, level_under, pairs
 from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, write_whole
@@ -19,17 +20,21 @@ if TYPE_CHECKING:
 
 def preview(
     agent: AgentArgument,
-    levels: Annotated[list[str], Argument(metavar="LEVEL...", help="Built-in names or files.")],
+    levels: Annotated[
+        list[str] | None, Argument(metavar="[LEVEL...]", help="Built-in names or files; by default the first.")
+    ] = None,
+    condition: Condition = None,
     also: Annotated[list[str] | None, Option(metavar="AGENT", help="Another player, for one table. Repeats.")] = None,
     domain: DomainName = None,
     set_: Set = None,
     runs: Annotated[int, Option(help="For each player on each level.")] = 400,
     time_limit: Annotated[float | None, Option(help="Seconds, in place of the levels' own.")] = None,
+    reach: ReachUpRamps = None,
     out: Annotated[Path | None, Option(metavar="HTML", help="A page with pictures.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Predict how a player would do on a level."""
+    """Predict how a player would do on a level, or under some conditions."""
     from bclone.core.clones.resolving import find_clones
     from bclone.core.play.preview import predict
     from bclone.games.balance.domain import Balance
@@ -38,16 +43,20 @@ def preview(
         check_page_path(out)
     game = find_clones(agent, domain)[0].domain
     clones = find_clones([agent, *(also or ())], game, pairs(set_))
-    loaded, on_the_board = list(map(game.load_level, levels)), isinstance(game, Balance)
+    names: Sequence[str | None] = levels or (None,)
+    loaded, on_the_board = (
+        [level_under(game, level, condition) for level in names],
+        isinstance(game, Balance),
+    )
     if time_limit is not None:
         if not on_the_board:
             raise InputError(f"--time-limit is for the board, and this player plays '{game.name}'.")
         loaded = [replace(level, time_limit=time_limit) for level in loaded]
-    found, tasks = [], list(product(clones, zip(levels, loaded, strict=True)))
+    found, tasks = [], list(product(clones, loaded))
     with progress_bar() as progress:
-        for index, (clone, (name, level)) in enumerate(tasks):
-            progress(f"{clone.name} on {name}", index / len(tasks))
-            found.append(predict([clone], level, runs, seed))
+        for index, (clone, level) in enumerate(tasks):
+            progress(f"{clone.name} on {getattr(level, 'name', level)}", index / len(tasks))
+            found.append(predict([clone], level, runs, seed, reach))
     if out:
         from bclone.board.design.pages import preview_page
         from bclone.core.play.preview_page import outlook_page
@@ -81,6 +90,9 @@ def describe_previews(previews: list["Preview"]) -> None:
     print_table(
         ("player", "level", "wins", "90% interval", "seconds", "lean left", "right", "forward", "back"), rows, keys=2
     )
+    for leans in dict.fromkeys(each.leans_in_words for each in previews if each.leans):
+        levels = list(dict.fromkeys(each.level.name for each in previews if each.leans_in_words == leans))
+        say(f"The ramps of {', '.join(levels)} ask for {leans}.")
     for player, warning in dict.fromkeys((each.player, warning) for each in previews for warning in each.warnings):
         levels = [each.level.name for each in previews if each.player == player and warning in each.warnings]
         say(f"Warning, {player} on {', '.join(levels)}: {warning}")

@@ -9,7 +9,7 @@ from bclone.core.play.evaluation import yardstick_score
 from bclone.core.seeds import derive
 from bclone.core.threads import ThreadPool
 from bclone.inference.estimators.contract import Resources
-from bclone.inference.planning.fit_plan import make_plan, runs_to_leave_out
+from bclone.inference.planning.fit_plan import make_plan
 from bclone.inference.planning.settings import Settings
 from bclone.inference.posterior import estimator_for
 from bclone.inference.priors import Prior
@@ -23,7 +23,8 @@ _SHARE_OF_BUDGET = 0.25
 
 def choose_model(players: Sequence[Draw], recordings: Sequence[Trace], settings: Settings, seed: int) -> Draw:
     """The first model, unless another does better or it cannot learn from these recordings."""
-    left_out = runs_to_leave_out(len(recordings))
+    # From all through the visit, since players change during one.
+    left_out = range(1, len(recordings), 3)
     training = [run for place, run in enumerate(recordings) if place not in left_out]
 
     def score(player: Draw) -> float:

@@ -6,28 +6,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.core.clones.clone import DRAWS, Clone, Component
+from bclone.core.clones.clone import Clone, Component
 from bclone.core.seeds import stream
 from bclone.inference.estimators.bootstrap import BootstrapEstimator
-from bclone.inference.estimators.calibration import calibrate, in_parts
+from bclone.inference.estimators.calibration import Effort, calibrate, in_parts
 from bclone.inference.estimators.contract import Estimator, ModelFit, Resources
 from bclone.inference.estimators.direct import DirectEstimator
 from bclone.inference.estimators.mcmc import McmcEstimator, can_be_sampled
 from bclone.inference.estimators.model_averaging import left_out_log_densities, model_weights
+from bclone.inference.estimators.outcomes import corrected, with_outcomes
+from bclone.inference.estimators.simulation_based import SimulationBasedEstimator
 from bclone.inference.estimators.variation import with_variation
+from bclone.inference.following import follow, stretches_of
 from bclone.inference.planning.fit_plan import FitPlan
+from bclone.inference.planning.usual_plan import on_statistics
 from bclone.inference.priors import Prior
+
+# A fold's clone only has to judge the method, so fewer of its draws are calibrated.
+_FOLD_EFFORT = Effort(draws=64, in_python=(24, 2))
 
 
 class Inference(NamedTuple):
     clone: Clone
     #: The clone's first model as its estimator left it, before any calibration.
     first: ModelFit
+    #: For each of the plan's folds, a clone that was estimated and calibrated on its runs alone.
+    folds: Sequence[Clone] = ()
 
 
 def estimator_for(plan: FitPlan) -> Estimator:
     if plan.estimate:
         return DirectEstimator()
+    if on_statistics(plan.stages):
+        return SimulationBasedEstimator()
     return McmcEstimator() if can_be_sampled(plan) else BootstrapEstimator()
 
 
@@ -38,29 +49,60 @@ def infer(plan: FitPlan, prior: Prior, seed: int, resources: Resources, varying:
         varying: Parameters for the variation from run to run, which are set last.
     """
     first = estimator_for(plan).fit(plan, prior, seed, resources)
-    clone = Clone(plan.start.domain, (first.model,))
+    clone = _as_estimated(plan, first.model)
     if first.stopped == "interrupted":
         return Inference(clone, first)
     try:
         if plan.prior_inflation:
             resources.on_progress("matching whole runs", 0.9)
-            clone = _calibrated(plan, first.model, seed, resources)
+            clone = _calibrated(plan, first.model, seed, resources, Effort())
         clone, first = with_variation(clone, first, varying, plan, prior, seed, resources.threads)
+        clone = _as_the_player_is_now(clone.thinned(), plan, seed, resources)
+        folds = [
+            _clone_of_fold(plan, number, first, prior, seed, resources, varying) for number in range(len(plan.folds))
+        ]
     except KeyboardInterrupt:
-        first = replace(first, stopped="interrupted")
-    # The clone that is checked is the very one that is stored.
-    kept = (
-        replace(each, draws=each.draws[:DRAWS], draw_weights=each.draw_weights[:DRAWS]) for each in clone.components
-    )
-    return Inference(replace(clone, components=tuple(kept)), first)
+        return Inference(clone.thinned(), replace(first, stopped="interrupted"))
+    return Inference(clone.thinned(), first, folds)
 
 
-def _calibrated(plan: FitPlan, first: Component, seed: int, resources: Resources) -> Clone:
+def _as_estimated(plan: FitPlan, model: Component) -> Clone:
+    """Draws that come from the statistics of whole runs are calibrated already."""
+    return Clone(plan.start.domain, (model,), calibrated=on_statistics(plan.stages) and len(model.draws) > 1)
+
+
+def _clone_of_fold(
+    whole: FitPlan, number: int, first: ModelFit, prior: Prior, seed: int, resources: Resources, varying: Sequence[str]
+) -> Clone:
+    """Made as the whole clone is. It is judged on runs from all through the visit, so it does not follow the player."""
+    companions = [each.folds[number].plan for each in whole.companions if each.folds]
+    plan = replace(whole.folds[number].plan, companions=companions)
+    model = first.folds[number] if first.folds else estimator_for(plan).fit(plan, prior, seed, resources).model
+    clone = _as_estimated(plan, model)
+    if plan.prior_inflation:
+        clone = _calibrated(plan, model, seed, resources, _FOLD_EFFORT)
+    clone = with_variation(clone, first, varying, plan, prior, seed, resources.threads)[0].thinned()
+    if not (clone.calibrated and clone.leading.agent.risk):
+        return clone
+    return corrected(with_outcomes(clone, plan.recordings, seed), plan.recordings, seed)
+
+
+def _as_the_player_is_now(clone: Clone, plan: FitPlan, seed: int, resources: Resources) -> Clone:
+    """Let wins and losses correct the clone. Through long recordings it follows the player, who may have changed."""
+    if not plan.settings.certainty:
+        return clone
+    can_follow = clone.calibrated and clone.leading.agent.changing and not plan.settings.recent
+    if can_follow and len(stretches_of(plan.recordings)) > 1:
+        return follow(clone, plan.recordings, seed, resources.threads.size)
+    return corrected(with_outcomes(clone, plan.recordings, seed), plan.recordings, seed)
+
+
+def _calibrated(plan: FitPlan, first: Component, seed: int, resources: Resources, effort: Effort) -> Clone:
     domain = plan.start.domain
     parts = in_parts(domain, plan.recordings, plan.weights, resources.threads)
     models = [first, *(estimator_for(each).fit(each, Prior(), seed, resources).model for each in plan.companions)]
     results = [
-        calibrate(model, own.prior_inflation, parts, seed)
+        calibrate(model, own.prior_inflation, parts, seed, effort)
         for model, own in zip(models, (plan, *plan.companions), strict=True)
     ]
     densities = np.array([left_out_log_densities(each.plays, parts[0]) for each in results])

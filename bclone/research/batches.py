@@ -12,8 +12,10 @@ from bclone.core.contract.plugins import describe
 from bclone.core.contract.registry import shippable
 from bclone.core.recordings.door import open_recordings, read_recordings
 from bclone.inference.fit import fit
+from bclone.inference.group_file import Group
 from bclone.inference.planning.settings import Settings
-from bclone.research.processes.pools import Crash, open_pool
+from bclone.inference.priors import Prior
+from bclone.research.processes.pools import Crash, Pool, open_pool
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces
 
@@ -24,6 +26,7 @@ def fit_many(
     agent: AgentLike | None = None,
     free: str | None = None,
     params: Mapping[str, object] | None = None,
+    prior: Prior | Group | None = None,
     domain: str | Domain | None = None,
     settings: Settings | None = None,
     seed: int = 0,
@@ -35,6 +38,21 @@ def fit_many(
     `players` gives each name's recordings, or is a list of folders, which then give their names.
     Files are read here, so workers need no shared disk. The domain must be installed on them, or given as an object.
     """
+    with open_pool(workers, scheduler) as pool:
+        yield from fits_on(pool, players, agent, free, params, domain, settings, seed, prior)
+
+
+def fits_on(
+    pool: Pool,
+    players: Mapping[str, Traces] | Iterable[str | Path],
+    agent: AgentLike | None,
+    free: str | None,
+    params: Mapping[str, object] | None,
+    domain: str | Domain | None,
+    settings: Settings | None,
+    seed: int,
+    prior: Prior | Group | None = None,
+) -> Iterator[tuple[str, Profile | InputError]]:
     tasks = {}
     for name, traces in (players if isinstance(players, Mapping) else named_folders(players)).items():
         try:
@@ -52,13 +70,13 @@ def fit_many(
             "agent": start.profile or (start.leading.agent if from_a_file else agent),
             "free": free,
             "params": params,
+            "prior": prior,
             "domain": shippable(recordings.domain) if isinstance(domain, Domain) else domain,
             "settings": settings,
             "seed": seed,
         }
-    with open_pool(workers, scheduler) as pool:
-        for index, result in pool.run(_fit, list(tasks.values())):
-            yield list(tasks)[index], InputError(result.why) if isinstance(result, Crash) else result
+    for index, result in pool.run(_fit, list(tasks.values())):
+        yield list(tasks)[index], InputError(result.why) if isinstance(result, Crash) else result
 
 
 def named_folders(folders: Iterable[str | Path]) -> dict[str, Path]:

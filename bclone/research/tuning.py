@@ -11,6 +11,7 @@ import numpy as np
 import optuna
 from optuna.trial import TrialState
 
+from bclone.controllers.fitness import LIKELIHOOD
 from bclone.core.clones.clone import Draw
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.plugins import parse_reference, resolve
@@ -60,6 +61,7 @@ def tune(
     free: str | None = None,
     levels: Sequence[str] = (),
     optimizer: str | None = None,
+    distance: str | None = None,
     windows: Sequence[float] | None = None,
     budget: int = 600,
     trials: int = 40,
@@ -73,7 +75,7 @@ def tune(
     """Search an optimizer's settings with Optuna's TPE, dropping those that trail after each four teachers.
 
     Args:
-        domain, agent, optimizer: Names, or your own as `file.py:name`.
+        domain, agent, optimizer, distance: Names, or your own as `file.py:name`.
         free: What is fitted, and drawn at random for each teacher; by default everything.
         windows: Keeps these, as in `Settings`. By default the window is tuned too, where the domain has windows.
         budget: Evaluations for each fit.
@@ -92,9 +94,13 @@ def tune(
     names = space.select(free or "all")
     teacher = Teacher(who, random=names, levels=loaded, unseen_levels=loaded * player.agent.random)
     search = {"optimizer": how, "windows": list(windows) if windows else None, "budget": budget, "certainty": False}
+    measured = distance and parse_reference(distance, Path())
+    search |= {"distance": measured} if measured else {}
     template = Trial(place or domain, teacher, Learner(who or player.agent.name, free=names), search, seed)
     own = Settings(resolve(how), budget=budget).algorithm.settings
-    lengths = [] if windows or not _has_windows(player, loaded[0]) else list(_WINDOWS)
+    # Neither a likelihood nor a distance of the user's own has windows.
+    whole = distance == LIKELIHOOD or callable(resolve(measured))
+    lengths = [] if windows or whole or not _has_windows(player, loaded[0]) else list(_WINDOWS)
     if not (own or lengths):
         raise InputError(f"the optimizer '{optimizer}' has no settings to tune.")
     about = json.dumps([place, who, names, list(map(str, levels)), search, teachers, seed])
@@ -124,7 +130,9 @@ def tune(
     before, after = map(bench.errors, fits)
     untuned, tuned = (_mean_curve(each, budget) for each in fits)
     return Tuning(
-        settings={"optimizer": optimizer, "windows": search["windows"]} | best,
+        settings={"optimizer": optimizer, "windows": search["windows"]}
+        | ({"distance": distance} if distance else {})
+        | best,
         before=float(np.exp(before.mean())),
         after=float(np.exp(after.mean())),
         measure="score" if player.agent.random else "error",

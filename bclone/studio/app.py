@@ -17,6 +17,7 @@ from bclone.studio.answers import Answer
 from bclone.studio.api import (
     archives,
     assessment,
+    clones,
     corrections,
     designs,
     games,
@@ -24,8 +25,11 @@ from bclone.studio.api import (
     levels,
     live,
     navigator_study,
+    patient,
     players,
+    prescriptions,
     previews,
+    probes,
     quest_maps,
     runs,
     server,
@@ -44,10 +48,10 @@ _STATUSES = {MissingError: 404, ChangedError: 409, OSError: 500}
 def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
     app = FastAPI(openapi_url=None, default_response_class=Answer)
     app.state.studio = studio
-    clinic = (players, archives, visits, assessment, runs, imports, training, corrections)
-    for module in (server, *clinic, levels, designs, live, navigator_study, quest_maps, games):
+    clinic = (players, clones, archives, visits, assessment, probes, runs, imports, training, corrections)
+    for module in (server, *clinic, levels, designs, live, patient, navigator_study, quest_maps, games):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
-    for unlocked in (previews.router, imports.uploads):
+    for unlocked in (previews.router, prescriptions.router, imports.uploads):
         app.include_router(unlocked, prefix="/api")
     for kind in (InputError, OSError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _explain)

@@ -21,6 +21,8 @@ _FIELDS = {
     "disturbance": "the jostling",
     "rolling": "the rolling share",
     "cell": "the cell",
+    "ramp_lean": "the ramps' lean",
+    "ramp_speed": "the climbing speed",
 }
 
 
@@ -58,7 +60,7 @@ class KeptDraft(BaseModel):
         across = len(rows[0]) if rows else 0
         if not (across and max(across, len(rows)) <= _LARGEST_SIDE and len(locked) == len(rows)) or not all(
             re.fullmatch(f"[{symbols}]{{{across}}}", row)
-            for symbols, grid in (("#.OSG", rows), (".x", locked))
+            for symbols, grid in (("#.OSG1-46-9", rows), (".x", locked))
             for row in grid
         ):
             raise ValueError(f"a draft is a rectangle of the editor's cells, up to {_LARGEST_SIDE} a side")

@@ -20,6 +20,7 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN
 from bclone.studio.drafts import KeptDraft
 from bclone.studio.jobs import Jobs, Sideline
+from bclone.studio.next_levels import NextLevels
 from bclone.studio.roster import Roster
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -48,7 +49,8 @@ class Studio:
 
     def __post_init__(self) -> None:
         upgrade(self.workspace)
-        self.jobs, self.sideline, self.roster = Jobs(self.changing), Sideline(), Roster(self.workspace)
+        self.jobs, self.sideline, self.roster = Jobs(self.changing), Sideline(), Roster(self.workspace, self.seed)
+        self.next_levels = NextLevels(self.roster, self.seed)
         self.drafts = Drawer(self.workspace.shelf.path, "draft", KeptDraft)
 
     def release(self, folder: Path) -> None:
@@ -72,6 +74,8 @@ class Studio:
             self.jobs.latest = None  # Its title and its result may name them.
         self.workspace.delete_player(player)
         self.corrections.forget(player.path)
+        self.roster.forget(player)
+        self.next_levels.forget()
 
     def level(self, name: str, player: PlayerFolder | None) -> tuple[Level, dict[str, str]]:
         """From the player's queue or from the shelf, with what a run on it should note."""

@@ -5,6 +5,7 @@ simulated centre of mass towards that, and the centre of mass is the board's til
 """
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.balance.climbing import climbing_lean, ramp_to_climb
 from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.controllers.balance.steering import aim, lean_on_wall, wall_pressure
 from bclone.controllers.balance.view import View
@@ -13,7 +14,7 @@ from bclone.controllers.parameters import Space, real
 from bclone.physics.balance.board import DT, RATE
 from bclone.physics.compiler.compiled import Record, inlined
 from bclone.physics.compiler.lanes import where
-from bclone.physics.compiler.vectors import Vector, clip, scale, shorten
+from bclone.physics.compiler.vectors import Vector, clip, dot, scale, shorten
 
 _MEMORY = {
     **dict.fromkeys(("target", "seen", "way_sum", "wanted", "gap_sum", "tilt", "tilt_rate"), 0j),
@@ -45,6 +46,10 @@ def step(params: Record, memory: Record, view: View) -> Vector:
     memory.cell, memory.target = aim(board, view.route, position, memory.cell, memory.target)
     way = lean_on_wall(board, position, shorten(memory.target - position, _LONGEST_WAY), memory.pressure)
     wanted = _tilt_loop(params, memory, way, scale(position - memory.seen, RATE))
+    if board.ramp_lean > 0:
+        uphill = ramp_to_climb(board, position, memory.target - position)
+        climb = clip(climbing_lean(board, uphill), params.max_pos_x, params.max_pos_y)
+        wanted = where(dot(uphill, uphill) > 0, climb, wanted)
     memory.seen = position
     due = memory.wait < DT / 2
     memory.wanted = where(due, wanted, memory.wanted)

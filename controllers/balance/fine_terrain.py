@@ -27,7 +27,7 @@ def terrain_for(agent: Agent, level: Level) -> Terrain:
     return fine_terrain_of(level) if isinstance(agent.controller, FinelyRouted) else terrain_of(level)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def fine_terrain_of(level: Level) -> Terrain:
     """Its gaps are still in the level's cells, so a route's style means the same on it."""
     coarse, fineness = terrain_of(level), _FINENESS if level.grid.size <= _MOST_CELLS_REFINED else 1
@@ -49,6 +49,7 @@ def fine_terrain_of(level: Level) -> Terrain:
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=gap_to(coarse.wall_gap),
         hole_gap=gap_to(coarse.hole_gap),
+        on_ramp=refined(coarse.on_ramp).ravel(),
         start=(row * fineness + fineness // 2) * width + column * fineness + fineness // 2,
         goals=np.flatnonzero(refined(is_goal)).astype(np.int64),
     )

@@ -79,6 +79,8 @@ _USUAL_SETTINGS = _ROUTE_SPACE.numbers(_ROUTE_SPACE.defaults | {"wander": 0.0})
 _WALL_DECAY = 2.0
 # A barrier and not a ban, so that a cautious player still has a way through a narrow place.
 _TOO_CLOSE_COST = 1000.0
+# A ramp is slow and tiring, so a flat way round is worth this many times its length.
+_RAMP_COST = 4.0
 # Bounds the work of straightening on a large open map.
 _LONGEST_LINE = 32
 _UNKNOWN = -1
@@ -152,6 +154,8 @@ def plan(terrain: Terrain, style: Style) -> Route:
     cost = np.empty(len(terrain.moves))
     for cell in range(len(cost)):
         cost[cell] = _cell_cost(style, terrain.wall_gap[cell], terrain.hole_gap[cell])
+        if terrain.on_ramp[cell]:
+            cost[cell] *= _RAMP_COST
     return plan_with_costs(terrain, style, cost)
 
 

@@ -33,11 +33,12 @@ class Terrain(NamedTuple):
     wall_gap: Floats
     #: An open edge counts as a hole; a walled one does not.
     hole_gap: Floats
+    on_ramp: NDArray[np.bool_]
     start: int
     goals: NDArray[np.int64]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def terrain_of(level: Level) -> Terrain:
     cells = board_of(level).cells
     width, open_cells = cells.shape[1], ~np.isin(cells, (WALL, HOLE))
@@ -48,6 +49,7 @@ def terrain_of(level: Level) -> Terrain:
         strides=np.array([rows * width + columns for rows, columns in MOVES], np.int64),
         wall_gap=_gap_to(cells == WALL),
         hole_gap=_gap_to((cells == HOLE) & scipy.ndimage.binary_dilation(open_cells)),
+        on_ramp=board_of(level).uphill != 0,
         start=(level.start[1] + 1) * width + level.start[0] + 1,
         goals=np.flatnonzero(cells == GOAL).astype(np.int64),
     )

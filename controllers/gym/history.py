@@ -1,7 +1,8 @@
 """Many moments of play at once, each with its own past."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,27 +22,33 @@ class Episode(NamedTuple):
     rewards: Floats
 
 
+class Broadcasting(partial[Any]):
+    """A distribution whose parameters may also be arrays with a value for each moment, so many draws play at once."""
+
+
 class History:
     """What an agent's `distribution` sees: many moments, one a row. Nothing in it lies after a row's own moment.
 
     Attributes:
         step: How many steps of its episode went before each moment, shape (moments,).
+        dt: The seconds that a step of the game lasts.
     """
 
-    def __init__(self, table: Episode, rows: Rows, step: Rows, stride: int = 1) -> None:
+    def __init__(self, table: Episode, rows: Rows, step: Rows, stride: int = 1, dt: float = 0.1) -> None:
+        self.dt = dt
         self._table, self._rows, self.step, self._stride = table, rows, step, stride
         self._least_step = int(step.min(initial=2**62))
-        self._known: dict[tuple[str, int], Floats] = {}
+        self._known: dict[tuple[object, int], Floats] = {}
 
     @classmethod
-    def _of(cls, episodes: Sequence[Episode]) -> "History":
+    def _of(cls, episodes: Sequence[Episode], dt: float = 0.1) -> "History":
         """Every moment at which these episodes took an action."""
         table = Episode(*(np.concatenate([column[:-1] for column in own]) for own in zip(*episodes, strict=True)))
         step = np.concatenate([np.arange(len(each.observations) - 1) for each in episodes])
-        return cls(table, np.arange(len(step)), step)
+        return cls(table, np.arange(len(step)), step, dt=dt)
 
-    def _at(self, moments: Sequence[int]) -> "History":
-        return History(self._table, self._rows[moments], self.step[moments], self._stride)
+    def _at(self, moments: Sequence[int] | slice) -> "History":
+        return History(self._table, self._rows[moments], self.step[moments], self._stride, self.dt)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -60,6 +67,14 @@ class History:
         if np.isnan(rewards).any():
             raise InputError("this model reads rewards, and the recordings hold none. Give them a column 'reward'.")
         return rewards
+
+    def _through(self, derive: Callable[[Floats], Floats], ago: int | Rows) -> Floats:
+        """What is derived from the observations of so many steps ago, which may differ from moment to moment."""
+        if isinstance(ago, np.ndarray):
+            return derive(self._table.observations.take(self._rows - self._stride * np.minimum(ago, self.step), axis=0))
+        if (derive, ago) not in self._known:
+            self._known[derive, ago] = derive(self.observation(ago))
+        return self._known[derive, ago]
 
     def _earlier(self, column: str, ago: int, least: int) -> Floats:
         """A fit asks the same of one history thousands of times, so the answers are kept."""

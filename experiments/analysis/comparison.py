@@ -1,10 +1,16 @@
 """Does a ranking pick the true model of a simulated chooser, and does it leave equal models alone?"""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bclone
 from bclone.controllers.parameters import Params
+from bclone.core.clones.clone import Clone, Draw
+from bclone.core.play.evaluation import log_losses
+from bclone.core.play.paired_differences import paired_difference
+from bclone.core.recordings.door import open_recordings
 from bclone.core.seeds import derive, stream
+from bclone.core.threads import ThreadPool
 from bclone.experiments.analysis.choosers import (
     BOTH_RESPECTS,
     GREEDY,
@@ -15,8 +21,13 @@ from bclone.experiments.analysis.choosers import (
     task,
 )
 from bclone.experiments.catalogue import Result, Setup
+from bclone.inference.model_selection import search_only
 
 _MODELS, _EPISODES, _PLAYERS = (SOFTMAX, STICKY, GREEDY), 10, 40
+# Fewer pairs could not tell false alarms of 5% from ones of 8%.
+_PAIRS = 500
+# The likelihood is smooth, so the climb to its peak that ends a search does all the work.
+_BRIEF = bclone.Settings(optimizer="cma", budget=8)
 _RANGES = {"beta": (2, 8), "stick": (0.5, 1.5), "epsilon": (0.1, 0.5)}
 
 
@@ -28,9 +39,11 @@ def run(setup: Setup) -> Result:
         | {f"picked {model.name}": sum(each[:2] == (true.name, model.name) for each in found) for model in _MODELS}
         for true in _MODELS
     ]
-    equal = setup.in_parallel(_tell_equals_apart, range(2 * count), "comparing equals")
-    summary: dict[str, Any] = {"true model picked": f"{sum(true == pick for true, pick, _ in found)} of {len(found)}"}
-    summary["true model had the lowest loss"] = f"{sum(true == first for true, _, first in found)} of {len(found)}"
+    equal = setup.in_parallel(_tell_equals_apart, range(2 if setup.quick else _PAIRS), "comparing equals")
+    summary: dict[str, Any] = {
+        "true model picked": f"{sum(true == pick for true, pick, _ in found)} of {len(found)}",
+        "true model had the lowest loss": f"{sum(true == first for true, _, first in found)} of {len(found)}",
+    }
     summary |= {f"called different: {key}": f"{sum(each[key] for each in equal)} of {len(equal)}" for key in equal[0]}
     return Result(rows, summary)
 
@@ -43,22 +56,26 @@ def _player(agent: bclone.Agent, seed: int) -> list[bclone.Trace]:
 
 def _pick(seed: int, index: int) -> tuple[str, str, str]:
     true = _MODELS[index % len(_MODELS)]
-    ranking = bclone.rank(_player(true, derive(seed, "ranked", index)), _MODELS, domain=task(), seed=seed, workers=1)
+    ranking = _rank(_player(true, derive(seed, "ranked", index)), _MODELS, seed)
     return true.name, ranking.best, ranking.rows[0]["model"]
 
 
-def _tell_equals_apart(seed: int, index: int) -> dict[str, bool]:
-    def ranked_apart(runs: list[bclone.Trace], rival: bclone.Agent) -> bool:
-        return bool(bclone.rank(runs, [SOFTMAX, rival], domain=task(), seed=seed, workers=1).rows[1]["worse"])
+def _rank(runs: list[bclone.Trace], models: Sequence[bclone.Agent], seed: int) -> bclone.Ranking:
+    return bclone.rank(runs, models, domain=task(), settings=_BRIEF, seed=seed, workers=1)
 
-    seed = derive(seed, "equals", index)
-    both, brief = _player(BOTH_RESPECTS, seed), bclone.Settings(certainty=False)
-    first, second = (
-        bclone.fit(both[::2], agent=each, domain=task(), settings=brief) for each in (SOFTMAX, OTHER_RESPECT)
-    )
-    low, high = bclone.evaluate(first, both[1::2], against=second, domain=task()).difference_interval or (0, 0)
+
+def _tell_equals_apart(seed: int, index: int) -> dict[str, bool]:
+    seed, equals = derive(seed, "equals", index), (SOFTMAX, OTHER_RESPECT)
+    runs = _player(BOTH_RESPECTS, seed)
+    prepared = open_recordings(runs, task()).ordinary
+    # The comparison that `evaluate --against` makes, without the whole runs that it also plays.
+    with ThreadPool(1) as threads:
+        starts = (Draw(task(), each, each.space.defaults) for each in equals)
+        clones = [Clone.of(search_only(each, prepared[::2], _BRIEF, seed, threads)) for each in starts]
+    first, second = (log_losses(clone, prepared[1::2]) for clone in clones)
+    assert first
+    assert second
     return {
-        "equally wrong, by rank": ranked_apart(both, OTHER_RESPECT),
-        "equally wrong, by evaluate": not low <= 0 <= high,
-        "with a needless parameter, by rank": ranked_apart(_player(SOFTMAX, seed), STICKY),
+        "equally wrong, by rank": _rank(runs, equals, seed).rows[1]["worse"],
+        "equally wrong, by evaluate": paired_difference(first, second).clear,
     }

@@ -14,7 +14,7 @@ from bclone.traces.errors import optional_module
 from bclone.traces.trace import Floats
 
 GAMES = {"cartpole": "CartPole-v1", "mountaincar": "MountainCar-v0"}
-_PLAYS = 200
+_PLAYS, _GOAL = 200, 0.5
 # As far back as the built-in policy can look.
 _OBSERVATIONS_AGO, _ACTIONS_AGO = range(12), range(1, 5)
 
@@ -39,9 +39,9 @@ def _judge(runs: list[bclone.Trace], setup: Setup) -> dict[str, Any]:
         bclone.evaluate(each, even, domain=game).log_loss or np.nan for each in (clone, _regression(odd), network)
     )
 
-    def length(agent: Any) -> float:
-        return _median_length(bclone.simulate(None, agent, domain=game, runs=_PLAYS, seed=setup.seed, workers=1))
-
+    plays, networks_plays = (
+        bclone.simulate(None, each, domain=game, runs=_PLAYS, seed=setup.seed, workers=1) for each in (clone, network)
+    )
     return {
         "game": game,
         "day": runs[0].meta["day"],
@@ -51,8 +51,10 @@ def _judge(runs: list[bclone.Trace], setup: Setup) -> dict[str, Any]:
         "MLP's": theirs,
         "person's episode": _median_length(even),
         "in odd episodes": _median_length(odd),
-        "clone's": length(clone),
-        "MLP's episode": length(network),
+        "clone's": _median_length(plays),
+        "MLP's episode": _median_length(networks_plays),
+        "person at the goal": _at_goal(runs),
+        "clone at the goal": _at_goal(plays),
         "grade on even episodes": bclone.check(clone, even, seed=setup.seed).grade,
         "seconds": seconds,
     }
@@ -60,6 +62,13 @@ def _judge(runs: list[bclone.Trace], setup: Setup) -> dict[str, Any]:
 
 def _median_length(runs: list[bclone.Trace]) -> float:
     return float(np.median([len(run) - 1 for run in runs]))
+
+
+def _at_goal(runs: list[bclone.Trace]) -> float | None:
+    """The share of episodes. Only MountainCar has a goal."""
+    if runs[0].meta["domain"] != GAMES["mountaincar"]:
+        return None
+    return float(np.mean([run["observation_0"][-1] >= _GOAL for run in runs]))
 
 
 def _regression(runs: list[bclone.Trace]) -> bclone.Agent:

@@ -1,6 +1,16 @@
 """The families that models may be developed against. Their ranges were set by their own play, never by a fit."""
 
-from bclone.experiments.bench.laws import INTERMITTENT, KEYS, OPTIMAL, PLANNER, STEERING, SUBMOVEMENTS
+from bclone.experiments.bench.laws import (
+    ACCUMULATION,
+    GAP_CLOSING,
+    INTERMITTENT,
+    KEYS,
+    OPTIMAL,
+    PLANNER,
+    RELAY,
+    STEERING,
+    SUBMOVEMENTS,
+)
 from bclone.experiments.bench.traits import FIRST_ORDER, PINK, RATE_LIMITED, SLOW, SPRINGY, WHITE, Family
 from bclone.experiments.bench.ways import ALONG_WALLS, ONE_AXIS, SMOOTH
 
@@ -54,5 +64,28 @@ FAMILIES = {
         (FIRST_ORDER, RATE_LIMITED),
         (WHITE, SLOW, PINK),
         {"period": (0.7, 0.95), "gain": (8.0, 12.0), "threshold": (0.5, 1.5), "freezing": (0.2, 0.6)},
+    ),
+    "heron": Family(
+        GAP_CLOSING,
+        (SMOOTH, ONE_AXIS),
+        (FIRST_ORDER, SPRINGY),
+        (SLOW, PINK),
+        {"period": (0.9, 1.3), "gain": (0.4, 0.6), "threshold": (0.35, 0.55), "noise": (0.07, 0.1)},
+        learning=(0.0, 0.4),
+    ),
+    "otter": Family(
+        RELAY,
+        (SMOOTH, ALONG_WALLS),
+        (FIRST_ORDER, RATE_LIMITED),
+        (WHITE, PINK),
+        {"period": (0.2, 0.3), "gain": (1.2, 2.0), "threshold": (0.1, 0.25), "noise": (0.1, 0.14)},
+        tiring=(0.0, 0.4),
+    ),
+    "marten": Family(
+        ACCUMULATION,
+        (SMOOTH, ALONG_WALLS, ONE_AXIS),
+        (SPRINGY, RATE_LIMITED),
+        (WHITE, SLOW, PINK),
+        {"period": (0.6, 0.9), "gain": (0.15, 0.25), "threshold": (0.03, 0.06), "freezing": (0.0, 0.3)},
     ),
 }

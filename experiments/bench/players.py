@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +26,15 @@ DEVELOPMENT: tuple[str, ...] = tuple(families.FAMILIES)
 #: For one test at the very end. A model that was tuned on them has no strangers left.
 KEPT_OUT: tuple[str, ...] = tuple(kept_out.FAMILIES)
 
+#: The traits of style were developed on the first six families alone, so for them the other three are strangers.
+STYLE_DEVELOPMENT, STYLE_KEPT_OUT = DEVELOPMENT[:6], DEVELOPMENT[6:]
+
 _FAMILIES = families.FAMILIES | kept_out.FAMILIES
 #: Learning and tiring are complete by this run of a visit, so the truth does not depend on the visit's length.
 _SETTLED_RUN = 5
+#: From very skilled to barely able, as factors for `unsteadier`.
+_STEADIEST, _UNSTEADIEST = 0.5, 1.9
+_GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,17 @@ class SimulatedPlayer:
         outcomes, ends = zip(*((run.outcome, run.positions[-1]) for run in played), strict=True)
         return np.array(outcomes), np.array(ends)
 
+    def unsteadier(self, factor: float) -> "SimulatedPlayer":
+        """The same player with this much more noise in body and eye, and a little later too. Below 1 is better."""
+        traits = self.traits
+        changed = traits._replace(
+            noise=factor * traits.noise,
+            signal_noise=factor * traits.signal_noise,
+            blur=factor * traits.blur,
+            delay=factor**0.3 * traits.delay,
+        )
+        return replace(self, traits=changed)
+
     def _play(self, traits: Traits, level: Level, seed: int) -> Run:
         return play(traits, ways_of(level, self.habit, self.wariness), level, seed)
 
@@ -93,3 +110,10 @@ def draw_player(family: str, seed: int, index: int) -> SimulatedPlayer:
         tiring=rng.uniform(*kind.tiring),
         sensor=draw_sensor(rng),
     )
+
+
+def draw_any_ability(family: str, seed: int, index: int) -> SimulatedPlayer:
+    """Any few indices in a row spread over the whole range of ability."""
+    first = np.random.default_rng([seed, zlib.crc32(family.encode())]).random()
+    place = (first + _GOLDEN_RATIO * index) % 1
+    return draw_player(family, seed, index).unsteadier(_STEADIEST * (_UNSTEADIEST / _STEADIEST) ** place)

@@ -7,6 +7,7 @@ import numpy as np
 
 from bclone.experiments.bench import kept_out, laws
 from bclone.experiments.bench.body import move, wander_on, with_noise, within_reach
+from bclone.experiments.bench.climbing import FIRST_EFFORT, effort_after, ramp_in_the_way
 from bclone.experiments.bench.mind import PROGRAMME_STEPS, Memory, Moment, Motion, Task, hold, steps
 from bclone.experiments.bench.traits import Traits
 from bclone.experiments.bench.ways import Ways, spot
@@ -44,7 +45,7 @@ def _roll(
     play_seed, delay = branch(ball.seed, -1), steps(traits.delay)
     wander = (jitter(play_seed, -1), jitter(play_seed, -2), jitter(play_seed, -3))
     tilt = shaken = rate = blur = 0j
-    thaw = 0
+    thaw, effort = 0, FIRST_EFFORT
     while outcome(board, ball) == PLAYING:
         step, stream = ball.step, branch(play_seed, ball.step)
         positions[step] = ball.position
@@ -60,6 +61,10 @@ def _roll(
         if step >= thaw and uniform(stream, 7) < traits.pausing * DT:
             thaw = step + steps(1.0 + uniform(stream, 6))
         memory = _decide(traits, task, moment, memory)
+        uphill = ramp_in_the_way(board, task.ways, seen.position)
+        if uphill != 0:
+            effort = effort_after(effort, seen, uphill, board)
+            hold(moment, scale(uphill, effort), 0, 1)
         if step < thaw:
             hold(moment, 0j, 0, 1)
         commands[step] = within_reach(traits, clip(commands[step], 1.0, 1.0))
@@ -94,4 +99,10 @@ def _decide(traits: Traits, task: Task, moment: Moment, memory: Memory) -> Memor
         return laws.submovements(traits, task, moment, memory)
     if traits.law == laws.STEERING:
         return laws.steering(traits, task, moment, memory)
+    if traits.law == laws.GAP_CLOSING:
+        return laws.gap_closing(traits, task, moment, memory)
+    if traits.law == laws.RELAY:
+        return laws.relay(traits, task, moment, memory)
+    if traits.law == laws.ACCUMULATION:
+        return laws.accumulation(traits, task, moment, memory)
     return kept_out.decide(traits, task, moment, memory)

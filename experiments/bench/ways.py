@@ -11,6 +11,7 @@ from scipy.sparse import csgraph
 
 from bclone.physics.balance.board import board_of
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
+from bclone.physics.balance.ramps import uphill_of
 from bclone.physics.compiler.compiled import inlined, outlined
 from bclone.physics.compiler.vectors import Vector, Vectors, scale
 
@@ -52,6 +53,7 @@ def ways_of(level: Level, habit: int, wariness: float) -> Ways:
         toll += 1.2 * np.clip(from_wall - 0.4, 0, 1) + 2 * (from_wall < 0.2)
     else:
         toll += 4 * np.exp(-from_wall / 0.4)
+    toll += 3 * (uphill_of(spots) != 0)
     layers = (_ACROSS, _UP_AND_DOWN) if habit == ONE_AXIS else (_ALL_ROUND,)
     costs = _costs_to_goal(toll / fine, free, goal, layers)
     headings = [_downhill(cost, moves) for cost, moves in zip(costs, layers, strict=True)]

@@ -40,9 +40,40 @@ func _iteration(delta):
 		_new_ball()
 		between_runs = false
 		player.begin()
-	var angles = player.step(Vector2.ZERO, delta) * deg2rad(game.max_tilt)
+	var tilt = player.step(Vector2.ZERO, delta)
+	var angles = tilt * deg2rad(game.max_tilt)
+	var uphill = _uphill_at(_on_board(ball.translation - frame.origin))
+	if uphill != Vector2.ZERO:
+		_roll(_velocity_on_ramp(uphill, _on_board(ball.linear_velocity), tilt, delta))
+		angles = Vector2.ZERO
 	var gravity = Vector3(sin(angles.x), -cos(angles.length()), -sin(angles.y)) * 9.81 * UNITS_PER_METRE
 	ball.add_central_force(frame.basis * gravity * ball.mass)
+
+
+func _uphill_at(place):
+	for box in level.get("ramps", []):
+		if abs(place.x - box.x) <= box.width / 2 and abs(place.y - box.y) <= box.depth / 2:
+			return Vector2(box.uphill_x, box.uphill_y)
+	return Vector2.ZERO
+
+
+func _velocity_on_ramp(uphill, velocity, tilt, delta):
+	var law = level.ramp_law
+	var missing = law.lean - tilt.dot(uphill)
+	if missing < 1e-6:
+		return uphill * law.speed
+	var slip = min(law.slip_speed * missing, law.fastest_slip)
+	return uphill * lerp(-slip, min(velocity.dot(uphill), 0.0), exp(-delta / law.slip_seconds))
+
+
+# With the spin that goes with it, or the floor's friction would take some of the speed.
+func _roll(velocity):
+	ball.linear_velocity = frame.basis * Vector3(velocity.x, 0, -velocity.y) * UNITS_PER_METRE
+	ball.angular_velocity = Vector3.UP.cross(ball.linear_velocity) / (level.ball_radius * UNITS_PER_METRE)
+
+
+func _on_board(vector):
+	return Vector2(vector.dot(frame.basis.x), -vector.dot(frame.basis.z)) / UNITS_PER_METRE
 
 
 func _on_finished(_outcome, _path):

@@ -16,6 +16,7 @@ from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.embedding import tools
 from bclone.experiments.measuring import scratch_folder
+from bclone.experiments.ramp_levels import RAMP_LEVELS
 from bclone.games.balance.atlas import atlas_of, route_taken
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.rollouts import begin_run, play_fast
@@ -49,18 +50,20 @@ def run(setup: Setup) -> Result:
         return tools.skipped()
     profile, levels = mixture(setup.seed), [bclone.load_level(name) for name in LEVELS]
     cases = make_cases(profile, levels, *((12, 5.0) if setup.quick else (160, 60.0)), setup.seed)
+    cases += make_cases(profile, RAMP_LEVELS, *((12, 5.0) if setup.quick else (80, 20.0)), setup.seed)
     wanted = [python_tilts(case) for case in setup.each(cases, "playing in Python")]
+    kinds = [(case.level.has_ramps, case.player.agent.name) for case in cases]
     rows: list[dict[str, Any]] = []
     for language in ("csharp", "gdscript3"):
         with scratch_folder() as folder:
             gaps = [
                 np.abs(a - b) for a, b in zip(embedded_tilts(profile, cases, language, folder), wanted, strict=True)
             ]
-        for model in Balance().agents:
-            own = [gap for gap, case in zip(gaps, cases, strict=True) if case.player.agent.name == model]
+        for kind in sorted(set(kinds)):
+            own = [gap for gap, each in zip(gaps, kinds, strict=True) if each == kind]
             counts = {"runs": len(own), "within 1e-4": sum(bool(gap.max() < TOLERANCE) for gap in own)}
             sizes = {"steps": sum(map(len, own)), "largest difference": float(np.concatenate(own).max())}
-            rows.append({"language": language, "model": model, **counts, **sizes})
+            rows.append({"language": language, "ramps": kind[0], "model": kind[1], **counts, **sizes})
     return Result(rows, {"largest difference": max(row["largest difference"] for row in rows)})
 
 

@@ -1,6 +1,5 @@
-"""How long does a key press take to show on the studio's screen, and the next training level to be ready?"""
+"""How long does a key press take to show on the studio's screen, the next level to be ready, and a clone to learn?"""
 
-import json
 import time
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +12,8 @@ from bclone.core.seeds import stream
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.measuring import scratch_folder
 from bclone.experiments.people import VISIT, record_visit
-from bclone.experiments.studio.driver import RunningStudio, chromium, play_out
+from bclone.experiments.studio.driver import RunningStudio, chromium
+from bclone.experiments.studio.learning import waits_for_learning
 
 # From the key's own time stamp until the first frame with the server's new tilt has been rendered.
 _STOPWATCH = """() => {
@@ -30,7 +30,7 @@ _STOPWATCH = """() => {
     channel.port2.postMessage(0);
   }).observe(bubble, { attributes: true });
 }"""
-_PRESSES_A_RUN, _TRAINING_RUNS = 100, 20
+_PRESSES_A_RUN = 100
 _VISIT = "players/{player}/visits/{visit}"
 
 
@@ -43,8 +43,8 @@ def run(setup: Setup) -> Result:
             long_visit.add_run(trace, "runs")
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.goto(studio.links["url"])
-        waits = _waits_for_levels(studio, playing, 2 if setup.quick else _TRAINING_RUNS)
-        studio.call("PUT", _VISIT.format(**playing) + "/training", {"minutes": 60, "held": 0})
+        seconds = waits_for_learning(studio, Workspace(folder), setup)
+        studio.call("POST", _VISIT.format(**playing) + "/training", {"minutes": 60, "held": 0})
         for beside in setup.each(("nothing", "a training session", "a fit"), "pressing keys"):
             before_press = partial(_keep_fitting, studio, fitting) if beside == "a fit" else None
             step, start = ("train", "#train") if beside == "a training session" else ("play", "#level-maze-3")
@@ -55,24 +55,9 @@ def run(setup: Setup) -> Result:
             row = {"beside": beside, "presses": len(delays), "median ms": median, "95th percentile ms": most}
             rows.append(row | {"share within 50 ms": float(np.mean(np.array(delays) <= 50))})
     summary = {"worst share within 50 ms": min(row["share within 50 ms"] for row in rows)}
-    return Result(rows, summary | {"seconds to the next level": {"median": np.median(waits), "most": max(waits)}})
-
-
-def _waits_for_levels(studio: RunningStudio, visit: dict[str, str], runs: int) -> list[float]:
-    """From a run's last step until the next level can be played, with the requests that the page makes between."""
-    path, last_step = _VISIT.format(**visit) + "/training", None
-    waits: list[float] = []
-    studio.call("POST", path, {})
-    for number in range(runs + 1):
-        # Each level is new to the server, and has a pit straight ahead of the ball.
-        studio.call("PUT", path, {"minutes": 60, "held": 40 + number, "train": "right"})
-        studio.call("GET", path)
-        with studio.game(**visit, level=None) as socket:
-            json.loads(socket.recv())
-            waits += [] if last_step is None else [time.perf_counter() - last_step]
-            socket.send(json.dumps({"do": "go", "tilt": (tilt := (0, 1 if number % 2 else -1))}))
-            last_step = max(time.perf_counter() for news in play_out(socket, tilt) if news["type"] == "step")
-    return waits
+    return Result(
+        rows, summary | {name: {"median": np.median(each), "most": max(each)} for name, each in seconds.items()}
+    )
 
 
 def _keep_fitting(studio: RunningStudio, visit: dict[str, str]) -> None:

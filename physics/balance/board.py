@@ -9,11 +9,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Grid, Level
+from bclone.physics.balance.ramps import uphill_of, velocity_on_ramp
 from bclone.physics.compiler.compiled import inlined
 from bclone.physics.compiler.elementary import sine
-from bclone.physics.compiler.lanes import across, where
+from bclone.physics.compiler.lanes import across, some, where
 from bclone.physics.compiler.rng import jitter
-from bclone.physics.compiler.vectors import Vector, Vectors, scale
+from bclone.physics.compiler.vectors import Vector, Vectors, dot, scale
 
 #: Raise this when a change makes a recorded run replay differently.
 RULES = 1
@@ -33,6 +34,8 @@ class Board(NamedTuple):
     #: For each cell, numbered row by row: what it is, and which of its neighbours are walls, as `is_wall_beside` reads.
     ground: NDArray[np.int64]
     walls_around: NDArray[np.int64]
+    #: The unit vector up each cell's ramp, or 0.
+    uphill: Vectors
     cell: float
     cells_per_metre: float
     #: The far left corner of that ring.
@@ -49,6 +52,9 @@ class Board(NamedTuple):
     keep: float
     restitution: float
     disturbance: float
+    #: 0 on a level without ramps.
+    ramp_lean: float
+    ramp_speed: float
     last_step: int
 
 
@@ -69,7 +75,7 @@ class Run(NamedTuple):
     outcome: int
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def board_of(level: Level) -> Board:
     physics = level.physics
     radius = physics.ball_radius * level.cell
@@ -80,6 +86,7 @@ def board_of(level: Level) -> Board:
         cells=cells,
         ground=cells.ravel().astype(np.int64),
         walls_around=neighbours @ 2 ** np.arange(9, dtype=np.int64),
+        uphill=uphill_of(cells).ravel(),
         cell=level.cell,
         cells_per_metre=1 / level.cell,
         left=-right - level.cell,
@@ -92,6 +99,8 @@ def board_of(level: Level) -> Board:
         keep=math.exp(-physics.damping * DT),
         restitution=physics.restitution,
         disturbance=physics.disturbance,
+        ramp_lean=physics.ramp_lean if level.has_ramps else 0.0,
+        ramp_speed=physics.ramp_speed,
         last_step=round(level.time_limit * RATE),
     )
 
@@ -142,7 +151,13 @@ def acceleration(board: Board, ball: Ball, tilt: Vector) -> Vector:
     angle = scale(tilt, board.max_tilt_radians)
     slope = complex(board.pull * sine(angle.real), board.pull * sine(angle.imag))
     if board.disturbance > 0:
-        return slope + scale(jitter(ball.seed, ball.step), board.disturbance)
+        slope += scale(jitter(ball.seed, ball.step), board.disturbance)
+    if board.ramp_lean > 0:
+        # Where this step's move ends, so that a fast ball gets no second step up a ramp.
+        uphill = board.uphill[cell_at(board, ball.position + scale(ball.velocity + ball.push, DT))]
+        if some(dot(uphill, uphill) > 0):
+            wanted = velocity_on_ramp(uphill, board.ramp_lean, board.ramp_speed, ball.velocity, tilt)
+            slope = where(dot(uphill, uphill) > 0, scale(wanted - scale(ball.velocity, board.keep), RATE), slope)
     return slope
 
 

@@ -7,9 +7,11 @@ import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance.level import GOAL, HOLE, START, WALL, Grid, Level
+from bclone.physics.balance.ramps import ramps_of
 
 # A quarter of a usual player's speed, in m/s.
 _SLOW_PACE = 0.08
+_TRIES_AT_A_RAMP = 2
 
 
 def steps_from_start(grid: Grid) -> NDArray[np.float64]:
@@ -32,4 +34,5 @@ def ample_time(level: Level) -> float:
     """A time limit within which a slow player arrives."""
     # A tiny ball is held to 40 of its radii a second.
     pace = min(_SLOW_PACE, 10 * level.physics.ball_radius * level.cell)
-    return min(max(60.0, 10.0 * math.ceil(way_length(level) / pace / 10)), 36_000.0)
+    seconds = way_length(level) / pace + _TRIES_AT_A_RAMP * sum(ramp.hold for ramp in ramps_of(level))
+    return min(max(60.0, 10.0 * math.ceil(seconds / 10)), 36_000.0)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bclone.physics.balance.formats.engine_json import engine_table
-from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiled_map, tiles_picture
+from bclone.physics.balance.formats.tiled_writing import tiled_map, tiles_file, tiles_picture
 from bclone.physics.balance.formats.tmx import to_xml
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import format_level, load_level, locked_rows, physics_table, settings_table
@@ -19,12 +19,12 @@ def export_level(level: Level | str | Path, path: str | Path) -> Path:
 
     An existing file is never replaced, since recordings may name it.
     """
-    path = Path(path)
-    text = level_text(load_level(level), path.suffix)
+    path, level = Path(path), load_level(level)
+    text = level_text(level, path.suffix)
     if not (path.is_file() and path.read_bytes() == text.encode()):
         write_new([path], text)
-    if path.suffix.lower() in TILED and not path.with_name(TILES_FILE).exists():
-        write_whole(path.with_name(TILES_FILE), tiles_picture())
+    if path.suffix.lower() in TILED and not (tiles := path.with_name(tiles_file(level))).exists():
+        write_whole(tiles, tiles_picture(level))
     return path
 
 

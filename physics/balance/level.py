@@ -13,6 +13,17 @@ from numpy.typing import NDArray
 from bclone.traces.errors import InputError
 
 WALL, FLOOR, HOLE, START, GOAL = (ord(symbol) for symbol in "#.OSG")
+#: A ramp's symbol says which way is uphill, as the keys of a number pad lie around the 5.
+RAMPS = {
+    "left": ord("4"),
+    "right": ord("6"),
+    "forward": ord("8"),
+    "back": ord("2"),
+    "forward-left": ord("7"),
+    "forward-right": ord("9"),
+    "back-left": ord("1"),
+    "back-right": ord("3"),
+}
 MAX_SIDE = 1024
 
 #: Column and row, from 0 at the top left.
@@ -29,6 +40,8 @@ _BOUNDS = {
     "damping": (0.0, 50.0),
     "restitution": (0.0, 1.0),
     "disturbance": (0.0, 100.0),
+    "ramp_lean": (0.05, 1.0),
+    "ramp_speed": (0.005, 100.0),
 }
 
 
@@ -51,6 +64,8 @@ class Physics:
     damping: float = 2.0
     restitution: float = 0.3
     disturbance: float = 0.0
+    ramp_lean: float = 0.4
+    ramp_speed: float = 0.15
 
     def __post_init__(self) -> None:
         for name in (entry.name for entry in fields(self)):
@@ -67,6 +82,7 @@ class Physics:
 class Level:
     """Rows of `#` wall, `.` floor, `O` hole, `S` start and `G` goal; the first row is the far edge.
 
+    A digit is a ramp, which rises towards that key of a number pad, so `4` takes a lean to the left.
     With `rim`, a wall surrounds the grid. Without it the ball can roll over an open edge.
     """
 
@@ -104,6 +120,10 @@ class Level:
         """The symbols' character codes, shape (rows, columns)."""
         return np.frombuffer("".join(self.rows).encode(), np.uint8).reshape(len(self.rows), -1)
 
+    @cached_property
+    def has_ramps(self) -> bool:
+        return bool(np.isin(self.grid, list(RAMPS.values())).any())
+
     @property
     def cell(self) -> float:
         """The side of a cell in metres."""
@@ -130,6 +150,8 @@ class Level:
         for symbol, cell in ((START, start), (GOAL, goal)):
             if cell is not None:
                 self.check_open(cell)
+                if grid[cell[1], cell[0]] in RAMPS.values():
+                    raise InputError(f"cell {cell[0]},{cell[1]} is on a ramp. Choose a floor cell.")
                 grid[grid == symbol] = FLOOR
                 grid[cell[1], cell[0]] = symbol
         return replace(self, rows=rows_of(grid))
@@ -173,10 +195,10 @@ def _check_rows(rows: tuple[str, ...]) -> None:
         raise InputError("the grid is empty.")
     check_size(len(rows[0]), len(rows))
     for number, row in enumerate(rows):
-        if stray := re.search(r"[^#.OSG]", row):
+        if stray := re.search(r"[^#.OSG1-46-9]", row):
             raise InputError(
                 f"grid row {number}, column {stray.start()} holds {stray[0]!r}. "
-                "Use # wall, . floor, O hole, S start and G goal."
+                "Use # wall, . floor, O hole, S start and G goal. A ramp is a digit other than 0 and 5."
             )
         if len(row) != len(rows[0]):
             raise InputError(f"grid row {number} has {len(row)} cells, and row 0 has {len(rows[0])}.")

@@ -19,7 +19,8 @@ from bclone.traces.errors import InputError, check_version, unknown
 from bclone.traces.files import read_text
 from bclone.traces.syntax import parse_json, parse_toml
 
-FORMAT = 1
+#: Only a level with ramps is written in format 2, so that releases without ramps read all others.
+FORMAT = 2
 MAZES = tuple(f"maze-{number}" for number in range(1, 11))
 MEASURING_LEVELS = ("reach-1", "reach-2")
 BUILT_IN = (*MAZES, *MEASURING_LEVELS)
@@ -81,6 +82,11 @@ def level_from_table(table: Mapping[str, Any]) -> Level:
                 raise unknown("key", key, known)
     if not isinstance(table.get("grid"), str):
         raise InputError('the level needs a grid, written as grid = """ and then its rows.')
+    if {"0", "1"} <= set(table["grid"]):
+        raise InputError(
+            "the grid holds 0s and 1s. Replace both: use # wall, . floor, O hole, S start and G goal. "
+            "A 1 that stays is read as a ramp."
+        )
     options = {key: table[key] for key in ("time_limit", "rim") if key in table}
     level = Level(_grid_rows(table["grid"]), str(table["name"]), physics=Physics(**physics), **options)
     return replace(level, locked=_locked_cells(table["locked"], level)) if "locked" in table else level
@@ -105,11 +111,13 @@ def format_level(level: Level) -> str:
 
 
 def settings_table(level: Level) -> dict[str, Any]:
-    return {"format": FORMAT, "name": level.name, "time_limit": level.time_limit, "rim": level.rim}
+    version = FORMAT if level.has_ramps else 1
+    return {"format": version, "name": level.name, "time_limit": level.time_limit, "rim": level.rim}
 
 
 def physics_table(level: Level) -> dict[str, float]:
-    return {key: value for key, value in asdict(level.physics).items() if value is not None}
+    given = {key: value for key, value in asdict(level.physics).items() if value is not None}
+    return {key: value for key, value in given.items() if level.has_ramps or not key.startswith("ramp_")}
 
 
 def is_built_in(level: Level) -> bool:

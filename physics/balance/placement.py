@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
+from bclone.physics.balance.level import GOAL, HOLE, RAMPS, WALL, Level
+from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.reading.settings import ImportSettings, signed_pair
 from bclone.traces.trace import Floats, Trace
 
@@ -16,6 +18,10 @@ LEAST_TILT_SECONDS = 3.0
 _MOST_POINTS = 400
 _NOTABLE_SHARE = 0.02
 _START_CELLS = 1.5
+# A ball that cannot climb a ramp hops in and out of its foot.
+_RAMP_FOOT_CELLS = 0.4
+#: A ball that skirts a hole may be logged this far inside it.
+_SENSOR_CELLS = 0.05
 _USUAL_SCALES = (1.0, 0.1, 0.01, 0.001, 10.0, 0.0254, 0.3048, 0.5, 2.0)
 #: Each of our axes as (sign, which of the trace's).
 _TURNS = [((a, first), (b, 1 - first)) for first, a, b in product((0, 1), (1, -1), (1, -1))]
@@ -24,7 +30,7 @@ _TURNS = [((a, first), (b, 1 - first)) for first, a, b in product((0, 1), (1, -1
 def misplacement(trace: Trace, level: Level, settings: ImportSettings | None = None) -> str | None:
     """What is wrong with the positions, with a suggestion; `settings` are those that it was read with."""
     points = trace.stack("xy")[np.unique(np.linspace(0, len(trace) - 1, _MOST_POINTS).astype(int))]
-    blocked = _blocked_share(points, level)
+    blocked = _blocked_share(points, level, _SENSOR_CELLS)
     if blocked < _NOTABLE_SHARE and _from_start(points, level) < _START_CELLS:
         return None
     better = _best_transform(points, level, settings or ImportSettings(), must_win=blocked < _NOTABLE_SHARE)
@@ -43,16 +49,27 @@ def misplacement(trace: Trace, level: Level, settings: ImportSettings | None = N
     )
 
 
-def wrong_tilt(trace: Trace, settings: ImportSettings | None = None) -> str | None:
+def at_ramps(positions: Vectors, level: Level | None) -> NDArray[np.bool_]:
+    """Where the ball is on a ramp or at its edge, and so does not roll by the tilt alone."""
+    if level is None or not level.has_ramps:
+        return np.zeros(len(positions), bool)
+    ramps = np.pad(np.isin(level.grid, list(RAMPS.values())), 1)
+    corners = _RAMP_FOOT_CELLS * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+    cells = _cells(np.column_stack([positions.real, positions.imag]), level) + corners[:, None]
+    columns, rows = np.floor(cells.clip(-1, level.grid.shape[::-1])).astype(int).T + 1
+    return np.asarray(ramps[rows, columns].any(axis=1))
+
+
+def wrong_tilt(trace: Trace, level: Level | None, settings: ImportSettings | None = None) -> str | None:
     """The ball should speed up the way that the board tilts. `settings` are those that it was read with."""
-    return tilt_advice([trace], settings) if "tilt_x" in trace.columns else None
+    return tilt_advice([(trace, level)], settings) if "tilt_x" in trace.columns else None
 
 
-def tilt_advice(traces: Sequence[Trace], settings: ImportSettings | None = None) -> str | None:
+def tilt_advice(runs: Sequence[tuple[Trace, Level | None]], settings: ImportSettings | None = None) -> str | None:
     """What is wrong with the axes of these runs' tilt, and the command that mends it."""
-    if sum(trace.seconds for trace in traces) < LEAST_TILT_SECONDS:
+    if sum(flat_seconds(*run) for run in runs) < LEAST_TILT_SECONDS:
         return None
-    pushed, tilt = (np.vstack(each) for each in zip(*map(_pushes, traces), strict=True))
+    pushed, tilt = (np.vstack(each) for each in zip(*(_pushes(*run) for run in runs), strict=True))
     agreement = pushed.T @ tilt / (np.abs(tilt).sum(axis=0) + 1e-9)
     straight, crossed = agreement.diagonal(), np.fliplr(agreement).diagonal()
     if np.abs(crossed).mean() > max(np.abs(straight).mean() + 0.2, 0.5):
@@ -71,12 +88,19 @@ def tilt_advice(traces: Sequence[Trace], settings: ImportSettings | None = None)
     return f"{problem} with 'bclone import FILE... --tilt-axes={axes} --out DIR', then fit DIR."
 
 
-def _pushes(trace: Trace) -> tuple[Floats, Floats]:
-    """Which way the ball was pushed, and the tilt at those moments."""
+def flat_seconds(trace: Trace, level: Level | None) -> float:
+    climbing = at_ramps(trace["x"] + 1j * trace["y"], level)[:-1]
+    return trace.seconds - float(np.diff(trace.t)[climbing].sum())
+
+
+def _pushes(trace: Trace, level: Level | None) -> tuple[Floats, Floats]:
+    """Which way the ball was pushed away from ramps, and the tilt at those moments."""
     times = np.arange(trace.t[0], trace.t[-1], max(0.2, trace.seconds / 20_000))
     ball, tilt = (np.column_stack([np.interp(times, trace.t, trace[p + a]) for a in "xy"]) for p in ("", "tilt_"))
+    climbing = at_ramps(ball[:, 0] + 1j * ball[:, 1], level)
+    flat = ~(climbing[:-2] | climbing[1:-1] | climbing[2:])
     # Adding the velocity allows for drag. Signs, so that a bounce counts no more than any other moment.
-    return np.sign(np.diff(ball, 2, axis=0) + 0.1 * (ball[2:] - ball[:-2])), tilt[1:-1]
+    return np.sign(np.diff(ball, 2, axis=0) + 0.1 * (ball[2:] - ball[:-2]))[flat], tilt[1:-1][flat]
 
 
 def _cells(points: Floats, level: Level) -> Floats:
@@ -84,10 +108,12 @@ def _cells(points: Floats, level: Level) -> Floats:
     return (points * [1, -1] + level.half_size) / level.cell
 
 
-def _blocked_share(points: Floats, level: Level) -> float:
+def _blocked_share(points: Floats, level: Level, leeway: float = 0.0) -> float:
     # The last row of a lost run is rightly in a hole.
-    columns, rows = np.floor(_cells(points[:-1], level).clip(-1, level.grid.shape[::-1])).astype(int).T + 1
-    return float(np.isin(np.pad(level.grid, 1, constant_values=HOLE)[rows, columns], (WALL, HOLE)).mean())
+    nudges = leeway * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)] if leeway else [(0, 0)])
+    cells = _cells(points[:-1], level) + nudges[:, None]
+    columns, rows = np.floor(cells.clip(-1, level.grid.shape[::-1])).astype(int).T + 1
+    return float(np.isin(np.pad(level.grid, 1, constant_values=HOLE)[rows, columns], (WALL, HOLE)).all(axis=1).mean())
 
 
 def _from_start(points: Floats, level: Level) -> float:

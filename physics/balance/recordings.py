@@ -12,13 +12,13 @@ from bclone.physics.balance.level import GOAL, HOLE, Level
 from bclone.physics.balance.level_files import is_built_in, level_from_table, load_level, physics_table
 from bclone.physics.balance.placement import misplacement, wrong_tilt
 from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.trace import Trace
+from bclone.traces.trace import NEWEST_FORMAT, Trace
 
 BALL, TILT = ("x", "y"), ("tilt_x", "tilt_y")
 #: The ball counts as idle until it is this many metres from where it began.
 IDLE_RADIUS = 0.001
 
-_EMBEDDED = ("level_grid", "level_settings")
+_EMBEDDED = ("level_grid", "level_settings", "format")
 _TILT_SLACK = 1.05
 
 
@@ -48,7 +48,8 @@ def level_meta(level: Level) -> dict[str, str]:
         return {"level": level.name}
     numbers = {"time_limit": level.time_limit, "rim": int(level.rim), **physics_table(level)}
     settings = " ".join(f"{key}={value!r}" for key, value in numbers.items())
-    return {"level": level.name, "level_grid": "/".join(level.rows), "level_settings": settings}
+    version = {"format": str(NEWEST_FORMAT)} if level.has_ramps else {}
+    return version | {"level": level.name, "level_grid": "/".join(level.rows), "level_settings": settings}
 
 
 def level_of(trace: Trace) -> Level:
@@ -67,7 +68,7 @@ def attach_level(trace: Trace, level: Level) -> Trace:
     """The checked trace, carrying this level."""
     misplaced = misplacement(trace, level)
     _check_fits(trace, level, f" {misplaced}" if misplaced else " Check the level, the units and the axes.")
-    for problem in filter(None, (misplaced, wrong_tilt(trace))):
+    for problem in filter(None, (misplaced, wrong_tilt(trace, level))):
         warnings.warn(str(trace.error(problem)), InputWarning, stacklevel=2)
     return carrying(trace, level)
 
@@ -76,7 +77,7 @@ def carrying(trace: Trace, level: Level) -> Trace:
     return trace.with_meta({k: v for k, v in trace.meta.items() if k not in _EMBEDDED} | level_meta(level))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _embedded_level(name: str, grid: str, settings: str) -> Level:
     try:
         numbers = {key: float(value) for key, value in (pair.split("=") for pair in settings.split())}

@@ -7,19 +7,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import bclone
 from bclone.physics.balance.board import FELL, TIMED_OUT, WON, board_of, is_wall, locate, outcome
 from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.pymunk_world import PymunkWorld
+from bclone.physics.balance.recordings import BALL, TILT, level_of
 from bclone.physics.balance.twin import TwinWorld
 
 # Flat walls made of several rectangles, lone corners, and a diagonal with no gap.
 ROOM = ("S...#..", "..#.#..", ".#..##.", "#......", "...##.G")
+# Grooves that lead along walls, into them and past their corners.
+RAMPS = ("S936#..", "27#1#..", "8#44##.", "#.79...", "...##.G")
 physics = st.builds(
     Physics,
     ball_radius=st.floats(0.05, 0.49),
     max_tilt=st.floats(1, 90),
     damping=st.floats(0, 3),
     restitution=st.floats(0, 1),
+    ramp_lean=st.floats(0.05, 0.6),
+    ramp_speed=st.floats(0.05, 2),
     disturbance=st.sampled_from([0.0, 1.0]),
 )
 worlds = pytest.mark.parametrize("world_type", [TwinWorld, PymunkWorld])
@@ -44,9 +50,9 @@ def test_the_ball_never_passes_through_a_wall(physics, seed):
 
 
 @settings(max_examples=30)
-@given(physics, st.integers(0, 1000))
-def test_each_step_of_the_twin_is_pymunks(physics, seed):
-    level = Level(ROOM, rim=True, physics=physics)
+@given(physics, st.integers(0, 1000), st.sampled_from([ROOM, RAMPS]))
+def test_each_step_of_the_twin_is_pymunks(physics, seed, rows):
+    level = Level(rows, rim=True, physics=physics)
     twin, real = TwinWorld(level), PymunkWorld(level)
     real.reset(seed)
     for tilt in thrashing(seed, 400):
@@ -86,3 +92,12 @@ def test_compiled_code_is_reused_by_the_next_process(tmp_path, monkeypatch):
     monkeypatch.setenv("BCLONE_CACHE", str(tmp_path))
     code = "from bclone.physics.compiler.vectors import norm; norm(1j); print(len(norm.for_python.stats.cache_hits))"
     assert [subprocess.check_output([sys.executable, "-c", code]).strip() for _ in range(2)] == [b"0", b"1"]
+
+
+@pytest.mark.parametrize("pattern", ["trace-1.csv", "release-240f011/workspace/**/2026-12-01-100500.csv"])
+def test_recordings_from_before_ramps_replay_exactly(request, pattern):
+    (run,) = bclone.load(next((request.config.rootpath / "tests/formats").glob(pattern)))
+    world = PymunkWorld(level_of(run))
+    world.reset(int(run.meta.get("seed", 0)))
+    replayed = [world.step(tilt).position for tilt in (run.stack(TILT) @ [1, 1j]).tolist()[:-1]]
+    assert replayed == pytest.approx((run.stack(BALL) @ [1, 1j])[1:].tolist(), abs=1e-12)

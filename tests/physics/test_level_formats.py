@@ -7,10 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import zstandard
+from PIL import Image
 
 import bclone
+from bclone.experiments.ramp_levels import RAMP_LEVELS
 from bclone.physics.balance.level import Physics
 from bclone.physics.balance.level_files import parse_level
+from bclone.physics.balance.recordings import BALL, TILT, carrying, level_of
+from bclone.physics.balance.twin import TwinWorld
 
 WALL, FLIPPED_WALL, HOLE = 1, 0x8000_0001, 2
 TILES = np.array([[WALL, FLIPPED_WALL, WALL], [0, 0, 0], [WALL, HOLE, WALL]], "<u4")
@@ -37,12 +41,52 @@ PLAIN = f'<data encoding="csv">{CSV}</data>'
 def test_a_level_survives_every_format(tmp_path, suffix):
     odd = {"name": 'a <"é"> & b', "time_limit": 7.3, "rim": True, "physics": Physics(cell=0.07, damping=1 / 3)}
     for number, level in enumerate(
-        [bclone.load_level("maze-9"), replace(bclone.load_level("maze-7"), locked={(0, 1), (5, 2)}, **odd)]
+        [
+            bclone.load_level("maze-9"),
+            replace(bclone.load_level("maze-7"), locked={(0, 1), (5, 2)}, **odd),
+            *(replace(each, locked={(4, 1)}) for each in RAMP_LEVELS),
+        ]
     ):
         back = bclone.load_level(bclone.export_level(level, tmp_path / f"{number}{suffix}"))
         assert (back, back.locked) == (level, level.locked)
     with pytest.raises(bclone.InputError, match="exists"):
         bclone.export_level("maze-1", tmp_path / f"0{suffix}")
+
+
+def test_a_map_with_ramps_gets_its_own_picture_beside_an_older_one(tmp_path):
+    bclone.export_level("maze-1", tmp_path / "flat.tmj")
+    (tileset,) = json.loads(bclone.export_level(RAMP_LEVELS[0], tmp_path / "ramps.tmj").read_text())["tilesets"]
+    assert Image.open(tmp_path / tileset["image"]).width == tileset["imagewidth"] == 14 * 32
+
+
+def test_ramps_that_were_stored_open_and_replay(request):
+    folder = request.config.rootpath / "tests/formats"
+    level, (run,) = bclone.load_level(folder / "ramps-2/level.toml"), bclone.load(folder / "ramps-2/run.csv")
+    assert (level_of(run), level.physics.ramp_lean, run.meta["outcome"]) == (level, 0.3, "won")
+    world = TwinWorld(level)
+    replayed = [world.step(tilt).position for tilt in (run.stack(TILT) @ [1, 1j]).tolist()[:-1]]
+    assert replayed == pytest.approx((run.stack(BALL) @ [1, 1j])[1:].tolist(), abs=1e-9)
+
+
+def test_only_a_trace_with_ramps_has_format_2(request, tmp_path):
+    (run,) = bclone.load(request.config.rootpath / "tests/formats/ramps-2/run.csv")
+    bclone.save([run, carrying(run, bclone.load_level("maze-1"))], tmp_path)
+    assert [file.read_text()[:11] for file in sorted(tmp_path.iterdir())] == ["# format: 2", "# format: 1"]
+
+
+def test_a_grid_of_0s_and_1s_is_not_taken_for_ramps():
+    with pytest.raises(bclone.InputError, match="Replace both: use # wall"):
+        parse_level("11111\n1S0G1\n11111", "bits")
+
+
+def test_an_engine_gets_ramps_and_their_law(tmp_path):
+    level = bclone.Level(("S88G",), physics=Physics(ramp_lean=0.5))
+    metres = json.loads(bclone.export_level(level, tmp_path / "a.json").read_text())["metres"]
+    assert metres["ramps"] == [{"x": 0, "y": 0, "width": 1, "depth": 0.5, "uphill_x": 0, "uphill_y": 1}]
+    world, law = TwinWorld(level), metres["ramp_law"]
+    world.restore(world.snapshot()._replace(position=0j))
+    slipped = [world.step(0.2j).velocity for _ in range(5)][-1]
+    assert slipped == pytest.approx(1j * law["slip_speed"] * (law["lean"] - 0.2) * np.expm1(-0.1 / law["slip_seconds"]))
 
 
 def test_an_engine_gets_metres(tmp_path):

@@ -44,7 +44,7 @@ def test_a_moving_ai_map_gets_ends_in_its_largest_region():
         ("S.G\n..", "row 1 has 2"),
         ("S?G", "column 1"),
         ("S" + "." * 1024 + "G", "limit"),
-        ('format = 2\ngrid = "SG"', "newer"),
+        ('format = 3\ngrid = "SG"', "newer"),
         ('grid = "SG"\n[physics]\ndampin = 1', "Did you mean 'damping'"),
         ('grid = "SG"\n[physics]\nrestitution = nan', "restitution must be"),
         ('grid = "SG', "closing quote"),

@@ -245,3 +245,66 @@ def test_json_with_an_image_layer_and_the_tables_of_old_versions():
 def test_a_bad_map_is_refused(layers, cause):
     with pytest.raises(bclone.InputError, match=cause):
         read(tmx(layers))
+
+
+def middle_of(layers, tiles=TILES):
+    rows, said = read(tmx(layers, tiles=tiles))
+    return rows.split()[2][3], said
+
+
+def direction(value):
+    return f'<properties><property name="direction" value="{value}"/></properties>'
+
+
+CELL = 'x="96" y="64" width="32" height="32"'
+
+
+@pytest.mark.parametrize(
+    ("layers", "tiles"),
+    [
+        *[
+            (one_tile(1, 3, 2, 'name="Ground"'), f'<tile id="0" type="{name}"/>')
+            for name in ("ramp forward-left", "RampUpLeft", "ramp_northwest", "Left forward ground RAMP")
+        ],
+        (one_tile(1, 3, 2), f'<tile id="0" type="ramp">{direction("north-west")}</tile>'),
+        (one_tile(0x8000_0009, 3, 2, 'name="Ramps forward left"'), TILES),
+        (objects(f'type="ramp" name="forward left" {CELL}'), TILES),
+        (objects(f'type="ramp" {CELL}', direction("forward-left")), TILES),
+        (objects(f'name="ramp forward left" {CELL}', name="Ramps"), TILES),
+        (objects('type="ramp" gid="1" x="96" y="96"', direction("forward-left")), '<tile id="0" type="ramp"/>'),
+    ],
+    ids=range(10),
+)
+def test_one_ramp_drawn_in_many_ways(layers, tiles):
+    assert middle_of(layers, tiles) == ("7", "")
+
+
+@pytest.mark.parametrize(
+    ("flags", "left", "forward_left"),
+    # Tiled's Z key turns a stamp clockwise, which sets 0xA, then 0xC, then 0x6.
+    [(0x8, "6", "9"), (0x4, "4", "1"), (0xA, "8", "9"), (0xC, "6", "3"), (0x6, "2", "1"), (0x2, "8", "7")],
+)
+def test_a_flipped_or_turned_tile_rises_as_its_arrow_points(flags, left, forward_left):
+    tiles = '<tile id="0" type="ramp left"/><tile id="1" type="ramp forward-left"/>'
+    assert [middle_of(one_tile(flags << 28 | tile, 3, 2), tiles)[0] for tile in (1, 2)] == [left, forward_left]
+
+
+def test_a_tile_object_turns_its_ramp():
+    tile = '<tile id="0" type="ramp left"/>'
+    assert middle_of(objects('gid="1" x="96" y="64" rotation="90"'), tile) == ("8", "")
+    assert middle_of(objects(f'gid="{0x8000_0001}" x="96" y="64" rotation="90"'), tile) == ("2", "")
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        one_tile(1, 3, 2, 'name="Ground"'),
+        one_tile(9, 3, 2, 'name="Floor and ramps"'),
+        objects(f'type="ramp left right" {CELL}', name="Floor"),
+        objects(f'name="ramp" {CELL}'),
+    ],
+    ids=range(4),
+)
+def test_a_ramp_without_a_direction_is_named(layers):
+    cell, said = middle_of(layers, '<tile id="0" type="ramp"/>')
+    assert (cell, "which way is uphill" in said) == (".", True)

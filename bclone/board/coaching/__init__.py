@@ -1,1 +1,1 @@
-"""Training that adapts: a ladder of levels, a belief about where the player stands on it, and the next step."""
+"""Training that adapts: a ladder of levels, where the player's clone stands on it, and the next step."""

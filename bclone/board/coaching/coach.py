@@ -1,24 +1,30 @@
-"""The next training level, from today's runs. A clone only says where to begin."""
+"""The next training level, from the player's clone as today's runs leave it."""
 
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from statistics import median
 
-from bclone.board.coaching.belief import USUAL_WIN_RATE, Belief, difficulty_like
-from bclone.board.coaching.decline import losses_in_a_row, reason_to_rest
-from bclone.board.coaching.ladder import HARDEST, HEADINGS, difficulty_of, rung
-from bclone.board.coaching.near_misses import log_exposure
-from bclone.board.coaching.stalls import stalled_seconds
+from bclone.board.coaching.decline import reason_to_rest
+from bclone.board.coaching.dosing import next_movement
+from bclone.board.coaching.ladder import HARDEST, HEADINGS, climb, difficulty_of
+from bclone.board.coaching.standing import USUAL_WIN_RATE, Course, rungs_to, skill_of, try_courses
+from bclone.board.hazards import HAZARDS
 from bclone.board.players import find_board_clone
+from bclone.board.prescription import Prescription, prescribe
+from bclone.board.sketch import runs_so_far, sketch_of
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike, warn_of
-from bclone.core.recordings.door import open_recordings
+from bclone.core.recordings.door import Recordings
 from bclone.core.seeds import derive
 from bclone.games.balance.domain import Balance
-from bclone.games.balance.trials import run_trials
+from bclone.games.balance.ramp_stays import stays_at_ramps
+from bclone.games.balance.repetitions import Movement, count_repetitions, movements_of
+from bclone.games.balance.stalls import stalled_seconds
+from bclone.inference.following import follow
+from bclone.inference.update import later_runs
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.recordings import level_of, won
+from bclone.physics.balance.recordings import has_tilt, level_of, won
 from bclone.traces.errors import InputError, InputWarning, unknown
 from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace
@@ -27,21 +33,25 @@ LEAST_WIN_RATE, MOST_WIN_RATE = 0.3, 0.95
 
 # Getting easier is never a shock, so it may happen faster.
 _MOST_HARDER, _MOST_EASIER = 10, 15
-_TRIALS_OF_A_CLONE, _RUNS_A_TRIAL = 6, 40
+#: The hardest first level for someone of whom nothing is known.
+_GENTLE_START = 40
+_COURSES, _FIRST_RUNGS, _FIRST_CLIMBS = 8, 1000, 1_000_000
 _OFF_TARGET = 0.12
-_SUSPICIOUS_LOSSES, _MOST_DOUBLINGS_OF_TIME = 4, 2
+_MOST_DOUBLINGS_OF_TIME = 2
 
 
 @dataclass(frozen=True)
 class Coaching:
-    """The next training level, and what the coach believes of the player.
+    """The next training level, and what the clone says of the player.
 
     Attributes:
         win_rate: What the player is expected to win on this level.
-        difficulty: From 0 to 100.
+        difficulty: Of its hazards, from 0 to 100.
         skill_interval: 90%, for the difficulty at which the player wins 70% of their runs.
         rest: None, or why a rest is worth offering first.
         shortfall: None, or a sentence if no level is easy or hard enough.
+        movement: With a prescription, the direction, lean and hold that each of the level's ramps asks for.
+        eased: None, or why that is less than was prescribed.
     """
 
     level: Level
@@ -50,6 +60,8 @@ class Coaching:
     skill_interval: tuple[float, float]
     rest: str | None
     shortfall: str | None
+    movement: Movement | None = None
+    eased: str | None = None
 
 
 def coach(
@@ -58,72 +70,117 @@ def coach(
     *,
     win_rate: float = USUAL_WIN_RATE,
     train: str | None = None,
+    lean: float | None = None,
+    hold: float | None = None,
+    repeats: int | None = None,
+    reach: float | Sequence[float] | None = None,
+    share: float | None = None,
+    rest_every: int | None = None,
     seed: int = 0,
 ) -> Coaching:
     """Choose the next training level. Call it again after each run, with all of today's runs.
 
     Args:
         agent: A profile or its file, an agent or a preset. It may be wrong, or left out. A poor clone is not used.
-        traces: Today's runs, oldest first. Those on other levels than the coach's count only with an agent.
+        traces: Today's runs, oldest first. Those on other levels than the coach's count too.
         win_rate: The share of runs that the player should win.
         train: `left`, `right`, `forward` or `back`. By default the directions take turns.
+        lean: With this or `share`, the level follows a prescription, which is given as in `design`.
+        rest_every: With a prescription, offer a rest each time that so many more leans have been made.
     """
+    prescriptions = prescribe(train, lean, hold, repeats, reach, share)
+    if rest_every is not None and not (prescriptions and rest_every > 0):
+        raise InputError("a rest comes after 1 lean or more, and those are counted only with a prescription.")
     clone = None if agent is None else find_board_clone(agent)
     if clone:
         warn_of(clone.doubts)
     if clone and (reason := reason_to_ignore(clone)):
         warnings.warn(f"{reason} The coach goes by the runs alone.", InputWarning, stacklevel=2)
         clone = None
-    runs = _todays(traces)
-    elsewhere = _finished(run for run in runs if difficulty_of(level_of(run)) is None)
-    expected = skill_of(clone, seed) if clone else None
-    belief = Belief.before_play(expected)
-    if clone and expected is not None:
-        for run in elsewhere:
-            rate = float(run_trials(clone, level_of(run), 3 * _RUNS_A_TRIAL, seed).wins.mean())
-            if 0 < rate < 1:
-                belief = belief.after_outcomes(difficulty_like(rate, expected), won(run), not won(run))
-    elif elsewhere:
-        note = f"{len(elsewhere)} of the runs are not on a training level. Without a clone, they say nothing."
-        warnings.warn(note, InputWarning, stacklevel=2)
-    return next_step(belief, runs, win_rate, train)
+    today = runs_so_far(traces)
+    if not prescriptions:
+        return next_step(clone, today, win_rate, train, seed=seed)
+    made = [_leans_made(run) for run in today.prepared if level_of(run).has_ramps]
+    step = next_step(clone, today, win_rate, None, None, seed, prescriptions[len(made) % len(prescriptions)])
+    if rest_every and sum(made) // rest_every > sum(made[:-1]) // rest_every:
+        leans = "1 lean has" if sum(made) == 1 else f"{sum(made)} leans have"
+        return replace(step, rest=step.rest or f"{leans} been made.")
+    return step
 
 
-def _todays(traces: Traces) -> list[Trace]:
-    """Before the first run, today's folder is empty."""
-    given = [traces] if isinstance(traces, Trace | str | Path) else traces
-    filled = [each for each in given if isinstance(each, Trace) or not Path(each).is_dir() or any(Path(each).iterdir())]
-    return open_recordings(filled, Balance.name).prepared if filled else []
+def _leans_made(run: Trace) -> int:
+    if not has_tilt(run):
+        return sum(stay.crossed for stay in stays_at_ramps(run))
+    # A long lean also passes for a short one, so each direction is counted once, by its shortest hold.
+    shortest = {each.direction: each for each in sorted(movements_of(level_of(run)), reverse=True)}
+    return sum(count_repetitions(run, movement) for movement in shortest.values())
 
 
 def next_step(
-    before: Belief, runs: Sequence[Trace], win_rate: float, train: str | None, held: int | None = None
+    clone: Clone | None,
+    today: Recordings,
+    win_rate: float,
+    train: str | None,
+    held: int | None = None,
+    seed: int = 0,
+    prescription: Prescription | None = None,
 ) -> Coaching:
-    """`held` is a difficulty that a person chose."""
-    check_aims(win_rate, train)
-    climbed = on_the_ladder(runs)
-    belief = believe(before, climbed)
-    difficulty = best = belief.difficulty_for(win_rate)
-    if climbed:
-        last, run = climbed[-1]
-        easiest = max(last - _MOST_EASIER, 0)
-        # Nobody should meet a harder level as the answer to a loss.
-        hardest = last + _MOST_HARDER if won(run) else easiest if _ran_out_of_time(run) else last
-        difficulty = min(max(best, easiest), hardest)
-    difficulty = difficulty if held is None else held
-    heading = train or HEADINGS[len(climbed) % len(HEADINGS)]
-    mirrored = bool((len(climbed) if train else len(climbed) // len(HEADINGS)) % 2)
-    shortfall = None
-    if best in (0, HARDEST) and abs(belief.win_rate(best) - win_rate) > _OFF_TARGET:
-        shortfall = f"No level is {'hard' if best else 'easy'} enough for a win rate of {win_rate:.0%}."
+    """`clone` is from before today's runs, or has seen some of them. `held` is a difficulty that a person chose."""
+    check_aims(win_rate, None if prescription else train)
+    climbed = on_the_ladder(today.prepared, "climb" if prescription else "training")
+    player = as_measured = _as_of_now(clone, today, seed)
+    course, movement, eased = rungs_to(train or HEADINGS[len(climbed) % len(HEADINGS)]), None, None
+    if prescription:
+        movement, eased = next_movement(prescription.movement, today.prepared)
+        course, as_measured = _climbs_for(movement, prescription.repeats), prescription.fit_out(player)
+    # The kinds of hazard take turns, and the courses of a kind differ from run to run and from day to day.
+    played, firsts = (len(today.prepared), _FIRST_CLIMBS) if prescription else (len(climbed), _FIRST_RUNGS)
+    first = derive(seed, "courses", len(clone.outcomes) if clone else 0) % firsts + played * _COURSES
+    variants = [len(HAZARDS) * (first + number) + played % len(HAZARDS) for number in range(_COURSES)]
+    allowed = (held, held) if held is not None else _allowed_after(climbed, known=clone is not None)
+    tried = try_courses(as_measured, course, variants, win_rate, allowed, seed)
+    # A held difficulty keeps its usual meaning, so it gets a middling course.
+    aim = win_rate if held is None else median(each.win_rate for each in tried)
+    # Courses that are far too hard may all be lost every time, and then the easiest is the nearest.
+    chosen = min(tried, key=lambda each: (abs(each.win_rate - aim), each.difficulty * (each.win_rate < aim / 2)))
+    shortfall, off = None, abs(chosen.win_rate - win_rate) > _OFF_TARGET
+    if held is None and (chosen.difficulty, chosen.win_rate > win_rate) in ((0, False), (HARDEST, True)) and off:
+        shortfall = f"No level is {'hard' if chosen.difficulty else 'easy'} enough for a win rate of {win_rate:.0%}."
+        if prescription and not chosen.difficulty:
+            shortfall += " Ask for a smaller lean, a shorter hold or fewer repeats."
+    runs, skill = [run for _, run in climbed], skill_of(player, seed)
     return Coaching(
-        _with_time_for(rung(difficulty, heading, mirrored), [run for _, run in climbed]),
-        belief.win_rate(difficulty),
-        difficulty,
-        (belief.skill.low, belief.skill.high),
-        reason_to_rest([run for _, run in climbed], win_rate),
+        _with_time_for(chosen.level, runs),
+        chosen.win_rate,
+        chosen.difficulty,
+        (skill.low, skill.high),
+        reason_to_rest(runs, win_rate),
         shortfall,
+        movement,
+        eased,
     )
+
+
+def _climbs_for(movement: Movement, ramps: int) -> Course:
+    return lambda difficulty, variant: climb(difficulty, movement, ramps, variant)
+
+
+def _allowed_after(climbed: Sequence[tuple[int, Trace]], known: bool) -> tuple[int, int]:
+    """The least and the greatest difficulty of the next level."""
+    if not climbed:
+        return 0, HARDEST if known else _GENTLE_START
+    last, run = climbed[-1]
+    easiest = max(last - _MOST_EASIER, 0)
+    if won(run):
+        return easiest, min(last + _MOST_HARDER, HARDEST)
+    # Nobody should meet a harder level as the answer to a loss.
+    return easiest, easiest if _ran_out_of_time(run) else last
+
+
+def _as_of_now(clone: Clone | None, today: Recordings, seed: int) -> Clone:
+    if clone is None:
+        return sketch_of(today.ordinary, seed)
+    return follow(clone, [run for _, run in later_runs(clone, today)], seed, in_a_visit=True)
 
 
 def check_aims(win_rate: float, train: str | None) -> None:
@@ -133,21 +190,10 @@ def check_aims(win_rate: float, train: str | None) -> None:
         raise unknown("direction", train, HEADINGS)
 
 
-def on_the_ladder(runs: Iterable[Trace]) -> list[tuple[int, Trace]]:
-    """The finished runs on training levels, each with its difficulty."""
-    return [(difficulty, run) for run in _finished(runs) if (difficulty := difficulty_of(level_of(run))) is not None]
-
-
-def believe(belief: Belief, climbed: Sequence[tuple[int, Trace]]) -> Belief:
-    runs = [run for _, run in climbed]
-    for played, (difficulty, run) in enumerate(climbed, 1):
-        if _ran_out_of_time(run) or losses_in_a_row(runs[:played]) >= _SUSPICIOUS_LOSSES:
-            # Keeping clear of the pits shows skill only in someone who gets past them.
-            belief = belief.doubted()
-        else:
-            belief = belief.after_exposure(difficulty, log_exposure(run))
-        belief = belief.after_outcomes(difficulty, won(run), not won(run)).a_run_later()
-    return belief
+def on_the_ladder(runs: Iterable[Trace], kind: str = "training") -> list[tuple[int, Trace]]:
+    """The finished runs on the coach's levels of one kind, each with its difficulty."""
+    rated = ((difficulty_of(level_of(run), kind), run) for run in _finished(runs))
+    return [(difficulty, run) for difficulty, run in rated if difficulty is not None]
 
 
 def reason_to_ignore(clone: Clone) -> str | None:
@@ -159,19 +205,6 @@ def reason_to_ignore(clone: Clone) -> str | None:
     if clone.profile and clone.profile.experience.get("seconds_near_holes") == 0:
         return "The clone has not seen how the player fares near holes."
     return None
-
-
-def skill_of(clone: Clone, seed: int = 0) -> float | None:
-    """The difficulty at which a clone wins 70% of its runs. None for one in plain Python, which would take too long."""
-    if clone.in_python:
-        return None
-    belief = Belief.before_play()
-    for trial in range(_TRIALS_OF_A_CLONE):
-        difficulty = int(belief.skill.value)
-        level = rung(difficulty, HEADINGS[trial % len(HEADINGS)])
-        wins = int(run_trials(clone, level, _RUNS_A_TRIAL, derive(seed, "skill", trial)).wins.sum())
-        belief = belief.after_outcomes(difficulty, wins, _RUNS_A_TRIAL - wins)
-    return belief.skill.value
 
 
 def _ran_out_of_time(run: Trace) -> bool:

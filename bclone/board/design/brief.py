@@ -9,8 +9,10 @@ import scipy
 
 from bclone.board.players import play_together, riding_walls
 from bclone.core.clones.clone import Clone
+from bclone.core.play.doubt import smoothed
 from bclone.core.play.win_rates import variance_between_draws
 from bclone.games.balance.directions import DIRECTIONS
+from bclone.games.balance.domain import Balance
 from bclone.games.balance.preview import Preview
 from bclone.games.balance.trials import Trials, joined, run_trials
 from bclone.physics.balance.board import TIMED_OUT
@@ -21,7 +23,8 @@ _OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forwa
 WIN_TOLERANCE, _TIME_TOLERANCE, _MOST_TIMEOUTS = 0.05, 0.2, 0.05
 # The search aims well above the ratio that is promised, because the player is not quite the clone.
 _LEAST_RATIO, _AIMED_RATIO, _AIMED_SHARE = 1.5, 2.2, 0.33
-_AIMED_SHARE_LOST_TOGETHER, _ONE_PLACE_CELLS, _MOST_LOSSES_COMPARED = 0.42, 2, 200
+_FIRMNESS = 10
+_AIMED_SHARE_LOST_TOGETHER, _ONE_PLACE_CELLS, _MOST_LOSSES_COMPARED = 0.55, 2, 200
 
 
 def check_win_rate(rate: float) -> None:
@@ -46,11 +49,13 @@ class Brief:
         """In squared win rate. The fit's doubt counts, so the search prefers levels that it predicts well."""
         played = played or play_together(clones, level, runs, seed)
         trials = joined(played)
-        miss = (trials.wins.mean() - self.win_rate) ** 2
-        miss += np.mean([variance_between_draws(clone, own.wins) for clone, own in zip(clones, played, strict=True)])
+        off = abs(float(trials.wins.mean()) - self.win_rate)
+        # A sure prediction must not be bought by leaving the target, as a level that nobody loses would be.
+        miss = off**2 + _FIRMNESS * max(off - 0.4 / runs**0.5, 0) ** 2
+        miss += np.mean([self._doubt(clone, level, own) for clone, own in zip(clones, played, strict=True)])
         if any(clone.fitted for clone in clones):
-            # Losses in one place rest on a detail of the route, and losses all over on the exact size of the noise.
-            miss += 0.15 * (share_lost_together(trials, level) - _AIMED_SHARE_LOST_TOGETHER) ** 2
+            # Losses all over are rare slips, and how often those happen is what a clone knows least well.
+            miss += 0.04 * max(_AIMED_SHARE_LOST_TOGETHER - share_lost_together(trials, level), 0)
         miss += 0.2 * np.mean(trials.outcomes == TIMED_OUT)
         if self.seconds and trials.wins.any():
             miss += 0.15 * math.log(np.median(trials.seconds[trials.wins]) / self.seconds) ** 2
@@ -79,6 +84,11 @@ class Brief:
                 for each in (*clones, *riders)
             ):
                 yield "riding the walls can skip the exercise"
+
+    def _doubt(self, clone: Clone, level: Level, trials: Trials) -> float:
+        unlike_the_recorded = Balance.previewer.doubt(clone, level, smoothed(self.win_rate * 100, 100)) ** 2
+        # Where the draws disagree, the outcome hangs on a detail in which the player may differ from them all.
+        return 2 * variance_between_draws(clone, trials.wins) + (unlike_the_recorded if clone.fitted else 0.0)
 
     def _ratio(self, trials: Trials) -> float:
         lean = dict(zip(DIRECTIONS, trials.demand + 1e-9, strict=True))

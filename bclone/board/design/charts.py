@@ -14,9 +14,12 @@ from bclone.board.design.audience import AudiencePreview
 from bclone.board.design.edits import Suggestion
 from bclone.core.display.figures import CLONE, RECORDED, literal, panels
 from bclone.games.balance.losses import PLACE_RADIUS
-from bclone.games.balance.pictures import draw_level
+from bclone.games.balance.pictures import RAMP_COLOUR, draw_level
 from bclone.games.balance.preview import Preview
+from bclone.games.balance.ramp_stays import stays_at_ramps
+from bclone.games.balance.repetitions import leans_towards
 from bclone.physics.balance.level import Level
+from bclone.physics.balance.recordings import won
 
 _MARKERS = {"fell": "X", "timeout": "s"}
 _MOST_LOSSES, _LONGEST_STRIP = 60, 5
@@ -32,6 +35,28 @@ def previews_figure(previews: Sequence[Preview]) -> Figure:
                 fontsize=10,
             )
     _add_legend(figure)
+    return figure
+
+
+def leans_figure(preview: Preview) -> Figure:
+    """The tilt up the ramps in one of the clone's runs, which is a won one if there is any."""
+    run = max(preview.examples, key=lambda each: (won(each), each.seconds * (not won(each))))
+    stays, directions = stays_at_ramps(run), list(dict.fromkeys(each.direction for each in preview.leans))
+    figure = Figure(figsize=(9, 0.9 + 1.7 * len(directions)), layout="constrained")
+    for axes, direction in zip(figure.subplots(len(directions), squeeze=False).flat, directions, strict=True):
+        axes.plot(run.t, leans_towards(run, direction), color=RECORDED, linewidth=1)
+        axes.axhline(preview.level.physics.ramp_lean, color=CLONE, linestyle="--", linewidth=1)
+        axes.axhline(0, color="grey", linewidth=0.5)
+        for stay in (each for each in stays if each.movement.direction == direction):
+            axes.axvspan(*run.t[stay.rows][[0, -1]], color=RAMP_COLOUR, alpha=0.5, linewidth=0)
+        axes.set(ylabel=f"tilt {direction}", xlim=(0, run.seconds))
+        axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlabel(f"seconds of one simulated run, which is {'won' if won(run) else 'not won'}")
+    marks = {
+        "at a ramp": Patch(color=RAMP_COLOUR),
+        "the lean that it needs": Line2D([], [], color=CLONE, linestyle="--"),
+    }
+    figure.legend(marks.values(), marks, loc="outside upper right", ncols=2, frameon=False)
     return figure
 
 

@@ -8,8 +8,9 @@ from bclone.board.design.rooms import Part, Rooms, all_rooms, doors_along, neigh
 from bclone.physics.balance.level import HOLE, WALL, Level
 
 _WIDTHS, _LEAST_ROOMS = (2, 3, 4), 6
+_MOST_ADDED_DAMPING, _MOST_JOSTLING = 3.0, 5.0
 # Near the built-in levels, which the clone was most likely fitted on.
-_LEAST_SIDE, _MOST_SIDE, _MOST_ROOMS_A_SIDE = 12, 19, 6
+_LEAST_SIDE, _USUAL_SIDE, _MOST_SIDE, _MOST_ROOMS_A_SIDE = 12, 15, 19, 6
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Course:
     pits: frozenset[Part]
     #: Mostly narrow, and with pits mostly between the passages. Clones predict such a course a little better.
     framed: bool = False
+    #: From −1 to 1. Above 0 the ball is jostled, and below it rolls sluggishly, where no layout alone would do.
+    liveliness: float = 0.0
 
     @classmethod
     def random(cls, rng: np.random.Generator, framed: bool = False) -> "Course":
@@ -39,7 +42,11 @@ class Course:
                 return course._reversed() if rng.random() < 0.5 else course
 
     def level(self) -> Level:
-        return self._rooms.level("designed")
+        level = self._rooms.level("designed")
+        damping = level.physics.damping + _MOST_ADDED_DAMPING * max(-self.liveliness, 0)
+        disturbance = _MOST_JOSTLING * max(self.liveliness, 0)
+        physics = replace(level.physics, damping=round(damping, 1), disturbance=round(disturbance, 1))
+        return replace(level, physics=physics)
 
     def mutated(self, rng: np.random.Generator) -> "Course":
         change = rng.choice(len(_CHANGES), p=[probability for _, probability in _CHANGES])
@@ -48,11 +55,16 @@ class Course:
 
     @property
     def untidiness(self) -> float:
-        """How often a wall turns into a pit, for each room. A person draws a few long stretches of each."""
+        """How often a wall turns into a pit, for each room, and how far the size and the ball are from the usual."""
         parts = self._rooms.parts()
         pairs = ((parts[1:], parts[:-1]), (parts[:, 1:], parts[:, :-1]))
         turns = sum(int((a.astype(int) + b == WALL + HOLE).sum()) for a, b in pairs)
-        return turns / len(self.way) + 2 * len(self._pits_in_the_frame)
+        return (
+            turns / len(self.way)
+            + 2 * len(self._pits_in_the_frame)
+            + 8 * abs(self.liveliness)
+            + max(self._side - _USUAL_SIDE, 0)
+        )
 
     def likeness(self, other: "Course") -> float:
         """From 0 to 1: how much of this course runs where the other does, at the same share of its length."""
@@ -75,9 +87,12 @@ class Course:
         return {(x, y) for x, y in self.pits if self.framed and (x in (0, right) or y in (0, bottom))}
 
     @property
+    def _side(self) -> int:
+        return max(sum(sides) + len(sides) + 1 for sides in (self.widths, self.depths))
+
+    @property
     def _fits(self) -> bool:
-        side = max(sum(sides) + len(sides) + 1 for sides in (self.widths, self.depths))
-        return _LEAST_SIDE <= side <= _MOST_SIDE and len(self.way) >= _LEAST_ROOMS
+        return _LEAST_SIDE <= self._side <= _MOST_SIDE and len(self.way) >= _LEAST_ROOMS
 
     def _reversed(self, _: np.random.Generator | None = None) -> "Course":
         return replace(self, way=self.way[::-1])
@@ -97,6 +112,10 @@ class Course:
         chosen[rng.integers(len(chosen))] = int(rng.choice(_WIDTHS))
         return replace(self, widths=tuple(sides[0]), depths=tuple(sides[1]))
 
+    def _retuned(self, rng: np.random.Generator) -> "Course":
+        liveliness = float(np.clip(self.liveliness + rng.normal(0, rng.choice((0.08, 0.4))), -1, 1))
+        return replace(self, liveliness=liveliness if abs(liveliness) > 0.1 else 0.0)
+
     def _repitted(self, rng: np.random.Generator) -> "Course":
         """Dig or fill one side of a room, or all the sides of a few rooms in a row."""
         first = rng.integers(1, len(self.way) - 1)
@@ -107,4 +126,10 @@ class Course:
         return replace(self, pits=self.pits | sides if rng.random() < 0.5 else self.pits - sides)
 
 
-_CHANGES = ((Course._repitted, 0.65), (Course._resized, 0.17), (Course._rerouted, 0.15), (Course._reversed, 0.03))
+_CHANGES = (
+    (Course._repitted, 0.55),
+    (Course._resized, 0.15),
+    (Course._retuned, 0.15),
+    (Course._rerouted, 0.12),
+    (Course._reversed, 0.03),
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from bclone.board.design.brief import Brief
-from bclone.board.design.evolution import Evolution, effort_for, newborns, threads_for
+from bclone.board.design.evolution import Evolution, threads_for
+from bclone.board.design.orders import Order, order_for
 from bclone.board.players import find_board_clones, runs_each
+from bclone.board.prescription import prescribe
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.play.preview import predict
@@ -51,6 +54,11 @@ def design(
     win_rate: float = 0.7,
     seconds: float | None = None,
     train: str | None = None,
+    lean: float | None = None,
+    hold: float | None = None,
+    repeats: int | None = None,
+    reach: float | Sequence[float] | None = None,
+    share: float | None = None,
     original: Level | str | Path | None = None,
     count: int = 3,
     seed: int = 0,
@@ -63,31 +71,41 @@ def design(
         agent: A profile or its file, or the name of an agent or a preset. Several, or a folder of profiles, are an
             audience, whose mean must meet the targets.
         seconds: How long a won run should take; by default any time.
-        train: `left`, `right`, `forward` or `back`: the direction to exercise.
+        train: `left`, `right`, `forward` or `back`: the direction to exercise. With a lean it may be a diagonal,
+            such as `forward-left`, or several directions with commas between them, which the levels take in turn.
+        lean: A tilt up to 1. No level can then be won without `repeats` such leans, each held for `hold` seconds.
+            Both are 3 by default. On a diagonal, a player who rolls along the walls can join two into a longer one.
+        reach: The furthest tilt that the player was measured to hold, for each direction. The clone is given it.
+        share: Of the reach, in place of `lean`.
         original: A level to vary, in place of new layouts. Its locked cells stay as they are.
     """
-    clones, brief = find_board_clones(agent, params), Brief(win_rate, seconds, train)
     if not 1 <= count <= MOST_LEVELS:
         raise InputError(f"count must be from 1 to {MOST_LEVELS}, not {count}.")
-    own = None if original is None else load_level(original)
-    newborn, effort, chosen = newborns(own, bool(train)), effort_for(clones), list[Any]()
+    players, own = find_board_clones(agent, params), None if original is None else load_level(original)
+    prescriptions = prescribe(train, lean, hold, repeats, reach, share)
+    if count < len(prescriptions):
+        raise InputError(f"each level trains one direction, so these need a count of {len(prescriptions)} or more.")
+    orders = [order_for(players, Brief(win_rate, seconds, None), own, each) for each in prescriptions]
+    orders = orders or [order_for(players, Brief(win_rate, seconds, train), own)]
+    chosen = list[Any]()
     designs, report = [], on_progress or (lambda doing, done: None)
 
     def likeness(layout: Any) -> float:
         return max((layout.likeness(other) for other in chosen), default=0.0)
 
-    def miss(layout: Any, level: Level, runs: int, seed: int) -> float:
+    def miss(order: Order, layout: Any, level: Level, runs: int, seed: int) -> float:
         alike = likeness(layout)
-        return brief.miss(clones, level, runs, seed) + (1 + alike) * (alike > _MOST_LIKENESS)
+        return order.brief.miss(order.clones, level, runs, seed) + (1 + alike) * (alike > _MOST_LIKENESS)
 
-    with threads_for(clones, workers) as threads:
-        for index in range(count):
-            evolution = Evolution(newborn, miss, effort, threads, derive(seed, "design", index))
+    with threads_for(players, workers) as threads:
+        for index, order in zip(range(count), cycle(orders)):
+            clones, brief, newborn, effort, direction = order
+            evolution = Evolution(newborn, partial(miss, order), effort, threads, derive(seed, "design", index))
             layout = evolution.run(lambda done, i=index: report(f"Level {i + 1} of {count}", (i + done) / count))  # type: ignore[misc]
             if likeness(layout) > _MOST_LIKENESS:
                 break
             chosen.append(layout)
-            name = f"{own.name}-{index + 1}" if own else f"{train or 'designed'}-{win_rate * 100:.0f}-{index + 1}"
+            name = f"{own.name}-{index + 1}" if own else f"{direction or 'designed'}-{win_rate * 100:.0f}-{index + 1}"
             level = replace(layout.level(), name=name)
             designs.append(checked(clones, brief, level, effort.check_runs, _PYMUNK_RUNS, derive(seed, "check", index)))
     return designs

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from bclone.board.design.bypasses import keeps_ramps
 from bclone.board.design.variations import flaws_of
 from bclone.physics.balance.level import FLOOR, HOLE, WALL, Grid, Level, rows_of
 
@@ -24,9 +25,12 @@ class Easing:
         """A hole closes to what the designer's own level has there, or to a wall, unless it lies in open floor."""
         closed = np.full_like(harder.grid, WALL)
         if original is not None:
-            patches, _ = scipy.ndimage.label(harder.grid == HOLE)
+            patches, count = scipy.ndimage.label(harder.grid == HOLE)
             at_walls = np.isin(patches, patches[scipy.ndimage.binary_dilation(harder.grid == WALL)])
             closed[(original.grid == FLOOR) | ((original.grid != WALL) & ~at_walls)] = FLOOR
+            for patch in (patches == number + 1 for number in range(count if harder.has_ramps else 0)):
+                if not keeps_ramps(harder, np.where(patch, closed, harder.grid)):
+                    closed[patch] = WALL
         return cls(harder, closed, harder.grid)
 
     @classmethod
@@ -52,7 +56,7 @@ class Easing:
         return float(scipy.ndimage.label(self.grid == HOLE)[1]) / 10
 
     def _changed(self, among: NDArray[np.bool_], to: Grid, rng: np.random.Generator) -> "Easing":
-        """One joined stretch of those cells. The same, if each try would leave a stray cell."""
+        """One joined stretch of those cells. The same, if each try would leave a stray cell or bypass a ramp."""
         among, before = among & ~self.harder.locked_grid, flaws_of(self.grid)
         for _ in range(_TRIES if among.any() else 0):
             stretch = np.zeros_like(among)
@@ -60,6 +64,6 @@ class Easing:
             if growth := rng.integers(_LONGEST_STRETCH // 2 + 1):
                 stretch = scipy.ndimage.binary_dilation(stretch, iterations=growth, mask=among)
             grid = np.where(stretch, to, self.grid)
-            if (flaws_of(grid) <= before).all():
+            if (flaws_of(grid) <= before).all() and keeps_ramps(self.harder, grid):
                 return replace(self, grid=grid)
         return self

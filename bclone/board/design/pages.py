@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bclone.board.design.audience import AudiencePreview
-from bclone.board.design.charts import audience_figure, previews_figure, suggestions_figure
+from bclone.board.design.charts import audience_figure, leans_figure, previews_figure, suggestions_figure
 from bclone.board.design.edits import Suggestion, why_no_edit
 from bclone.core.display.pages import DRAWING, Subject, picture, render
 from bclone.games.balance.preview import Preview
@@ -13,7 +13,10 @@ _MOST_DRAWN = 24
 
 def preview_page(previews: Sequence[Preview]) -> str:
     with DRAWING:
-        drawn = [(each, picture(previews_figure([each]))) for each in previews[:_MOST_DRAWN]]
+        drawn = [
+            (each, picture(previews_figure([each])), each.leans and picture(leans_figure(each)))
+            for each in previews[:_MOST_DRAWN]
+        ]
     return render(
         __package__,
         "preview",

@@ -11,8 +11,10 @@ import numpy as np
 from bclone.board.design.brief import Brief, share_lost_together
 from bclone.board.design.design import MOST_LEVELS, Design, checked
 from bclone.board.design.easing import Easing
-from bclone.board.design.evolution import Evolution, effort_for, newborns, threads_for
+from bclone.board.design.evolution import Evolution, threads_for
+from bclone.board.design.orders import order_for
 from bclone.board.players import find_board_clones, play_together
+from bclone.board.prescription import prescribe
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.play.win_rates import variance_between_draws
@@ -25,7 +27,7 @@ from bclone.traces.errors import InputError
 
 #: A step must be this many standard deviations of its size among the clone's draws: nine in ten then feel it.
 _SURE_STEP = 1.28
-_FIRMNESS, _SPREADING = 10, 0.2
+_SPREADING = 0.2
 # Pymunk is slow, and the levels share their walls, so together they get what one level alone would.
 _PYMUNK_RUNS = 10
 
@@ -37,6 +39,11 @@ def design_series(
     *,
     seconds: float | None = None,
     train: str | None = None,
+    lean: float | None = None,
+    hold: float | None = None,
+    repeats: int | None = None,
+    reach: float | Sequence[float] | None = None,
+    share: float | None = None,
     original: Level | str | Path | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -46,15 +53,15 @@ def design_series(
 
     The other arguments are those of `design`.
     """
-    clones, briefs = find_board_clones(agents, params), [Brief(rate, seconds, train) for rate in win_rates]
+    prescriptions = prescribe(train, lean, hold, repeats, reach, share)
+    if len(prescriptions) > 1:
+        raise InputError("the levels of a series share one layout, so they train one direction.")
+    briefs = [Brief(rate, seconds, None if prescriptions else train) for rate in win_rates]
     if not 1 <= len(briefs) <= MOST_LEVELS:
         raise InputError(f"a series has from 1 to {MOST_LEVELS} win rates, not {len(briefs)}.")
-    own = None if original is None else load_level(original)
-    newborn, effort, report = (
-        newborns(own, bool(train), framed=True),
-        effort_for(clones),
-        on_progress or (lambda doing, done: None),
-    )
+    own, report = None if original is None else load_level(original), on_progress or (lambda doing, done: None)
+    order = order_for(find_board_clones(agents, params), briefs[0], own, next(iter(prescriptions), None), True)
+    clones, newborn, effort = order.clones, order.newborn, order.effort
     designs: dict[int, Design] = {}
     step: _Step | None = None
 
@@ -72,7 +79,7 @@ def design_series(
             else:
                 evolution = Evolution(partial(Easing.random, step.harder, own), step.miss, effort, threads, search_seed)
             layout = evolution.run(on_generation)
-            name = f"{own.name if own else train or 'series'}-{index + 1}-of-{len(briefs)}"
+            name = f"{own.name if own else order.direction or 'series'}-{index + 1}-of-{len(briefs)}"
             level = replace(layout.level(), name=name)
             check_seed = derive(seed, "check", index)
             misses = list(step.shortfalls(level, effort.check_runs, check_seed)) if step else []
@@ -86,13 +93,7 @@ def _miss_of_hardest(clones: Sequence[Clone], brief: Brief, layout: Any, level: 
     """A level whose losses lie in one place leaves no steps between itself and a level that is always won."""
     played = play_together(clones, level, runs, seed)
     together = np.mean([share_lost_together(each, level) for each in played])
-    return _miss(clones, brief, level, played, runs, seed) + _SPREADING * float(together) ** 2
-
-
-def _miss(clones: Sequence[Clone], brief: Brief, level: Level, played: Sequence[Trials], runs: int, seed: int) -> float:
-    """Sure predictions must not be bought by leaving the curve, as a level that nobody loses would."""
-    off = abs(np.mean([each.wins for each in played]) - brief.win_rate) - 0.4 / runs**0.5
-    return brief.miss(clones, level, runs, seed, played) + _FIRMNESS * float(max(off, 0)) ** 2
+    return brief.miss(clones, level, runs, seed, played) + _SPREADING * float(together) ** 2
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class _Step:
 
     def miss(self, layout: Any, level: Level, runs: int, seed: int) -> float:
         played = play_together(self.clones, level, runs, seed)
-        miss = _miss(self.clones, self.brief, level, played, runs, seed) + (level.rows == self.harder.rows)
+        miss = self.brief.miss(self.clones, level, runs, seed, played) + (level.rows == self.harder.rows)
         return miss + self.must_be_easier * float(np.mean(self._margins(played, runs, seed).clip(max=0) ** 2))
 
     def shortfalls(self, level: Level, runs: int, seed: int) -> Iterator[str]:

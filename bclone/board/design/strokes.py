@@ -11,6 +11,7 @@ import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from bclone.board.design.bypasses import keeps_ramps
 from bclone.board.design.variations import flaws_of
 from bclone.games.balance.losses import losses_of, nearest_cell, troubles_of
 from bclone.games.balance.trials import Trials
@@ -99,7 +100,7 @@ def _of_one_size(
         cover[row, column], grid = 0, level.grid.copy()
         grid[row : row + size[0], column : column + size[1]] = new
         # A lone cell may be the smallest edit, but dead floor, a slit or a hole beside the start is never a good one.
-        if (flaws_of(grid) > flaws)[2:].any():
+        if (flaws_of(grid) > flaws)[2:].any() or not keeps_ramps(level, grid):
             continue
         with suppress(InputError):
             edited = replace(level, rows=rows_of(grid))

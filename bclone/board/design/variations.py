@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from bclone.board.design.bypasses import keeps_ramps
 from bclone.physics.balance.distances import ample_time
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Grid, Level, rows_of
 from bclone.traces.errors import InputError
@@ -35,12 +36,13 @@ class Variation:
         return replace(self.current, time_limit=max(self.original.time_limit, ample_time(self.current)))
 
     def mutated(self, rng: np.random.Generator) -> "Variation":
-        """The same, if no stroke is allowed. No stroke may add a stray cell or shut off floor."""
+        """The same, if no stroke is allowed. No stroke may add a stray cell, shut off floor or bypass a ramp."""
         before = flaws_of(self.current.grid)
         for _ in range(_TRIES):
             grid = self._stroke(rng)
             changed = grid != self.current.grid
-            if changed.any() and not changed[self.original.locked_grid].any() and (flaws_of(grid) <= before).all():
+            allowed = changed.any() and not changed[self.original.locked_grid].any()
+            if allowed and (flaws_of(grid) <= before).all() and keeps_ramps(self.original, grid):
                 with suppress(InputError):
                     return replace(self, current=replace(self.current, rows=rows_of(grid)))
         return self

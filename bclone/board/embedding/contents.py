@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.board.embedding.forms import form_of
+from bclone.controllers.balance import climbing
+from bclone.controllers.balance.flexible.control import CLIMBING_NOISE, CLIMBING_SHARE
 from bclone.controllers.balance.route import route_at, route_settings
 from bclone.core.clones.clone import Clone, Draw
 from bclone.games.balance.atlas import atlas_of
 from bclone.games.balance.domain import Balance
 from bclone.physics.balance.board import RATE, board_of
-from bclone.physics.balance.level import Level, rows_of
+from bclone.physics.balance.level import RAMPS, Level, rows_of
 from bclone.physics.balance.recordings import level_meta
 from bclone.traces.errors import InputError
 from bclone.traces.spreadsheets import guard_line
@@ -35,8 +37,15 @@ def contents_of(clone: Clone, levels: Sequence[Level], name: str) -> dict[str, A
         "player": "".join(each if each.isprintable() else " " for each in name),
         "simulated": SIMULATED,
         "parameters": {form_of(player.agent).name: list(player.agent.space) for player in players},
+        "climbing": {
+            "extra_lean": climbing.EXTRA_LEAN,
+            "sight_cells": climbing.SIGHT_CELLS,
+            "downhill": climbing.DOWNHILL,
+            "share": CLIMBING_SHARE,
+            "noise": CLIMBING_NOISE,
+        },
         "draws": [_draw(player) for player in players],
-        "levels": [_level(level) | {"courses": _courses(players, level, tables)} for level in levels],
+        "levels": [_level(level, tables) | {"courses": _courses(players, level, tables)} for level in levels],
         "tables": list(tables.numbers),
     }
 
@@ -66,7 +75,7 @@ def _draw(player: Draw) -> dict[str, Any]:
     return {"model": form_of(player.agent).name, "wander": wander, "numbers": numbers.tolist()}
 
 
-def _level(level: Level) -> dict[str, Any]:
+def _level(level: Level, tables: _Tables) -> dict[str, Any]:
     board, notes = board_of(level), {"format": str(FORMAT), "domain": Balance.name, **level_meta(level)}
     return {
         "name": level.name,
@@ -77,6 +86,8 @@ def _level(level: Level) -> dict[str, Any]:
         "left": board.left,
         "top": board.top,
         "drag": (1 - board.keep) * RATE / (board.pull * math.sin(board.max_tilt_radians)),
+        "ramp_lean": board.ramp_lean,
+        "ramps": tables.add(np.where(np.isin(board.ground, list(RAMPS.values())), board.ground - ord("0"), 0)),
         "time_limit": level.time_limit,
         "notes": "".join(f"# {key}: {guard_line(value)}\n" for key, value in notes.items()),
     }

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import harmonic_mean
 
 import numpy as np
 import scipy
 
 from bclone.clinic.measures.conditions import Conditions
-from bclone.clinic.measures.limits_of_stability import TARGETS, Direction, heading_of
+from bclone.clinic.measures.limits_of_stability import TARGETS, Direction
+from bclone.clinic.measures.prescribed import reach_between
 from bclone.clinic.measures.stance import (
     CORNER_SIGNS,
     LEAN_SECONDS,
@@ -24,7 +24,11 @@ from bclone.core.clones.clone import Clone, Draw
 from bclone.core.play.simulation import play_runs
 from bclone.games.balance.directions import SIDES
 from bclone.games.balance.domain import Balance
+from bclone.games.balance.tilt_scale import by_side, lean_of
 from bclone.physics.balance.board import DT, RATE
+from bclone.physics.balance.level import Level
+from bclone.physics.balance.level_files import load_level
+from bclone.physics.balance.ramps import heading_of, ramps_of
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.posturography.corners import HALF_SIZE_MM
 from bclone.traces.trace import SIMULATED, Floats, Trace, blind
@@ -80,38 +84,46 @@ class Patient:
             for direction, log in zip(targets, logs, strict=True)
         ]
 
-    def play(self, levels: Sequence[str], conditions: Conditions, rng: np.random.Generator) -> list[Trace]:
+    def play(self, levels: Sequence[str | Level], conditions: Conditions, rng: np.random.Generator) -> list[Trace]:
         assert conditions.tilt_scale_mm
         assert conditions.centre_mm
-        player, runs = Draw(Balance(), AGENT, self._params(conditions)), []
-        for level in levels:
-            run = blind(
-                next(play_runs(Clone.of(player), player.domain.load_level(level), 1, None, int(rng.integers(2**31)), 1))
-            )
-            loads = _loads(run.stack(TILT) * conditions.tilt_scale_mm + conditions.centre_mm)
+        runs = []
+        for level in map(load_level, levels):
+            player = Clone.of(Draw(Balance(), AGENT, self._params(conditions, level)))
+            run = blind(next(play_runs(player, level, 1, None, int(rng.integers(2**31)), 1)))
+            loads = _loads(lean_of(run.stack(TILT), conditions.tilt_scale_mm) + conditions.centre_mm)
             runs.append(Trace(run.t, {**run.columns, **board_columns(loads)}, meta={**run.meta, **conditions.meta()}))
         return runs
 
     def in_tilt(self, conditions: Conditions) -> dict[str, float]:
         """The reaches and the bias, as shares of a full tilt."""
-        scale = np.array(conditions.tilt_scale_mm)
-        bias_x, bias_y = (np.add(self.stance_mm, self.bias_mm) - np.array(conditions.centre_mm)) / scale
-        reaches = {f"reach_{side}": float(self.reach_mm[side] / scale[axis]) for side, (axis, _) in SIDES.items()}
-        return reaches | {"bias_x": float(bias_x), "bias_y": float(bias_y)}
+        assert conditions.tilt_scale_mm
+        bias = conditions.tilt_at(complex(*np.add(self.stance_mm, self.bias_mm)))
+        # A centre that is moved towards a side uses up some of that side's reach.
+        moved = conditions.centre_moved_mm or (0.0, 0.0)
+        scale = by_side(conditions.tilt_scale_mm)
+        reaches = {
+            f"reach_{side}": float((self.reach_mm[side] - sign * moved[axis]) / scale[side])
+            for side, (axis, sign) in SIDES.items()
+        }
+        return reaches | {"bias_x": bias.real, "bias_y": bias.imag}
 
-    def _params(self, conditions: Conditions) -> Params:
+    def _params(self, conditions: Conditions, level: Level) -> Params:
         """A body may reach further than a full tilt, so these can lie outside the agent's bounds."""
-        params, mean_scale = AGENT.space.defaults | self.style, conditions.mean_scale_mm or 1.0
+        params, scale = AGENT.space.defaults | self.style, conditions.mean_scale_mm or 1.0
+        if ramps := ramps_of(level):
+            # The model sways alike to all sides, and on a ramp it is the sway uphill that must be true in mm.
+            scale = by_side(conditions.tilt_scale_mm or ())[ramps[0].direction.partition("-")[0]]
         return params | {
             **self.in_tilt(conditions),
-            "noise": self.sway_mm / mean_scale,
-            "noise_gain": float(params["noise_gain"]) * mean_scale / _FULL_EFFORT_MM,
-            "tremor": self.tremor_mm / mean_scale,
+            "noise": self.sway_mm / scale,
+            "noise_gain": float(params["noise_gain"]) * scale / _FULL_EFFORT_MM,
+            "tremor": self.tremor_mm / scale,
         }
 
     def _limit(self, direction: Direction) -> Floats:
         """The furthest lean towards a target. Between two sides it lies on an ellipse through their reaches."""
-        distance = math.sqrt(harmonic_mean([self.reach_mm[side] ** 2 for side in direction.split("-")]))
+        distance = reach_between(*(self.reach_mm[side] for side in direction.split("-")))
         heading = heading_of(direction)
         return np.array([heading.real, heading.imag]) * distance
 

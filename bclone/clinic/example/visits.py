@@ -1,14 +1,18 @@
-"""The simulated example patient: five weekly visits, with a weak left side that recovers."""
+"""The simulated example patient: five weekly visits, a weak left side that recovers, and a prescribed session."""
 
 import datetime
 from pathlib import Path
 
+from bclone.clinic.example.session import play_next_level
 from bclone.clinic.example.simulated_patient import Patient
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.feet import Feet
 from bclone.clinic.measures.limits_of_stability import TARGETS
+from bclone.clinic.measures.prescribed import Prescribed
 from bclone.clinic.records.board_logs import BoardLogs
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
+from bclone.clinic.records.prescribing import applied_in
+from bclone.clinic.records.training import Aims, Training
 from bclone.clinic.records.visit import SUGGESTED_LEVELS, VisitRecord
 from bclone.core.seeds import stream
 from bclone.core.threads import OnProgress
@@ -30,6 +34,7 @@ _PATIENT = Patient(
     stance_mm=(14.0, -6.0),
     bias_mm=(3.0, 0.0),
 )
+_PRESCRIBED = Prescribed(directions=("left",), reach_percent=70, hold_seconds=2, repetitions=8, rest_every=4)
 
 
 def make_example(folder: Path, on_progress: OnProgress) -> None:
@@ -50,4 +55,8 @@ def make_example(folder: Path, on_progress: OnProgress) -> None:
         visit.save(record)
         for minute, run in enumerate(today.play(SUGGESTED_LEVELS, record.conditions, rng), 3):
             visit.add_run(run, "runs", f"{date}-10{minute:02d}00")
+    on_progress("Simulating a training session", 0.15)
+    Training(visit).start(Aims(prescription=_PRESCRIBED), applied_in(visit, _PRESCRIBED))
+    while Training(visit).under_way:
+        visit.add_run(play_next_level(today, visit, rng), "practice", f"{date}-1010{len(visit.files()):02d}")
     visit.save_clone(fit(visit.files("runs"), on_progress=lambda _, done: on_progress("Fitting", 0.15 + 0.85 * done)))

@@ -1,13 +1,17 @@
 """How much was played."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 import scipy
 
-from bclone.board.coaching.stalls import stalled_seconds
+from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.delivery import Delivery
+from bclone.clinic.measures.weight import Weight, weight_on_halves
 from bclone.games.balance.directions import SIDES
+from bclone.games.balance.stalls import stalled_seconds
 from bclone.physics.balance.recordings import TILT, has_tilt, won
 from bclone.traces.distances import SAMPLE_SECONDS, sample
 from bclone.traces.trace import Floats, Trace
@@ -36,9 +40,20 @@ class Dose(NamedTuple):
     rests: int = 0
     #: From 0 to 10 as the player rated it, for each session in which it was noted.
     efforts: Sequence[int] = ()
+    #: One for each prescribed session.
+    deliveries: Sequence[Delivery] = ()
+    #: On the board's left half and on its right.
+    weight: Mapping[str, Weight] = {}
+    #: For each run, how far the game's centre lay from the place of rest.
+    centre_moved_mm: Sequence[float] = ()
 
 
-def dose_of(runs: Sequence[Trace], events: Sequence[Event] = (), efforts: Sequence[int] = ()) -> Dose:
+def dose_of(
+    runs: Sequence[Trace],
+    events: Sequence[Event] = (),
+    efforts: Sequence[int] = (),
+    deliveries: Sequence[Delivery] = (),
+) -> Dose:
     tilts = [sample(run, TILT) for run in runs if has_tilt(run)]
     leans = {side: sum(_leans(sign * tilt[:, axis]) for tilt in tilts) for side, (axis, sign) in SIDES.items()}
     active = active_seconds(runs)
@@ -52,6 +67,9 @@ def dose_of(runs: Sequence[Trace], events: Sequence[Event] = (), efforts: Sequen
         interruptions=events.count("hidden") + events.count("no-signal"),
         rests=events.count("rest"),
         efforts=efforts,
+        deliveries=deliveries,
+        weight=weight_on_halves(runs),
+        centre_moved_mm=[math.hypot(*(Conditions.from_meta(run.meta).centre_moved_mm or ())) for run in runs],
     )
 
 

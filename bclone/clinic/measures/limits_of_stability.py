@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from bclone.games.balance.directions import DIRECTIONS
+from bclone.physics.balance.ramps import heading_of
 from bclone.traces.posturography.sway import sway_path
 from bclone.traces.trace import Floats, Trace
 
@@ -54,12 +54,6 @@ class _Movement(NamedTuple):
     clear: int
     end: int
     speed_mm_s: float
-
-
-def heading_of(direction: str) -> complex:
-    """The unit vector towards a target, with x to the right and y forward."""
-    towards = sum(DIRECTIONS[side] for side in direction.split("-"))
-    return towards / abs(towards)
 
 
 def measure_target(log: Trace, cue_seconds: float, direction: str, rest_mm: tuple[float, float]) -> Target:

@@ -1,20 +1,17 @@
 """What play itself measures, with no model: a weaker side, and the difficulty that the player masters."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
-from bclone.board.coaching.belief import Belief
-from bclone.board.coaching.coach import believe, on_the_ladder
+from bclone.board.coaching.coach import on_the_ladder
 from bclone.board.coaching.decline import losses_in_a_row
 from bclone.board.coaching.ladder import HARDEST
 from bclone.clinic.measures.conditions import Conditions
+from bclone.clinic.measures.mastery import mastered_difficulty
 from bclone.controllers.agent import Estimate
 from bclone.core.contract.parts.measuring import Measured
 from bclone.games.balance.sides import measure_sides
 from bclone.physics.balance.recordings import won
-from bclone.traces.storage import load
 from bclone.traces.trace import Trace
 
 #: Fewer training runs than this say too little to name a win rate.
@@ -34,7 +31,7 @@ class Start(NamedTuple):
 class PlayMeasures(NamedTuple):
     sides: Measured
     difficulty: Estimate | None
-    training_scale_mm: tuple[float, float] | None
+    training_scale_mm: tuple[float, ...] | None
     start: Start | None
 
 
@@ -42,7 +39,7 @@ def measure_play(runs: Sequence[Trace]) -> PlayMeasures:
     """Nothing is expected of the player beforehand, so that each visit's value stands alone."""
     if not (climbed := on_the_ladder(runs)):
         return PlayMeasures(measure_sides(runs), None, None, None)
-    skill = believe(Belief.before_play(), climbed).skill
+    skill = mastered_difficulty(climbed)
     start = _start(skill, climbed)
     measured = start and not start.shortfall and len(climbed) >= _LEAST_TRAINING_RUNS
     scale = Conditions.from_meta(climbed[-1][1].meta).tilt_scale_mm
@@ -64,12 +61,3 @@ def _start(skill: Estimate, climbed: Sequence[tuple[int, Trace]]) -> Start | Non
     if skill.value == HARDEST:
         return Start(HARDEST, tally, "no level was hard enough")
     return Start(round(skill.value), f"{tally} Going by those, they should win about 7 in 10 there.")
-
-
-def measure_files(files: Sequence[Path]) -> PlayMeasures:
-    return _measured(tuple((file, (status := file.stat()).st_mtime_ns, status.st_size) for file in files))
-
-
-@lru_cache(maxsize=4096)
-def _measured(versions: tuple[tuple[Path, int, int], ...]) -> PlayMeasures:
-    return measure_play([run for file, *_ in versions for run in load(file)])

@@ -54,6 +54,11 @@ class Queued(BaseModel):
         return {"queued": self.id, "predicted": " ".join(map(str, self.prediction))}
 
 
+def predicted_meta(win_rate: float) -> dict[str, str]:
+    """For a run on a level that was chosen just before it."""
+    return {"predicted": f"{win_rate:.3f}"}
+
+
 class Comparison(NamedTuple):
     level: str
     prediction: Prediction

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from bclone.clinic.measures.conditions import LEAST_SCALE_MM, MOST_SCALE_MM
+from bclone.clinic.measures.conditions import LEAST_SCALE_MM, MOST_SCALE_MM, shortest_scale
+from bclone.games.balance.tilt_scale import by_side
 from bclone.traces.errors import InputError
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.posturography.corners import HALF_SIZE_MM
@@ -23,8 +24,9 @@ REST_SECONDS, LEAN_SECONDS = 1.0, 8.0
 DEFAULT_SCALE_MM = (60.0, 40.0)
 _SHORTEST_SECONDS = 6.0
 _LONGEST_SILENCE = 0.5
-# The furthest lean gives 80% of a full tilt, so that a later gain is not cut off.
-_HEADROOM = 1.25
+#: The furthest lean gives 80% of a full tilt, so that a later gain is not cut off.
+HEADROOM = 1.25
+_OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forward"}
 
 
 def centre_of_pressure(loads: Floats) -> Floats:
@@ -65,19 +67,19 @@ def place_of_rest(log: Trace, until: float = np.inf) -> tuple[float, float]:
     return x, y
 
 
-def scale_for(reach_mm: Mapping[str, float]) -> tuple[float, float]:
-    """One scale for both sides of an axis. Scaling each side alone would hide the weaker one."""
+def scale_for(reach_mm: Mapping[str, float]) -> tuple[float, ...]:
+    """Each side's follows its own reach. A side that was not tested goes by the opposite one."""
 
-    def on_axis(sides: tuple[str, str], default: float) -> float:
-        scales = [round(_HEADROOM * reach_mm[side]) for side in sides if side in reach_mm]
-        return float(np.clip(max(scales, default=default), LEAST_SCALE_MM, MOST_SCALE_MM))
+    def on_side(side: str, default: float) -> float:
+        reach = reach_mm.get(side, reach_mm.get(_OPPOSITE[side]))
+        return default if reach is None else float(np.clip(round(HEADROOM * reach), LEAST_SCALE_MM, MOST_SCALE_MM))
 
-    return on_axis(("left", "right"), DEFAULT_SCALE_MM[0]), on_axis(("forward", "back"), DEFAULT_SCALE_MM[1])
+    return shortest_scale([on_side(*each) for each in by_side(DEFAULT_SCALE_MM).items()])
 
 
-def suited_scale(scale_mm: tuple[float, float], reach_mm: Mapping[str, float]) -> tuple[float, float]:
-    """The same scale while it suits the reach, and otherwise a new one on each axis whose sides were both tested."""
-    axes = zip(scale_for(reach_mm), scale_mm, ({"left", "right"}, {"forward", "back"}), strict=True)
-    x, y = (new if sides <= reach_mm.keys() else old for new, old, sides in axes)
-    suits = all(1 / _HEADROOM <= new / old <= _HEADROOM for new, old in zip((x, y), scale_mm, strict=True))
-    return scale_mm if suits else (x, y)
+def suited_scale(scale_mm: tuple[float, ...], reach_mm: Mapping[str, float]) -> tuple[float, ...]:
+    """The same scale while it suits the reach, and otherwise a new one for each side that was tested."""
+    old = by_side(scale_mm)
+    new = old | {side: mm for side, mm in by_side(scale_for(reach_mm)).items() if side in reach_mm}
+    suits = all(1 / HEADROOM <= new[side] / old[side] <= HEADROOM for side in old)
+    return scale_mm if suits else shortest_scale(list(new.values()))

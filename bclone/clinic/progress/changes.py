@@ -95,6 +95,14 @@ def change_of(values: Sequence[Value], family: Family, spread: float) -> Change 
     )
 
 
+def allowing_for_levels(value: Value, latest: Value, family: Family) -> Value:
+    """Probes differ from visit to visit. What that does to the reference player counts as doubt about this value."""
+    if value.levels or value.reference is None or latest.reference is None:
+        return value
+    then, now = (_level(Value(reference, value.unit), family) for reference in (value.reference, latest.reference))
+    return value._replace(level_effect=abs(now - then))
+
+
 def _has_dropped(values: Sequence[Value], family: Family, spread: float) -> bool:
     """Whether the last value is a drop, or there was one lately and less than half of it has been made up since."""
     goodness = [family.better * _level(each, family) for each in values]
@@ -150,4 +158,4 @@ def _error_variance(value: Value, family: Family) -> float:
     """The doubt of a fitted value, on the scale of the test."""
     low, high = value.interval or (0.0, 0.0)
     slope = 1 / math.exp(_level(value, family)) if family.relative else 1.0
-    return float((slope * (high - low) / _ERRORS_IN_AN_INTERVAL) ** 2)
+    return float((slope * (high - low) / _ERRORS_IN_AN_INTERVAL) ** 2) + value.level_effect**2

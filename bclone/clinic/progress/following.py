@@ -5,10 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bclone.clinic.measures.conditions import DEVICE_NAMES
-from bclone.clinic.progress.changes import RECENT_VISITS, Change, Difference, change_of, repeat_spread
+from bclone.clinic.progress.changes import (
+    RECENT_VISITS,
+    Change,
+    Difference,
+    allowing_for_levels,
+    change_of,
+    repeat_spread,
+)
 from bclone.clinic.progress.imported_sway import series_of
 from bclone.clinic.progress.visit_measures import MEASURES, SWAY, Measure, Value, measures_of
 from bclone.clinic.records.visit import Visit
+
+_OTHER_LEVELS = "The levels differ between visits, which can itself change the traits of play."
 
 
 class Course(NamedTuple):
@@ -101,9 +110,8 @@ def progress_of(visits: Sequence[Visit]) -> Progress:
         at_each_visit = [series[measure][place] for place in places]
         *_, last = (visit for visit, value in zip(visits, series[measure], strict=True) if value)
         change = change_of(values, measure.family, spread)
-        courses.append(
-            Course(measure, at_each_visit, change, last.record.conditions.date, own_caveats.get(measure, ()))
-        )
+        doubts = [_OTHER_LEVELS] if any(value.level_effect for value in values) else own_caveats.get(measure, ())
+        courses.append(Course(measure, at_each_visit, change, last.record.conditions.date, doubts))
     kept = [visits[place] for place in places]
     warnings = [*left_out, *caveats(kept)]
     if kept and kept[-1] is not visits[-1]:
@@ -138,11 +146,19 @@ def _studio_series(visits: Sequence[Visit]) -> tuple[dict[Measure, list[Value | 
     }
     on_other_levels = False
     for measure, values in series.items():
-        levels = [value.levels for value in values if value]
-        on_other_levels |= len(set(levels)) > 1
-        series[measure] = [value if value and value.levels == levels[-1] else None for value in values]
+        known = [value for value in values if value]
+        on_other_levels |= len({value.levels for value in known}) > 1
+        series[measure] = [
+            allowing_for_levels(value, known[-1], measure.family)
+            if value and value.levels == known[-1].levels
+            else None
+            for value in values
+        ]
     if on_other_levels:
-        left_out.append("Traits of play are compared only between visits with the same levels as the latest.")
+        left_out.append(
+            "Traits of play are compared only between visits with the same levels as the latest, "
+            "or between visits with more than a dozen levels each."
+        )
     if any(_device(visit) != _device(played[-1]) for visit in played):
         device = DEVICE_NAMES[played[-1].record.conditions.device]
         left_out.append(f"Play is compared only between visits with the latest device ({device}).")

@@ -6,6 +6,7 @@ from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.weaker_side import LEAST_REACH_DIFFERENCE_MM, REACH_REPEAT_SPREAD
 from bclone.clinic.records.visit import StandCondition, Visit
 from bclone.games.balance.directions import SIDES
+from bclone.games.balance.tilt_scale import by_side
 
 
 class Family(NamedTuple):
@@ -35,8 +36,12 @@ class Value(NamedTuple):
     unit: str
     #: Its 90% interval, if it was estimated from play.
     interval: tuple[float, float] | None = None
-    #: The levels that a trait was measured on. It compares only with those of the same levels.
+    #: The levels that a trait was measured on, or none if they were many. It compares only with one that has the same.
     levels: frozenset[str] = frozenset()
+    #: The trait of a fixed simulated player on those levels.
+    reference: float | None = None
+    #: How far other levels than the latest visit's may have moved it, on the scale of the test.
+    level_effect: float = 0.0
 
 
 # The spread of sway is that between repeats on the floor in Santos and Duarte (2016). The others are guesses.
@@ -111,7 +116,8 @@ def _traits(visit: Visit) -> dict[str, Value]:
         if trait.value is not None and trait.low is not None and trait.high is not None:
             factor, unit = units.get(trait.unit, (1.0, trait.unit))
             interval = factor * trait.low, factor * trait.high
-            found[name] = Value(factor * trait.value, unit, interval, frozenset(trait.by_level))
+            reference = None if trait.reference is None else factor * trait.reference
+            found[name] = Value(factor * trait.value, unit, interval, frozenset(trait.by_level), reference)
     return found
 
 
@@ -122,23 +128,23 @@ def _fitted(visit: Visit) -> dict[str, Value]:
     unit = "mm" if conditions.tilt_scale_mm else "% of full tilt"
     # The visit's centre may have been measured again since these runs were played.
     own_centre = Conditions.from_meta(visit.clone.conditions).centre_mm if conditions.tilt_scale_mm else None
-    scale, centre = conditions.tilt_scale_mm or (100.0, 100.0), own_centre or (0.0, 0.0)
-    # The model's measure, then its factor, offset and unit. The centre goes back in, or re-centring would hide a bias.
+    scale, centre = by_side(conditions.tilt_scale_mm or (100.0, 100.0)), own_centre or (0.0, 0.0)
+    mean_scale = conditions.mean_scale_mm or 100.0
+    # The model's measure, its factors below and above zero, its offset and its unit.
+    # The centre goes back in, or re-centring would hide a bias.
     sources = {
-        "speed": ("speed", 1.0, 0.0, "m/s"),
-        "unsteadiness": ("unsteadiness", conditions.mean_scale_mm or 100.0, 0.0, unit),
-        "bias_x": ("bias_x", scale[0], centre[0], unit),
-        "bias_y": ("bias_y", scale[1], centre[1], unit),
+        "speed": ("speed", 1.0, 1.0, 0.0, "m/s"),
+        "unsteadiness": ("unsteadiness", mean_scale, mean_scale, 0.0, unit),
+        "bias_x": ("bias_x", scale["left"], scale["right"], centre[0], unit),
+        "bias_y": ("bias_y", scale["back"], scale["forward"], centre[1], unit),
     }
     if not visit.record.reach_mm:
-        sources |= {
-            f"play_reach_{side}": (f"reach_{side}", scale[axis], 0.0, unit) for side, (axis, _) in SIDES.items()
-        }
+        sources |= {f"play_reach_{side}": (f"reach_{side}", mm, mm, 0.0, unit) for side, mm in scale.items()}
     if conditions.tilt_scale_mm and not own_centre:
         del sources["bias_x"], sources["bias_y"]
     found, parameters = {}, clone.leading.agent.measures
-    for key, (measure, factor, offset, its_unit) in sources.items():
+    for key, (measure, below, above, offset, its_unit) in sources.items():
         if estimate := clone.estimates.get(parameters.get(measure, "")):
-            value, low, high = (offset + factor * each for each in estimate)
+            value, low, high = (offset + (below if each < 0 else above) * each for each in estimate)
             found[key] = Value(value, its_unit, (low, high))
     return found

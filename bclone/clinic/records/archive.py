@@ -15,6 +15,7 @@ from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.upgrade import upgrade
 from bclone.clinic.records.visit_folder import glance
 from bclone.clinic.records.workspace import FORMAT, MARKER, Version, Workspace
+from bclone.core.clones.profile import Profile
 from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import MAX_BYTES, write_whole
 from bclone.traces.records import read_record
@@ -26,6 +27,8 @@ _MOST_FILES = 1_000_000
 _NAME = rf"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\b(?!-)){SAFE_NAME}"
 # Only such names are packed or unpacked, so none in an archive can lead out of its folder.
 _MEMBER = re.compile(rf"(?:{_NAME}/){{0,4}}{_NAME}(?:\.draft|\.series|\.design)?\.(?:csv|jsonl?|toml)")
+#: It is for other programs. A studio derives its own from the visits, so it is not restored.
+_CLONE = "clone.json"
 _BACKED_UP = ("players", "levels", "games", "import-answers.json")
 
 
@@ -44,10 +47,10 @@ _EXPORT = _Kind("export", "Export", "Restore a player")
 _BACKUP = _Kind("backup", "Back up everything", "Restore a backup")
 
 
-def export_player(workspace: Workspace, player: PlayerFolder, out: IO[bytes]) -> None:
-    """Packs the player's folder, and what they recorded in other games."""
+def export_player(workspace: Workspace, player: PlayerFolder, out: IO[bytes], clone: Profile | None = None) -> None:
+    """Packs the player's folder, what they recorded in other games, and their up-to-date clone."""
     games = _files_in(workspace.root, *workspace.games_of(player))
-    _pack(_EXPORT, _files_in(player.path, player.path) | games, out)
+    _pack(_EXPORT, _files_in(player.path, player.path) | games, out, clone)
 
 
 def back_up(workspace: Workspace, out: IO[bytes]) -> None:
@@ -76,9 +79,11 @@ def _files_in(root: Path, *places: Path) -> dict[str, Path]:
     return {name: file for name, file in sorted(files.items()) if _MEMBER.fullmatch(name) and file.is_file()}
 
 
-def _pack(kind: _Kind, files: Mapping[str, Path], out: IO[bytes]) -> None:
+def _pack(kind: _Kind, files: Mapping[str, Path], out: IO[bytes], clone: Profile | None = None) -> None:
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         archive.writestr(kind.marker, Version().model_dump_json())
+        if clone:
+            archive.writestr(_CLONE, clone.model_dump_json(indent=1))
         for name, file in files.items():
             archive.write(file, name)
 
@@ -104,7 +109,7 @@ def _open(kind: _Kind, packed: IO[bytes], root: Path) -> Workspace:
         with zipfile.ZipFile(packed) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]
             _check_members(kind, members, shutil.disk_usage(root.parent).free)
-            for member in members:
+            for member in (each for each in members if each.filename != _CLONE):
                 name = member.filename
                 players_own = kind is _EXPORT and name != kind.marker and not name.startswith("games/")
                 with archive.open(member) as stream:

@@ -107,7 +107,9 @@ def _content(path: Path) -> Content:
 
 
 def _read(places: Iterable[Path]) -> dict[Path, Content]:
-    return {path: _content(path) for place in places if place.exists() for path in (place, *place.rglob("*"))}
+    """Without the studio's own files, which may be worked out again at any time."""
+    found = (path for place in places if place.exists() for path in (place, *place.rglob("[!.]*")))
+    return {path: _content(path) for path in found}
 
 
 def _differing(these: Mapping[Path, Content], those: Mapping[Path, Content]) -> dict[Path, Content]:

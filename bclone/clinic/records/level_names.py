@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-_DESIGNED = re.compile(r"(designed|left|right|forward|back)(-\d+){2,}|.+-\d+-of-\d+(-\d+)*")
+_DESIGNED = re.compile(r"(designed|left|right|(forward|back)(-left|-right)?)(-\d+){2,}|.+-\d+-of-\d+(-\d+)*")
 _VARIATION = re.compile(r"(.+)-\d+")
 # A shorter code, such as "A" or "2", is more likely an ordinary word of the name.
 _SHORTEST_CODE_ANYWHERE = 3

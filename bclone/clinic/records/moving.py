@@ -8,19 +8,21 @@ import numpy as np
 
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.records.damage import ASIDE
+from bclone.clinic.records.learning import forget_learnt
 from bclone.clinic.records.names import stamp_like
 from bclone.clinic.records.player_folder import PlayerFolder
 from bclone.clinic.records.run_notes import note_in, with_notes
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder, glance
+from bclone.games.balance.tilt_scale import tilt_of
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes, write_whole
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Trace
 
-_BOARD_SET_UP = ("tilt_scale_mm", "centre_mm")
+_BOARD_SET_UP = ("tilt_scale_mm", "centre_mm", "centre_moved_mm")
 _PREDICTION = ("queued", "predicted")
 _TILT_TOLERANCE = 1e-3
 
@@ -48,6 +50,7 @@ def move_run(source: VisitFolder, run: str, taker: PlayerFolder) -> tuple[VisitF
     file.rename(target)
     # After the move and not before it, so that a crash can neither lose a run nor double it.
     _relabel(target, home, taker, set_up | {"support": notes["support"]})
+    forget_learnt(source.path.parent)
     return home, target.stem
 
 
@@ -55,12 +58,13 @@ def move_visit(source: VisitFolder, taker: PlayerFolder) -> VisitFolder:
     """Moves a whole visit. Its clone stays valid if all the runs that counted still do."""
     _check_may_move(source, taker)
     giver = PlayerFolder(source.path.parent)
-    clone, hashes = source.load().clone, source.hashes()
+    clone, hashes = source.fit, source.hashes()
     record = _without_set_up_of(giver, source).with_conditions(affected_side=taker.record.affected_side)
     giver.hand_on_side(source)
     _disown_scale(giver, source, record)
     _disown_aims(giver, source)
     moved = VisitFolder(source.path.rename(taker.place_for(source.path.name)))
+    forget_learnt(giver.path)
     moved.save(record)
     _drop_plan(moved)
     scale = record.conditions.meta().get("tilt_scale_mm")
@@ -122,24 +126,43 @@ def _disown_aims(giver: PlayerFolder, visit: VisitFolder) -> None:
             if adopted and session:
                 taken = [key for key, value in adopted.choices.items() if getattr(session.aims, key) == value]
                 later.change(aims=session.aims.model_copy(update=dict.fromkeys(taken)))
+            _disown_prescriptions(later, visit.record)
+
+
+def _disown_prescriptions(training: Training, leaving: VisitRecord) -> None:
+    """Ends and drops those that rest on the leaving visit's reach, which is somebody else's."""
+    own = {
+        session: applied
+        for session, applied in training.record.prescriptions.items()
+        if all(reach != leaving.reach(direction) for direction, reach in applied.reaches.items())
+    }
+    if own != training.record.prescriptions:
+        session = training.record.session
+        dropped = session and session.id in training.record.prescriptions.keys() - own.keys()
+        training.save(prescriptions=own, session=None if dropped else session)
 
 
 def _drop_plan(visit: VisitFolder) -> None:
-    """Removes what was adopted and aimed at. What happened in training stays."""
+    """Removes what was adopted, aimed at, or prescribed from another visit's reach. What happened in training stays."""
     file, training = visit.path / "training.json", Training(visit)
     try:
         _ = training.record
     except InputError:
         file.unlink()
     if file.exists():
-        training.save(adopted=None, session=None)
+        own = {
+            session: applied
+            for session, applied in training.record.prescriptions.items()
+            if all(reach == visit.record.reach(direction) for direction, reach in applied.reaches.items())
+        }
+        training.save(adopted=None, session=None, prescriptions=own, centre_percent=None)
 
 
 def _was_played_with(run: Trace, conditions: Conditions) -> bool:
     """Whether this rest position and scale turn the run's leans into its tilts, as when a run is moved back."""
     if not (conditions.centre_mm and conditions.tilt_scale_mm and all(name in run.columns for name in COP)):
         return False
-    tilts = np.clip((run.stack(COP) - conditions.centre_mm) / conditions.tilt_scale_mm, -1, 1)
+    tilts = tilt_of(run.stack(COP) - conditions.centre_mm, conditions.tilt_scale_mm).clip(-1, 1)
     return np.allclose(tilts, run.stack(TILT), rtol=0, atol=_TILT_TOLERANCE)
 
 

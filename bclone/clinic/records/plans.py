@@ -1,4 +1,4 @@
-"""A player's training plan: all that was adopted on one device, with the latest adoption on top."""
+"""A player's training plan: all that was adopted and prescribed on one device, with the latest on top."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,12 +9,18 @@ from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.traces.errors import InputError
 
 
-def plan_for(player: PlayerFolder, visit: VisitFolder) -> Plan | None:
-    """What a new session in this visit starts from, or None if nothing was adopted."""
-    if not (adoptions := _adoptions(player, visit)):
+def plan_for(player: PlayerFolder, visit: VisitFolder, followed_until: VisitFolder | None = None) -> Plan | None:
+    """What a new session in this visit starts from, or None if nothing was adopted or carries over.
+
+    Args:
+        followed_until: The last visit that the coach's clone knows. It outdates the difficulties of earlier ones.
+    """
+    session, choices = _last_sessions(player, visit)
+    if not ((adoptions := _adoptions(player, visit, followed_until)) or choices):
         return None
-    choices: dict[str, object] = {}
     for adoption in adoptions:
+        if adoption.prescription and adoption.follows_session == session:
+            choices["prescription"] = adoption.prescription
         choices |= adoption.choices
         if adoption.tilt_scale_mm and adoption.replaces_scale_mm != visit.record.conditions.tilt_scale_mm:
             choices["tilt_scale_mm"] = None
@@ -31,7 +37,8 @@ def adopt(player: PlayerFolder, visit: VisitFolder, adoption: Adoption) -> None:
     order = 1 + max((each.order for each in _adoptions(player, visit)), default=0)
     latest = latest_like(player, visit)
     scale = latest.record.conditions.tilt_scale_mm
-    Training(visit).save(adopted=adoption.model_copy(update={"order": order, "replaces_scale_mm": scale}))
+    place = {"order": order, "replaces_scale_mm": scale, "follows_session": _last_sessions(player, visit)[0]}
+    Training(visit).save(adopted=adoption.model_copy(update=place))
     training = Training(latest)
     if training.under_way:
         training.change_aims(adoption.choices | ({} if adoption.difficulty is None else {"held": None}))
@@ -40,14 +47,26 @@ def adopt(player: PlayerFolder, visit: VisitFolder, adoption: Adoption) -> None:
         training.save(session=None)
 
 
-def _adoptions(player: PlayerFolder, visit: VisitFolder) -> list[Adoption]:
-    found = [
-        adoption.model_copy(
-            update={"replaces_scale_mm": adoption.replaces_scale_mm or each.visit.record.conditions.tilt_scale_mm}
-        )
-        for each in _trainings_like(player, visit)
-        if (adoption := each.record.adopted)
-    ]
+def _last_sessions(player: PlayerFolder, visit: VisitFolder) -> tuple[str | None, dict[str, object]]:
+    """The id of the last prescribed session, and what carries over from the sessions so far."""
+    last, carried = None, dict[str, object]()
+    for record in (training.record for training in _trainings_like(player, visit)):
+        if record.prescriptions:
+            last = list(record.prescriptions)[-1]
+            carried["prescription"] = record.prescriptions[last].prescribed
+        if record.centre_percent or (record.centre_percent == 0 and "centre_percent" in carried):
+            carried["centre_percent"] = record.centre_percent
+    return last, carried
+
+
+def _adoptions(player: PlayerFolder, visit: VisitFolder, followed_until: VisitFolder | None = None) -> list[Adoption]:
+    found = []
+    for each in _trainings_like(player, visit):
+        if adoption := each.record.adopted:
+            scale = adoption.replaces_scale_mm or each.visit.record.conditions.tilt_scale_mm
+            outdated = followed_until and each.visit.path.name < followed_until.path.name
+            difficulty = None if outdated else adoption.difficulty
+            found.append(adoption.model_copy(update={"replaces_scale_mm": scale, "difficulty": difficulty}))
     return sorted(found, key=lambda adoption: adoption.order)
 
 

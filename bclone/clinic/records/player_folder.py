@@ -1,6 +1,5 @@
 """A player on disk: a code, and visits."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,14 +11,15 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from bclone.clinic.measures.conditions import AffectedSide, Conditions
 from bclone.clinic.measures.predictions import Comparison, Queued, compare_with_predictions
+from bclone.clinic.measures.tallies import Tally, kind_of, tally
 from bclone.clinic.records.damage import damage_in
 from bclone.clinic.records.designs import Designed
 from bclone.clinic.records.imported import Imports
-from bclone.clinic.records.names import SAFE_NAME, MissingError, names_like, stamp
+from bclone.clinic.records.names import MissingError, names_like, stamp
 from bclone.clinic.records.shelf import Drawer
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import Notes, Visit, VisitRecord
-from bclone.clinic.records.visit_folder import VisitFolder, glance
+from bclone.clinic.records.visit_folder import VisitFolder, glance, visits_in
 from bclone.core.clones.profile import Profile
 from bclone.traces.errors import InputError
 from bclone.traces.records import read_record, write_record
@@ -37,6 +37,8 @@ class PlayerRecord(BaseModel):
     affected_side: AffectedSide = "not noted"
     notes: Notes = ""
     simulated: bool = False
+    #: Of the words that the player sees.
+    language: str = "en"
     queue: list[Queued] = []
 
     @field_validator("code")
@@ -128,8 +130,7 @@ class PlayerFolder:
                 yield visit, visit.record
 
     def visits(self) -> list[VisitFolder]:
-        folders = sorted(file.parent for file in self.path.glob("*/visit.json"))
-        return [VisitFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]
+        return visits_in(self.path)
 
     def visit(self, name: str) -> VisitFolder:
         for visit in self.visits():
@@ -164,9 +165,6 @@ class PlayerFolder:
         """None also if a file of it is damaged."""
         return getattr(self.history().visits.get(visit.path.name), "clone", None)
 
-    def latest_clone(self) -> Profile | None:
-        return next((visit.clone for visit in reversed(self.history().visits.values()) if visit.clone), None)
-
     def queued(self, visit: VisitFolder | None = None) -> list[Queued]:
         """What waits for the next visit, or is for this one: no run of another visit has counted on it yet."""
         if not (queue := self.record.queue):
@@ -188,6 +186,18 @@ class PlayerFolder:
     def comparisons(self) -> list[Comparison]:
         runs = (glance(file) for visit in self.visits() for file in visit.files("runs"))
         return compare_with_predictions((run.meta, run.seconds or 0.0) for run in runs)
+
+    def tallies(self) -> tuple[Tally | None, list[tuple[VisitRecord, str, Tally]]]:
+        """Predicted and actual wins: in all, and for each visit's training and probes with the latest first."""
+        rows, every_run = [], []
+        for visit, record in self.latest_first():
+            runs = [glance(file).meta for file in visit.evidence()]
+            for kind in ("training", "probe"):
+                own = [meta for meta in runs if kind_of(meta) == kind]
+                every_run += own
+                if found := tally(own):
+                    rows.append((record, kind, found))
+        return tally(every_run), rows
 
     def start_visit(self, record: VisitRecord, name: str | None = None) -> VisitFolder:
         """On a board, the tilt scale carries over from the last visit that measured the player."""

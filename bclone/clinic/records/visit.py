@@ -10,7 +10,9 @@ from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.feet import Feet
 from bclone.clinic.measures.limits_of_stability import Direction, Target, measure_target
 from bclone.clinic.measures.play import Start
+from bclone.clinic.measures.prescribed import Reach, reach_between
 from bclone.clinic.measures.stance import place_of_rest, quiet_standing, scale_for, suited_scale
+from bclone.clinic.measures.weaker_side import weaker_side
 from bclone.clinic.records.imported import ImportedFile
 from bclone.controllers.agent import Estimate
 from bclone.core.clones.clone import Clone
@@ -18,6 +20,7 @@ from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.parts.measuring import Measured
 from bclone.games.balance.directions import SIDES
+from bclone.physics.balance.ramps import heading_of
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
@@ -64,7 +67,7 @@ class VisitRecord(BaseModel):
     def with_centre(self, centre_mm: tuple[float, float], source: CentreSource) -> "VisitRecord":
         return self.with_conditions(centre_mm=centre_mm).model_copy(update={"centre_source": source})
 
-    def with_scale(self, scale_mm: tuple[float, float], source: ScaleSource) -> "VisitRecord":
+    def with_scale(self, scale_mm: tuple[float, ...], source: ScaleSource) -> "VisitRecord":
         return self.with_conditions(tilt_scale_mm=scale_mm).model_copy(update={"scale_source": source})
 
     def after_standing(self, log: Trace, condition: StandCondition = "eyes open") -> "VisitRecord":
@@ -141,6 +144,22 @@ class VisitRecord(BaseModel):
             if side in self.leans_mm
         }
 
+    def reach(self, direction: Direction) -> Reach | None:
+        """Towards any target. A diagonal that was not tested is estimated, if both its sides were."""
+        sides, date = self.reach_mm, self.conditions.date
+        if direction in sides:
+            return Reach(mm=sides[direction], date=date)
+        if (target := self.targets.get(direction)) and target.held_mm is not None:
+            return Reach(mm=max(target.held_mm - (complex(*self.shift_mm) / heading_of(direction)).real, 0), date=date)
+        if all(side in sides for side in direction.split("-")):
+            return Reach(mm=reach_between(*map(sides.__getitem__, direction.split("-"))), date=date, estimated=True)
+        return None
+
+    @property
+    def side_to_load(self) -> str:
+        """The half of the board whose weight is shown: the weaker side, or else the affected one, or else the left."""
+        return weaker_side(self.reach_mm) or ("right" if self.conditions.affected_side == "right" else "left")
+
     @property
     def shift_mm(self) -> list[float]:
         """How far the player had moved from the place of rest by the time of the targets, on each axis.
@@ -164,7 +183,7 @@ class Visit(NamedTuple):
     sides: Measured | None = None
     difficulty: Estimate | None = None
     #: Of the latest training run. A session may have a tilt scale of its own.
-    training_scale_mm: tuple[float, float] | None = None
+    training_scale_mm: tuple[float, ...] | None = None
     start: Start | None = None
     imported: tuple[ImportedFile, ...] = ()
 

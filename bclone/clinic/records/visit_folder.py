@@ -1,15 +1,16 @@
 """A visit on disk. A run's folder is its status, so `bclone fit VISIT/runs` takes the runs that count."""
 
 import hashlib
+import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from bclone.clinic.measures.conditions import Conditions
-from bclone.clinic.measures.play import measure_files
+from bclone.clinic.measures.play import PlayMeasures, measure_play
 from bclone.clinic.records.imported import Imports
 from bclone.clinic.records.names import SAFE_NAME, MissingError, names_like, stamp
 from bclone.clinic.records.visit import Visit, VisitRecord
@@ -17,7 +18,7 @@ from bclone.core.clones.profile import Profile, load_profile
 from bclone.traces.errors import InputError
 from bclone.traces.files import read_bytes
 from bclone.traces.records import read_record, write_record
-from bclone.traces.storage import load, write_trace
+from bclone.traces.storage import digest, load, write_trace
 from bclone.traces.trace import Trace
 
 Status = Literal["runs", "practice", "left-out"]
@@ -30,6 +31,18 @@ class Glance(NamedTuple):
     seconds: float | None = None
     #: Why the file cannot be read.
     problem: str | None = None
+    sha256: str | None = None
+
+
+def read_run(file: Path) -> Trace:
+    """The latest are remembered, because each next level needs all of a visit's runs again."""
+    status = file.stat()
+    return _read_run(file, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=256)
+def _read_run(file: Path, *_version: int) -> Trace:
+    return load(file)[0]
 
 
 def glance(run: Path) -> Glance:
@@ -40,10 +53,15 @@ def glance(run: Path) -> Glance:
 @lru_cache(maxsize=4096)
 def _glance(file: Path, *_version: int) -> Glance:
     try:
-        run = load(file)[0]
+        run = read_run(file)
     except InputError as error:
         return Glance({}, problem=error.problem)
-    return Glance(run.meta, run.seconds)
+    return Glance(run.meta, run.seconds, sha256=digest(run))
+
+
+@lru_cache(maxsize=4096)
+def _measured(versions: tuple[tuple[Path, str | None], ...]) -> PlayMeasures:
+    return measure_play([read_run(file) for file, _ in versions])
 
 
 def _is_on(run: Path, level_prefix: str) -> bool:
@@ -74,17 +92,26 @@ class VisitFolder:
         """Without its clone."""
         counted = [file for file in self.files("runs") if _is_on(file, "reach-")]
         trained = [file for file in self.files("runs", "practice") if _is_on(file, "training-")]
-        in_play = measure_files([file for file in counted + trained if not glance(file).problem])
+        files = [file for file in counted + trained if not glance(file).problem]
+        in_play = _measured(tuple((file, glance(file).sha256) for file in files))
         return Visit(self.record, None, *in_play)._replace(imported=tuple(Imports(self.path).all()))
 
     @property
     def clone(self) -> Profile | None:
         """None also if the runs that count are not those that it was fitted to."""
+        return self._fit_if(operator.eq)
+
+    @property
+    def fit(self) -> Profile | None:
+        """The clone as long as all its runs still count, even if more have been played since."""
+        return self._fit_if(operator.le)
+
+    def _fit_if(self, holds: Callable[[set[str], set[str]], bool]) -> Profile | None:
         if not self.was_fitted:
             return None
         profile = load_profile(self.path / "clone.json")
-        fitted = {note.sha256 for note in profile.fit.traces} if profile.fit else None
-        return profile if fitted == set(self.hashes()) else None
+        valid = profile.fit and holds({note.sha256 for note in profile.fit.traces}, set(self.hashes()))
+        return profile if valid else None
 
     def hashes(self) -> list[str]:
         return [hashlib.sha256(read_bytes(file)).hexdigest() for file in self.files("runs")]
@@ -104,6 +131,11 @@ class VisitFolder:
         found = (file for status in statuses or STATUSES for file in (self.path / status).glob("*.csv"))
         return sorted((file for file in found if re.fullmatch(SAFE_NAME, file.stem)), key=lambda file: file.stem)
 
+    def evidence(self) -> list[Path]:
+        """The runs that count, and those of training. Other practice may have been a mere try."""
+        files = self.files("runs", "practice")
+        return [file for file in files if file.parent.name == "runs" or "session" in glance(file).meta]
+
     def file(self, run: str) -> Path:
         for file in self.files():
             if file.stem == run:
@@ -111,7 +143,7 @@ class VisitFolder:
         raise MissingError("run")
 
     def run(self, run: str) -> Trace:
-        return load(self.file(run))[0]
+        return read_run(self.file(run))
 
     def next_run_name(self) -> str:
         return stamp(file.stem for file in self.files())
@@ -141,3 +173,9 @@ class VisitFolder:
             raise InputError("this run was played with another tilt scale or set-up, so it cannot count in this visit.")
         (self.path / status).mkdir(exist_ok=True)
         file.replace(self.path / status / file.name)
+
+
+def visits_in(player: Path) -> list[VisitFolder]:
+    """Oldest first."""
+    folders = sorted(file.parent for file in player.glob("*/visit.json"))
+    return [VisitFolder(folder) for folder in folders if re.fullmatch(SAFE_NAME, folder.name)]

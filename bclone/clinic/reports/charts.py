@@ -10,6 +10,7 @@ from bclone.clinic.progress.following import Course
 from bclone.clinic.records.visit import VisitRecord
 from bclone.core.display.figures import CLONE, RECORDED, panels
 from bclone.games.balance.directions import SIDES
+from bclone.games.balance.tilt_scale import lean_of
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.trace import Trace
 
@@ -23,7 +24,7 @@ def lean_figure(record: VisitRecord, runs: Sequence[Trace]) -> Figure:
     figure, (axes,) = panels(1, (5.2, 4.2), across=1)
     stride = 1 + sum(map(len, runs)) // _MOST_POINTS
     for index, run in enumerate(runs):
-        lean = run.stack(TILT)[::stride] * (scale or 100)
+        lean = lean_of(run.stack(TILT)[::stride], scale or (100, 100))
         axes.plot(*lean.T, color=RECORDED, linewidth=0.6, alpha=0.7, label=None if index else "lean in play")
     if len(reach := record.reach_mm) == len(SIDES):
         order = ("left", "forward", "right", "back", "left")

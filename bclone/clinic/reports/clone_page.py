@@ -6,6 +6,7 @@ from typing import Any
 
 from bclone.clinic.reports.portrait import portrait_for
 from bclone.clinic.reports.sentences import habit_sentences
+from bclone.clinic.reports.success import success_by_condition
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import ModelCheck, Profile
 from bclone.core.display.page_text import for_a_page
@@ -22,6 +23,7 @@ def clone_page(subject: Subject, clone: Clone, recordings: Sequence[Trace]) -> s
         __package__,
         "clone",
         subject=subject,
+        successes=success_by_condition(clone, recordings),
         habits=habit_sentences(clone),
         portrait=portrait_for(clone.domain, recordings, clone.profile),
         **about_the_clone(clone, recordings),

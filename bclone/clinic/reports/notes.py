@@ -12,6 +12,7 @@ from bclone.clinic.progress.visit_measures import REACH, STAND_CONDITIONS
 from bclone.clinic.progress.wording import signed, with_doubts
 from bclone.clinic.records.visit import Visit, VisitRecord
 from bclone.clinic.reports.advice import Advice
+from bclone.clinic.reports.training_words import delivery_sentences, weight_sentences
 from bclone.core.contract.concerns import listed
 from bclone.core.display.pages import Subject
 from bclone.games.balance.leans import UsedLean
@@ -124,6 +125,7 @@ def clinical_note(
     lines += [*measured, *target_sentences(record), *imported_sentences(visit), f"Change: {changes[0]}", *changes[1:]]
     if dose:
         lines.append(f"Training: {dose.minutes:.1f} min, {dose.wins} of {dose.runs} runs won.")
+        lines += [*delivery_sentences(dose.deliveries), *weight_sentences(record, dose)]
     suggested = "; ".join(f"{each.label.lower()}: {each.value}" for each in advice.suggestions)
     return "\n".join([*lines, f"Suggested by the software, {suggested}."])
 

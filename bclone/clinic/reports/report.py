@@ -4,6 +4,7 @@ import datetime
 import hashlib
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from bclone.clinic.reports.visit_page import visit_page
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile, load_profile
 from bclone.core.clones.resolving import find_clone, warn_of
+from bclone.core.contract.domain import Domain
+from bclone.core.contract.registry import get_domain
 from bclone.core.display.pages import Subject
 from bclone.core.recordings.door import open_recordings, read_recordings
 from bclone.games.balance.domain import Balance
@@ -29,17 +32,19 @@ from bclone.traces.trace import Trace
 ProfileLike = Profile | str | Path
 
 _MOST_FILES_SEARCHED, _LARGEST_FILE_SEARCHED = 5000, 20_000_000
+_MOST_TABLES_SEARCHED = 40
 
 
 def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None = None, *, level: Any = None) -> str:
     """One self-contained HTML page: a visit for one profile, or progress over several of one player.
 
-    A clone whose runs note no device or tilt scale, as in other games, gets a page of its style and its play.
+    A game's player, who was neither in a clinic's workspace nor on a balance board, gets a page of their style and
+    their play, and of their success under each condition of a Gymnasium game.
 
     Args:
         profiles: In the order of their visits, unless each holds a date.
         traces: The recordings of a single profile. By default they are looked for, by their content, beside the
-            profile's file and one folder down.
+            profile's file and up to two folders down.
         level: Replaces the level that the traces name, as it did in the fit.
     """
     given = [profiles] if isinstance(profiles, Profile | Trace | str | Path) else list(profiles)
@@ -57,14 +62,19 @@ def report(profiles: ProfileLike | Iterable[ProfileLike], traces: Traces | None 
         domain = opened[0].domain
         found = _recordings(clones[0], files[0], traces)
         runs = open_recordings(found, domain, level).prepared if found else []
-        conditions = visits[0].record.conditions
-        if isinstance(domain, Balance) and (conditions.device != "unknown" or conditions.tilt_scale_mm):
+        if isinstance(domain, Balance) and _is_of_a_clinic(visits[0].record.conditions, files[0]):
             return visit_page(subject, visits[0], runs)
         return clone_page(subject, opened[0], runs)
     _check_comparable(opened)
     if all(visit.record.conditions.date for visit in visits):
         visits.sort(key=lambda visit: visit.record.conditions.date or datetime.date.min)
     return progress_page(subject, visits)
+
+
+def _is_of_a_clinic(conditions: Conditions, file: Path | None) -> bool:
+    """Someone who only played a game with keys or a gamepad made no visit."""
+    noted = conditions.tilt_scale_mm or conditions.affected_side != "not noted" or conditions.support != "not noted"
+    return bool(conditions.device == "board" or noted or (file and (file.parent / "visit.json").is_file()))
 
 
 def _visit(clone: Profile, file: Path | None) -> Visit:
@@ -112,8 +122,9 @@ def _check_comparable(clones: list[Clone]) -> None:
 def _recordings(clone: Profile, file: Path | None, traces: Traces | None) -> list[Trace]:
     wanted = dict.fromkeys(note.sha256 for note in clone.fit.traces) if clone.fit else {}
     if traces is None and file and wanted:
-        beside = islice(chain(file.parent.glob("*"), file.parent.glob("*/*")), _MOST_FILES_SEARCHED)
+        beside = islice(chain.from_iterable(map(file.parent.glob, ("*", "*/*", "*/*/*"))), _MOST_FILES_SEARCHED)
         traces = list({found: path for path in beside if (found := _hash(path)) in wanted}.values()) or None
+        traces = traces or _from_tables(clone, file.parent) or None
     runs = [
         run for run in (read_recordings(traces, clone.domain) if traces is not None else []) if digest(run) in wanted
     ]
@@ -122,6 +133,16 @@ def _recordings(clone: Profile, file: Path | None, traces: Traces | None) -> lis
         warnings.warn(problem, InputWarning, stacklevel=3)
         return []
     return runs
+
+
+def _from_tables(clone: Profile, folder: Path) -> list[Trace]:
+    """A game that reads tables of its own has runs that are no files."""
+    runs: dict[str, Trace] = {}
+    if type(get_domain(clone.domain)).load_recordings is not Domain.load_recordings:
+        for path in islice(filter(_hash, sorted(folder.glob("*.*"))), _MOST_TABLES_SEARCHED):
+            with suppress(InputError), warnings.catch_warnings(action="ignore"):
+                runs |= {digest(run): run for run in read_recordings(path, clone.domain)}
+    return list(runs.values())
 
 
 def _hash(path: Path) -> str | None:

@@ -7,10 +7,13 @@ from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Profile
 
 
-def style_sentences(visit: Visit, outcomes: Sequence[bool | None]) -> list[str]:
+def style_sentences(visit: Visit, outcomes: Sequence[bool | None], probes: int = 0) -> list[str]:
     """An outcome is whether the run was won, or None if it was broken off."""
     clone = visit.open_clone()
-    return [*_outcome_sentences(outcomes), *(habit_sentences(clone) if clone else ())]
+    suited = (
+        ["Probes are chosen to suit the player, so the share that was won does not measure skill."] if probes else []
+    )
+    return [*_outcome_sentences(outcomes), *suited, *(habit_sentences(clone) if clone else ())]
 
 
 def habit_sentences(clone: Clone) -> list[str]:

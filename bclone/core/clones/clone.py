@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent, Estimate
 from bclone.controllers.parameters import Parameter, Params, Value
-from bclone.core.clones.profile import Grade, Profile
+from bclone.core.clones.profile import Grade, Outcome, Profile
 from bclone.core.contract.domain import Domain
 from bclone.core.seeds import derive
 from bclone.traces.errors import look_up
@@ -88,6 +88,9 @@ class Clone:
     profile: Profile | None = None
     #: What is amiss with its file, or with the way that it was asked for.
     notes: tuple[str, ...] = ()
+    #: The player's latest wins and losses, and the logarithm of the factor by which they changed the draws' hazard.
+    outcomes: tuple[Outcome, ...] = ()
+    correction: float = 0.0
 
     @classmethod
     def of(cls, draw: Draw, name: str = "") -> "Clone":
@@ -99,7 +102,7 @@ class Clone:
         """Who plays, all equally likely. Any stretch of them stands for the whole.
 
         A single model that a fit did not calibrate plays its best values, because only those were held against the
-        recordings. Its other values are `alternatives`.
+        recordings.
         """
         written_by_hand = self.profile and not self.profile.fit
         if len(self.models) == 1 and not (self.calibrated or written_by_hand):
@@ -117,6 +120,10 @@ class Clone:
     def batches(self) -> list[Batch]:
         return batches_of(self.draws)
 
+    def own_level(self, level: Any) -> Any:
+        """A loaded level, completed from what the recordings showed of the game."""
+        return self.domain.level_for(level, self.profile.experience if self.profile else {})
+
     def first_turn(self, seed: int) -> int:
         """The draw that plays the first run. The seed chooses, so one run is as fair a sample as many."""
         return derive(seed, "first draw") % len(self.draws)
@@ -125,12 +132,6 @@ class Clone:
         """The draws in the order in which they take turns."""
         first = self.first_turn(seed)
         return self.draws[first:] + self.draws[:first]
-
-    @cached_property
-    def alternatives(self) -> "Clone | None":
-        """Where the best values play alone: the clone of all the values that the recordings allow."""
-        everyone = replace(self, calibrated=True)
-        return everyone if len(everyone.draws) > len(self.draws) else None
 
     @property
     def models(self) -> list[Component]:
@@ -153,6 +154,13 @@ class Clone:
     def fixing(self, values: Mapping[str, object]) -> "Clone":
         return replace(self, components=tuple(part.fixing(values) for part in self.components))
 
+    def thinned(self) -> "Clone":
+        """With no more draws of each model than a profile keeps."""
+        kept = (
+            replace(each, draws=each.draws[:DRAWS], draw_weights=each.draw_weights[:DRAWS]) for each in self.components
+        )
+        return replace(self, components=tuple(kept))
+
     @property
     def in_python(self) -> bool:
         return any(part.agent.in_python for part in self.models)
@@ -169,7 +177,7 @@ class Clone:
     @property
     def fitted(self) -> bool:
         """Whether it stands for a recorded player, who is not quite any model."""
-        return bool(self.profile and self.profile.verdict)
+        return bool(self.outcomes or (self.profile and (self.profile.fit or self.profile.draws)))
 
     @property
     def grade(self) -> Grade:

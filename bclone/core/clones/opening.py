@@ -16,7 +16,7 @@ from bclone.traces.errors import InputError, check_version, unknown
 _FITTED_ONLY = (
     *("draws", "samples", "draw_weights", "models", "other_models", "intervals", "undetermined", "doubts"),
     *("combinations", "findings", "verdict", "drift", "error", "checks"),
-    *("model_checks", "reading", "weaker_sides", "calibrated", "traits", "portrait"),
+    *("model_checks", "reading", "weaker_sides", "calibrated", "traits", "portrait", "outcomes", "correction"),
 )
 
 
@@ -50,7 +50,9 @@ def open_profile(profile: Profile, domain: Domain, name: str) -> Clone:
         raise InputError("the weights under 'models' are all 0.")
     intervals = {key: interval for key, interval in profile.intervals.items() if key in agent.space}
     components = replace(first, intervals=intervals), *others
-    return Clone(domain, components, profile.calibrated, name, profile, tuple(notes))
+    return Clone(
+        domain, components, profile.calibrated, name, profile, tuple(notes), tuple(profile.outcomes), profile.correction
+    )
 
 
 def _model(domain: Domain, name: str) -> Agent:

@@ -94,7 +94,7 @@ class Combination(_Model):
 class Verdict(_Model):
     """The grade follows from the profile's `model_checks`.
 
-    The numbers are of the clone's models, each refitted without some runs, judged on those, and counted by its weight.
+    The numbers are of a clone that was fitted and calibrated without the `left_out` runs, and is judged on those.
     Errors are whole-run distances.
     """
 
@@ -137,6 +137,17 @@ class Drift(_Model):
     text: str
 
 
+class Outcome(_Model):
+    """A recorded win or loss, beside what the clone expected of that run before any correction."""
+
+    won: bool
+    expected: Annotated[float, Field(gt=0, lt=1)]
+    #: How far the logarithm of the player's hazard was thought to lie from that, because they had changed.
+    shift: Annotated[float, Field(ge=-50, le=50)] = 0.0
+    #: Numbers that describe its level. Levels whose numbers lie within about 1 of each other are alike.
+    situation: tuple[FiniteFloat, ...] = ()
+
+
 class OtherModel(_Model):
     """A further model of the same player. Its keys mean what those of the profile do."""
 
@@ -166,8 +177,11 @@ class Profile(_Model):
         weaker_sides: `left` or `right`, if runs on the measuring levels show it to be weaker. None is no reassurance.
         calibrated: Whether the draws were moved until their whole runs are like the player's.
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
+        outcomes: The latest wins and losses, oldest first. They correct the clone, and set the width of a win rate's
+            interval. `correction` is the logarithm of the factor by which they changed its hazard of losing.
         draws: Values from refits of resampled recordings; entries at one index belong together.
         samples: Where there is a likelihood: draws from the Bayesian posterior, before any calibration.
+        chain_order: The places of the `samples`, walker by walker and step by step.
         draw_weights: How much each draw counts, where they do not count alike.
         models: The weight of each model in the clone. `other_models` holds those besides `agent`.
         evaluations: Candidates that the search scored. `check_evaluations` counts those of everything after it.
@@ -201,8 +215,11 @@ class Profile(_Model):
     calibrated: bool = False
     drift: Drift | None = None
     experience: dict[str, float] = {}
+    outcomes: list[Outcome] = []
+    correction: FiniteFloat = 0.0
     draws: dict[str, list[_Value]] = {}
     samples: dict[str, list[_Value]] = {}
+    chain_order: list[int] = []
     draw_weights: list[_Weight] = []
     models: dict[str, _Weight] = {}
     other_models: list[OtherModel] = []

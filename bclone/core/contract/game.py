@@ -6,6 +6,7 @@ from typing import Any
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.parameters import Params
+from bclone.traces.errors import InputError, NotFiniteError
 from bclone.traces.trace import Trace
 
 
@@ -36,9 +37,24 @@ class Game(ABC):
         """A level from its name or file, or the default for None."""
         return level
 
+    def level_for(self, level: Any, experience: Mapping[str, float]) -> Any:
+        """A loaded level as a clone plays it, given what its profile keeps of the recordings' `circumstances`."""
+        return level
+
     def replay(self, agent: Agent, params: Params, recording: Trace, seed: int, engine: str) -> Trace:
         """One run under the conditions of a prepared recording."""
-        return self.play(agent, params, self.load_level(recording.meta.get("level")), seed, engine)
+        level = self.load_level(recording.meta.get("level"))
+        try:
+            return self.play(agent, params, level, seed, engine)
+        except NotFiniteError as error:
+            values = ", ".join(
+                f"{name}={value:.3g}" if isinstance(value, float) else f"{name}={value}"
+                for name, value in params.items()
+            )
+            raise InputError(
+                f"a play of '{self.name}' blew up with {values}: {error.problem} A fit tries all the values that the "
+                "bounds allow, so end a run once it is out of control, or narrow the bounds."
+            ) from error
 
     def can_run(self, agent: Agent) -> bool:
         """Whether `play` takes this agent, which is none of the game's own."""

@@ -2,11 +2,12 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -25,6 +26,19 @@ def panels(count: int, size: tuple[float, float], across: int) -> tuple[Figure, 
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows + 0.4), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def legend_below(figure: Figure, entries: Mapping[str, Artist]) -> None:
+    """In as many columns as fit. The figure grows to hold it."""
+    for columns in range(min(len(entries), 4), 0, -1):
+        legend = figure.legend(
+            entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False, fontsize=9
+        )
+        width, height = (pixels / figure.dpi + 0.1 for pixels in legend.get_window_extent().size)
+        if width <= figure.get_figwidth() or columns == 1:
+            return figure.set_size_inches(max(width, figure.get_figwidth()), figure.get_figheight() + height - 0.3)
+        legend.remove()
+    return None
 
 
 def literal(text: str) -> str:

@@ -1,21 +1,23 @@
 """Does this agent play like these runs?"""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Grade, ModelCheck
 from bclone.core.clones.resolving import AgentLike, find_clone, warn_of
 from bclone.core.contract.domain import Domain
 from bclone.core.play.evaluation import recordings_to_judge
 from bclone.core.play.grades import grade_of, grade_text, stored_checks
-from bclone.core.play.posterior_predictive import PosteriorPredictive
+from bclone.core.play.posterior_predictive import EstimationError, PosteriorPredictive
 from bclone.core.recordings.door import Recordings
+from bclone.core.recordings.recency import run_weights
 from bclone.core.threads import ThreadPool
-from bclone.traces.storage import Traces
-from bclone.traces.trace import is_simulated
+from bclone.traces.storage import Traces, digest
+from bclone.traces.trace import Trace, is_simulated
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,9 @@ def check(
     game, runs = recordings.domain, recordings.ordinary
     clone = find_clone(agent, game, params)
     warn_of(clone.notes)
+    error = _estimation_error(clone, recordings.given)
     with ThreadPool(workers if workers or game.compiled else 1) as threads:
-        checks = PosteriorPredictive(game, runs, np.ones(len(runs)), threads).check(clone, seed)
+        checks = PosteriorPredictive(game, runs, np.ones(len(runs)), threads).check(clone, seed, error)
     evidence = checks, len(runs), recordings.doubtful
     return CheckResult(
         grade_of(*evidence),
@@ -62,3 +65,17 @@ def check(
         [*clone.notes, *recordings.warnings],
         any(map(is_simulated, runs)),
     )
+
+
+def _estimation_error(clone: Clone, traces: Sequence[Trace]) -> EstimationError:
+    """There is none on the runs that it was fitted to, nor for an agent that was not fitted."""
+    if not (fit := clone.profile and clone.profile.fit) or not fit.traces:
+        return EstimationError()
+    seen = {note.sha256 for note in fit.traces}
+    unseen_seconds = sum(trace.seconds for trace in traces if digest(trace) not in seen)
+    if not clone.calibrated:
+        return EstimationError(scatters=unseen_seconds > 0)
+    seconds = np.array([note.seconds for note in fit.traces])
+    weights = run_weights(len(seconds), fit.settings.get("recent"))
+    effective_seconds = (weights @ seconds) ** 2 / (weights**2 @ seconds)
+    return EstimationError(variance_ratio=float(unseen_seconds / effective_seconds))

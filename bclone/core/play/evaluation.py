@@ -32,6 +32,8 @@ ERROR_SAMPLES = 16
 # The draws of a clone share their random numbers, so each still needs a few plays.
 _LEAST_ERROR_SAMPLES = 4
 _MOST_DRAWS_IN_PYTHON = 8
+#: Where whole runs are replayed one by one, so many pairs of a draw and a recording are enough for a mean.
+_PAIRS_REPLAYED, _LEAST_DRAWS = 64, 2
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ def judge(clone: Clone, recordings: Sequence[Trace], seed: int) -> Evaluation:
 
 def whole_run_errors(clone: Clone, recordings: Sequence[Trace], seed: int) -> Floats:
     """The mean distance from each recording to the clone's plays of it."""
-    samples = max(ERROR_SAMPLES // len(_judged_draws(clone)), _LEAST_ERROR_SAMPLES)
+    samples = max(ERROR_SAMPLES // len(_scored_draws(clone, recordings)), _LEAST_ERROR_SAMPLES)
     return _mean_scores(clone, recordings, clone.domain.verdict(samples), seed)[0]
 
 
@@ -179,12 +181,17 @@ def _judged_draws(clone: Clone) -> list[Draw]:
     return clone.draws[:_MOST_DRAWS_IN_PYTHON] if clone.in_python or not clone.domain.compiled else clone.draws
 
 
+def _scored_draws(clone: Clone, recordings: Sequence[Trace]) -> list[Draw]:
+    one_by_one = clone.calibrated and type(clone.domain).objective is Domain.objective
+    return _judged_draws(clone)[: max(_PAIRS_REPLAYED // len(recordings), _LEAST_DRAWS) if one_by_one else None]
+
+
 def _mean_scores(
     clone: Clone, recordings: Sequence[Trace], fitness: Fitness, seed: int
 ) -> tuple[Floats, NDArray[np.int64]]:
     """The score of each part of the recordings, as the mean over the draws, and the run that each part is of."""
     scores = []
-    for agent, numbers, _ in batches_of(_judged_draws(clone)):
+    for agent, numbers, _ in batches_of(_scored_draws(clone, recordings)):
         objective = objective_of(clone.domain, agent, recordings, fitness, derive(seed, "judge"))
         scores.append(objective.score(numbers))
     return np.vstack(scores).mean(axis=0), objective.runs

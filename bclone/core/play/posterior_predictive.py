@@ -21,7 +21,9 @@ from bclone.traces.trace import Floats, Trace
 _FALSE_ALARMS = 0.05
 _REPLICATES_IN_PYTHON = 12
 _RARE = 0.99
-_CHUNK = 5 * WIDTH
+_VISITS = 1000
+_NORMAL_95 = 1.96
+_CHUNK, _CHUNK_IN_PYTHON = 5 * WIDTH, 48
 #: In just noticeable differences.
 _VAGUE = 5.0
 #: A run that was broken off before this many seconds shows little but how it began.
@@ -47,6 +49,18 @@ class Check(NamedTuple):
         return abs(self.deviation) <= 1
 
 
+class EstimationError(NamedTuple):
+    """What a check on runs that a clone did not see allows for, since the clone's own runs were a matter of luck."""
+
+    #: Calibration copies that luck into each statistic. This is its variance, as a multiple of the checked runs' own.
+    variance_ratio: float = 0.0
+    #: Best values carry it into a decision here and there, so their misses scatter from run to run beyond chance.
+    scatters: bool = False
+
+
+_NO_ERROR = EstimationError()
+
+
 class PosteriorPredictive:
     """Plays the conditions of some recordings again, and measures the plays as it does the recordings."""
 
@@ -65,7 +79,8 @@ class PosteriorPredictive:
         if agent not in self._replicators:
             self._replicators[agent] = self.domain.replicator(agent, self.recordings)
         replicate, seeds = self._replicators[agent], [derive(seed, "replicate", n) for n in range(len(batch))]
-        size = min(_CHUNK, math.ceil(len(batch) / self._threads.size))
+        # In Python, threads gain nothing, and plays may share their chance, so their company must not vary.
+        size = min(_CHUNK, math.ceil(len(batch) / self._threads.size)) if self.domain.compiled else _CHUNK_IN_PYTHON
         chunks = [slice(first, first + size) for first in range(0, len(batch), size)]
         return np.concatenate(
             list(self._threads.map(replicate, [batch[rows] for rows in chunks], [seeds[rows] for rows in chunks]))
@@ -75,35 +90,39 @@ class PosteriorPredictive:
         """The mean over the runs, in just noticeable differences."""
         return self.scale.apply(mean_over_runs(values, self.weights))
 
-    def check(self, clone: Clone, seed: int) -> list[Check]:
-        """Let the clone's draws play all the recordings several times, and compare each statistic."""
+    def replicate(self, clone: Clone, seed: int) -> Floats:
+        """Let the clone's draws play all the recordings several times. Shape (plays, runs, statistics)."""
         count = _REPLICATES_IN_PYTHON if clone.in_python else self.domain.replicates
         taking_turns = [clone.draws[n] for n in sorted(turn % len(clone.draws) for turn in range(count))]
         plays = [
             self.play(agent, numbers, derive(seed, f"check {agent.name}"))
             for agent, numbers, _ in batches_of(taking_turns)
         ]
-        by_run = np.concatenate(plays).swapaxes(0, 1)
-        if len(clone.draws) > 1:
-            # The draws take turns from run to run. One draw for a whole visit would hide a fault behind their spread.
-            rng = stream(seed, "turns")
-            by_run = np.array([rng.permutation(own) for own in by_run])
-        return self._compare(np.stack(list(by_run), axis=1))
+        return np.concatenate(plays)
 
-    def _compare(self, plays: Floats) -> list[Check]:
+    def check(self, clone: Clone, seed: int, error: EstimationError = _NO_ERROR) -> list[Check]:
+        return self.compare(self.replicate(clone, seed), seed, error)
+
+    def compare(self, plays: Floats, seed: int, error: EstimationError = _NO_ERROR) -> list[Check]:
         """Hold the observed statistics against prediction intervals, all in just noticeable differences."""
+        count, runs, _ = plays.shape
+        # Any play of one run goes with any of another. One draw for a whole visit would hide a fault in their spread.
+        turns = stream(seed, "turns").permuted(np.tile(np.arange(_VISITS) % count, (runs, 1)), axis=1)
         observed = self.summarise(self.observed)
-        replicated = np.ma.masked_invalid(self.summarise(plays))
-        counts = replicated.count(axis=0)
-        usable = np.isfinite(observed) & (counts > 2)
+        replicated = np.ma.masked_invalid(self.summarise(plays[turns.T, np.arange(runs)]))
+        usable = np.isfinite(observed) & (np.isfinite(self.summarise(plays)).sum(axis=0) > 2)
         mean = replicated.mean(axis=0).filled(0)
-        sd = replicated.std(axis=0, ddof=1).filled(0)
+        sd = replicated.std(axis=0).filled(0)
 
-        # Student's interval for one further value: t(n − 1, 1 − α / 2m) · s · √(1 + 1 / n), for m checks.
-        quantile = scipy.special.stdtrit(np.maximum(counts - 1, 1), 1 - _FALSE_ALARMS / 2 / max(usable.sum(), 1))
-        margin = quantile * sd * np.sqrt(1 + 1 / np.maximum(counts, 1))
+        # Student's interval for one further value, for m checks: t(1 − α / 2m) · s · √(1 + 1 / n).
+        degrees = _degrees_of_freedom(plays, self.weights)
+        quantile = scipy.special.stdtrit(degrees, 1 - _FALSE_ALARMS / 2 / max(usable.sum(), 1))
+        margin = quantile * sd * math.sqrt((count + 1) / (count - 1))
         # A rare event, such as one fall, lies further out than a bell curve allows.
         margin = np.maximum(margin, np.quantile(abs(replicated - mean).filled(0), _RARE, axis=0))
+        margin *= math.sqrt(1 + error.variance_ratio)
+        if error.scatters:
+            margin = np.hypot(margin, _NORMAL_95 * np.sqrt((self._variance_of_miss(plays) - sd**2).clip(0)))
         half_width = np.hypot(margin, 1)
 
         value, typical, low, high = map(self.scale.undo, (observed, mean, mean - half_width, mean + half_width))
@@ -117,3 +136,19 @@ class PosteriorPredictive:
             Check(self.statistics[n], *(column[n].item() for column in columns))
             for n in np.flatnonzero(usable).tolist()
         ]
+
+    def _variance_of_miss(self, plays: Floats) -> Floats:
+        """Of the player's mean less the clone's, by leaving out each run in turn (the jackknife)."""
+        runs = len(self.observed)
+        typical = np.ma.masked_invalid(plays).mean(axis=0).filled(np.nan)
+        weights = self.weights * (1 - np.eye(runs))[:, :, None]
+        own, theirs = (self.scale.apply(mean_over_runs(each, weights)) for each in (self.observed, typical))
+        return np.asarray((runs - 1) * np.ma.masked_invalid(own - theirs).var(axis=0).filled(0))
+
+
+def _degrees_of_freedom(plays: Floats, weights: Floats) -> Floats:
+    """Of each statistic's variance in a mean over the runs (Satterthwaite 1946)."""
+    valid = np.ma.masked_invalid(plays)
+    variances = weights**2 * valid.var(axis=0).filled(0)
+    spread = (variances**2 / np.maximum(valid.count(axis=0) - 1, 1)).sum(axis=0)
+    return np.maximum(variances.sum(axis=0) ** 2 / (spread + 1e-300), 1)

@@ -1,18 +1,20 @@
 """How would this player do on that level?"""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike, find_clones
 from bclone.core.contract.domain import Domain
+from bclone.core.play.doubt import interval_around
 from bclone.core.play.previewer import Outlook, median_length, previewer_of
 from bclone.core.play.simulation import check_runs
-from bclone.core.play.win_rates import variance_between_draws, win_interval
 from bclone.core.seeds import derive
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
@@ -33,26 +35,29 @@ class Forecast(NamedTuple):
 
 def preview(
     agent: AgentLike,
-    level: Any,
+    level: Any = None,
     params: Mapping[str, object] | None = None,
     *,
     domain: str | Domain | None = None,
     runs: int = RUNS,
+    reach: float | None = None,
     seed: int = 0,
 ) -> Any:
     """Predict play on a level of any game that can be won. The result is an `Outlook`, and on the board a `Preview`.
 
     Args:
         agent: A profile or its file, or the name of an agent or a preset. A folder of profiles gives their mean.
+        level: By default the game's first. In a Gymnasium game, a mapping of conditions.
         params: Values that replace the agent's own.
+        reach: On a level with ramps, the furthest tilt up them that the player was measured to hold.
     """
     clones = find_clones(agent, domain, params)
-    return predict(clones, clones[0].domain.load_level(level), runs, seed)
+    return predict(clones, clones[0].domain.load_level(level), runs, seed, reach)
 
 
 def outlook(
     agent: AgentLike,
-    level: Any,
+    level: Any = None,
     params: Mapping[str, object] | None = None,
     *,
     domain: str | Domain | None = None,
@@ -65,11 +70,13 @@ def outlook(
     return Outlook(**shared | {"level": getattr(found.level, "name", found.level)})
 
 
-def predict(clones: Sequence[Clone], level: Any, runs: int, seed: int) -> Any:
+def predict(clones: Sequence[Clone], level: Any, runs: int, seed: int, reach: float | None = None) -> Any:
     """The mean of one clone or several, each of which plays a loaded level `runs` times."""
     game = clones[0].domain
     if other := next((clone.domain.name for clone in clones if clone.domain.name != game.name), None):
         raise InputError(f"these players are of two games, '{game.name}' and '{other}'.")
+    if reach is not None:
+        clones = [previewer_of(game).with_reach(clone, level, reach) for clone in clones]
     forecasts = [forecast(clone, level, runs, seed) for clone in clones]
     results = [each.results for each in forecasts]
     common = Outlook(
@@ -91,22 +98,24 @@ def predict(clones: Sequence[Clone], level: Any, runs: int, seed: int) -> Any:
 def forecast(clone: Clone, level: Any, runs: int, seed: int) -> Forecast:
     """Let a clone play a loaded level, and find the interval of its win rate and the doubts that go with it."""
     check_runs(runs)
-    previewer, seed = previewer_of(clone.domain), derive(seed, "preview")
+    previewer, level, seed = previewer_of(clone.domain), clone.own_level(level), derive(seed, "preview")
     results = previewer.play(clone, level, runs, seed)
     examples = previewer.examples(clone, level, results, seed)
     unseen = previewer.beyond_recordings(clone, examples)
     rate = float(results.wins.mean())
-
-    if clone.alternatives:
-        others = previewer.play(clone.alternatives, level, runs, seed).wins
-        fit_variance = variance_between_draws(clone.alternatives, others) + float(others.mean() - rate) ** 2
-    else:
-        share = previewer.share_of_calibrated_variance if clone.calibrated else 1.0
-        fit_variance = share * variance_between_draws(clone, results.wins)
-    model_error = previewer.model_error(clone, bool(unseen)) if clone.fitted else 0.0
-    certain = not (fit_variance or model_error) and previewer.always_alike(clone, examples)
-    interval = (rate, rate) if certain else win_interval(results.wins, fit_variance, model_error)
+    certain = not clone.fitted and previewer.always_alike(clone, examples)
+    interval = (rate, rate) if certain else win_interval(clone, level, results.wins)
     return Forecast(clone, results, examples, interval, list(_doubts(clone, unseen)))
+
+
+def win_interval(clone: Clone, level: Any, wins: NDArray[np.bool_]) -> tuple[float, float]:
+    """90%, from the luck of these runs and the doubt about a fitted clone. It always holds the clone's own rate."""
+    previewer, rate = previewer_of(clone.domain), float(wins.mean())
+    centre = previewer.believed(clone, level, wins)
+    doubt = previewer.doubt(clone, level, centre) if clone.fitted else 0.0
+    doubt = math.hypot(doubt, previewer.disagreement(clone, wins))
+    low, high = interval_around(centre, math.hypot(doubt, 0.5 / math.sqrt(len(wins))))
+    return min(low, rate), max(high, rate)
 
 
 def mean_interval(forecasts: Sequence[Forecast]) -> tuple[float, float]:
@@ -126,7 +135,7 @@ def doubts_by_name(forecasts: Sequence[Forecast]) -> list[str]:
 
 def _doubts(clone: Clone, unseen: Sequence[str]) -> Iterator[str]:
     yield from clone.doubts
-    if clone.profile and len(clone.draws) == 1 and not clone.alternatives:
-        yield "The profile holds no refits, so the interval leaves out the uncertainty of the fit."
+    if clone.profile and not clone.fitted:
+        yield "The profile is not from a fit, so the interval holds only the luck of the runs."
     if unseen:
         yield f"The recordings never showed {'; '.join(unseen)}. There the prediction is a guess."

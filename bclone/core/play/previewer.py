@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone
 from bclone.core.contract.domain import Domain
-from bclone.core.play.win_rates import draws_for
+from bclone.core.play.doubt import Discrepancy, believed_rate, model_doubt, smoothed
+from bclone.core.play.simulation import rehearsals
+from bclone.core.play.win_rates import draws_for, variance_between_draws
 from bclone.core.seeds import derive
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Trace
 
-_EXAMPLES = 40
+_EXAMPLES, PLAYS_FOR_A_CHANCE = 40, 12
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Outlook:
 
     Attributes:
         simulated: Whether the player is an agent or the clone of one, and not the clone of a person.
-        win_interval: 90%, from chance in the runs, the uncertainty of the fit, and doubt about the model.
+        win_interval: 90%, from chance in the runs and, for a fitted clone, doubt about how like the player it is.
         median_length: In `unit`, of the runs that were won, or of all if none was.
         tallies: Such as `picks up` or `gives up`: for each thing or place, the share of runs.
         examples: A few runs.
@@ -68,25 +70,36 @@ class _Tallied(NamedTuple):
 class Previewer:
     """Plays whole runs one at a time, and counts what the game's `tally` finds in them."""
 
-    #: Calibration may spread a clone's draws on purpose. That part of their variance is in `model_error`.
-    share_of_calibrated_variance = 1.0
+    #: It has been measured only for the board. Elsewhere a run says about as much as its own outcome would.
+    discrepancy = Discrepancy(lasting=0.1, unseen=0.4)
+    how_to_win = "Give its runs an `outcome`, override `won`, or use simulate."
 
     def play(self, clone: Clone, level: Any, runs: int, seed: int) -> Any:
         """The `Results` of many runs on a loaded level."""
-        game, draws = clone.domain, clone.turns(seed)[: draws_for(clone, runs)]
-        found = _Tallied(np.zeros(runs, bool), [], defaultdict(Counter), [])
-        for index in range(runs):
-            _, agent, params = draws[index % len(draws)]
-            trace = game.play(agent, params, level, derive(seed, "run", index), game.engines[-1])
-            if "outcome" not in trace.meta and type(game).won is Domain.won:
-                raise InputError(f"a game of '{game.name}' is not won or lost, so it has no preview. Use simulate.")
+        game = clone.domain
+        found, decided = _Tallied(np.zeros(runs, bool), [], defaultdict(Counter), []), False
+        for index, trace in enumerate(self.runs(clone, level, runs, seed)):
+            decided = decided or game.has_outcome(trace)
             found.wins[index] = game.won(trace)
             found.seconds.append(trace.seconds)
             for label, things in game.tally(trace).items():
                 found.counts[label].update(things)
             if index < _EXAMPLES:
                 found.examples.append(trace)
+        # A game may speak only of wins. Then a clone that has won before has lost every run here.
+        if not (decided or any(each.expected > 1 / PLAYS_FOR_A_CHANCE for each in clone.outcomes)):
+            raise InputError(f"a game of '{game.name}' is not won or lost, so it has no preview. {self.how_to_win}")
         return found
+
+    def runs(self, clone: Clone, level: Any, runs: int, seed: int) -> Iterator[Trace]:
+        game, draws = clone.domain, clone.turns(seed)[: draws_for(clone, runs)]
+        for index in range(runs):
+            _, agent, params = draws[index % len(draws)]
+            yield game.play(agent, params, level, derive(seed, "run", index), game.engines[-1])
+
+    def with_reach(self, clone: Clone, level: Any, reach: float) -> Clone:
+        """The clone of a player whose reach up this level's ramps was measured."""
+        raise InputError("a reach is for levels of the board that have ramps.")
 
     def examples(self, clone: Clone, level: Any, results: Any, seed: int) -> list[Trace]:
         return results.examples
@@ -99,14 +112,26 @@ class Previewer:
         """What these runs called for, and the clone's recordings never did."""
         return []
 
-    def model_error(self, clone: Clone, beyond_recordings: bool) -> float:
-        """How far a fitted clone's win rate of a half may lie from its player's, as a standard deviation.
+    def chances(self, clone: Clone, recordings: Sequence[Trace], seed: int) -> list[float]:
+        return [self.chance_of(clone, run, derive(seed, "outcome", number)) for number, run in enumerate(recordings)]
 
-        Where that has not been measured for a game, a clone is taken to know as much as the outcomes of its
-        recordings would, had they all been played on this level.
-        """
-        recordings = len(clone.profile.fit.traces) if clone.profile and clone.profile.fit else 0
-        return 0.5 / math.sqrt(recordings + 2)
+    def chance_of(self, clone: Clone, recording: Trace, seed: int) -> float:
+        """How likely the clone is to win under the conditions of a prepared recording."""
+        plays = rehearsals(clone, recording, [derive(seed, "chance", play) for play in range(PLAYS_FOR_A_CHANCE)])
+        return smoothed(sum(map(clone.domain.won, plays)), len(plays))
+
+    def believed(self, clone: Clone, level: Any, wins: NDArray[np.bool_]) -> float:
+        """The player's likeliest win rate, given the clone's runs on a level."""
+        return believed_rate(clone, clone.domain.situation(level), smoothed(float(wins.sum()), len(wins)))
+
+    def doubt(self, clone: Clone, level: Any, rate: float) -> float:
+        """The standard deviation of the player's win rate around the clone's, on the angular scale."""
+        return model_doubt(self.discrepancy, clone.outcomes, clone.domain.situation(level), rate)
+
+    def disagreement(self, clone: Clone, wins: NDArray[np.bool_]) -> float:
+        """The standard deviation of its draws' win rates, on the angular scale."""
+        rate = smoothed(float(wins.sum()), len(wins))
+        return math.sqrt(variance_between_draws(clone, wins) / (4 * rate * (1 - rate)))
 
     def detailed(self, common: Outlook, level: Any, results: Sequence[Any]) -> Outlook:
         """Add what this game's runs show beyond their wins and lengths."""

@@ -1,7 +1,7 @@
 """Let an agent play."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, cycle
+from itertools import chain, cycle, groupby
 from typing import Any, TypeVar
 
 from bclone.controllers.agent import Agent
@@ -35,7 +35,7 @@ def simulate(
     """Play some runs, labelled as simulated. A clone's draws take turns, and the seed says which begins.
 
     Args:
-        level: A built-in name or a file; by default the domain's first.
+        level: A built-in name or a file; by default the domain's first. In a Gymnasium game, a mapping of conditions.
         agent: The name of an agent or a preset, a profile, or a profile's file.
         params: Values that replace the agent's own.
         engine: By default the domain's fastest.
@@ -72,7 +72,7 @@ def _in_turns(
     seed: int,
     workers: int | None,
 ) -> Iterator[T]:
-    domain, draws = clone.domain, clone.turns(seed)
+    domain, draws, level = clone.domain, clone.turns(seed), clone.own_level(level)
     chosen = engine or domain.engines[-1]
     if chosen not in domain.engines:
         raise unknown("engine", chosen, domain.engines)
@@ -116,7 +116,8 @@ def replay_all(clone: Clone, recordings: Sequence[Trace], seed: int, engine: str
 
 def rehearsals(clone: Clone, recording: Trace, seeds: Iterable[int]) -> list[Trace]:
     """One fast play of a prepared recording for each seed, for the game's own measures."""
-    return [
-        domain.rehearse(agent, params, recording, seed)
-        for seed, (domain, agent, params) in zip(seeds, cycle(clone.draws))
-    ]
+    turns, plays = list(zip(seeds, cycle(clone.draws))), list[Trace]()
+    for agent, own in groupby(turns, lambda turn: turn[1].agent):
+        own_seeds, draws = zip(*own, strict=True)
+        plays += clone.domain.rehearse_many(agent, [draw.params for draw in draws], [recording] * len(draws), own_seeds)
+    return plays

@@ -34,10 +34,11 @@ class Recordings:
     @property
     def ordinary(self) -> list[Trace]:
         """The prepared runs that a model answers for: all but tests of the player, unless that leaves too few."""
-        if not isinstance(self.domain, Measuring):
-            return self.prepared
-        others = [run for run in self.prepared if not self.domain.is_measuring(run)]
+        others = [run for run in self.prepared if not self.is_measuring(run)]
         return others if len(others) >= _LEAST_ORDINARY else self.prepared
+
+    def is_measuring(self, run: Trace) -> bool:
+        return isinstance(self.domain, Measuring) and self.domain.is_measuring(run)
 
     @property
     def doubtful(self) -> bool:
@@ -82,7 +83,9 @@ def open_recordings(
 def read_recordings(source: Traces, domain: str | Domain | None = None, skip_bad: bool = False) -> list[Trace]:
     """The door's first step: read files and folders as their game does."""
     if hasattr(source, "to_csv"):
-        raise InputError("recordings are traces, files or folders. Save this table with to_csv, and give its file.")
+        if domain is None or type(get_domain(domain)).load_recordings is Domain.load_recordings:
+            raise InputError("a DataFrame needs a Gymnasium game as its domain. Else give the file from its to_csv.")
+        return get_domain(domain).load_recordings(source)
     if not isinstance(source, Iterable | Trace | Path) or hasattr(source, "params"):
         raise InputError(f"recordings are traces, files or folders, and this is a {type(source).__name__}.")
     items = [source] if isinstance(source, Trace | str | Path) else list(source)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from bclone.core.clones.trait import Trait
 from bclone.core.contract.domain import Domain
@@ -84,6 +85,11 @@ def _pooled(kind: TraitKind, sightings: Sequence[Mapping[str, Sighting]], levels
     value = float(np.average(values, weights=weights))
     error = math.hypot(error_of_the_mean(np.array(list(map(trait.scaled, values))), weights), DAILY_SPREAD)
     low, high = (trait.unscaled(trait.scaled(value) + sign * _ERRORS_IN_HALF_AN_INTERVAL * error) for sign in (-1, 1))
+    if kind.all_or_none:
+        # Jeffreys's interval, since a few runs that all end alike have no scatter and yet say little.
+        least, most = scipy.special.betaincinv(values.sum() + 0.5, (1 - values).sum() + 0.5, (0.05, 0.95)).tolist()
+        low, high = min(low, least), max(high, most)
+        error = max(error, (trait.scaled(most) - trait.scaled(least)) / (2 * _ERRORS_IN_HALF_AN_INTERVAL))
     if values.min() >= 0:
         low = max(low, 0.0)
     if values.max() <= (most := _MOST.get(trait.unit, math.inf)):

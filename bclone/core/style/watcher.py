@@ -22,6 +22,8 @@ class TraitKind(NamedTuple):
     #: What to record if the runs cannot show it.
     advice: str = MORE_PLAY
     repeats: bool = True
+    #: Whether a run shows only 0 or 1, as it does of a loss.
+    all_or_none: bool = False
 
 
 class Sighting(NamedTuple):

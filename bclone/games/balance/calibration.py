@@ -18,6 +18,7 @@ from bclone.games.balance.domain import Balance
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
 from bclone.physics.balance.level import Level
+from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import TILT, level_of
 from bclone.physics.balance.states import States, states_of
 from bclone.physics.compiler.compiled import kernel
@@ -59,7 +60,7 @@ class _Rows:
 
     positions: Vectors
     tilts: Vectors
-    #: Shape (stretches, 4): four such rows in a row.
+    #: Shape (stretches, 4): four such rows in a row, with no ramp between them.
     stretches: NDArray[np.int64]
 
     def shifted(self, lead: float) -> "_Rows":
@@ -76,12 +77,13 @@ def calibrate(traces: Traces | Recordings, level: Level | str | Path | None = No
         recording.stack(TILT)
         if level_of(recording) != maze:
             raise recording.error("calibration takes recordings of one level, and this is of another.")
-    rows = _rows([states_of(recording, board_of(maze)) for recording in recordings])
+    rows = _rows([states_of(recording, board_of(maze)) for recording in recordings], maze)
     near = _near_walls(board_of(_with(maze, ball_radius=_CLEARANCE)), rows.positions).cumsum()
     first, middle, last = rows.stretches[:, :3].T
     free = near[last] == near[np.maximum(first - 1, 0)]
     if free.sum() < _LEAST_FLIGHTS:
-        raise InputError(f"the ball rolls clear of the walls in only {free.sum()} stretches. Record more open play.")
+        obstacles = "the walls and ramps" if maze.has_ramps else "the walls"
+        raise InputError(f"the ball rolls clear of {obstacles} in only {free.sum()} stretches. Record more open play.")
     for _ in range(2):  # The tilt's angle bends the response a little, and is itself being found.
         maze, lead, miss = _fit_flight(maze, rows, rows.stretches[free])
     rows = rows.shifted(lead)
@@ -98,7 +100,7 @@ def _with(level: Level, **physics: float) -> Level:
     return replace(level, physics=replace(level.physics, **physics))
 
 
-def _rows(all_states: Sequence[States]) -> _Rows:
+def _rows(all_states: Sequence[States], level: Level) -> _Rows:
     stretches, offset = [np.empty((0, 4), np.int64)], 0
     for states in all_states:
         seen = np.flatnonzero(states.seen)
@@ -108,7 +110,8 @@ def _rows(all_states: Sequence[States]) -> _Rows:
         stretches.append(offset + seen[np.column_stack(chain)[chain[-1] < len(seen)]])
         offset += len(states.seen)
     positions, tilts = (np.concatenate([getattr(s, name) for s in all_states]) for name in ("positions", "tilts"))
-    return _Rows(positions, tilts, np.vstack(stretches))
+    found, climbed = np.vstack(stretches), np.concatenate([[0], at_ramps(positions, level).cumsum()])
+    return _Rows(positions, tilts, found[climbed[found[:, -1] + 1] == climbed[found[:, 0]]])
 
 
 def _flight(rows: _Rows, stretches: NDArray[np.int64], board: Board) -> tuple[Vectors, Vectors]:

@@ -18,13 +18,15 @@ from bclone.core.contract.parts.reading import Circumstances, shared_conditions
 from bclone.core.contract.registry import installed_agents
 from bclone.core.contract.statistic import Statistic
 from bclone.games.balance.examining import examine_runs
-from bclone.games.balance.experience import experience_of
+from bclone.games.balance.experience import experience_of, situation_of
 from bclone.games.balance.preview import BoardPreviewer
+from bclone.games.balance.ramp_stays import ended_at_a_ramp
 from bclone.games.balance.replication import build_replicator, measure_recording
 from bclone.games.balance.rollouts import ENGINES, play_many, roll_out, starts_of
 from bclone.games.balance.run_statistics import STATISTICS
 from bclone.games.balance.scoring import build_objective
 from bclone.games.balance.sides import is_measuring, measure_sides
+from bclone.games.balance.stalls import stalled_seconds
 from bclone.games.balance.style.watcher import BoardWatcher
 from bclone.games.balance.whole_runs import opening, sample_after_idle
 from bclone.physics.balance.board import OUTCOMES, RATE, RULES, Ball, ball_at_start, board_of
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
 
 # Within a window, a wrong tilt of 0.1 moves the ball about 0.02 m.
 _TILT_WEIGHT = 0.2
-_SETUP = ("device", "tilt_scale_mm")
+_SETUP = ("device", "tilt_scale_mm", "centre_moved_mm")
 _CONDITIONS = (*_SETUP, "centre_mm", "date", "support", "affected_side")
 
 
@@ -53,7 +55,7 @@ class Balance(Domain):
     performance_name = "the time to win"
     performance_direction = -1
     rival_agents = ("flexible",)
-    replicates = 160
+    replicates = 80
     runs_at_once = 128
     setup = _SETUP
     previewer = BoardPreviewer()
@@ -138,11 +140,20 @@ class Balance(Domain):
     def task(self, recording: Trace) -> Level:
         return level_of(recording)
 
+    def situation(self, level: Level) -> tuple[float, ...]:
+        return situation_of(level)
+
     def circumstances(self, given: Sequence[Trace], fitted: Sequence[Trace]) -> Circumstances:
         return Circumstances(shared_conditions(given, _CONDITIONS), experience_of(fitted))
 
     def won(self, trace: Trace) -> bool:
         return won(trace)
+
+    def finished(self, trace: Trace) -> bool:
+        return super().finished(trace) and not ended_at_a_ramp(trace)
+
+    def shows_steering(self, trace: Trace) -> bool:
+        return stalled_seconds(trace) <= trace.seconds / 2 and not level_of(trace).has_ramps
 
     def performance(self, trace: Trace) -> float | None:
         return len(self.sample(trace, "ball")) * SAMPLE_SECONDS if won(trace) else None

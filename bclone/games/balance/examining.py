@@ -10,7 +10,7 @@ from bclone.core.contract.concerns import Concern, Examined, runs_named
 from bclone.games.balance.tilt_timing import shifted, tilt_offsets
 from bclone.physics.balance.board import board_of, locate
 from bclone.physics.balance.level import HOLE
-from bclone.physics.balance.placement import LEAST_TILT_SECONDS, misplacement, tilt_advice, wrong_tilt
+from bclone.physics.balance.placement import LEAST_TILT_SECONDS, flat_seconds, misplacement, tilt_advice, wrong_tilt
 from bclone.physics.balance.recordings import BALL, TILT, has_tilt, level_of, won
 from bclone.traces.trace import Trace
 
@@ -42,7 +42,7 @@ def examine_runs(runs: Mapping[int, Trace]) -> Examined:
     mended = {number: shifted(runs[number], offset) for number, offset in offsets.items()}
     for advice, numbers in _grouped(_wrong_axes(tilted | mended)).items():
         concerns.append(Concern(f"The tilt is wrong in {runs_named(numbers)}. {advice}", serious=True))
-        if any(wrong_tilt(runs[number]) for number in numbers):
+        if any(wrong_tilt(runs[number], level_of(runs[number])) for number in numbers):
             warned.append(concerns[-1])
     concerns += [_mistimed(numbers, offset) for offset, numbers in _grouped(offsets).items()]
     return Examined(dead | cut | mended, concerns, warned)
@@ -69,8 +69,11 @@ def _ends_midway(run: Trace) -> bool:
 
 def _wrong_axes(runs: Mapping[int, Trace]) -> dict[int, str]:
     """A run that is too short to tell goes with the rest."""
-    pooled = tilt_advice(list(runs.values()))
-    found = {number: wrong_tilt(run) if run.seconds >= LEAST_TILT_SECONDS else pooled for number, run in runs.items()}
+    pooled = tilt_advice([(run, level_of(run)) for run in runs.values()])
+    found = {
+        number: wrong_tilt(run, level_of(run)) if flat_seconds(run, level_of(run)) >= LEAST_TILT_SECONDS else pooled
+        for number, run in runs.items()
+    }
     return {number: advice for number, advice in found.items() if advice}
 
 

@@ -1,9 +1,11 @@
 """What some runs called for, and where another level asks for more than that."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
+import scipy
 
 from bclone.controllers.balance.terrain import terrain_of
 from bclone.games.balance.directions import DIRECTIONS
@@ -14,6 +16,7 @@ from bclone.traces.distances import SAMPLE_SECONDS, sample
 from bclone.traces.trace import Floats, Trace
 
 _NEAR_HOLE_CELLS, _CLEAR_LEAN, _LEAST_SECONDS = 1.5, 0.15, 1.5
+_MOST_CELLS_OF_A_SINGLE_HOLE = 3
 _PHYSICS = {"acceleration": "responds to tilt", "damping": "slows by itself", "disturbance": "is jostled"}
 
 
@@ -37,6 +40,25 @@ def experience_of(runs: Sequence[Trace]) -> dict[str, float]:
         values = [getattr(level_of(run).physics, name) for run in runs]
         found |= {f"least_{name}": min(values), f"most_{name}": max(values)}
     return {key: round(float(value), 4) for key, value in found.items()}
+
+
+@lru_cache(maxsize=256)
+def situation_of(level: Level) -> tuple[float, ...]:
+    """How the ball rolls, the cells' size, how much of the floor's border is holes, and how many of those are lone."""
+    cells, physics = board_of(level).cells, level.physics
+    border = scipy.ndimage.binary_dilation(~np.isin(cells, (WALL, HOLE)))
+    holes, walls = border & (cells == HOLE), border & (cells == WALL)
+    patches, _ = scipy.ndimage.label(cells == HOLE)
+    single = holes & (np.bincount(patches.ravel())[patches] <= _MOST_CELLS_OF_A_SINGLE_HOLE)
+    values = (
+        math.log(2 + physics.damping) / 0.3,
+        math.log(physics.acceleration) / 0.3,
+        physics.disturbance / 1.5,
+        math.log(level.cell) / 0.5,
+        holes.sum() / (holes.sum() + walls.sum()) / 0.5,
+        single.sum() / max(holes.sum(), 1) / 0.7,
+    )
+    return tuple(round(float(value), 2) for value in values)
 
 
 def beyond(shown: Mapping[str, float], runs: Sequence[Trace]) -> Iterator[str]:

@@ -1,27 +1,11 @@
 """Reading a file against a level: its tilt angle is the level's, and the run must lie on it."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from bclone.traces import storage
 from bclone.traces.errors import InputError
 from bclone.traces.reader import Reading, read
 from bclone.traces.reading.settings import ImportSettings
-from bclone.traces.storage import Traces
-from bclone.traces.trace import Trace
-
-
-def load(traces: Traces, settings: ImportSettings | None = None, *, skip_bad: bool = False) -> list[Trace]:
-    """Read files, and folders of files in the order of their names. Traces pass through.
-
-    Whatever is left out or assumed is raised as an `InputWarning`.
-
-    Args:
-        settings: What the files themselves leave unclear. They count exactly as in `inspect`.
-        skip_bad: Go on without files that cannot be read.
-    """
-    return storage.load(traces, partial(inspect, settings=settings) if settings else read, skip_bad=skip_bad)
 
 
 def inspect(path: str | Path, settings: ImportSettings | None = None) -> Reading:
@@ -53,12 +37,13 @@ def _against_level(reading: Reading, settings: ImportSettings) -> Reading:
     level = load_level(settings.level) if settings.level else None
     recordings, warnings = [], []
     for trace in reading.recordings:
+        maze = level
         try:
             maze = level or level_of(trace)
             warnings.append(misplacement(trace, maze, settings))
             trace = carrying(trace, maze)
         except InputError as error:
             warnings.append(error.problem[0].upper() + error.problem[1:])
-        warnings.append(wrong_tilt(trace, settings))
+        warnings.append(wrong_tilt(trace, maze, settings))
         recordings.append(trace)
     return replace(reading, recordings=recordings, warnings=[*reading.warnings, *filter(None, dict.fromkeys(warnings))])

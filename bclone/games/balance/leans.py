@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bclone.games.balance.directions import SIDES
+from bclone.games.balance.tilt_scale import lean_of
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Floats, Trace
@@ -38,7 +39,7 @@ def furthest(lean: Floats, side: str) -> float:
 
 
 def half_seconds(run: Trace) -> tuple[Floats, Floats]:
-    """The mean lean and tilt of each half second. The lean is in mm on a board, and otherwise in % of full tilt."""
+    """The mean lean and tilt of each half second. The lean is in mm from rest, or off a board in % of full tilt."""
     columns = np.column_stack([_lean(run), run.stack(TILT)])
     steps = np.arange(run.t[0], run.t[-1], _SAMPLE_SECONDS)
     times = steps[: len(steps) - len(steps) % _SAMPLES_IN_A_BLOCK].reshape(-1, _SAMPLES_IN_A_BLOCK)
@@ -48,25 +49,25 @@ def half_seconds(run: Trace) -> tuple[Floats, Floats]:
     return means[:, :2], means[:, 2:]
 
 
-def scale_of(run: Trace) -> Floats | None:
-    """The mm that gave a full tilt in this run, sideways and forward."""
-    scale = _pair(run, "tilt_scale_mm")
-    return scale if scale is not None and (scale > 0).all() else None
+def scale_of(run: Trace) -> tuple[float, ...] | None:
+    """The mm that gave a full tilt in this run."""
+    scale = _numbers(run, "tilt_scale_mm")
+    return scale if len(scale) in (2, 4) and min(scale) > 0 else None
 
 
 def _lean(run: Trace) -> Floats:
-    scale, centre = scale_of(run), _pair(run, "centre_mm")
-    if scale is None:
+    if (scale := scale_of(run)) is None:
         return 100 * run.stack(TILT)
+    centre, moved = _numbers(run, "centre_mm"), _numbers(run, "centre_moved_mm")
     # The tilt is cut off at the scale, and the centre of pressure is not.
-    if centre is not None and all(name in run.columns for name in COP):
-        return run.stack(COP) - centre
-    return run.stack(TILT) * scale
+    on_the_board = len(centre) == 2 and all(name in run.columns for name in COP)
+    from_centre = run.stack(COP) - centre if on_the_board else lean_of(run.stack(TILT), scale)
+    return from_centre + moved if len(moved) == 2 else from_centre
 
 
-def _pair(run: Trace, key: str) -> Floats | None:
+def _numbers(run: Trace, key: str) -> tuple[float, ...]:
     try:
-        pair = np.array([float(word) for word in run.meta.get(key, "").split()])
+        numbers = tuple(float(word) for word in run.meta.get(key, "").split())
     except ValueError:
-        return None
-    return pair if len(pair) == 2 and np.isfinite(pair).all() else None
+        return ()
+    return numbers if np.isfinite(numbers).all() else ()

@@ -5,16 +5,22 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from bclone.core.display.figures import CLONE, MOST_PANELS, RECORDED, label_for, literal, panels
-from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Cell, Level
+from bclone.physics.balance.level import FLOOR, GOAL, HOLE, RAMPS, START, WALL, Cell, Level
+from bclone.physics.balance.ramps import uphill_of
 from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Trace
 
 COLOURS = {FLOOR: "#f6eedd", START: "#f6eedd", WALL: "#a98a5f", HOLE: "#22201c", GOAL: "#a8d5a2"}
+RAMP_COLOUR = "#f3c969"
+COLOURS |= dict.fromkeys(RAMPS.values(), RAMP_COLOUR)
+#: A line that draws a ramp's arrow, in cells from the middle, for one that rises to the right.
+ARROW = np.array([-0.3, 0.3, 0.05 + 0.22j, 0.3, 0.05 - 0.22j])
 
 
 def draw_level(axes: Axes, level: Level) -> None:
@@ -29,12 +35,22 @@ def draw_level(axes: Axes, level: Level) -> None:
         extent=(-right, right, -far, far),
         interpolation="nearest",
     )
+    if level.has_ramps:
+        _draw_ramps(axes, level)
     goal_rows, goal_columns = np.nonzero(level.grid == GOAL)
     for letter, cell in (("S", level.start), ("G", (int(goal_columns[0]), int(goal_rows[0])))):
         centre = level.centre(cell)
         axes.text(centre.real, centre.imag, letter, ha="center", va="center", color="#4a4238", weight="bold")
     axes.set(xticks=[], yticks=[], title=literal(level.name))
     axes.set_frame_on(level.rim)
+
+
+def _draw_ramps(axes: Axes, level: Level) -> None:
+    """An arrow on each cell points uphill."""
+    uphill = uphill_of(level.grid)
+    centres = np.array([level.centre((column, row)) for row, column in np.argwhere(uphill)])
+    corners = centres[:, None] + level.cell * uphill[uphill != 0][:, None] * ARROW
+    axes.add_collection(LineCollection(list(np.dstack([corners.real, corners.imag])), colors="#7a4a00", linewidths=1))
 
 
 def paths_figure(recordings: Sequence[Trace], clones: Sequence[Trace]) -> Figure:

@@ -6,24 +6,27 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone
+from bclone.core.play.doubt import Discrepancy, smoothed
 from bclone.core.play.previewer import Outlook, Previewer
 from bclone.core.seeds import derive
 from bclone.games.balance.directions import DIRECTIONS
 from bclone.games.balance.experience import beyond
 from bclone.games.balance.losses import Loss, losses_of
+from bclone.games.balance.reach import able_to_climb, check_reach, reach_of, with_reach
+from bclone.games.balance.repetitions import Movement, movements_of
 from bclone.games.balance.trials import Trials, joined, run_trials
 from bclone.physics.balance.board import FELL, TIMED_OUT, board_of
 from bclone.physics.balance.distances import ample_time, way_length
-from bclone.physics.balance.level import Level
+from bclone.physics.balance.level import RAMPS, Level
 from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Floats, Trace
 
 _EXAMPLES = 5
 _MANY_TIMEOUTS = 0.1
-#: For a level like the recorded ones, and for one that asks for more. Set on the bench's development families.
-_MODEL_ERROR, _MODEL_ERROR_BEYOND = 0.09, 0.11
+_PLAYS_FOR_A_CHANCE = 80
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Preview(Outlook):
         median_seconds: Of the runs that were won, or of all if none was.
         demand: For left, right, forward and back, the share of all lean that goes that way.
         mean_lean: The mean tilt that way, over all the time of play.
+        leans: What the level's ramps draw out in a won run: each movement's direction, tilt and hold, and how often.
         losses: The commonest first, each as a share of all runs.
         heat: Seconds that a run spends in each part of the board; in the grid's shape, but finer.
     """
@@ -44,20 +48,33 @@ class Preview(Outlook):
     median_seconds: float
     demand: dict[str, float]
     mean_lean: dict[str, float]
+    leans: dict[Movement, int]
     losses: list[Loss] = field(repr=False)
     heat: Floats = field(repr=False, compare=False)
 
+    @property
+    def leans_in_words(self) -> str:
+        return "; and ".join(movement.times(count) for movement, count in self.leans.items())
+
     def summary(self) -> dict[str, Any]:
         """Plain values for JSON, without the heat map."""
-        plain = {"level": self.level.name, "losses": [loss._asdict() for loss in self.losses]}
+        plain: dict[str, Any] = {"level": self.level.name, "losses": [loss._asdict() for loss in self.losses]}
+        plain["leans"] = [movement._asdict() | {"repeats": count} for movement, count in self.leans.items()]
         return {key: value for key, value in super().summary().items() if key != "heat"} | plain
 
 
 class BoardPreviewer(Previewer):
-    share_of_calibrated_variance = 1 / 3
+    #: Set on the bench's development families.
+    discrepancy = Discrepancy(lasting=0.085, unseen=0.26)
 
     def play(self, clone: Clone, level: Level, runs: int, seed: int) -> Trials:
         return run_trials(clone, level, runs, seed)
+
+    def with_reach(self, clone: Clone, level: Level, reach: float) -> Clone:
+        check_reach(reach)
+        for direction, _, _ in movements_of(level):
+            clone = with_reach(clone, direction, reach)
+        return clone if level.has_ramps else super().with_reach(clone, level, reach)
 
     def examples(self, clone: Clone, level: Level, results: Any, seed: int) -> list[Trace]:
         return [
@@ -69,10 +86,28 @@ class BoardPreviewer(Previewer):
         return super().always_alike(clone, examples) and not level_of(examples[0]).physics.disturbance
 
     def beyond_recordings(self, clone: Clone, examples: Sequence[Trace]) -> list[str]:
-        return list(beyond(clone.profile.experience, examples)) if clone.profile else []
+        if not clone.profile:
+            return []
+        too_far = [
+            f"a lean {direction} as far as the ramps need, so give the clone its measured reach"
+            for direction, lean, _ in movements_of(level_of(examples[0]))
+            if reach_of(clone, direction) < lean
+        ]
+        return [*beyond(clone.profile.experience, examples), *dict.fromkeys(too_far)]
 
-    def model_error(self, clone: Clone, beyond_recordings: bool) -> float:
-        return _MODEL_ERROR_BEYOND if beyond_recordings else _MODEL_ERROR
+    def disagreement(self, clone: Clone, wins: NDArray[np.bool_]) -> float:
+        """The board's `discrepancy` was measured with this in it."""
+        return 0.0
+
+    def chance_of(self, clone: Clone, recording: Trace, seed: int) -> float:
+        if clone.in_python:
+            return super().chance_of(clone, recording, seed)
+        level = level_of(recording)
+        # The chance is that of keeping the ball. A run that ends at a ramp is not counted against it.
+        for direction, lean, _ in movements_of(level):
+            clone = able_to_climb(clone, direction, lean)
+        wins = run_trials(clone, level, _PLAYS_FOR_A_CHANCE, seed).wins
+        return smoothed(float(wins.sum()), len(wins))
 
     def detailed(self, common: Outlook, level: Level, results: Sequence[Trials]) -> Preview:
         trials = joined(results)
@@ -85,6 +120,7 @@ class BoardPreviewer(Previewer):
             median_seconds=common.median_length,
             demand=dict(zip(DIRECTIONS, trials.demand.tolist(), strict=True)),
             mean_lean=dict(zip(DIRECTIONS, (trials.lean.sum(axis=0) / trials.seconds.sum()).tolist(), strict=True)),
+            leans=movements_of(level),
             losses=losses,
             heat=trials.heat / len(trials.wins),
         )
@@ -96,7 +132,13 @@ def about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterato
         fastest = min(board_of(level).top_speed, physics.acceleration / (physics.damping + 1e-9))
         # Tilting both axes rolls the ball along both at once, which halves the straight steps at best.
         least = (way_length(level) - 2 * level.cell) / fastest / 2
-        if level.time_limit < least:
+        stuck = next(each for each in losses if each.how == "timeout")
+        if _beside_a_ramp(level, stuck):
+            yield (
+                f"{timeouts:.0%} of the runs end at the time limit, most often at a ramp. "
+                f"The player cannot hold its tilt of {physics.ramp_lean:g} for long enough."
+            )
+        elif level.time_limit < least:
             yield f"Nobody can win: the way takes over {least:.1f} s at full tilt, which is past the time limit."
         else:
             ample = ample_time(level)
@@ -108,3 +150,8 @@ def about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterato
             yield f"{timeouts:.0%} of the runs end at the time limit of {level.time_limit:g} s. {advice}"
     elif not trials.wins.any():
         yield f"No run was won. The ball is lost most often at column {losses[0].column}, row {losses[0].row}."
+
+
+def _beside_a_ramp(level: Level, loss: Loss) -> bool:
+    around = level.grid[max(loss.row - 1, 0) : loss.row + 2, max(loss.column - 1, 0) : loss.column + 2]
+    return bool(np.isin(around, list(RAMPS.values())).any())

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from statistics import mean
 
 from bclone.core.contract.parts.measuring import Measured
-from bclone.games.balance.leans import FULL_TILT, furthest, half_seconds
+from bclone.games.balance.leans import FULL_TILT, furthest, half_seconds, scale_of
+from bclone.games.balance.tilt_scale import by_side
 from bclone.physics.balance.level_files import MEASURING_LEVELS, is_built_in
 from bclone.physics.balance.recordings import TILT, level_of
 from bclone.traces.errors import InputError
@@ -56,4 +57,7 @@ def _ratio(run: Trace, side: str, other: str) -> float:
     if min(len(forward), len(back)) < _LEAST_HALF_SECONDS:
         return 1.0
     from_rest = lean - ((forward.mean() + back.mean()) / 2, 0)
-    return furthest(from_rest, side) / stronger if (stronger := furthest(from_rest, other)) else 1.0
+    # A smaller scale on one side itself asks for less lean there.
+    scale = by_side(scale_of(run) or (1.0, 1.0))
+    expected = furthest(from_rest, other) * min(scale[side] / scale[other], 1.0)
+    return furthest(from_rest, side) / expected if expected else 1.0

@@ -1,6 +1,7 @@
-"""Was the tilt logged late or early? Away from walls, the ball's acceleration shows when it really acted."""
+"""Was the tilt logged late or early? Away from walls and ramps, the ball's acceleration shows when it really acted."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance.board import DT, Board, board_of
-from bclone.physics.balance.level import WALL
+from bclone.physics.balance.level import WALL, Level
+from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import BALL, TILT, level_of
 from bclone.traces.trace import Floats, Trace
 
@@ -25,6 +27,8 @@ _BLOCK_SECONDS, _LEAST_BLOCKS, _STANDARD_ERRORS = 0.5, 4, 3.5
 # A tilt that explains the ball at no offset has another fault, which a shift would only hide.
 _LEAST_GAIN, _MOST_UNEXPLAINED = 0.4, 0.75
 _CLEARANCE_RADII = 1.15
+# A lean that never changes fits every offset alike, but for rounding.
+_LEAST_CONTRAST = 1e-4
 
 
 class _Evidence(NamedTuple):
@@ -36,7 +40,7 @@ class _Evidence(NamedTuple):
 
 def tilt_offsets(runs: Mapping[int, Trace]) -> dict[int, float]:
     """How many seconds late the tilt is, for those of these prepared runs where that is clear."""
-    evidence = {number: found for number, run in runs.items() if (found := _evidence(run))}
+    evidence = {number: found for number, run in runs.items() if (found := _known_evidence(run))}
     groups, offsets = _agreeing(evidence) if evidence else [], dict[int, float]()
     for group in groups:
         misses = np.hstack([evidence[number].misses for number in group])
@@ -83,9 +87,19 @@ def _clearly_better(misses: Floats, one: int, other: int) -> bool:
     return len(gains) >= _LEAST_BLOCKS and bool(gains.mean() > _STANDARD_ERRORS * gains.std(ddof=1) / len(gains) ** 0.5)
 
 
-def _evidence(run: Trace) -> _Evidence | None:
-    board = board_of(level_of(run))
-    rows = _free_windows(run, board)
+def _known_evidence(run: Trace) -> _Evidence | None:
+    """A visit under way asks again after each run, about all the runs so far."""
+    return _evidence_in(level_of(run), np.column_stack([run.t, run.stack(BALL), run.stack(TILT)]).tobytes())
+
+
+@lru_cache(maxsize=128)
+def _evidence_in(level: Level, rows: bytes) -> _Evidence | None:
+    times, *columns = np.frombuffer(rows).reshape(-1, 5).T
+    return _evidence(Trace(times, dict(zip((*BALL, *TILT), columns, strict=True))), level)
+
+
+def _evidence(run: Trace, level: Level) -> _Evidence | None:
+    board, rows = board_of(level), _free_windows(run, level)
     if rows.shape[1] < _LEAST_WINDOWS:
         return None
     times, places = run.t[rows], (run.stack(BALL) @ [1, 1j])[rows]
@@ -95,6 +109,8 @@ def _evidence(run: Trace) -> _Evidence | None:
     measured, velocity = (weights * places).sum(axis=0), (places[2] - places[0]) / (times[2] - times[0])
     gains, misses = _regress(measured, expected, velocity)
     means = misses.mean(axis=1)
+    if np.ptp(means) < _LEAST_CONTRAST * (means.min() + 0.01 * np.abs(measured).mean() + 1e-9):
+        return None
     _, starts = np.unique((times[1] - run.t[0]) // _BLOCK_SECONDS, return_index=True)
     return _Evidence(
         np.add.reduceat(misses, starts, axis=1) / (means.min() + 0.01 * np.abs(measured).mean() + 1e-9),
@@ -102,11 +118,11 @@ def _evidence(run: Trace) -> _Evidence | None:
     )
 
 
-def _free_windows(run: Trace, board: Board) -> NDArray[np.intp]:
-    """The first, middle and last row of each window in which the ball touches no wall, shape (3, windows)."""
+def _free_windows(run: Trace, level: Level) -> NDArray[np.intp]:
+    """The first, middle and last row of each window in which the ball touches no wall or ramp, shape (3, windows)."""
     half = max(round(_HALF_WINDOW_SECONDS / float(np.median(np.diff(run.t)))), 1)
     middles = np.arange(half, len(run) - half)
-    touching = np.zeros(len(run), bool)
+    board, touching = board_of(level), at_ramps(run["x"] + 1j * run["y"], level)
     for reach in _CLEARANCE_RADII * board.radius * np.exp(2j * np.pi * np.arange(16) / 16):
         cells = np.array([board.top - run["y"] - reach.imag, run["x"] + reach.real - board.left]) / board.cell
         touching |= (

@@ -35,7 +35,7 @@ def stated(game: Environment, agent: Agent, params: Params, history: History) ->
             rows = np.asarray(returned, float)
             return checked(game, agent, rows if rows.shape == shape else np.broadcast_to(rows, shape))
         means, spreads = returned if isinstance(returned, tuple) else ()
-        return checked(game, agent, np.hstack([_as_rows(means, shape), _as_rows(spreads, shape)]))
+        return checked(game, agent, np.vstack([_as_rows(means, shape).T, _as_rows(spreads, shape).T]).T)
     except InputError:
         raise
     except (TypeError, ValueError):
@@ -66,18 +66,19 @@ def draw(game: Environment, agent: Agent, rows: Floats, rngs: Sequence[np.random
         uniforms = np.array([rng.random() for rng in rngs])
         return np.eye(rows.shape[1])[(rows.cumsum(axis=1)[:, :-1] <= uniforms[:, None]).sum(axis=1)]
     means, spreads = np.hsplit(rows, 2)
-    noise = np.array([rng.standard_normal(means.shape[1]) for rng in rngs])
+    noise = np.reshape([rng.standard_normal() for rng in rngs for _ in range(means.shape[1])], means.shape)
     return (means + spreads * noise).clip(game.low, game.high).astype(game.action_space.dtype)
 
 
 def log_losses(game: Environment, rows: Floats, actions: Floats) -> Floats:
     if game.discrete:
         return -np.log(np.maximum(np.einsum("ij,ij->i", rows, actions), _LEAST_PROBABILITY))
-    means, spreads = np.hsplit(rows, 2)
+    means, spreads = rows[:, : actions.shape[1]], rows[:, actions.shape[1] :]
     # A file may have rounded the bound.
-    margin = 1e-6 * np.nan_to_num(game.high - game.low, posinf=0)
+    margin = 1e-6 * np.where(np.isfinite(game.high - game.low), game.high - game.low, 0)
     misses = (actions.clip(game.low, game.high) - means) / spreads
     losses = misses**2 / 2 + np.log(spreads * np.sqrt(2 * np.pi))
     for side, on_bound in ((1, actions <= game.low + margin), (-1, actions >= game.high - margin)):
-        losses[on_bound] = -scipy.special.log_ndtr(side * misses[on_bound])
+        if on_bound.any():
+            losses[on_bound] = -scipy.special.log_ndtr(side * misses[on_bound])
     return losses.sum(axis=1)

@@ -1,12 +1,18 @@
 """An environment's spaces as flat rows of numbers, and the copies of it that one thread plays on."""
 
-from collections.abc import Callable
+import math
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from bclone.games.gym.conditions import Conditions, Keywords
 from bclone.traces.errors import InputError, optional_module
 from bclone.traces.trace import Floats
 
@@ -14,15 +20,21 @@ from bclone.traces.trace import Floats
 Restore = Callable[[Any, Any], None]
 
 _PROBED_EPISODES, _PROBED_STEPS = 3, 30
+_USUAL_STEP = 0.1
+_MOST_CONDITIONS_KEPT = 500
 
 
 class Environment:
     """For one thread."""
 
-    def __init__(self, make: Callable[[], Any], restore: Restore | None) -> None:
-        self._make, self._copies, self.restore = make, [make()], restore
+    def __init__(self, make: "Maker", restore: Restore | None) -> None:
+        self.make, self.restore = make, restore
+        #: One under the default conditions.
+        self.usual = make(Conditions())
+        self._copies = {Conditions(): [self.usual]}
+        self.dt = step_of(self.usual)
         self._spaces = optional_module("gymnasium", "gym").spaces
-        self.observation_space, self.action_space = self._copies[0].observation_space, self._copies[0].action_space
+        self.observation_space, self.action_space = self.usual.observation_space, self.usual.action_space
         kinds = self._spaces.Box, self._spaces.Discrete
         if not isinstance(self.action_space, kinds) or not self.observation_space.is_np_flattenable:
             raise InputError("the environment needs a Box or Discrete action space, and observations of a fixed size.")
@@ -32,14 +44,28 @@ class Environment:
         }
         space = self.action_space
         self.discrete = isinstance(space, self._spaces.Discrete)
+        self.plain_observations = isinstance(self.observation_space, self._spaces.Box)
         #: The values of a discrete action, and the flat bounds of a continuous one.
         self.choices = range(space.start, space.start + space.n) if self.discrete else range(0)
         self.low: Floats = np.zeros(0) if self.discrete else space.low.ravel().astype(float)
         self.high: Floats = np.zeros(0) if self.discrete else space.high.ravel().astype(float)
 
-    def copies(self, count: int) -> list[Any]:
-        self._copies += [self._make() for _ in range(count - len(self._copies))]
-        return self._copies[:count]
+    def copies(self, conditions: Sequence[Conditions]) -> list[Any]:
+        """A different environment for each entry. Later calls hand out the same ones again."""
+        if len(self._copies) > _MOST_CONDITIONS_KEPT:
+            self._copies.clear()
+        free = {}
+        for each, count in Counter(conditions).items():
+            own = self._copies.setdefault(each, [])
+            own += [self._made_alike(each) for _ in range(count - len(own))]
+            free[each] = iter(own)
+        return [next(free[each]) for each in conditions]
+
+    def _made_alike(self, conditions: Conditions) -> Any:
+        env = self.make(conditions)
+        if [self._spaces.flatdim(each) for each in (env.observation_space, env.action_space)] != [*self.sizes.values()]:
+            raise InputError(f"with {conditions} the game has other observations or actions, so no clone carries over.")
+        return env
 
     def flat(self, space: Any, value: Any) -> Floats:
         if isinstance(space, self._spaces.Box):
@@ -51,6 +77,11 @@ class Environment:
         if isinstance(space, self._spaces.Tuple):
             return np.concatenate([self.flat(*pair) for pair in zip(space, value, strict=True)])
         return self._spaces.flatten(space, value)
+
+    def flat_observations(self, seen: Sequence[Any]) -> Floats:
+        if self.plain_observations:
+            return np.array(seen, float).reshape(len(seen), -1)
+        return np.array([self.flat(self.observation_space, each) for each in seen], float)
 
     def observation(self, row: Floats) -> Any:
         return self._spaces.unflatten(self.observation_space, row)
@@ -77,6 +108,15 @@ class Environment:
         space = self.action_space
         return self.choices[row.argmax()] if self.discrete else row.reshape(space.shape).astype(space.dtype)
 
+    def action_batch(self, rows: Floats) -> Any:
+        space = self.action_space
+        return (
+            rows.argmax(axis=1) + space.start if self.discrete else rows.reshape(-1, *space.shape).astype(space.dtype)
+        )
+
+    def actions(self, rows: Floats) -> Any:
+        return self.action_batch(rows).tolist() if self.discrete else self.action_batch(rows)
+
     def allowed(self, action: Any, agent: str) -> Floats:
         """A model's action as a flat row within the action space."""
         space = self.action_space
@@ -88,27 +128,80 @@ class Environment:
         raise InputError(f"the policy of '{agent}' returned {action!r}, which does not fit {wanted}.")
 
 
-def maker(env: Any) -> Callable[[], Any]:
-    """A function that gives a new environment at each call, because threads must not share one."""
-    gymnasium = optional_module("gymnasium", "gym")
-    if isinstance(env, str):
-        return partial(_made, env)
-    if isinstance(env, gymnasium.Env):
-        # Copied at once, so that what the caller does with it later changes nothing.
-        return partial(_copy_of, _copy_of(env))
-    if not callable(env):
-        raise InputError(
-            f"expected a Gymnasium id, an environment or a function that makes one, got a {type(env).__name__}."
-        )
-    return env
+class Maker:
+    """Gives a new environment at each call, because threads must not share one."""
+
+    def __init__(self, env: Any) -> None:
+        gymnasium = optional_module("gymnasium", "gym")
+        self._make: Callable[..., Any]
+        self._vector_id: str | None = None
+        if isinstance(env, str):
+            self._make = partial(_made, env)
+            spec = self(Conditions()).spec
+            entry, self._vector_id = spec.entry_point, env if spec.vector_entry_point else None
+            made_by = entry if callable(entry) else gymnasium.envs.registration.load_env_creator(entry)
+            # With its entry in the registry, the game can be made in a worker that never registered it.
+            self._make = partial(_made, replace(gymnasium.spec(spec.id), entry_point=made_by))
+            self.keywords = Keywords(made_by, spec.kwargs | {"max_episode_steps": spec.max_episode_steps})
+        elif isinstance(env, gymnasium.Env):
+            # Copied at once, so that what the caller does with it later changes nothing.
+            self._make, self.keywords = partial(_copy_of, _copy_of(env)), Keywords(None, {})
+        elif callable(env):
+            self._make, self.keywords = env, Keywords(env, {})
+        else:
+            raise InputError(
+                f"expected a Gymnasium id, an environment or a function that makes one, got a {type(env).__name__}."
+            )
+
+    def __call__(self, conditions: Conditions) -> Any:
+        try:
+            return self._make(**(self.keywords.checked(conditions) if conditions else {}))
+        except InputError:
+            raise
+        except (TypeError, ValueError, LookupError, AssertionError) as error:
+            if not conditions and "required" not in str(error):
+                raise
+            hint = "" if conditions else " Give each of its arguments a default."
+            raise InputError(f"the game cannot be made with {conditions}: {str(error).rstrip('.')}.{hint}") from error
+
+    def vector(self, conditions: Conditions, count: int) -> Any:
+        """The game's own vector form, or None if it has none that takes these conditions."""
+        if self._vector_id is None:
+            return None
+        gymnasium = optional_module("gymnasium", "gym")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                env = gymnasium.make_vec(
+                    self._vector_id, count, "vector_entry_point", **self.keywords.checked(conditions)
+                )
+        except (TypeError, gymnasium.error.Error):
+            return None
+        # Without resets of its own, it could not be stepped once one of its episodes is over.
+        return None if "disabled" in str(env.metadata.get("autoreset_mode")).lower() else env
 
 
-def _made(name: str) -> Any:
+def _made(name: Any, /, **conditions: Any) -> Any:
     gymnasium = optional_module("gymnasium", "gym")
     try:
-        return gymnasium.make(name, disable_env_checker=True)
+        return gymnasium.make(name, disable_env_checker=True, **conditions)
     except gymnasium.error.Error as error:
-        raise InputError(f"Gymnasium cannot make '{name}': {error}") from None
+        raise InputError(f"Gymnasium cannot make '{getattr(name, 'id', name)}': {error}") from None
+
+
+def step_of(env: Any) -> float:
+    """In seconds."""
+    dt, rate = env.get_wrapper_attr("dt") if _has(env, "dt") else None, env.metadata.get("render_fps")
+    if isinstance(dt, Real) and 0 < float(dt) < math.inf:
+        return float(dt)
+    return 1 / float(rate) if isinstance(rate, Real) and 0 < float(rate) < math.inf else _USUAL_STEP
+
+
+def _has(env: Any, name: str) -> bool:
+    return hasattr(env, name) or (env is not env.unwrapped and _has(env.env, name))
+
+
+def success_in(info: Mapping[str, Any]) -> bool | None:
+    return bool(info["is_success"]) if "is_success" in info else None
 
 
 def _copy_of(env: Any) -> Any:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bclone.games.gym.environment import Environment
-from bclone.games.gym.tidy import RawEpisode
+from bclone.games.gym.tables.episodes import RawEpisode
 from bclone.traces.errors import InputError, optional_module
 from bclone.traces.files import read_bytes
 
@@ -21,7 +21,7 @@ def minari_set(source: Any) -> Any:
         except (OSError, ValueError) as error:
             raise InputError(f"Minari cannot open it: {error}", source) from None
     if not isinstance(source, str | Path):
-        raise InputError(f"episodes come from a file, a folder or a Minari data set, not a {type(source).__name__}.")
+        raise InputError(f"episodes come from a file, a DataFrame or a Minari data set, not a {type(source).__name__}.")
     folders = (each for each in (Path(source) / "data", Path(source)) if (each / "metadata.json").is_file())
     folder = next((each for each in folders if b'"minari_version"' in read_bytes(each / "metadata.json")), None)
     if folder is None:

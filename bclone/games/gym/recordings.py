@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bclone.controllers.gym.history import Episode
-from bclone.games.gym.environment import Environment
-from bclone.games.gym.scoring import STEP_SECONDS
-from bclone.games.gym.tidy import RawEpisode
+from bclone.games.gym.conditions import Conditions
+from bclone.games.gym.environment import Environment, step_of
+from bclone.games.gym.tables.episodes import RawEpisode
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats, Trace
 
@@ -20,7 +19,15 @@ class Recorder:
         self._domain, self._game = domain, game
         self.signals = {key: tuple(f"{key}_{n}" for n in range(size)) for key, size in game.sizes.items()}
 
-    def from_arrays(self, observations: Any, actions: Any, seed: int | None, rewards: Any) -> Trace:
+    def from_arrays(
+        self,
+        observations: Any,
+        actions: Any,
+        seed: int | None,
+        rewards: Any,
+        conditions: Conditions | None = None,
+        won: bool | None = None,
+    ) -> Trace:
         game, columns, more = self._game, {}, {}
         given = {"observation": (observations, game.observation_space), "action": (actions, game.action_space)}
         for signal, (values, space) in given.items():
@@ -35,10 +42,10 @@ class Recorder:
             columns["action"] = np.vstack([columns["action"], columns["action"][-1]])[:count]
         if earned is not None:
             more["reward"] = np.append(earned[: count - 1], 0)
-        return self.trace(columns, more, {} if seed is None else {"reset_seed": seed})
+        return self.trace(columns, more, seed, conditions or Conditions(), won)
 
-    def from_table(self, episode: RawEpisode, file: Path | None) -> Trace:
-        game = self._game
+    def from_table(self, episode: RawEpisode, checked: Callable[[Any], Conditions]) -> Trace:
+        game, file = self._game, episode.source
         observations: Any = episode.observations
         actions: Any = episode.actions
         try:
@@ -46,20 +53,36 @@ class Recorder:
                 observations = list(map(game.from_columns, observations))
             if file and game.discrete and actions is not None and actions.shape[1] == len(game.choices) > 1:
                 actions = list(map(game.action, actions))
-            trace = self.from_arrays(observations, actions, episode.seed, episode.rewards)
+            trace = self.from_arrays(observations, actions, episode.seed, episode.rewards, checked(episode.conditions))
         except InputError as error:
             raise InputError(f"in the episode that starts here, {error.problem}", file, episode.line) from None
         return trace.with_meta({**trace.meta, **episode.labels})
 
-    def trace(self, signals: dict[str, Floats], more: dict[str, Floats], meta: dict[str, int]) -> Trace:
+    def trace(
+        self,
+        signals: dict[str, Floats],
+        more: dict[str, Floats],
+        seed: int | None,
+        conditions: Conditions,
+        won: bool | None,
+    ) -> Trace:
         columns = {
             name: column
             for key, rows in signals.items()
             for name, column in zip(self.signals[key], rows.T, strict=True)
         }
-        return Trace(
-            np.arange(len(signals["observation"])) * STEP_SECONDS, columns | more, meta={"domain": self._domain, **meta}
-        )
+        meta: dict[str, object] = {"domain": self._domain, **conditions.meta}
+        meta |= {} if seed is None else {"reset_seed": seed}
+        meta |= {} if won is None else {"outcome": "won" if won else "lost"}
+        return Trace(self._times(len(signals["observation"]), conditions), columns | more, meta=meta)
+
+    def on_time(self, run: Trace) -> Trace:
+        """A row is a step, whatever times a file gives it."""
+        times = self._times(len(run), Conditions.of(run))
+        return run if np.array_equal(times, run.t) else Trace(times, run.columns, meta=run.meta, source=run.source)
+
+    def _times(self, rows: int, conditions: Conditions) -> Floats:
+        return np.arange(rows, dtype=np.float64) * step_of(self._game.copies([conditions])[0])
 
     def episode(self, trace: Trace) -> Episode:
         unknown = np.zeros((len(trace), len(self.signals["action"])))

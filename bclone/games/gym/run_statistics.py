@@ -10,6 +10,7 @@ from bclone.traces.trace import Floats
 # Each further check makes all the others more lenient.
 _MOST_OBSERVATIONS = 3
 _TINY = 1e-9
+LOSSES = Statistic("losses", "Episodes lost", "share", "loses less often", "loses more often", 0.08, 0.05)
 
 
 def statistics_for(

@@ -12,23 +12,28 @@ from bclone.controllers.parameters import Params
 from bclone.core.contract.energy import energy
 from bclone.core.seeds import derive, stream
 from bclone.games.gym.actors import Actor
+from bclone.games.gym.conditions import Conditions
 from bclone.games.gym.environment import Environment
-from bclone.games.gym.episodes import Start, play_episodes
-from bclone.traces.distances import DISTANCES, SAMPLE_SECONDS
+from bclone.games.gym.episodes import Rules, play_episodes
+from bclone.games.gym.worlds import Start
+from bclone.traces.distances import DISTANCES
 from bclone.traces.trace import Floats
-
-STEP_SECONDS = SAMPLE_SECONDS
 
 # Python is slow, so a candidate plays no more steps than this, from places all through the recordings.
 _MOST_STEPS = 600
 
 
 def piecewise_objective(
-    game: Callable[[], Environment], agent: Agent, recordings: Sequence[Episode], fitness: Fitness, seed: int
+    game: Callable[[], Environment],
+    agent: Agent,
+    recordings: Sequence[Episode],
+    conditions: Sequence[Conditions],
+    fitness: Fitness,
+    seed: int,
 ) -> Objective:
     """`game` gives the calling thread's environment."""
     lengths = [len(each.observations) - 1 for each in recordings]
-    steps = min(max(round(fitness.window / STEP_SECONDS), 1), max(lengths))
+    steps = min(max(round(fitness.window / game().dt), 1), max(lengths))
     places = [(run, row) for run, length in enumerate(lengths) for row in range(0, length + 1 - steps, steps)]
     kept = sorted(stream(seed, "places").permutation(len(places))[: max(_MOST_STEPS // steps, 10)].tolist())
     places = [places[index] for index in kept]
@@ -44,13 +49,16 @@ def piecewise_objective(
     recorded = signals([recordings[run] for run, _ in places], [row for _, row in places])
     between = DISTANCES["cosine" if fitness.distance == "cosine" else "euclidean"]
     pasts = [Episode(*(column[: row + 1] for column in recordings[run])) for run, row in places]
-    history, seen = History._of(recordings), [game().observation(past.observations[-1]) for past in pasts]
+    history, seen = History._of(recordings, game().dt), [game().observation(past.observations[-1]) for past in pasts]
 
     def play(params: Params, agent_seed: int) -> dict[str, Floats]:
         if steps == 1 and list(fitness.signals) == ["action"]:
-            return {"action": Actor(game(), agent, params, [agent_seed]).respond(history, kept, seen)[:, None]}
-        starts = [Start(agent_seed + n, agent_seed + n, past) for n, past in enumerate(pasts)]
-        return signals(play_episodes(game(), agent, params, starts, steps), [0] * len(starts))
+            return {"action": Actor(game(), agent, [params], [agent_seed]).respond(history, kept, seen)[:, None]}
+        starts = [Start(agent_seed + n, agent_seed + n, conditions[places[n][0]], past) for n, past in enumerate(pasts)]
+        return signals(
+            [each.episode for each in play_episodes(game(), agent, [params] * len(starts), starts, Rules(steps))],
+            [0] * len(starts),
+        )
 
     def apart(a: dict[str, Floats], b: dict[str, Floats]) -> Floats:
         return np.sum(

@@ -1,27 +1,26 @@
 """All the checks of a fit."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from bclone.core.clones.clone import Clone, Component, Draw
+from bclone.core.clones.clone import Clone, Draw
 from bclone.core.clones.profile import Checks
 from bclone.core.play.evaluation import whole_run_errors
-from bclone.core.play.posterior_predictive import Check, PosteriorPredictive
+from bclone.core.play.grades import LEAST_RUNS
+from bclone.core.play.posterior_predictive import Check, EstimationError, PosteriorPredictive
 from bclone.core.play.simulation import replay_all
-from bclone.core.seeds import stream
+from bclone.core.seeds import derive
 from bclone.core.threads import ThreadPool
 from bclone.inference.diagnostics.drift import LEAST_RUNS_FOR_DRIFT, Trend, find_drift
 from bclone.inference.diagnostics.validation import LeftOut, measure_left_out
-from bclone.inference.planning.fit_plan import FitPlan
-from bclone.inference.planning.usual_plan import plan_for
+from bclone.inference.planning.fit_plan import FitPlan, Fold
 from bclone.inference.posterior import Inference
-from bclone.traces.errors import InputError
-from bclone.traces.trace import Trace
+from bclone.traces.trace import Floats, Trace
 
 # The game's own engine may be slow, and a few runs show whether the two agree.
-_MOST_ENGINE_CHECKS = 12
+_MOST_ENGINE_CHECKS = 2
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,13 @@ class Checked:
     #: Of the clone as it plays, and of the first model at its best values alone. None if no certainty was asked for.
     of_clone: list[Check] | None
     of_parameters: list[Check] | None
+    #: Whether `of_clone` had each run played by a clone that was fitted without it.
+    cross_fitted: bool
 
 
 def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPool) -> Checked:
     """Hold a fitted clone against its recordings in every way that a profile reports."""
-    clone, first = inference
+    clone, first, of_folds = inference
     domain, agent, runs = clone.domain, plan.start.agent, list(plan.recordings)
     first_alone = Clone.of(clone.best(agent.name))
     certain = plan.settings.certainty and first.stopped != "interrupted"
@@ -48,17 +49,24 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
         return threads.alongside(lambda: float(whole_run_errors(player, runs, seed).mean()))
 
     left_out = None
-    if validation := _without_left_out(plan, inference, seed):
-        left_out = threads.alongside(measure_left_out, validation, runs, plan.left_out, seed)
+    if of_folds:
+        left_out = threads.alongside(measure_left_out, of_folds[0], runs, plan.folds[0].left_out, seed)
     drift = threads.alongside(find_drift, clone, runs, seed) if certain else None
     error = error_of(clone)
     start_error = error_of(Clone.of(plan.start))
     default_error = error_of(Clone.of(Draw(domain, agent, agent.space.defaults)))
     engine_gap = _engine_gap(clone, runs[:_MOST_ENGINE_CHECKS], seed)
     of_clone = of_parameters = None
+    # Fewer runs are never graded good. They are checked as they were fitted, which can still show a fault.
+    cross_fitted = bool(of_folds) and len(runs) >= LEAST_RUNS
     if certain:
         predictive = PosteriorPredictive(domain, runs, plan.weights, threads)
-        of_clone = predictive.check(clone, seed)
+        if cross_fitted:
+            # Each half is calibrated to the luck that the other is checked on, so in the mean of all runs that cancels.
+            allowed = EstimationError(scatters=not clone.calibrated)
+            of_clone = predictive.compare(_cross_fitted_plays(plan.folds, of_folds, runs, seed, threads), seed, allowed)
+        else:
+            of_clone = predictive.check(clone, seed)
         of_parameters = of_clone if clone.draws == first_alone.draws else predictive.check(first_alone, seed)
     return Checked(
         error(),
@@ -70,26 +78,22 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
         sum(domain.performance(run) is not None for run in runs) >= LEAST_RUNS_FOR_DRIFT,
         of_clone,
         of_parameters,
+        cross_fitted,
     )
 
 
-def _without_left_out(plan: FitPlan, inference: Inference, seed: int) -> Clone | None:
-    """Each of the clone's models at its best values for the runs that were not left out, with its weight."""
-    clone, first = inference
-    if not (first.validation and plan.validation):
-        return None
-    components = []
-    for part in clone.models:
-        best = first.validation.params
-        if part.agent is not first.validation.agent:
-            try:
-                estimate = plan_for(clone.domain, part.agent, plan.validation.recordings).estimate
-            except InputError:  # The other runs are too few for this model.
-                return None
-            assert estimate
-            best = part.agent.space.defaults | estimate(0, stream(seed, "left out"))[0]
-        components.append(replace(Component.certain(part.agent, best), weight=part.weight))
-    return Clone(clone.domain, tuple(components))
+def _cross_fitted_plays(
+    folds: Sequence[Fold], clones: Sequence[Clone], runs: Sequence[Trace], seed: int, threads: ThreadPool
+) -> Floats:
+    """The statistics of each run as the clone that did not see it plays it, shape (plays, runs, statistics)."""
+    by_run: dict[int, Floats] = {}
+    for number, (fold, clone) in enumerate(zip(folds, clones, strict=True)):
+        unseen = [runs[place] for place in fold.left_out]
+        predictive = PosteriorPredictive(clone.domain, unseen, np.ones(len(unseen)), threads)
+        plays = predictive.replicate(clone, derive(seed, "fold", number))
+        by_run |= dict(zip(fold.left_out, plays.swapaxes(0, 1), strict=True))
+    count = min(map(len, by_run.values()))
+    return np.stack([by_run[place][:count] for place in range(len(runs))], axis=1)
 
 
 def _engine_gap(clone: Clone, recordings: list[Trace], seed: int) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from bclone.core.clones.clone import Component, Draw
+from bclone.core.clones.clone import Component
 from bclone.core.clones.profile import CurvePoint
 from bclone.core.threads import OnProgress, ThreadPool
 from bclone.inference.planning.fit_plan import FitPlan
@@ -33,12 +33,14 @@ class ModelFit:
     curve: Sequence[CurvePoint] = ()
     #: Free parameters that change no score.
     unused: frozenset[str] = frozenset()
-    #: The best values without the plan's left-out runs.
-    validation: Draw | None = None
+    #: The model for each of the plan's folds. An estimator without a search leaves these to be estimated anew.
+    folds: Sequence[Component] = ()
     #: Candidates that were scored after the search.
     later_evaluations: int = 0
     #: What the Markov chains are worth, if the draws are theirs.
     effective_draws: float | None = None
+    #: The places of the shuffled draws, walker by walker and step by step.
+    chain_order: Sequence[int] = ()
 
 
 class Estimator(Protocol):

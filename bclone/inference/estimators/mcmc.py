@@ -73,8 +73,10 @@ def _sample_posterior(problem: Problem, likelihood: Likelihood, seed: int) -> Un
     rng = stream(seed, "posterior")
     neg_log_posterior = _neg_log_posterior(problem, likelihood)
     best = most_probable(problem, likelihood)
-    chain, effective = _run_chains(neg_log_posterior, best, rng, derive(seed, "chains") >> 32)
-    draws = rng.permutation(chain)[:SAMPLES]
+    chains, effective = _run_chains(neg_log_posterior, best, rng, derive(seed, "chains") >> 32)
+    steps, walkers, _ = chains.shape
+    chain, picked = chains.reshape(steps * walkers, -1), rng.permutation(steps * walkers)[:SAMPLES]
+    draws, order = chain[picked], np.lexsort((picked, picked % walkers)).tolist()
     # The chains may have met a better value of a flag, or a better valley.
     rival = most_probable(problem, likelihood, draws[neg_log_posterior(draws).argmin()])
     best = (best, rival)[neg_log_posterior(np.array([best, rival])).argmin()]
@@ -88,7 +90,7 @@ def _sample_posterior(problem: Problem, likelihood: Likelihood, seed: int) -> Un
     losses = _run_losses(problem, likelihood, ends).sum(axis=1)
     unused = (losses[1:] == losses[0]).reshape(2, -1).all(axis=0)
     low, high = np.percentile(chain, (5, 95), axis=0)
-    return Uncertainty(best, low, high, draws, unused, effective_draws=effective)
+    return Uncertainty(best, low, high, draws, unused, effective_draws=effective, chain_order=order)
 
 
 def _run_losses(problem: Problem, likelihood: Likelihood, points: Floats) -> Floats:
@@ -112,7 +114,7 @@ def _neg_log_posterior(problem: Problem, likelihood: Likelihood) -> Callable[[Fl
 def _run_chains(
     neg_log_posterior: Callable[[Floats], Floats], best: Floats, rng: np.random.Generator, seed: int
 ) -> tuple[Floats, float]:
-    """The second half of every chain, shape (draws, axes), and how many independent draws that is worth."""
+    """The second half of every chain, shape (steps, walkers, axes), and how many independent draws that is worth."""
     import emcee
 
     axes = len(best)
@@ -130,7 +132,7 @@ def _run_chains(
     chain = sampler.get_chain(discard=steps // 2)
     # Chains that have mixed have nearly the same mean.
     effective = walkers * chain.var(axis=(0, 1)) / chain.mean(axis=0).var(axis=0, ddof=1)
-    return chain.reshape(-1, axes), float(effective.min())
+    return chain, float(effective.min())
 
 
 def _widths(neg_log_posterior: Callable[[Floats], Floats], best: Floats) -> Floats:

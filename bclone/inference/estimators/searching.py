@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from bclone.controllers.fitness import Stage
 from bclone.controllers.parameters import Params
-from bclone.core.clones.clone import Component, Draw
+from bclone.core.clones.clone import Component
 from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
 from bclone.inference.estimators.contract import ModelFit, Resources
 from bclone.inference.estimators.stretches import worthwhile_factors
-from bclone.inference.planning.fit_plan import FitPlan
+from bclone.inference.planning.fit_plan import FitPlan, Fold
 from bclone.inference.priors import Prior
 from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.search.problem import Problem
@@ -36,10 +36,12 @@ class Uncertainty:
     draws: Floats
     #: Changing it alone, to either end of its range, changes no score.
     unused: NDArray[np.bool_]
-    #: `best`, with its smooth parameters refitted without the left-out runs. None if there was no such refit.
-    trained: Floats | None = None
+    #: `best` for each of the plan's folds, where finding the spread has given that too.
+    of_folds: Sequence[Floats] = ()
     #: How many independent draws the Markov chains are worth. None if the recordings were resampled.
     effective_draws: float | None = None
+    #: The places of the shuffled draws, walker by walker and step by step.
+    chain_order: Sequence[int] = ()
 
     def cover(self, axes: NDArray[np.int64], low: Floats, high: Floats) -> None:
         self.low[axes], self.high[axes] = np.minimum(self.low[axes], low), np.maximum(self.high[axes], high)
@@ -84,55 +86,50 @@ class SearchingEstimator(ABC):
         self, found: ModelFit, problem: Problem, stages: Sequence[Stage], plan: FitPlan, seed: int, resources: Resources
     ) -> ModelFit:
         scored_before, on_progress = resources.threads.rows_done, resources.on_progress
-        final, validation = problem.narrowed(params=found.model.best), None
-        if plan.factors and plan.validation:
-            training = self._without_left_out(plan.validation, problem, seed, _within(on_progress, 0.5))
-            final, validation = self._with_factors(plan, final, training, seed, on_progress), training.draw
+        final = problem.narrowed(params=found.model.best)
+        if plan.factors:
+            training = self._searched_fold(plan.folds[0], problem, seed, _within(on_progress, 0.5))
+            final = self._with_factors(plan, final, training, seed, on_progress)
         on_progress("finding intervals", 0.7 if plan.factors else 0.5)
         uncertainty = self.uncertainty(final, stages, plan, seed)
-        if plan.validation and not validation:
-            validation = self._validation(plan.validation, problem, final, uncertainty, seed, on_progress)
+        of_folds = uncertainty.of_folds or [
+            self._searched_fold(fold, problem.narrowed(free=final.free), seed, _within(on_progress, start)).start
+            for fold, start in zip(plan.folds, (0.7, 0.8), strict=False)
+        ]
         return replace(
             found,
             model=_component(final, uncertainty),
             free=final.free,
             unused=frozenset(name for name, unused in zip(final.free, uncertainty.unused, strict=True) if unused),
-            validation=validation,
+            folds=[_moved(final, uncertainty, best) for best in of_folds],
             later_evaluations=resources.threads.rows_done - scored_before,
             effective_draws=uncertainty.effective_draws,
+            chain_order=uncertainty.chain_order,
         )
-
-    def _validation(
-        self, part: FitPlan, problem: Problem, final: Problem, found: Uncertainty, seed: int, on_progress: OnProgress
-    ) -> Draw:
-        """A Newton step from the whole fit serves in place of a second search, where there is one."""
-        if found.trained is None:
-            return self._without_left_out(part, problem, seed, _within(on_progress, 0.7)).draw
-        return final.draw._replace(params=final.params(found.trained))
 
     def _with_factors(
         self, plan: FitPlan, whole: Problem, training: Problem, seed: int, on_progress: OnProgress
     ) -> Problem:
         """The whole problem with those factors for stretches that the left-out runs bear out."""
-        part = plan.validation
-        assert part
+        fold = plan.folds[0]
 
         def polish(own: FitPlan, narrowed: Problem) -> Params:
             brief = replace(own, budget=_STRETCH_BUDGET * len(narrowed.free), settings=replace(own.settings, stop=()))
             seed_of_polish = derive(seed, "stretches")
             return self._search(narrowed, brief, seed_of_polish, lambda *_: on_progress("trying stretches", 0.7))
 
-        unseen = whole.narrowed(plan.left_out)
-        kept = worthwhile_factors(training, unseen, plan.factors, lambda each: polish(part, each), seed)
+        unseen = whole.narrowed(fold.left_out)
+        kept = worthwhile_factors(training, unseen, plan.factors, lambda each: polish(fold.plan, each), seed)
         if not kept:
             return whole
         varied = [name for name in plan.free if name in plan.factors] + kept
         free = list(dict.fromkeys([*plan.free, *kept]))
         return whole.narrowed(free=free, params=polish(plan, whole.narrowed(free=varied)))
 
-    def _without_left_out(self, part: FitPlan, problem: Problem, seed: int, on_progress: OnProgress) -> Problem:
-        training = replace(problem, recordings=part.recordings, weights=part.weights)
-        return training.narrowed(params=self._search(training, part, derive(seed, "trial"), on_progress))
+    def _searched_fold(self, fold: Fold, problem: Problem, seed: int, on_progress: OnProgress) -> Problem:
+        """The problem of the fold's runs, which starts at their best values."""
+        training = problem.narrowed(fold.kept)
+        return training.narrowed(params=self._search(training, fold.plan, derive(seed, "trial"), on_progress))
 
     def _search(self, problem: Problem, plan: FitPlan, seed: int, on_progress: OnProgress) -> Params:
         search = Search(problem, plan, seed, on_progress)
@@ -142,7 +139,13 @@ class SearchingEstimator(ABC):
 
 
 def _within(on_progress: OnProgress, start: float) -> OnProgress:
-    return lambda _, done: on_progress("fitting again without some runs", start + 0.2 * done)
+    return lambda _, done: on_progress("fitting again without some runs", start + 0.1 * done)
+
+
+def _moved(problem: Problem, uncertainty: Uncertainty, best: Floats) -> Component:
+    """A fold's model. Its draws are spread as the whole fit's are, around its own best values."""
+    draws = np.where(problem.box.jumps, best, (uncertainty.draws + best - uncertainty.best).clip(0, 1))
+    return Component(problem.draw.agent, problem.params(best), problem.numbers(draws), np.ones(len(draws)))
 
 
 def _component(problem: Problem, uncertainty: Uncertainty) -> Component:

@@ -1,8 +1,10 @@
 """All that is decided before the first candidate is scored."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +17,18 @@ from bclone.traces.errors import InputError, unknown
 from bclone.traces.trace import Floats, Trace
 
 _LEAST_ESTIMATED_WEIGHT = 0.25
-# The search without the left-out runs only has to judge the method, so it gets a part of the budget.
-_VALIDATION_BUDGET = 0.5
+# A fold only has to judge the method, so it gets a part of the search's budget.
+_FOLD_BUDGET = 0.4
 # A search that Newton steps will finish only has to find the right valley.
 _BUDGET_BEFORE_NEWTON = 0.4
+
+
+class Fold(NamedTuple):
+    """A fit of half the runs, which is judged on the other half. Runs are given by their places."""
+
+    kept: list[int]
+    left_out: list[int]
+    plan: "FitPlan"
 
 
 @dataclass(frozen=True)
@@ -35,9 +45,8 @@ class FitPlan:
     settings: Settings
     #: For each parameter that may vary between stretches of a level, its factors.
     factors: dict[str, list[str]]
-    #: The places of the runs that are left out to judge the fit. `validation` is the search without them.
-    left_out: Sequence[int] = ()
-    validation: "FitPlan | None" = None
+    #: Two, which leave out each run once. There are none if half of the runs are too few for the model.
+    folds: Sequence[Fold] = ()
     estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
     #: Of the free parameters, and of factors that a search leaves alone.
     prior_inflation: Mapping[str, tuple[float, float]] = field(default_factory=dict)
@@ -74,19 +83,24 @@ def make_plan(start: Draw, recordings: Sequence[Trace], free: Sequence[str], set
         )
 
     whole = on_runs(list(range(len(recordings))))
-    left_out = runs_to_leave_out(len(recordings)) if settings.certainty and not whole.estimate else []
-    if factors and not left_out:
+    folds = []
+    if settings.certainty and len(recordings) > 1:
+        budget, (first, second) = max(round(_FOLD_BUDGET * whole.budget), 1), _halves(start, recordings)
+        with suppress(InputError):
+            folds = [
+                Fold(kept, left_out, replace(on_runs(kept), budget=budget))
+                for kept, left_out in ((first, second), (second, first))
+            ]
+    if factors and not folds:
         raise InputError("varying a parameter is judged on left-out runs, so it needs two runs or more, and certainty.")
-    if not left_out:
-        return whole
-    validation = on_runs([place for place in range(len(recordings)) if place not in left_out])
-    budget = max(round(_VALIDATION_BUDGET * whole.budget), 1)
-    return replace(whole, left_out=left_out, validation=replace(validation, budget=budget))
+    return replace(whole, folds=folds)
 
 
-def runs_to_leave_out(count: int) -> list[int]:
-    """Every third run, from all through the visit, since players change during one."""
-    return list(range(1, count, 3))
+def _halves(start: Draw, recordings: Sequence[Trace]) -> tuple[list[int], list[int]]:
+    """The runs of each task are dealt out in turn, so that both halves span the tasks and the visit."""
+    tasks = [start.domain.task(run) for run in recordings]
+    order = sorted(range(len(tasks)), key=lambda run: tasks.index(tasks[run]))
+    return sorted(order[::2]), sorted(order[1::2])
 
 
 def _factors(start: Draw, names: Sequence[str]) -> dict[str, list[str]]:

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
-from bclone.controllers.fitness import LIKELIHOOD, Distance, Fitness, Stage, parse_signals
+from bclone.controllers.fitness import LIKELIHOOD, STATISTICS, Distance, Fitness, Stage, parse_signals
 from bclone.core.clones.clone import Draw
 from bclone.core.contract.domain import Domain
+from bclone.core.recordings.recency import run_weights
 from bclone.inference.optimizers.optimizer import Optimizer
 from bclone.inference.optimizers.registry import OPTIMIZERS
 from bclone.inference.optimizers.stopping import Stopping
-from bclone.inference.planning.usual_plan import plan_for, usual_budget
+from bclone.inference.planning.usual_plan import on_statistics, plan_for, usual_budget
 from bclone.traces.errors import InputError, look_up
 from bclone.traces.trace import Floats, Trace
 
@@ -29,8 +28,8 @@ class Settings:
         optimizer: `cma`, `coordinates`, `ga`, `random`, an evolution strategy such as `mu-plus-lambda`, or a subclass
             of `Optimizer`.
         options: The optimizer's own settings, such as `{"population": 20}`.
-        distance: `euclidean`, `cosine`, `energy`, `likelihood`, or a function of a recording and a play, which means
-            whole runs.
+        distance: `euclidean`, `cosine`, `energy`, `likelihood`, `statistics`, or a function of a recording and a
+            play, which means whole runs.
         signal: What is compared: a name, or a mix such as `ball=1,tilt=0.2`.
         windows: Seconds for each stage of the search in turn; 0 is whole runs.
         samples: Plays of each run or window, where play is random.
@@ -39,9 +38,8 @@ class Settings:
         recent: Favour recent runs: a run counts half as much as the one this many runs later.
         vary: Parameters that may differ between stretches of a level, where left-out runs improve by it.
         certainty: Whether to find intervals and judge the clone on left-out runs.
-        widening: A factor on the spread of a random agent's intervals. The score is rough, which makes it look more
-            sharply curved than it is. The default was set on simulated players outside the recovery study. A
-            posterior that is sampled from a likelihood needs none.
+        widening: A factor on the spread of a random agent's intervals. A posterior that is sampled from a likelihood
+            takes none.
         full_curve: Whether a random agent's learning curve gets a point at every gain, which takes longer.
     """
 
@@ -56,7 +54,7 @@ class Settings:
     recent: float | None = None
     vary: Sequence[str] = ()
     certainty: bool = True
-    widening: float = 1.25
+    widening: float = 1.0
     full_curve: bool = False
 
     def __post_init__(self) -> None:
@@ -98,8 +96,7 @@ class Settings:
         return replace(self, options=options, budget=self.budget or round(_WARM_BUDGET * budget))
 
     def weights(self, runs: int) -> Floats:
-        ages = np.arange(runs)[::-1]
-        return np.maximum(0.5 ** (ages / self.recent), 1e-12) if self.recent else np.ones(runs)
+        return run_weights(runs, self.recent)
 
     def stages(self, player: Draw, recordings: Sequence[Trace], planned: Sequence[Stage] | None = None) -> list[Stage]:
         domain, agent, _ = player
@@ -108,6 +105,12 @@ class Settings:
             if self.windows or self.signal:
                 raise InputError("a likelihood is of the recorded decisions, so it takes no windows and no signal.")
             return [Stage(Fitness({}, LIKELIHOOD), 1.0)]
+        if self.distance == STATISTICS:
+            if self.windows:
+                raise InputError("summary statistics are of whole runs, so they take no windows.")
+            stages = [Stage(Fitness(dict.fromkeys(domain.signals, 1.0), STATISTICS), 1.0)]
+        elif (self.distance or self.windows) and on_statistics(stages):
+            stages = [Stage(replace(domain.verdict(4), distance="energy"), 1.0)]
         if self.distance or self.windows or self.signal:
             # These choose among distances, so the game's usual one takes the likelihood's place.
             usual = domain.yardstick(recordings)

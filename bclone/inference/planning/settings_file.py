@@ -24,6 +24,7 @@ class SearchTable(BaseModel):
 
     optimizer: str | None = None
     options: dict[str, Value] = {}
+    distance: str | None = None
     signal: str | None = None
     windows: list[Annotated[float, Field(ge=0, le=3600)]] | None = None
     samples: Annotated[int, Field(ge=1, le=1000)] | None = None
@@ -31,18 +32,20 @@ class SearchTable(BaseModel):
 
 
 def load_settings(path: str | Path) -> Settings:
-    """Read the settings that `tune` found. An optimizer named as `file.py:name` is loaded, which runs that file."""
-    path = Path(path)
-    table = parse_either(read_text(path, 1_000_000), path)
+    """Read the settings that `tune` found. Code that they name as `file.py:name` is loaded, which runs that file."""
+    search = read_settings(Path(path)).model_dump()
     try:
-        check_version("settings format", table.pop("format", 1), FORMAT, path)
-        search = SearchTable.model_validate(table)
-        return Settings(
-            **search.model_dump()
-            | {"optimizer": resolve(search.optimizer and parse_reference(search.optimizer, Path()))}
-        )
+        code = {key: resolve(search[key] and parse_reference(search[key], Path())) for key in ("optimizer", "distance")}
+        return Settings(**search | code)
     except InputError as error:
-        raise InputError(error.problem, path) from None
+        raise InputError(error.problem, Path(path)) from None
+
+
+def read_settings(path: Path) -> SearchTable:
+    table = parse_either(read_text(path, 1_000_000), path)
+    check_version("settings format", table.pop("format", 1), FORMAT, path)
+    try:
+        return SearchTable.model_validate(table)
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(

@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import Plan
+from bclone.controllers.fitness import STATISTICS, Plan, Stage
 from bclone.core.contract.domain import Domain
 from bclone.traces.trace import Trace
 
 _EVALUATIONS_A_PARAMETER, _EVALUATIONS_A_COSTLY_PARAMETER = 2000, 110
+_EVALUATIONS_BEFORE_SIMULATION = 60
 
 
 def plan_for(domain: Domain, agent: Agent, recordings: Sequence[Trace], slow_distance: bool = False) -> Plan:
-    budget = usual_budget(domain, agent, slow_distance)
-    usual = Plan(domain.stages(agent, recordings), [], budget)
+    stages, budget = domain.stages(agent, recordings), usual_budget(domain, agent, slow_distance)
+    if on_statistics(stages) and not slow_distance:
+        # The search only has to find the valley, in which simulation then finds the posterior.
+        budget = domain.evaluations_a_parameter or _EVALUATIONS_BEFORE_SIMULATION
+    usual = Plan(stages, [], budget)
     return agent.plan(recordings, usual) if agent.plan else usual
+
+
+def on_statistics(stages: Sequence[Stage]) -> bool:
+    return all(stage.fitness.distance == STATISTICS for stage in stages)
 
 
 def usual_budget(domain: Domain, agent: Agent, slow_distance: bool) -> int:

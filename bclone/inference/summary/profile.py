@@ -29,9 +29,9 @@ def summarise(
     inference: Inference, checked: Checked, recordings: Recordings, fitted: Sequence[Trace], provenance: Provenance
 ) -> Profile:
     """The profile of a fit. `fitted` are those of the prepared recordings that the model was fitted to."""
-    clone, first = inference
+    clone, first, _ = inference
     domain, model, given, doubtful = clone.domain, first.model, recordings.given, recordings.doubtful
-    stored, *others = map(_stored, clone.components)
+    stored, *others = map(stored_model, clone.components)
     codes = {run.meta.get("player", "") for run in given}
     circumstances = domain.circumstances(given, fitted)
     combinations = derived_measures(model)
@@ -58,6 +58,8 @@ def summarise(
         simulated=any(map(is_simulated, given)),
         conditions=circumstances.conditions,
         experience=circumstances.experience,
+        outcomes=list(clone.outcomes),
+        correction=clone.correction,
         params=stored.params,
         free=list(first.free),
         error=checked.error,
@@ -78,7 +80,8 @@ def summarise(
         verdict=verdict_of(checked, len(fitted), doubtful, domain.performance_name),
         drift=drift_of(checked.drift, domain.performance_name) if checked.drift else None,
         draws=stored.draws,
-        samples=_stored(model).draws if sampled else {},
+        samples=stored_model(model).draws if sampled else {},
+        chain_order=list(first.chain_order),
         draw_weights=stored.draw_weights,
         models={part.agent.name: part.weight for part in clone.components},
         other_models=others,
@@ -89,7 +92,7 @@ def summarise(
     )
 
 
-def _stored(model: Component) -> OtherModel:
+def stored_model(model: Component) -> OtherModel:
     agent, weights = model.agent, model.draw_weights
     draws = [agent.space.params(row) for row in model.draws]
     moved = (model.draws != agent.space.numbers(model.best)).any(axis=0)

@@ -5,12 +5,19 @@ from bclone.core.play.grades import grade_of, grade_text
 from bclone.inference.diagnostics.drift import Trend
 from bclone.inference.diagnostics.fit_checks import Checked
 
+_TOO_SHORT = (
+    "We cannot tell how good the clone is: no check fails, but the runs are too short to leave half of them out. "
+    "Record more, or longer ones."
+)
+
 
 def verdict_of(checked: Checked, runs: int, doubtful: bool, measure: str) -> Verdict | None:
     if (checks := checked.of_clone) is None:
         return None
     drift = "" if checked.enough_runs_for_drift else f" There are too few runs to tell whether {measure} drifts."
     grade, text = grade_of(checks, runs, doubtful), grade_text(checks, runs, doubtful) + drift
+    if grade == "good" and not checked.cross_fitted:
+        grade, text = "unchecked", _TOO_SHORT + drift
     if (left_out := checked.left_out) is None:
         return Verdict(grade=grade, text=text)
     return Verdict(

@@ -6,23 +6,30 @@ from typing import Any
 
 import numpy as np
 
+from bclone.board.probe import Probe
 from bclone.core.clones.profile import Profile, load_profile
+from bclone.core.clones.resolving import find_clone
 from bclone.core.play.checking import CheckResult
+from bclone.core.recordings.door import open_recordings
 from bclone.inference.group_file import Group
 from bclone.research.analysis.learning import Learning
 from bclone.research.analysis.player_types import Types
 from bclone.research.analysis.ranking import Ranking
 from bclone.research.analysis.recovery import Recovery
 from bclone.research.analysis.styles import Style
+from bclone.research.people.fitting import People
 from bclone.research.studies.results import StudyResult
 from bclone.traces.errors import InputError, look_up, optional_module
-from bclone.traces.trace import Trace, thaw
+from bclone.traces.storage import Traces
+from bclone.traces.trace import Floats, Trace, thaw
 
 Rows = list[dict[str, Any]]
 
+_CHAINS = 4
+_POOLED = " Each chain holds thinned draws of about a quarter of an ensemble's walkers, one walker after another."
+_SHUFFLED = " They come as one shuffled chain, so R-hat and the effective sample size say nothing about them."
 _METHODS = {
-    "posterior": "The Bayesian posterior, by Markov chains, widened where runs differ by more than chance. "
-    "They are shuffled into one chain, so R-hat and the effective sample size say nothing about them.",
+    "posterior": "The Bayesian posterior, widened where runs differ by more than chance.",
     "bootstrap": "Refits of resampled recordings. They are no Bayesian posterior and no Markov chain.",
     "calibrated": "Refits of resampled recordings, moved until whole runs are like the player's. They predict play, "
     "and are no Bayesian posterior and no Markov chain. The profile's intervals are from before that move.",
@@ -36,8 +43,10 @@ def to_pandas(result: Any, table: str | None = None) -> Any:
     |---|---|
     | `Trace` | `steps`, with the metadata as further columns |
     | `Profile` | `parameters` and `draws`, of the model with the most weight, `checks` and `traits` |
+    | `People` | `success`, and `parameters`, `traits`, `checks` and `grades` for everyone |
     | `Style` | `traits` |
     | `Types` | `players` |
+    | `Probe` | `probe` |
     | `CheckResult` | `checks` |
     | `Group` | `parameters`, `differences`, `traits` |
     | `Learning` | `rows`, `trends`, `forecast` |
@@ -70,6 +79,17 @@ def _tables_of(result: Any) -> dict[str, Any]:
             leading = opened(result)
             tables = {"parameters": list(_parameters(leading)), "draws": draws_of(leading)[1], "checks": checks}
             return tables | {"traits": _traits(result)}
+        case People():
+            each = {player: _tables_of(profile) for player, profile in result.profiles.items()}
+            joined = {
+                table: [{"player": name, **row} | {"player": name} for name in each for row in each[name][table]]
+                for table in ("parameters", "traits", "checks")
+            }
+            grades = [
+                {"player": name, "simulated": own.simulated, "grade": own.verdict and own.verdict.grade}
+                for name, own in result.profiles.items()
+            ]
+            return {"success": [row.flat() for row in result.success], **joined, "grades": grades}
         case Style():
             return {"traits": _traits(result)}
         case Types():
@@ -79,6 +99,8 @@ def _tables_of(result: Any) -> dict[str, Any]:
                     {"player": k, "type": v, "sureness": result.sureness[k]} | about for k, v in result.types.items()
                 ]
             }
+        case Probe():
+            return {"probe": [vars(result) | {"level": result.level.name}]}
         case CheckResult():
             return {"checks": [check.model_dump() for check in result.model_checks]}
         case Group():
@@ -157,19 +179,40 @@ def draws_of(profile: Profile) -> tuple[str, dict[str, list[Any]]]:
     return "calibrated" if profile.calibrated else "bootstrap", profile.draws
 
 
-def to_arviz(profile: Profile | str | Path) -> Any:
-    """The draws of a clone's leading model as `arviz.InferenceData`, as one chain in the group `posterior`.
+def to_arviz(profile: Profile | str | Path, traces: Traces | None = None) -> Any:
+    """The draws of a clone's leading model as `arviz.InferenceData`, in the group `posterior`.
 
-    Only a fit by likelihood has a Bayesian posterior. The attribute `draws_are` is `posterior`, `bootstrap` or
-    `calibrated`, and `method` says what that means. Flags are 0 or 1, and choices are left out.
+    The attribute `draws_are` is `posterior`, `bootstrap` or `calibrated`, and `method` says what that means. Draws of
+    Markov chains come as four chains, and any others as one. Flags are 0 or 1, and choices are left out.
+
+    Args:
+        traces: The runs that were fitted. They add the group `log_likelihood`, with one value for each run.
     """
     arviz = optional_module("arviz", "arviz")
     profile = opened(profile)
     kind, draws = draws_of(profile)
-    numbers = {name: np.array([each], float) for name, each in draws.items() if each and not isinstance(each[0], str)}
+    numbers = {name: np.array(each, float) for name, each in draws.items() if each and not isinstance(each[0], str)}
     if not numbers:
         raise InputError("this profile has no draws. Fit it with certainty.")
-    data = arviz.from_dict(posterior=numbers)
-    labels = {"draws_are": kind, "method": _METHODS[kind], "inference_library": "bclone"}
+    places = np.arange(len(next(iter(numbers.values()))))
+    ordered = kind == "posterior" and sorted(profile.chain_order) == places.tolist() and not len(places) % _CHAINS
+    chains = np.reshape(profile.chain_order, (_CHAINS, -1)) if ordered else places[None]
+    groups = {"posterior": {name: each[chains] for name, each in numbers.items()}}
+    if traces is not None:
+        groups["log_likelihood"] = {"runs": _log_likelihoods(profile, traces)[chains]}
+    data = arviz.from_dict(**groups)
+    method = _METHODS[kind] + (_POOLED if ordered else _SHUFFLED)
+    labels = {"draws_are": kind, "method": method, "inference_library": "bclone"}
     data.posterior.attrs.update(labels, model=profile.agent, domain=profile.domain, simulated=int(profile.simulated))
     return data
+
+
+def _log_likelihoods(profile: Profile, traces: Traces) -> Floats:
+    """Shape (samples, runs)."""
+    game, agent, best = find_clone(profile).best(profile.agent)
+    runs = open_recordings(traces, game).ordinary
+    if not profile.samples or (likelihood := game.likelihood(agent, runs)) is None:
+        raise InputError(f"'{agent.name}' was not fitted by a likelihood, so leave the runs out.")
+    rows = zip(*profile.samples.values(), strict=True)
+    samples = (agent.space.numbers({**best, **dict(zip(profile.samples, row, strict=True))}) for row in rows)
+    return -np.array([np.bincount(likelihood.runs, likelihood.log_losses(each), len(runs)) for each in samples], float)

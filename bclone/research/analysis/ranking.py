@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone, Component
 from bclone.core.clones.resolving import AgentLike, domain_in, find_clone
@@ -90,7 +91,8 @@ def rank(
         decisions = np.concatenate([each.weights for each in found]) if by_likelihood else None
         scores[name] = RunScores(np.concatenate([each.values for each in found]), decisions)
     sizes = [sum(len(part.agent.space.main) for part in clone.models) for clone in clones]
-    rows = _rows(scores, dict(zip(names, sizes, strict=True)))
+    fold_of_run = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    rows = _rows(scores, dict(zip(names, sizes, strict=True)), fold_of_run)
     best = min((row for row in rows if not row["worse"]), key=lambda row: row["parameters"])["model"]
     simulated = any(map(is_simulated, runs))
     return Ranking(scores[best].measure, rows, best, len(runs), len(parts), simulated)
@@ -105,10 +107,10 @@ def _refitted(clone: Clone, runs: Sequence[Trace], settings: Settings, seed: int
     return Clone(clone.domain, tuple(components))
 
 
-def _rows(scores: dict[str, RunScores], sizes: dict[str, int]) -> list[dict[str, Any]]:
+def _rows(scores: dict[str, RunScores], sizes: dict[str, int], folds: NDArray[np.int64]) -> list[dict[str, Any]]:
     order, rows = sorted(scores, key=lambda name: scores[name].mean), []
     for name in order:
-        gap = paired_difference(scores[name], scores[order[0]])
+        gap = paired_difference(scores[name], scores[order[0]], folds)
         low, high = gap.interval if gap.interval and name != order[0] else (0.0, 0.0)
         row = {"model": name, "parameters": sizes[name], "value": scores[name].mean}
         rows.append(row | {"difference": gap.mean, "low": low, "high": high, "worse": gap.clear})

@@ -2,14 +2,16 @@
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from multiprocessing import get_context, parent_process
+from types import ModuleType
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from loky import ProcessPoolExecutor
@@ -35,8 +37,13 @@ class Pool(Protocol):
 
 
 @contextmanager
-def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
-    """A Dask scheduler's workers, or else local processes: by default one a core, and with 1 this very process."""
+def open_pool(workers: int | None, scheduler: str | None, *, import_script: bool = True) -> Iterator[Pool]:
+    """A Dask scheduler's workers, or else local processes: by default one a core, and with 1 this very process.
+
+    Args:
+        import_script: Whether local processes import the user's script, which then needs its `__main__` guard.
+            Tasks that carry their game with them can do without.
+    """
     if workers is not None and (workers < 1 or scheduler):
         raise InputError(
             "a cluster has its own workers; leave workers out." if scheduler else "workers must be at least 1."
@@ -52,7 +59,7 @@ def open_pool(workers: int | None, scheduler: str | None) -> Iterator[Pool]:
     elif (size := workers or os.cpu_count() or 1) == 1:
         yield _Here()
     else:
-        processes = _Processes(size)
+        processes = _Processes(size, import_script)
         try:
             yield processes
         finally:
@@ -78,7 +85,8 @@ class _Here:
 class _Processes:
     """One executor for each process, so that a process that dies takes no other task with it."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, import_script: bool) -> None:
+        self._while_starting = nullcontext if import_script else _script_hidden
         self._executors = [self._start() for _ in range(size)]
 
     def run(self, work: Callable[[Any], T], tasks: Sequence[Any]) -> Iterator[tuple[int, T | Crash]]:
@@ -103,8 +111,10 @@ class _Processes:
             executor.shutdown(kill_workers=True)
 
     def _submit(self, slot: int, work: Callable[[Any], T], task: Any) -> Future[T]:
+        parcel = Parcel(partial(_on_one_thread, work, task))
         try:
-            return self._executors[slot].submit(Parcel(partial(_on_one_thread, work, task)))
+            with self._while_starting():
+                return self._executors[slot].submit(parcel)
         except BrokenProcessPool:
             self._executors[slot] = self._start()
             return self._submit(slot, work, task)
@@ -112,6 +122,16 @@ class _Processes:
     @staticmethod
     def _start() -> ProcessPoolExecutor:
         return ProcessPoolExecutor(1, context=get_context("spawn"), initializer=follow_the_parent)
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A spawned process imports whatever is `__main__` when it starts."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def follow_the_parent() -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bclone.core.display.figures import RECORDED, literal, panels, save_figure
+from bclone.core.display.figures import RECORDED, legend_below, literal, panels, save_figure
 from bclone.research.studies.comparisons import conditions_of, main_measures
 from bclone.research.studies.planning import FACTORS
 from bclone.research.studies.results import Row, StudyResult
@@ -130,9 +130,7 @@ def _curves_figure(trials: list[Row]) -> Figure:
             literal(f"{key[1]} learns {key[0]}{' (simulated)' * members[0]['simulated']}"), fontsize=8, wrap=True
         )
         _tidy(axes, "both")
-    figure.legend(
-        lines.values(), lines, loc="outside lower center", ncols=min(len(lines), 3), frameon=False, fontsize=9
-    )
+    legend_below(figure, lines)
     return figure
 
 

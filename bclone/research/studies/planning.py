@@ -22,6 +22,7 @@ from bclone.inference.optimizers.optimizer import Optimizer
 from bclone.inference.optimizers.registry import OPTIMIZERS
 from bclone.inference.optimizers.stopping import Stopping
 from bclone.inference.planning.settings import Settings
+from bclone.inference.planning.settings_file import read_settings
 from bclone.research.studies.study_file import LearnerTable, OptimizerTable, StudyFile, StudyTable, TeacherTable
 from bclone.research.studies.trial import Learner, Teacher, Trial, domain_from
 from bclone.traces.errors import InputError, look_up, unknown
@@ -60,7 +61,7 @@ class _Planner:
         teachers = {name: self._teacher(name, each) for name, each in table.teachers.items()}
         learners = {name: self._learner(name, each) for name, each in table.learners.items()}
         searches = {name: self._search(name, each) for name, each in table.optimizers.items()}
-        distances = {name: self._distance(name) for name in table.distances}
+        distances = {name: self._distance(name, "distances") for name in table.distances}
         budgets: dict[Any, Any] = dict.fromkeys(table.budgets) if table.budgets else {"default": None}
         factors: list[dict[Any, Any]] = [teachers, learners, searches, distances, budgets]
         with self._at("seeds"):
@@ -72,7 +73,7 @@ class _Planner:
             if names[0] not in (table.learners[names[1]].teachers or teachers):
                 continue
             search = searches[names[2]] | {
-                "distance": distances[names[3]],
+                "distance": distances[names[3]] or searches[names[2]].get("distance"),
                 "budget": None if budget == "default" else budget,
             }
             if search["certainty"] is None:
@@ -189,6 +190,10 @@ class _Planner:
             return traces
 
     def _search(self, name: str, own: OptimizerTable) -> dict[str, Any]:
+        if own.settings:
+            with self._at("optimizers", name, "settings"):
+                tuned = read_settings(self._folder / own.settings).model_dump(exclude_unset=True)
+            own = OptimizerTable(**tuned | own.model_dump(exclude_unset=True))
         key, named = ("optimizers", name), name in OPTIMIZERS and "optimizer" not in own.model_fields_set
         with self._at(*key, "optimizer"):
             optimizer = parse_reference(name if named else own.optimizer or self._domain.optimizer, self._folder)
@@ -203,12 +208,13 @@ class _Planner:
             Stopping(own.stop)
         with self._at(*key, "signal"):
             parse_signals(own.signal or next(iter(self._domain.signals)), tuple(self._domain.signals))
-        return own.model_dump() | {"optimizer": optimizer}
+        search = own.model_dump(exclude={"settings", "format", "distance"}) | {"optimizer": optimizer}
+        return search | ({"distance": self._distance(own.distance, *key, "distance")} if own.distance else {})
 
-    def _distance(self, name: str) -> str | Plugin | None:
+    def _distance(self, name: str, *key: str) -> str | Plugin | None:
         if name == "default":
             return None
-        with self._at("distances"):
+        with self._at(*key):
             reference = parse_reference(name, self._folder)
             if isinstance(reference, Plugin) and not callable(resolve(reference)):
                 raise InputError(f"{name} must be a function of a recording and a play.")

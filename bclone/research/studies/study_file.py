@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -48,6 +48,9 @@ class LearnerTable(_Table):
 
 
 class OptimizerTable(SearchTable):
+    #: A file that `tune` wrote. Its lines may also be pasted here, with its `format`.
+    settings: str | None = None
+    format: Literal[1] = 1
     certainty: bool | None = None
 
 

@@ -43,7 +43,10 @@ TheUpload = Annotated[IO[bytes], Depends(_upload)]
 def export(studio: TheStudio, owner: ThePlayer) -> StreamingResponse:
     # The end of an identity tells players apart, and is never a part of their code.
     name = f"player-{owner.path.name[-8:]}-{datetime.date.today()}.zip"
-    return _download(studio, name, partial(export_player, studio.workspace, owner))
+    clone = None
+    with suppress(InputError):  # The records are exported whether there is a clone or not.
+        clone = studio.roster.clone(owner.path.name).profile
+    return _download(studio, name, partial(export_player, studio.workspace, owner, clone=clone))
 
 
 @router.post("/restore")

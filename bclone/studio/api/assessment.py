@@ -7,6 +7,7 @@ import numpy as np
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, ConfigDict, Field
 
+from bclone.clinic.measures.conditions import Scale
 from bclone.clinic.measures.feet import Feet
 from bclone.clinic.measures.limits_of_stability import HELD_SECONDS, Direction
 from bclone.clinic.measures.stance import REST_SECONDS, board_log, place_of_rest, scale_for, tare_meta
@@ -97,7 +98,7 @@ def recentre(studio: TheStudio, folder: TheOpenVisit, rest: Measurement) -> Undo
 
 
 @router.put("/scale")
-def rescale(studio: TheStudio, folder: TheOpenVisit, mm: Annotated[tuple[float, float], Body(embed=True)]) -> Undoable:
+def rescale(studio: TheStudio, folder: TheOpenVisit, mm: Annotated[Scale, Body(embed=True)]) -> Undoable:
     def rescaled(record: VisitRecord) -> VisitRecord:
         source: ScaleSource = "reach" if record.reach_mm and mm == scale_for(record.reach_mm) else "chosen"
         return record.with_scale(mm, source).model_copy(update={"borrowed_scale": False})

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from bclone.clinic.records.learning import forget_learnt
 from bclone.studio.state import TheStudio
 
 router = APIRouter()
@@ -9,6 +10,10 @@ router = APIRouter()
 
 @router.post("/undo/{name}")
 def undo(studio: TheStudio, name: str) -> None:
-    for visit in studio.corrections.find(name).visits:
+    visits = studio.corrections.find(name).visits
+    for visit in visits:
         studio.release(visit)
     studio.corrections.undo(name)
+    if len(players := {visit.parent for visit in visits}) > 1:
+        for player in players:
+            forget_learnt(player)

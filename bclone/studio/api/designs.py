@@ -23,7 +23,7 @@ from bclone.clinic.records.shelf import version_of
 from bclone.clinic.records.workspace import Workspace
 from bclone.core.play.preview import predict
 from bclone.physics.balance.exporting import TILED, level_text
-from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiles_picture
+from bclone.physics.balance.formats.tiled_writing import tiles_file, tiles_picture
 from bclone.physics.balance.level import Level
 from bclone.studio.api.levels import shelved_view
 from bclone.studio.api.previews import preview_view
@@ -173,10 +173,12 @@ def forget_series(studio: TheStudio, name: str) -> None:
 def export_series(studio: TheStudio, name: str, suffix: str) -> Response:
     series, content = studio.workspace.series.load(name), io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, level in enumerate(_levels_of(studio, series), 1):
+        levels = _levels_of(studio, series)
+        for number, level in enumerate(levels, 1):
             archive.writestr(f"level-{number:02d}.{suffix}", level_text(level, f".{suffix}"))
         if f".{suffix.lower()}" in TILED:
-            archive.writestr(TILES_FILE, tiles_picture())
+            for file, level in {tiles_file(level): level for level in levels}.items():
+                archive.writestr(file, tiles_picture(level))
     return download(content.getvalue(), f"series-{name}.zip", "application/zip")
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import warnings
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
@@ -9,13 +10,16 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from bclone.board.design.bypasses import needs_a_ramp
 from bclone.clinic.records.level_names import without_codes
 from bclone.clinic.records.names import MissingError, safe_name
 from bclone.clinic.records.shelf import version_of
+from bclone.games.balance.repetitions import movement_of
 from bclone.physics.balance.exporting import level_text
-from bclone.physics.balance.formats.tiled_writing import TILES_FILE, tiles_picture
+from bclone.physics.balance.formats.tiled_writing import tiles_file, tiles_picture
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, parse_level
+from bclone.physics.balance.ramps import ramps_of
 from bclone.studio.drafts import Draft, KeptDraft, check_editable
 from bclone.studio.state import TheStudio
 from bclone.studio.views import download, level_view
@@ -63,6 +67,16 @@ def delete(studio: TheStudio, name: str, seen: str | None = None) -> None:
     studio.workspace.shelf.remove(name, seen)
 
 
+@router.post("/ramps")
+def ramps(draft: Draft) -> dict[str, Any]:
+    """What a drawing's ramps ask of a player who goes up them."""
+    level = draft.level()
+    painted = Counter(movement_of(level, ramp) for ramp in ramps_of(level))
+    asked = [{"direction": each.direction, "hold": each.hold, "count": n} for each, n in painted.items()]
+    law = {"lean": level.physics.ramp_lean, "speed": level.physics.ramp_speed}
+    return {"ramps": asked, "needed": needs_a_ramp(level), **law}
+
+
 @router.post("/level-file")
 async def upload(studio: TheStudio, request: Request, name: str) -> dict[str, Any]:
     def read(content: bytes) -> dict[str, Any]:
@@ -79,9 +93,9 @@ async def upload(studio: TheStudio, request: Request, name: str) -> dict[str, An
 
 @router.get("/levels/{name}/as/{suffix}")
 def export(studio: TheStudio, name: str, suffix: str) -> Response:
-    if suffix == "png":
-        return download(tiles_picture(), TILES_FILE, "image/png")
     level = studio.workspace.shelf.load(name)
+    if suffix == "png":
+        return download(tiles_picture(level), tiles_file(level), "image/png")
     return download(level_text(level, f".{suffix}"), f"{safe_name(level.name)}.{suffix}", "application/octet-stream")
 
 

@@ -14,6 +14,7 @@ from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.measures.dose import PauseCause
 from bclone.clinic.measures.stance import tare_meta
 from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.probing import probe_meta
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit_folder import Status, VisitFolder
 from bclone.physics.balance.board import DT
@@ -38,8 +39,9 @@ _LEAST_FREE_BYTES = 5_000_000
 class Opening(BaseModel):
     """The first message. Without a visit, the run is not recorded."""
 
-    #: None for the next level of the visit's training session.
+    #: None for the next level of the visit's training session, or with `probe` for its next probe.
     level: str | Draft | None
+    probe: bool = False
     player: str = ""
     visit: str = ""
     practice: bool = False
@@ -67,18 +69,18 @@ async def _play(socket: WebSocket, studio: Studio, opening: Opening) -> dict[str
     studio.playing = opening.player
     try:
         level, visit, game = await asyncio.to_thread(_set_up, studio, opening)
-        await socket.send_json({"type": "ready", "level": level_view(level), **game.view()})
+        await socket.send_json({"type": "ready", "level": level_view(level), "stars": game.stars, **game.view()})
         await _Session(socket, game).run()
         kept = visit and (game.over or game.seconds >= _SHORTEST_KEPT_SECONDS)
         saved = await asyncio.to_thread(_save, studio, opening, visit, game) if visit and kept else {}
-        return {"outcome": game.outcome, "seconds": game.seconds, **saved}
+        return {**game.ending(), **saved}
     finally:
         studio.playing = None
 
 
 def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None, Game]:
     player, visit, conditions = studio.workspace.player(opening.player) if opening.player else None, None, Conditions()
-    level, notes, scale = _level(studio, opening, player)
+    level, notes, own_conditions = _level(studio, opening, player)
     if player and opening.visit:
         notes |= tare_meta(opening.tare_kg) if opening.tare_kg else {}
         notes = {"player": player.record.label, **notes}
@@ -86,9 +88,7 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
         player.check_open(visit)
         if (ready := visit.record.ready_to_play()) != visit.record:
             visit.save(ready)
-        conditions = ready.conditions
-        if scale and conditions.device == "board":
-            conditions = conditions.but(tilt_scale_mm=scale)
+        conditions = own_conditions or ready.conditions
         if shutil.disk_usage(visit.path).free < _LEAST_FREE_BYTES:
             raise InputError("the disk is nearly full, so a run might not be saved. Free some space first.")
     rehearse(level)
@@ -97,23 +97,29 @@ def _set_up(studio: Studio, opening: Opening) -> tuple[Level, VisitFolder | None
 
 def _level(
     studio: Studio, opening: Opening, player: PlayerFolder | None
-) -> tuple[Level, dict[str, str], tuple[float, float] | None]:
-    """With what a run on it should note, and a tilt scale that replaces the visit's."""
+) -> tuple[Level, dict[str, str], Conditions | None]:
+    """With what a run on it should note, and conditions that replace the visit's."""
     if isinstance(opening.level, str):
         return *studio.level(opening.level, player), None
     if opening.level is not None:
         return opening.level.level(), {}, None
     if player is None:
-        raise InputError("training needs a player and a visit.")
-    training = Training(player.visit(opening.visit))
+        raise InputError("probes and training need a player and a visit.")
+    visit = player.visit(opening.visit)
+    if opening.probe:
+        if (chosen := studio.next_levels.probe(visit)).enough:
+            raise InputError(f"this visit needs no more probes. {chosen.reason}")
+        return chosen.level, probe_meta(chosen), None
+    training = Training(visit)
     if not training.seconds_left:
         raise InputError("this training session is over. Start a new one to go on.")
-    return training.next_step().level, {"session": training.session.id}, training.aims.tilt_scale_mm
+    step = studio.next_levels.training(player, training)
+    return step.level, training.notes_for(step), training.conditions
 
 
 def _save(studio: Studio, opening: Opening, visit: VisitFolder, game: Game) -> dict[str, Any]:
     """A run that was broken off is kept too, but does not count unless the therapist says so."""
-    practice = opening.practice or opening.level is None
+    practice = opening.practice or (opening.level is None and not opening.probe)
     status: Status = "left-out" if not game.over else "practice" if practice else "runs"
     run, name = game.trace(), visit.next_run_name()
     with studio.changing:

@@ -16,11 +16,9 @@ from bclone.clinic.reports.caseload import overview
 from bclone.clinic.reports.progress_page import progress_page
 from bclone.clinic.reports.spreadsheet import caseload_csv
 from bclone.core.display.pages import Subject
-from bclone.core.play.simulation import simulate
 from bclone.studio.jobs import Job
 from bclone.studio.state import ThePlayer, TheStudio, Undoable
-from bclone.studio.views import download, path_view, queued_view
-from bclone.traces.errors import InputError
+from bclone.studio.views import download, queued_view
 
 router = APIRouter()
 
@@ -79,7 +77,10 @@ def show(owner: ThePlayer) -> dict[str, Any]:
     ]
     compared = [each._asdict() | {"prediction": each.prediction._asdict()} for each in owner.comparisons()]
     damaged = "notes" not in (about := overview(owner))
+    in_all, tallies = owner.tallies()
     return about | {
+        "tally": in_all and in_all._asdict(),
+        "tallies": [{"date": record.conditions.date, "kind": kind, **each._asdict()} for record, kind, each in tallies],
         "history": visits,
         "folder": f"players/{owner.path.name}",
         "compared": compared,
@@ -108,12 +109,3 @@ def delete(studio: TheStudio, owner: ThePlayer) -> None:
 def progress(owner: ThePlayer) -> HTMLResponse:
     subject = Subject(owner.record.code, owner.record.simulated)
     return HTMLResponse(progress_page(subject, list(owner.history().visits.values())))
-
-
-@router.get("/players/{player}/ghost")
-def ghost(studio: TheStudio, owner: ThePlayer, level: str, seed: int = 0, visit: str = "") -> dict[str, Any]:
-    """One run to race against: of that visit's clone if it has one, or else of the player's latest."""
-    own = owner.clone_of(owner.visit(visit)) if visit else None
-    if (clone := own or owner.latest_clone()) is None:
-        raise InputError("this player has no clone yet. Fit a visit first.")
-    return path_view(simulate(studio.level(level, owner)[0], clone, seed=seed)[0])

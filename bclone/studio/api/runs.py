@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
 
+from bclone.clinic.measures.tallies import kind_of
 from bclone.clinic.records.moving import move_run
 from bclone.clinic.records.visit_folder import Status, glance
 from bclone.core.clones.resolving import find_clone
@@ -17,8 +18,9 @@ router = APIRouter(prefix="/players/{player}/visits/{visit}/runs/{run}")
 
 
 def run_view(file: Path) -> dict[str, Any]:
-    meta, seconds, problem = glance(file)
+    meta, seconds, problem, _ = glance(file)
     notes = {"level": meta.get("level"), "outcome": meta.get("outcome"), "paused": "paused_at" in meta}
+    notes["kind"] = kind_of(meta)
     notes["stepped_off"] = "step-off" in meta.get("paused_for", "")
     # A built-in level is known by its name, and only such a run does not carry its level.
     notes["level_id"] = meta.get("queued") or meta.get("level_id") or (None if "level_grid" in meta else notes["level"])

@@ -5,15 +5,20 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends
 
-from bclone.board.coaching.coach import reason_to_ignore, skill_of
-from bclone.clinic.measures.dose import Event
+from bclone.clinic.measures.dose import Dose, Event
 from bclone.clinic.measures.play import LEAST_RUNS_FOR_A_CLAIM
 from bclone.clinic.records import plans
+from bclone.clinic.records.learning import evidence_of
 from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.prescribing import applied_in, newest_reaches, obstacle_to_prescribing
 from bclone.clinic.records.training import Aims, Effort, Training
+from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.clinic.reports.advice import advise
-from bclone.studio.state import TheOpenVisit, ThePlayer, TheStudio, TheVisit, Undoable
+from bclone.clinic.reports.training_words import delivery_sentences, weight_sentences
+from bclone.core.clones.clone import Clone
+from bclone.studio.api.prescriptions import terms_view
+from bclone.studio.state import Studio, TheOpenVisit, ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view
 from bclone.traces.errors import InputError
 
@@ -49,8 +54,8 @@ def waiting(studio: TheStudio) -> list[dict[str, str]]:
 
 @router.post(f"{_VISIT}/adopt")
 def adopt(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
-    adoption = advise(owner.opened(folder)).plan
-    if not adoption.choices:
+    adoption = advise(owner.opened(folder), clone_to_advise_with(studio, owner, folder), Training(folder).dose).plan
+    if not (adoption.choices or adoption.prescription):
         raise InputError("this visit measured nothing to suggest from, so the plan stays as it is.")
     with studio.corrections.noting(*{folder.path, plans.latest_like(owner, folder).path}) as correction:
         plans.adopt(owner, folder, adoption)
@@ -58,24 +63,46 @@ def adopt(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> Undoable:
 
 
 @router.get(f"{_VISIT}/training")
-def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
+def show(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
+    """The page asks after each run, the last one too, and that brings the clone up to date."""
     training = Training(folder)
     dose = training.dose
-    view: dict[str, Any] = {"plan": plans.plan_for(owner, folder), "dose": dose and dose._asdict()}
+    evidence = (
+        evidence_of(owner, folder.record.conditions.device) if studio.roster.to_train_with(owner, folder) else None
+    )
+    plan = plans.plan_for(owner, folder, evidence.last_visit if evidence else None)
+    view: dict[str, Any] = {
+        "plan": plan,
+        "dose": dose and _dose_view(folder.record, dose),
+        "cloned": evidence is not None,
+        "side_to_load": folder.record.side_to_load,
+        "cannot_prescribe": obstacle_to_prescribing(folder),
+        "reaches": newest_reaches(folder),
+        "repetitions": None,
+    }
     if not (session := training.record.session):
         return view
     view |= {"session": session.id, "aims": training.aims, "effort": training.record.efforts.get(session.id)}
-    view["seconds_left"] = training.seconds_left
+    view |= {"seconds_left": training.seconds_left, "terms": terms_view(training)}
+    if delivery := training.delivery:
+        view["repetitions"] = {"done": delivery.done, "prescribed": delivery.applied.prescribed.total}
     if view["seconds_left"]:
-        step = training.next_step()
+        step = studio.next_levels.training(owner, training)
         backed = len(training.runs) >= LEAST_RUNS_FOR_A_CLAIM and not step.shortfall
         view["next"] = vars(step) | {"level": level_view(step.level), "win_rate": step.win_rate if backed else None}
+        view["next"]["rest_seconds"] = training.rest_seconds
     return view
 
 
+def _dose_view(record: VisitRecord, dose: Dose) -> dict[str, Any]:
+    """The page has its own words for a session that is under way."""
+    over = delivery_sentences([each for each in dose.deliveries if not each.under_way])
+    return dose._asdict() | {"deliveries": over, "weight": list(weight_sentences(record, dose))}
+
+
 @router.post(f"{_VISIT}/training")
-def start(studio: TheStudio, owner: ThePlayer, folder: TheOpenVisit, aims: Aims) -> None:
-    Training(folder).start(aims, _skill_of_clone(owner, folder, studio.seed) if aims.difficulty is None else None)
+def start(folder: TheOpenVisit, aims: Aims) -> None:
+    Training(folder).start(aims, applied_in(folder, aims.prescription))
 
 
 @router.put(f"{_VISIT}/training")
@@ -99,11 +126,6 @@ def end(training: TheTraining) -> None:
     training.change(ended=True)
 
 
-def _skill_of_clone(owner: PlayerFolder, folder: VisitFolder, seed: int) -> float | None:
-    """Going by the latest clone from the same device, if it can say."""
-    device = folder.record.conditions.device
-    fitted = [
-        each for each in owner.history().visits.values() if each.clone and each.record.conditions.device == device
-    ]
-    clone = fitted[-1].open_clone() if fitted else None
-    return skill_of(clone, seed) if clone and not reason_to_ignore(clone) else None
+def clone_to_advise_with(studio: Studio, owner: PlayerFolder, folder: VisitFolder) -> Clone | None:
+    """The up-to-date clone speaks for the latest visit only. It knows too much for an earlier one."""
+    return studio.roster.on_device_of(owner, folder) if plans.latest_like(owner, folder) == folder else None

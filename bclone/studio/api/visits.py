@@ -12,10 +12,11 @@ from pydantic import BaseModel
 
 from bclone.clinic.measures.conditions import AffectedSide, Conditions, Device, Support
 from bclone.clinic.records.damage import damage_in, set_aside
+from bclone.clinic.records.learning import latest_fit
 from bclone.clinic.records.moving import move_visit
 from bclone.clinic.records.training import Training
 from bclone.clinic.records.visit import SUGGESTED_LEVELS, Notes, VisitRecord
-from bclone.clinic.records.visit_folder import glance
+from bclone.clinic.records.visit_folder import glance, read_run
 from bclone.clinic.reports.visit_page import visit_page
 from bclone.core.clones.profile import Profile
 from bclone.core.display.pages import Subject
@@ -25,11 +26,11 @@ from bclone.inference.fit import fit
 from bclone.physics.balance.level_files import load_level
 from bclone.studio.api.assessment import assessment_view
 from bclone.studio.api.runs import run_view
+from bclone.studio.api.training import clone_to_advise_with
 from bclone.studio.jobs import Job
 from bclone.studio.state import ThePlayer, TheStudio, TheVisit, Undoable
 from bclone.studio.views import level_view, queued_view
 from bclone.traces.errors import InputError
-from bclone.traces.storage import load
 
 router = APIRouter(prefix="/players/{player}/visits")
 
@@ -88,14 +89,12 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
     if any(each.file == "visit.json" for each in damaged):
         raise InputError("this visit's set-up cannot be read. The player's page has a button that rebuilds it.")
     record = folder.record
-    cloned = [visit.record.conditions.date for visit in visits.values() if visit.clone]
     return {
         "id": folder.path.name,
         "player": {
             "id": owner.path.name,
             **owner.record.model_dump(exclude={"queue"}),
-            "cloned": bool(cloned),
-            "cloned_on": cloned[-1] if cloned else None,
+            "cloned": latest_fit(owner) is not None,
         },
         **record.conditions.model_dump(),
         "notes": record.notes,
@@ -106,7 +105,7 @@ def show(owner: ThePlayer, folder: TheVisit) -> dict[str, Any]:
             *map(queued_view, owner.queued(folder)),
         ],
         "fitted": visits[folder.path.name].clone is not None,
-        "trained": bool(Training(folder).runs),
+        "trained": bool(Training(folder).files),
         "session_waits": not damaged and Training(folder).under_way,
         "imported": len(visits[folder.path.name].imported),
         "damaged": [each._asdict() for each in damaged],
@@ -185,10 +184,12 @@ def _fit(files: list[Path], seed: int, on_progress: OnProgress) -> Profile:
 
 
 @router.get("/{visit}/report")
-def report(owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
+def report(studio: TheStudio, owner: ThePlayer, folder: TheVisit) -> HTMLResponse:
     """Without what is damaged, which the page around it names."""
     files = [file for file in folder.files("runs") if not glance(file).problem]
     earlier = [visit for name, visit in owner.history().visits.items() if name < folder.path.name]
-    subject, runs = Subject(owner.record.code, owner.record.simulated), load(files) if files else []
+    subject, runs = Subject(owner.record.code, owner.record.simulated), list(map(read_run, files))
     prepared = open_recordings(runs, warn=False).prepared if runs else []
-    return HTMLResponse(visit_page(subject, owner.opened(folder), prepared, earlier, Training(folder).dose))
+    visit = owner.opened(folder)
+    current = None if visit.clone or visit.start else clone_to_advise_with(studio, owner, folder)
+    return HTMLResponse(visit_page(subject, visit, prepared, earlier, Training(folder).dose, current))

@@ -42,6 +42,8 @@ export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
  * @param {string} id
  */
 export const fileTag = (id) => id.slice(-8);
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 /** @param {number} share */
 export const percent = (share) => `${Math.round(100 * share)}%`;
 /** @type {(rate: number, interval: Interval) => string} */

@@ -24,6 +24,14 @@ interface Level extends LevelDraft {
   problem?: string;
 }
 
+interface RampDemands {
+  ramps: { direction: string; hold: number; count: number }[];
+  /** Whether every way to the goal leads over one. */
+  needed: boolean;
+  lean: number;
+  speed: number;
+}
+
 interface KeptDraft {
   id: string;
   version: string;
@@ -103,13 +111,16 @@ interface PlayerOverview extends PlayerName {
   problems: string[];
 }
 
+/** In mm: left, right, forward and back, or only sideways and forward. */
+type Scale = number[];
+
 interface Conditions {
   date: string;
   device: Device;
   support: string;
   affected_side: string;
   centre_mm: Point | null;
-  tilt_scale_mm: Point | null;
+  tilt_scale_mm: Scale | null;
 }
 
 interface Damage {
@@ -125,7 +136,34 @@ interface Forecast {
   seconds: number;
 }
 
+interface Tally {
+  runs: number;
+  wins: number;
+  expected: number;
+  by_chance: Interval;
+}
+
+interface PlayersClone {
+  device: Device;
+  fitted_on: string | null;
+  fitted_runs: number;
+  learnt_on: string | null;
+  learnt_runs: number;
+  unlike_runs: number;
+}
+
+interface Probes {
+  /** Before each probe, and now. */
+  doubts: number[];
+  seconds: number;
+  most_seconds: number;
+  /** Why no more are needed. */
+  reason: string | null;
+}
+
 interface Player extends PlayerOverview {
+  tally: Tally | null;
+  tallies: (Tally & { date: string | null; kind: "probe" | "training" })[];
   folder: string;
   history: (Conditions & { id: string; runs: number; imported: number; grade: string })[];
   damaged: Damage[];
@@ -137,6 +175,7 @@ interface Run {
   id: string;
   status: "runs" | "practice" | "left-out";
   level: string | null;
+  kind: "probe" | "training" | null;
   outcome: string;
   seconds: number | null;
   paused: boolean;
@@ -164,7 +203,7 @@ interface Target {
 
 interface VisitAnswer extends Conditions {
   id: string;
-  player: PlayerName & { cloned: boolean; cloned_on: string | null };
+  player: PlayerName & { cloned: boolean; language: string };
   notes: string;
   feet: Feet | null;
   last_feet: Feet | null;
@@ -175,9 +214,9 @@ interface VisitAnswer extends Conditions {
   targets: Record<string, Target>;
   rest_mm: Point | null;
   /** What a game on the board would use now. */
-  game: { tilt_scale_mm: Point; scale_source: "chosen" | "reach" | "earlier reach" | "default" };
+  game: { tilt_scale_mm: Scale; scale_source: "chosen" | "reach" | "earlier reach" | "default" };
   reach_mm: Record<string, number>;
-  suggested_scale_mm: Point | null;
+  suggested_scale_mm: Scale | null;
   runs: Run[];
   suggested: Level[];
   imported: number;
@@ -197,11 +236,41 @@ interface BallPath {
   outcome: string;
 }
 
+interface Prescribed {
+  directions: string[];
+  reach_percent: number;
+  hold_seconds: number;
+  repetitions: number;
+  rest_every: number | null;
+  rest_seconds: number | null;
+}
+
+/** What a session's aims mean for this player. */
+interface Terms {
+  text: string | null;
+  remarks: string[];
+  warnings: string[];
+}
+
+interface LeanPreview {
+  level: Level;
+  direction: string;
+  ramps: number;
+  asked_mm: number;
+  hold_seconds: number;
+  reach_mm: number;
+  by_the_clone: boolean;
+  t: number[];
+  lean_mm: number[];
+}
+
 interface Aims {
+  prescription?: Prescribed | null;
+  centre_percent?: number;
   minutes: number;
   win_rate: number;
   train?: string | null;
-  tilt_scale_mm?: Point | null;
+  tilt_scale_mm?: Scale | null;
   difficulty?: number | null;
   held?: number | null;
   rest_every_minutes?: number | null;
@@ -215,16 +284,34 @@ interface Dose {
   step_offs: number;
   interruptions: number;
   rests: number;
+  /** As sentences. */
+  deliveries: string[];
+  weight: string[];
 }
 
 interface Training {
   plan: Partial<Aims> | null;
   dose: Dose | null;
+  cloned: boolean;
+  side_to_load: string;
+  cannot_prescribe: string | null;
+  reaches: Record<string, { mm: number; estimated: boolean }>;
+  terms?: Terms;
   session?: string;
   effort?: number | null;
   aims?: Aims;
   seconds_left?: number;
-  next?: { level: Level; difficulty: number; win_rate: number | null; rest: string | null; shortfall: string | null };
+  next?: {
+    level: Level;
+    difficulty: number;
+    win_rate: number | null;
+    rest: string | null;
+    rest_seconds: number | null;
+    eased: string | null;
+    shortfall: string | null;
+  };
+  /** Of the present or just ended session, if it is prescribed. */
+  repetitions: { done: number; prescribed: number } | null;
 }
 
 type Reply = string | number;

@@ -5,17 +5,40 @@ type PauseCause = "step-off" | "hidden" | "no-signal" | "by-hand";
 interface BoardView {
   /** The way to the goal, while the ball has stalled. */
   way: string | null;
+  /** The ramp that the ball is on or in front of. `lean` is a share of the needed one, and `further` asks for more. */
+  ramp: { direction: string; lean: number; climbed: number; further: boolean } | null;
+  /** How often the ball has got to the top of a ramp. */
+  crossed: number;
+  /** Null on a level that measures the player. */
+  scoring: { score: number; collected: number[]; repetitions: number } | null;
   seconds: number;
   at: Point;
   next: Point;
   tilt: Point;
 }
 
+interface Ending {
+  outcome: "won" | "fell" | "timeout" | "stopped";
+  seconds: number;
+  /** How the run was lost. */
+  hint: "fast" | "close" | "overshot" | "ramp" | "stalled" | "time" | null;
+  status?: Run["status"];
+  unsaved?: string;
+}
+
+/** Of one session, beside the player's others. */
+interface Scores {
+  runs: number[];
+  wins: number;
+  other_sessions: number[];
+  other_best_run: number | null;
+}
+
 interface BoardListeners extends GameListeners {
-  ready(news: BoardView & { level: Level }): unknown;
+  ready(news: BoardView & { level: Level; stars: Point[] }): unknown;
   step(news: BoardView): unknown;
   paused(): unknown;
-  ended(news: { outcome: string; seconds: number; status?: Run["status"]; unsaved?: string }): unknown;
+  ended(news: Ending): unknown;
 }
 
 interface NavigatorScene {

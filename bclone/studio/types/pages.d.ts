@@ -36,15 +36,28 @@ type VisitStep = (visit: Visit, signal: AbortSignal, next: string) => Content | 
 /** What the editor asks about: the level as it is drawn now, and the chosen clones. */
 type Question = () => { draft: LevelDraft; clones: string[] };
 
+/** The symbol of a cell beside another. */
+type Neighbour = (dx: number, dy: number) => string | undefined;
+
 /** How the board looks. */
 interface Theme {
   name: string;
   colours: Record<string, string>;
-  detail(pen: Pen, kind: string, x: number, y: number, neighbour: (dx: number, dy: number) => string | undefined): void;
+  ramp: { foot: string; top: string; outline: string };
+  detail(pen: Pen, kind: string, x: number, y: number, neighbour: Neighbour): void;
   /** Draws in units of the ball's radius. */
   ball(pen: Pen): void;
   /** Whether the ball faces the way that it moves. */
   turns?: boolean;
+}
+
+/** The player's words in one language. */
+type Word = keyof typeof import("../static/play/languages/en.js").default;
+interface Words {
+  (key: Word, values?: Record<string, string | number>): string;
+  code: string;
+  /** For words that name one of the eight directions. */
+  towards(key: Word, direction: string): string;
 }
 
 /** One report of the board. */
@@ -52,8 +65,6 @@ type Sample = [seconds: number, kg: number[]];
 
 /** One way to steer the board. */
 type Input = (given: { stage: HTMLElement; changed(): void; signal: AbortSignal }) => {
-  /** One sentence for the countdown. */
-  hint: string;
   /** What to send. */
   read(): { tilt?: number[]; loads?: number[] };
   /** Why play must wait, if it must. */

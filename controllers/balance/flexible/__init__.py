@@ -12,4 +12,8 @@ AGENT = Agent(
     random=True,
     controller=CONTROLLER,
     plan=plan,
+    changing={"jitter": (0.0, 0.2), "sway": (0.005, 0.0), "drive": (0.08, 0.0), "pauses": (1.0, 0.0)},
+    # Part of the jitter is steering that the model lacks, and that part does not change.
+    understatement=0.9,
+    risk={"care": -0.25},
 )

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from bclone.controllers.balance.climbing import climbing_lean, ramp_to_climb
 from bclone.controllers.balance.fine_terrain import FinelyRouted
 from bclone.controllers.balance.flexible.senses import (
+    BRAKING_INPUT,
     DECISION_SECONDS,
     INPUTS,
     PAST,
@@ -14,14 +16,17 @@ from bclone.controllers.balance.flexible.senses import (
     fine_cell_at,
     hole_push,
     input_of,
+    present_way,
     sense,
+    unusualness,
 )
 from bclone.controllers.balance.flexible.space import SPACE, WEIGHTS
 from bclone.controllers.balance.view import View
 from bclone.physics.compiler.compiled import Record, inlined
+from bclone.physics.compiler.elementary import exponential
 from bclone.physics.compiler.lanes import across, nth_field, some, where
 from bclone.physics.compiler.rng import branch, jitter
-from bclone.physics.compiler.vectors import Vector, scale
+from bclone.physics.compiler.vectors import Vector, dot, scale
 
 _MEMORY = {
     "past": np.zeros((PAST, len(SENSES)), complex),
@@ -40,8 +45,12 @@ _SWAY_KEPT = math.exp(-DECISION_SECONDS / 1.0)
 _SWAY_STREAM = -6
 # Part of the regression's residual is steering that the model lacks, and by a hole that steering keeps a player safe.
 # So `care` takes some noise away within this many cells, and fades over as many more. Its default was set on the
-# development families of the bench.
+# development families of the bench, and wins and losses correct it.
 _CAREFUL_CELLS = 1.5
+# The share of what a climbing lean still lacks that one decision adds.
+CLIMBING_SHARE = 0.35
+# A steady lean takes no steering, so only this share of the residual is left on a ramp.
+CLIMBING_NOISE = 0.5
 # Radians a second, a little apart so that the shake has no fixed direction.
 _SHAKE_X, _SHAKE_Y = 2 * math.pi * 3.9, 2 * math.pi * 4.2
 
@@ -55,10 +64,13 @@ def begin(params: Record, memory: Record, view: View) -> None:
     for index in range(len(_WEIGHT_FIELDS)):
         leak -= _IS_TILT[index] * memory.weights[index]
     memory.leak = max(leak, 0.03)
+    drag, size = unusualness(view.board)
+    drive = params.drive * exponential(params.drag_allowance * drag + params.size_allowance * size)
     for index in range(len(_WEIGHT_FIELDS)):
-        factor = 1 + _IS_VELOCITY[index] * (params.braking - 1) + _IS_ROUTE[index] * (params.drive - 1)
+        factor = 1 + _IS_VELOCITY[index] * (params.braking - 1) + _IS_ROUTE[index] * (drive - 1)
         shyness = _IS_WALL[index] * params.wall_shyness / _WALL_INPUTS
         memory.weights[index] = factor * memory.weights[index] + memory.leak * shyness
+    memory.weights[BRAKING_INPUT] += params.braking_allowance * drag
     memory.position = view.position - scale(view.velocity, DECISION_SECONDS)
     memory.next_tilt = view.tilt
 
@@ -91,12 +103,18 @@ def _decide(params: Record, memory: Record, view: View, tilt: Vector) -> None:
     for index in range(len(_WEIGHT_FIELDS)):
         weight = memory.weights[index] * (1 - _IS_ROUTE[index] * memory.paused)
         total += scale(input_of(memory.past, now, index), weight)
+    usual_noise = params.jitter
+    if view.board.ramp_lean > 0:
+        uphill = ramp_to_climb(view.board, view.position, present_way(memory.past, now))
+        climb = tilt + scale(climbing_lean(view.board, uphill) - tilt, CLIMBING_SHARE)
+        total = where(dot(uphill, uphill) > 0, climb, total)
+        usual_noise = where(dot(uphill, uphill) > 0, CLIMBING_NOISE * usual_noise, usual_noise)
     fresh = scale(jitter(branch(view.seed, _SWAY_STREAM), now), math.sqrt(1 - _SWAY_KEPT**2))
     memory.sway = scale(memory.sway, _SWAY_KEPT) + fresh
     total += scale(memory.sway, params.sway * memory.leak)
     terrain = view.route.terrain
     gap = terrain.hole_gap[fine_cell_at(view.board, terrain, view.position)]
-    noise = params.jitter * (1 - params.care * min(max(2 - gap / _CAREFUL_CELLS, 0.0), 1.0))
+    noise = usual_noise * (1 - params.care * min(max(2 - gap / _CAREFUL_CELLS, 0.0), 1.0))
     x = total.real + noise * (1 + params.jitter_gain * abs(total.real)) * view.noise.real
     y = total.imag + noise * (1 + params.jitter_gain * abs(total.imag)) * view.noise.imag
     memory.position, memory.tilt = view.position, tilt

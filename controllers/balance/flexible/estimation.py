@@ -1,8 +1,8 @@
 """The weights by ridge regression, for each of some styles of route."""
 
 from collections.abc import Sequence
-from functools import cache, partial
-from itertools import product
+from functools import partial
+from itertools import product, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,17 @@ import scipy
 from numpy.typing import NDArray
 
 from bclone.controllers.balance.fine_terrain import fine_terrain_of
-from bclone.controllers.balance.flexible.senses import DECISION_SECONDS, PAST, SENSES, fine_cell_at, input_of, sense
+from bclone.controllers.balance.flexible.senses import (
+    BRAKING_INPUT,
+    DECISION_SECONDS,
+    INPUTS,
+    PAST,
+    SENSES,
+    fine_cell_at,
+    input_of,
+    sense,
+    unusualness,
+)
 from bclone.controllers.balance.flexible.space import SIDES, SPACE, WEIGHTS
 from bclone.controllers.balance.route import USUAL_STYLE, Route, Style
 from bclone.controllers.balance.route import plan as plan_route
@@ -32,7 +42,6 @@ _LEEWAY = {
     "hole_shyness": (0.04, 0.0),
     "wall_shyness": (0.025, 0.0),
     "jitter": (0.0, 0.12),
-    "care": (0.07, 0.0),
     "sway": (0.01, 0.0),
     "shake": (0.02, 0.0),
     "pauses": (1.5, 0.0),
@@ -41,12 +50,14 @@ _LEEWAY = {
 _WALLS = ((False, 0.0), (False, 1.0), (False, 3.0), (True, 1.5))
 #: The cost beside a hole, and how fast it fades.
 _HOLES = ((1.5, 2.5), (3.0, 1.5), (8.0, 2.5), (10.0, 1.2))
-_GAZES = (0.8, 1.3, 1.9)
+#: The other gazes are tried only with this many of the best styles.
+_USUAL_GAZE, _OTHER_GAZES, _FINALISTS = 1.3, (0.8, 1.9), 8
 _LEAST_DECISIONS, _MOST_DECISIONS = 100, 20_000
 # The size of a usual weight, in residuals of a usual player.
 _RIDGE = 0.1
 # Neighbouring decisions are far from independent, so a style's likelihood counts as that of this many.
-_INDEPENDENT_DECISIONS = 150
+_INDEPENDENT_DECISIONS = 50
+_ROUTE_INPUTS = [index for index, (name, _, _) in enumerate(INPUTS) if name in ("way", "ahead")]
 _DETOUR_DECISIONS = 25
 # In that many decisions, either way.
 _STUCK_CELLS = 0.8
@@ -100,13 +111,16 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
         )
         for (along, factor), (value, decay), diagonal in product(_WALLS, _HOLES, (True, False))
     ]
-    route_of = cache(lambda level, style: plan_route(fine_terrain_of(level), style))
-    routes = [[route_of(run.level, style) for run in runs] for style in styles]
-    kept = [_on_route(run, [own[index] for own in routes]) for index, run in enumerate(runs)]
-    fits = [
-        _regress(runs, kept, style, own, gaze)
-        for (style, own), gaze in product(zip(styles, routes, strict=True), _GAZES)
-    ]
+    levels = dict.fromkeys(run.level for run in runs)
+    planned = {level: [plan_route(fine_terrain_of(level), style) for style in styles] for level in levels}
+    kept = [_on_route(run, planned[run.level]) for run in runs]
+
+    def regress(style: int, gaze: float) -> _Regression:
+        return _regress(runs, kept, styles[style], [planned[run.level][style] for run in runs], gaze)
+
+    fits = [regress(style, _USUAL_GAZE) for style in range(len(styles))]
+    finalists = np.argsort([fit.log_variance for fit in fits])[:_FINALISTS].tolist()
+    fits += starmap(regress, product(finalists, _OTHER_GAZES))
     fits.sort(key=lambda fit: fit.log_variance)
     odds = np.exp(-_INDEPENDENT_DECISIONS * (np.array([fit.log_variance for fit in fits]) - fits[0].log_variance))
     # In order, so that neighbours share a route and it is planned once.
@@ -120,7 +134,7 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
 
 
 def _on_route(run: _Decisions, routes: Sequence[Route]) -> NDArray[np.bool_]:
-    """Without the decisions that would spoil the weights: being stuck, and taking a way round that no route takes."""
+    """Without the decisions that would spoil the weights: being stuck, climbing, and a way that no route takes."""
     board, count = board_of(run.level), len(run.positions)
     later, earlier = (
         (np.arange(count) + shift).clip(0, count - 1) for shift in (_DETOUR_DECISIONS, -_DETOUR_DECISIONS)
@@ -129,7 +143,8 @@ def _on_route(run: _Decisions, routes: Sequence[Route]) -> NDArray[np.bool_]:
     backwards = np.mean([route.to_goal[cells[later]] > route.to_goal[cells] for route in routes], axis=0) > 0.5
     ahead, behind = (np.abs(run.positions[rows] - run.positions) / board.cell for rows in (later, earlier))
     stuck = (ahead < _STUCK_CELLS) & (behind < _STUCK_CELLS)
-    spoiling = stuck | (backwards & (ahead > 2))
+    climbing = scipy.ndimage.binary_dilation(routes[0].terrain.on_ramp[cells], iterations=PAST)
+    spoiling = stuck | climbing | (backwards & (ahead > 2))
     return ~spoiling[:-1] if np.count_nonzero(~spoiling) > PAST else np.ones(count - 1, bool)
 
 
@@ -148,18 +163,37 @@ def _regress(
         np.hstack([np.vstack([inputs.real, inputs.imag]), axes]),
         np.concatenate([targets.real, targets.imag]),
     )
-    covariance = np.linalg.inv(design.T @ design + _RIDGE**2 * np.eye(design.shape[1]))
-    weights = covariance @ (design.T @ tilts)
-    predicted = design @ weights
+    unusual = np.array([unusualness(board_of(run.level)) for run in runs])
+    unusual = np.tile(unusual.repeat(list(map(np.count_nonzero, kept)), axis=0), (2, 1))
+    allowances = _allowances(design, tilts, unusual - unusual.mean(axis=0))
+    design[:, _ROUTE_INPUTS] *= np.exp(unusual @ allowances[:2])[:, None]
+    braking = allowances[2] * unusual[:, 0] * design[:, BRAKING_INPUT]
+    weights, covariance = _ridge(design, tilts - braking)
+    predicted = design @ weights + braking
     variance = float(np.mean((tilts - predicted) ** 2)) + 1e-12
     # Noise grows with effort. Its mean square is kept.
     slope, level = np.polyfit(np.abs(predicted), np.abs(tilts - predicted), 1)
     growth = float(np.clip(slope / max(level, 1e-9), 0, SPACE["jitter_gain"].high))
     jitter = float(np.sqrt(variance / np.mean((1 + growth * np.abs(predicted)) ** 2)))
     params: Params = {**style._asdict(), "gaze": gaze, "jitter": jitter, "jitter_gain": growth}
+    params["drag_allowance"], params["size_allowance"], params["braking_allowance"] = allowances.tolist()
     return _Regression(
         params, weights, np.asarray(np.linalg.cholesky(variance * covariance), float), float(np.log(variance))
     )
+
+
+def _allowances(design: Floats, tilts: Floats, unusual: Floats) -> Floats:
+    """One Gauss-Newton step. Where all levels are alike, they stay at 0."""
+    weights, _ = _ridge(design, tilts)
+    drive = design[:, _ROUTE_INPUTS] @ weights[_ROUTE_INPUTS]
+    changes = np.column_stack([drive[:, None] * unusual, unusual[:, 0] * design[:, BRAKING_INPUT]])
+    return _ridge(np.hstack([design, changes]), tilts)[0][-3:].clip(-1, 2)
+
+
+def _ridge(design: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """The weights, and their covariance for residuals of unit variance."""
+    covariance = np.asarray(np.linalg.inv(design.T @ design + _RIDGE**2 * np.eye(design.shape[1])), float)
+    return covariance @ (design.T @ targets), covariance
 
 
 def _limits(runs: Sequence[_Decisions]) -> Params:

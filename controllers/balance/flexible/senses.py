@@ -1,12 +1,13 @@
 """What the flexible model takes in at each decision. Play and estimation share it."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from bclone.controllers.balance.route import Route
 from bclone.controllers.balance.terrain import Terrain
-from bclone.physics.balance.board import DT, Board
+from bclone.physics.balance.board import DT, RATE, Board
 from bclone.physics.compiler.compiled import inlined, outlined
 from bclone.physics.compiler.lanes import across, some, where
 from bclone.physics.compiler.vectors import Vector, dot, norm, scale, shorten
@@ -36,10 +37,22 @@ INPUTS = (
     ("wall", 3, 6),
 )
 _TABLE = np.array([(list(SENSES).index(name), first, last) for name, first, last in INPUTS])
-_HOLE = list(SENSES).index("hole")
+_WAY, _HOLE = list(SENSES).index("way"), list(SENSES).index("hole")
+#: The input whose weight changes with the level's drag.
+BRAKING_INPUT = INPUTS.index(("velocity", 2, 2))
+
 _SECONDS_AHEAD = 0.3
 _SIGHT = 1.5
 _MOST_MOVES = 12
+#: Of the built-in mazes: the tilt that keeps up a speed of 1 m/s, and the side of a cell in metres.
+_USUAL_DRAG, _USUAL_CELL = 1.1, 0.14
+
+
+@outlined
+def unusualness(board: Board) -> tuple[float, float]:
+    """How far a level's drag and the size of its cells lie from the usual ones, as logarithms within 1 of 0."""
+    drag = (1 - board.keep) * RATE / (board.pull * math.sin(board.max_tilt_radians))
+    return min(math.log((1 + drag / _USUAL_DRAG) / 2), 1.0), min(max(math.log(board.cell / _USUAL_CELL), -1.0), 1.0)
 
 
 @outlined
@@ -74,6 +87,11 @@ def input_of(past: Any, now: int, index: int) -> Vector:
     for age in range(first + 1, last + 1):
         total += past[(now - age) & (PAST - 1), column]
     return scale(total, 1 / (last - first + 1))
+
+
+@inlined
+def present_way(past: Any, now: int) -> Vector:
+    return complex(past[now & (PAST - 1), _WAY])
 
 
 @inlined

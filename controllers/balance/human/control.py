@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from bclone.controllers.balance.climbing import climbing_lean, ramp_to_climb
 from bclone.controllers.balance.route import waypoint_cell
 from bclone.controllers.balance.steering import aim, cell_centre, lean_on_wall, wall_pressure
 from bclone.controllers.balance.view import View
@@ -174,7 +175,18 @@ def _intend(params: Record, memory: Record, view: View) -> Vector:
     urge = scale(memory.wanted, memory.drag) + scale(memory.wanted - expected, memory.gain)
     strain_x = tiredness * where(urge.real > 0, memory.strain_right, memory.strain_left)
     strain_y = tiredness * where(urge.imag > 0, memory.strain_forward, memory.strain_back)
-    return complex(_within(urge.real, strain_x), _within(urge.imag, strain_y))
+    lean = complex(_within(urge.real, strain_x), _within(urge.imag, strain_y))
+    if board.ramp_lean > 0:
+        uphill = ramp_to_climb(board, memory.seen, memory.target - memory.seen)
+        lean = where(dot(uphill, uphill) > 0, _up_to_reach(params, climbing_lean(board, uphill)), lean)
+    return lean
+
+
+@inlined
+def _up_to_reach(params: Record, lean: Vector) -> Vector:
+    """A deliberate lean goes all the way, as in a reach test."""
+    x = min(max(lean.real, -params.reach_left), params.reach_right)
+    return complex(x, min(max(lean.imag, -params.reach_back), params.reach_forward))
 
 
 @inlined

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from bclone.physics.balance.formats.tiled_ramps import names_a_ramp, ramp_towards
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL
 
 Node = dict[str, Any]
@@ -20,11 +21,14 @@ _WORDS = {
 
 
 def kind_in(*texts: object) -> int | None:
-    """By the first text that holds a word for one."""
-    for words in map(_words, texts):
-        for kind, pattern in _WORDS.items():
-            if any(re.fullmatch(pattern, word) for word in words):
-                return kind
+    """By the first text that holds a word for one. A ramp needs its direction too, and gives way to all but floor."""
+    for text in texts:
+        words = _words(text)
+        kind = next((kind for kind, pattern in _WORDS.items() if any(re.fullmatch(pattern, w) for w in words)), None)
+        if kind in (None, FLOOR) and names_a_ramp(text):
+            kind = ramp_towards(text) or kind
+        if kind:
+            return kind
     return None
 
 
@@ -44,7 +48,15 @@ def class_of(node: Node) -> object:
 
 
 def own_kind(node: Node) -> int | None:
-    return kind_in(properties(node).get("kind"), class_of(node))
+    given = properties(node)
+    kind = kind_in(given.get("kind"), class_of(node))
+    if kind in (None, FLOOR) and is_called_a_ramp(node):
+        return ramp_towards(given.get("direction")) or kind or ramp_towards(node.get("name"))
+    return kind
+
+
+def is_called_a_ramp(node: Node) -> bool:
+    return names_a_ramp(properties(node).get("kind"), class_of(node))
 
 
 def kind_by_name(name: object, layer_kind: int | None) -> int | None:

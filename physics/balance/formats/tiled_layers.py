@@ -13,7 +13,7 @@ from bclone.physics.balance.level import check_size
 from bclone.traces.errors import InputError, optional_module
 
 # The top four bits say how a tile is flipped or turned. Only the diagonal flip changes its outline.
-NUMBER_BITS, DIAGONAL = 0x0FFF_FFFF, 0x2000_0000
+NUMBER_BITS, DIAGONAL, VERTICAL, HORIZONTAL = 0x0FFF_FFFF, 0x2000_0000, 0x4000_0000, 0x8000_0000
 
 
 class Chunk(NamedTuple):
@@ -36,7 +36,7 @@ def decode(piece: dict[str, Any], layer: dict[str, Any]) -> Chunk:
     if len(data) != width * height or min(width, height) < 1:
         raise InputError(f"the layer '{str(layer.get('name'))[:40]}' does not hold {width} by {height} tiles.")
     tiles = np.array(data, np.int64).reshape(height, width)
-    return Chunk(int(piece["x"]), int(piece["y"]), np.where(tiles & NUMBER_BITS, tiles & (NUMBER_BITS | DIAGONAL), 0))
+    return Chunk(int(piece["x"]), int(piece["y"]), np.where(tiles & NUMBER_BITS, tiles, 0))
 
 
 def _unpack(packed: bytes, compression: str, most: int) -> bytes:

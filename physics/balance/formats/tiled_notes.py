@@ -8,6 +8,10 @@ NO_TILESET = "these tilesets were not found, so the classes of their tiles are u
 NO_TEMPLATE = "these templates were not found: {}. Keep them where the map expects them, or detach them in Tiled."
 NO_SIZE = "these were left out, because only a missing template knows their size: {}."
 NO_KIND = "these have no kind, and were left out: {}. " + HOW
+NO_DIRECTION = (
+    "these were not read as ramps, because they do not say which way is uphill: {}. "
+    "In Tiled, give them a class such as 'ramp left' or 'ramp forward-right'."
+)
 DECORATION = "these were left out as decoration: {}."
 OUTSIDE = "these lie beyond the edge, and were left out: {}."
 SMALL_COLLIDER = "collision shapes that fill less than half of their tile were left out of {}."

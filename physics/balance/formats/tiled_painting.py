@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.physics.balance.formats.tiled_kinds import LOCKED, Node, class_of, kind_by_name, own_kind
+from bclone.physics.balance.formats.tiled_kinds import LOCKED, Node, class_of, is_called_a_ramp, kind_by_name, own_kind
 from bclone.physics.balance.formats.tiled_layers import DIAGONAL, Chunk
 from bclone.physics.balance.formats.tiled_notes import (
     DECORATION,
     HIDDEN,
+    NO_DIRECTION,
     NO_KIND,
     NO_SIZE,
     OUTSIDE,
@@ -19,6 +20,7 @@ from bclone.physics.balance.formats.tiled_notes import (
     Notes,
     quoted,
 )
+from bclone.physics.balance.formats.tiled_ramps import names_a_ramp, turned
 from bclone.physics.balance.formats.tiled_shapes import Box, Shape, over
 from bclone.physics.balance.formats.tiled_sources import Sources
 from bclone.physics.balance.formats.tiled_tilesets import Tile
@@ -41,6 +43,10 @@ class Layer(NamedTuple):
     def name(self) -> str:
         return quoted(self.node.get("name"))
 
+    @property
+    def called_a_ramp(self) -> bool:
+        return is_called_a_ramp(self.node) or names_a_ramp(self.node.get("name"))
+
 
 def is_hidden(node: Node) -> bool:
     return node.get("visible") in (False, "0")
@@ -52,7 +58,7 @@ class Painting:
         self.grid, self.locked = np.full((2, bounds.height, bounds.width), FLOOR, np.uint8)
 
     def add_tiles(self, chunk: Chunk, layer: Layer) -> None:
-        what = f"tiles of the layer {layer.name}"
+        what, layer_of_ramps = f"tiles of the layer {layer.name}", layer.called_a_ramp
         rows, columns = np.nonzero(chunk.tiles)
         numbers, places = np.unique(chunk.tiles[rows, columns], return_inverse=True)
         self._spend(len(numbers) * _STROKE // 20)
@@ -60,11 +66,12 @@ class Painting:
         groups = np.full(len(numbers), -1)
         for index, number in enumerate(numbers.tolist()):
             tile = self._sources.tilesets.tile(number)
-            if kind := self._tile_kind(tile, layer, what):
+            kind = self._tile_kind(tile, layer, what)
+            self._note_doubts(kind, tile.called_a_ramp or (not tile.kind and layer_of_ramps), what)
+            if kind:
+                kind = turned(kind, number) if tile.kind else kind
                 box = self._footprint(tile, kind, bool(number & DIAGONAL))
                 groups[index] = looks.setdefault((kind, box), len(looks))
-            else:
-                self._notes.add(NO_KIND, what)
         for (kind, box), group in looks.items():
             chosen = groups[places] == group
             self._spend(len(chosen) // 10 + int(chosen.sum()) * box.width * box.height)
@@ -81,9 +88,16 @@ class Painting:
             self._notes.add(SMALL_COLLIDER, what)
         return kind
 
-    def _footprint(self, tile: Tile, kind: int, turned: bool) -> Box:
+    def _note_doubts(self, kind: int | None, called_a_ramp: bool, what: str) -> None:
+        """A ramp must never become floor without a word."""
+        if called_a_ramp and kind in (None, FLOOR):
+            self._notes.add(NO_DIRECTION, what)
+        elif not kind:
+            self._notes.add(NO_KIND, what)
+
+    def _footprint(self, tile: Tile, kind: int, on_its_side: bool) -> Box:
         """From the cell where it is placed. A large tile reaches up and to the right, over the cells that it fills."""
-        size = over(complex(tile.size.imag, tile.size.real) if turned else tile.size, self._cell)
+        size = over(complex(tile.size.imag, tile.size.real) if on_its_side else tile.size, self._cell)
         single = tile.fills_one_cell or kind == START
         width, height = (1 if single else max(math.floor(side), 1) for side in (size.real, size.imag))
         shift = over(tile.offset, self._cell)
@@ -99,8 +113,13 @@ class Painting:
             return self._notes.add(DECORATION, what)
         stated = own_kind(node) or (tile.kind if tile else None)
         kind = stated or kind_by_name(node.get("name"), layer.kind)
-        if not (kind := kind or (self._tile_kind(tile, layer, what) if tile else layer.kind)):
-            return self._notes.add(NO_KIND, what)
+        kind = kind or (self._tile_kind(tile, layer, what) if tile else layer.kind)
+        by_name = not stated and (names_a_ramp(node.get("name")) or layer.called_a_ramp)
+        self._note_doubts(kind, by_name or is_called_a_ramp(node) or bool(tile and tile.called_a_ramp), what)
+        if not kind:
+            return None
+        if tile and kind == tile.kind:
+            kind = turned(kind, int(node["gid"]), float(node.get("rotation") or 0))
         if node.get("template") and kind not in (START, GOAL) and not {"width", "polygon", "polyline"} & set(node):
             return self._notes.add(NO_SIZE, what)
         shape = tile.placed(node) if tile else Shape.of(node)

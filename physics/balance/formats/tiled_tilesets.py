@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.physics.balance.formats.tiled_kinds import Node, own_kind
+from bclone.physics.balance.formats.tiled_kinds import Node, is_called_a_ramp, own_kind
 from bclone.physics.balance.formats.tiled_layers import NUMBER_BITS
 from bclone.physics.balance.formats.tiled_shapes import Shape, over, pair, times
 from bclone.physics.balance.level import FLOOR, WALL
@@ -24,6 +24,7 @@ class Tile(NamedTuple):
     offset: complex
     alignment: str
     fills_one_cell: bool
+    called_a_ramp: bool
 
     def kind_on(self, layer_kind: int | None) -> int | None:
         """On a layer of holes or goals, a collision shape is a trigger and no wall."""
@@ -82,4 +83,5 @@ def _tile(tile: Node, tileset: Node, cell: complex) -> Tile:
         pair(tileset.get("tileoffset", {})),
         str(tileset.get("objectalignment", "unspecified")),
         tileset.get("tilerendersize") == "grid",
+        is_called_a_ramp(tile),
     )

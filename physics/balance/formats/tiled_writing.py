@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL, Level
-
-TILES_FILE = "bclone-tiles.png"
+from bclone.physics.balance.level import FLOOR, GOAL, HOLE, RAMPS, START, WALL, Level
+from bclone.physics.balance.ramps import heading_of
 
 _PIXELS = 32
 _TILES = {
@@ -19,18 +18,30 @@ _TILES = {
     "goal": (GOAL, "#8fd19e", "G"),
     "locked": (0, "#d0202040", "x"),
 }
+_RAMP_TILES = {f"ramp {direction}": (symbol, "#f2b35e", "") for direction, symbol in RAMPS.items()}
+# In tiles from the middle, pointing right.
+_ARROW = np.array([0.4, 0.3j, 0.1j, -0.35 + 0.1j, -0.35 - 0.1j, -0.1j, -0.3j])
+
+
+def tiles_file(level: Level) -> str:
+    """The picture with ramps has a name of its own, since a folder may already hold the one without."""
+    return "bclone-ramp-tiles.png" if level.has_ramps else "bclone-tiles.png"
+
+
+def _tiles_for(level: Level) -> dict[str, tuple[int, str, str]]:
+    return _TILES | _RAMP_TILES if level.has_ramps else _TILES
 
 
 def tiled_map(level: Level, settings: dict[str, Any]) -> dict[str, Any]:
     """In the shape of a `.tmj` file. `settings` become its custom properties."""
     height, width = level.grid.shape
-    numbers = np.zeros(256, int)
-    numbers[[symbol for symbol, *_ in _TILES.values()]] = range(1, len(_TILES) + 1)
+    numbers, known = np.zeros(256, int), _tiles_for(level)
+    numbers[[symbol for symbol, *_ in known.values()]] = range(1, len(known) + 1)
     size = {"tilewidth": _PIXELS, "tileheight": _PIXELS}
-    image = {"image": TILES_FILE, "imagewidth": _PIXELS * len(_TILES), "imageheight": _PIXELS}
-    tileset = {"firstgid": 1, "name": "bclone", "tilecount": len(_TILES), "columns": len(_TILES), **size, **image}
+    image = {"image": tiles_file(level), "imagewidth": _PIXELS * len(known), "imageheight": _PIXELS}
+    tileset = {"firstgid": 1, "name": "bclone", "tilecount": len(known), "columns": len(known), **size, **image}
     shared = {"type": "tilelayer", "x": 0, "y": 0, "width": width, "height": height, "opacity": 1, "visible": True}
-    layers = {"level": numbers[level.grid], "locked": len(_TILES) * level.locked_grid}
+    layers = {"level": numbers[level.grid], "locked": numbers[0] * level.locked_grid}
     # Tiled keeps 15 digits of a number, and all of a text.
     settings = {k: repr(v) if isinstance(v, float) and float(f"{v:.15g}") != v else v for k, v in settings.items()}
     kinds = {str: "string", bool: "bool", int: "int", float: "float"}
@@ -45,7 +56,7 @@ def tiled_map(level: Level, settings: dict[str, Any]) -> dict[str, Any]:
         "nextlayerid": len(layers) + 1,
         "nextobjectid": 1,
         "properties": [{"name": key, "type": kinds[type(value)], "value": value} for key, value in settings.items()],
-        "tilesets": [tileset | {"tiles": [{"id": index, "type": name} for index, name in enumerate(_TILES)]}],
+        "tilesets": [tileset | {"tiles": [{"id": index, "type": name} for index, name in enumerate(known)]}],
         "layers": [
             {"id": index, "name": name, **shared, "data": tiles.ravel().tolist()}
             for index, (name, tiles) in enumerate(layers.items(), 1)
@@ -53,11 +64,15 @@ def tiled_map(level: Level, settings: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def tiles_picture() -> bytes:
-    picture, png = Image.new("RGBA", (_PIXELS * len(_TILES), _PIXELS)), io.BytesIO()
+def tiles_picture(level: Level) -> bytes:
+    known = _tiles_for(level)
+    picture, png = Image.new("RGBA", (_PIXELS * len(known), _PIXELS)), io.BytesIO()
     pen = ImageDraw.Draw(picture)
-    for index, (_, colour, letter) in enumerate(_TILES.values()):
+    for index, (name, (_, colour, letter)) in enumerate(known.items()):
         pen.rectangle((index * _PIXELS, 0, (index + 1) * _PIXELS, _PIXELS), colour)
         pen.text(((index + 0.5) * _PIXELS, _PIXELS / 2), letter, "#202020", anchor="mm", font_size=22)
+        if name in _RAMP_TILES:
+            corners = ((_ARROW * heading_of(name.removeprefix("ramp "))).conj() + index + 0.5 + 0.5j) * _PIXELS
+            pen.polygon([(corner.real, corner.imag) for corner in corners], "#202020")
     picture.save(png, "png")
     return png.getvalue()

@@ -11,10 +11,13 @@ import bclone
 from bclone.board.embedding.languages import GODOT_3
 from bclone.experiments.embedding import parity, tools
 from bclone.experiments.embedding.scene import Game, play_in_godot
+from bclone.experiments.ramp_levels import RAMP_LEVELS
 from bclone.games.balance.domain import Balance
+from bclone.games.balance.repetitions import count_repetitions, movements_of
 from bclone.games.balance.rollouts import play_fast
 from bclone.physics.balance.board import DT, ball_at_start
 from bclone.physics.balance.level_files import format_level
+from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import level_of
 
 SUPPORT = Path(__file__).parent / "embedding"
@@ -38,13 +41,14 @@ def oddly_named():
 
 @pytest.fixture(scope="module")
 def cases(mixture):
-    """One for each draw. The last few leave the board, crossing walls, holes and a pocket with no way out."""
+    """One for each draw, on the flat and on ramps. A few cross walls, holes and a pocket, and leave the board."""
     pocket = bclone.Level(("S..#..", "...#..", ".O.###", "......", ".#..O.", ".....G"), "pocket", rim=True)
     found = parity.make_cases(mixture, [*map(bclone.load_level, parity.LEVELS), pocket], 40, 4.0, 100)
     for case in found[:9]:
         seconds, velocity = np.full(200, 1 / 60), 0.83 + 0.97j
         path = (-1.31 - 1.43j + velocity * seconds.cumsum()).astype(np.complex64).astype(complex)
         found.append(case._replace(level=pocket, seconds=seconds, positions=path, velocities=np.full(200, velocity)))
+    found += parity.make_cases(mixture, RAMP_LEVELS, 40, 4.0, 101)
     return found, [parity.python_tilts(case) for case in found]
 
 
@@ -55,6 +59,8 @@ def test_every_draw_of_every_model_tilts_as_python_does(mixture, cases, language
     assert {(run.player.agent.name, run.clock) for run in runs} == {
         (model, clock) for model in Balance().agents for clock in parity.CLOCKS
     }
+    climbers = {(run.player.agent.name, run.level) for run in runs if at_ramps(run.positions, run.level).any()}
+    assert len(climbers) == len(Balance().agents) * len(RAMP_LEVELS)
     assert np.median(np.abs(np.concatenate(wanted))) > 0.1
     for got, expected in zip(parity.embedded_tilts(mixture, runs, language, tmp_path), wanted, strict=True):
         np.testing.assert_allclose(got, expected, rtol=0, atol=parity.TOLERANCE)
@@ -121,6 +127,21 @@ def test_logs_of_a_scaled_board_in_godot_need_no_options(tmp_path, cli):
     assert found.json["acceleration"] == pytest.approx(5 / 7 * 9.81 * np.sin(np.radians(game.max_tilt)), rel=0.02)
     fitted = cli("fit", "runs", "--free", "speed", "--budget", 20, "--no-certainty", "--out", "clone.json")
     assert (found.err, fitted.err, fitted.code) == ("", "", 0)
+
+
+@with_engines
+def test_ramps_in_godot_take_their_lean_and_their_hold(tmp_path):
+    level = bclone.Level(("##########", "#S..66..G#", "#...66..G#", "##########"), time_limit=12)
+    (movement,) = movements_of(level)
+    (able,) = bclone.load(play_in_godot("steady", level, Game(), 1, 100, tmp_path / "able"))
+    assert (able.meta["outcome"], level_of(able), count_repetitions(able, movement)) == ("won", level, 1)
+    on_it = np.abs(able["x"]) < level.cell
+    assert np.median(np.gradient(able["x"], able.t)[on_it]) == pytest.approx(level.physics.ramp_speed, rel=0.05)
+    weak = bclone.Profile(domain="balance", agent="cascade", params={"max_pos_x": 0.85 * movement.lean})
+    with pytest.warns(bclone.InputWarning, match="as far as the ramps need"):
+        (stuck,) = bclone.load(play_in_godot(weak, level, Game(), 1, 100, tmp_path / "weak"))
+    assert stuck.meta["outcome"] == "timeout"
+    assert stuck["x"].max() == pytest.approx(-level.cell, abs=0.25 * level.cell)
 
 
 def test_edits_are_never_overwritten(cli):

@@ -32,15 +32,9 @@ def test_a_preview_agrees_with_whole_simulated_runs():
     assert found.heat.sum() == pytest.approx(np.mean([run.seconds for run in runs]), rel=0.1)
 
 
-def test_the_interval_holds_the_doubt_of_the_fit():
-    draws = ({"noise": [0.15] * 40}, {"noise": np.linspace(0.02, 0.3, 40).tolist()})
-    sure, unsure = (np.ptp(bclone.preview(profile(draws=each), "maze-9", runs=2000).win_interval) for each in draws)
-    assert unsure > 3 * sure
-
-
 def test_a_preview_warns_of_what_the_recordings_never_showed():
     clone = profile(experience=experience_of(bclone.simulate("maze-1", "human", runs=4)), draws={"noise": [0.06] * 9})
-    assert bclone.preview(clone, "maze-1").warnings == []
+    assert not any("never showed" in each for each in bclone.preview(clone, "maze-1").warnings)
     assert "near holes" in bclone.preview(clone, "maze-9").warnings[-1]
     level = bclone.load_level("maze-1")
     assert (
@@ -115,3 +109,10 @@ def test_actual_play_is_judged_against_the_prediction(wins, runs, finding):
     played = [(meta | {"outcome": "won" if index < wins else "fell"}, 10.0) for index in range(runs)]
     (found,) = compare_with_predictions([*played, ({"outcome": "won"}, 3.0), (meta | {"outcome": "stopped"}, 3.0)])
     assert (found.wins, found.runs, finding in found.finding) == (wins, runs, True)
+
+
+@pytest.mark.slow
+def test_a_design_is_hard_enough_for_a_player_whom_no_layout_troubles():
+    (found,) = bclone.design("steady", count=1)
+    assert found.shortfall is None
+    assert bclone.preview("steady", found.level, runs=2000, seed=9).win_rate == pytest.approx(0.7, abs=0.06)

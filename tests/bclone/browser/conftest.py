@@ -142,7 +142,7 @@ class ScriptedBoard:
         # Connecting again would silence the board just as its zero is taken.
         if not self.page.evaluate("fake.device?.streaming"):
             self.press("Connect the board")
-        expect(self.page.get_by_text("Batteries")).to_be_visible()
+        expect(self.page.get_by_text("Batteries:")).to_be_visible()
         self.press("Set the zero")
         expect(self.page.get_by_text("Please step onto the board")).to_be_visible()
         self.step_on()

@@ -65,7 +65,7 @@ def test_a_guided_assessment_waits_after_a_step_off(page, visit, scripted_board,
 
     board.set(reach={"right": 60})
     board.press("Repeat right")
-    see(page, "A full tilt is a lean of 75 mm sideways or 75 mm forward")
+    see(page, "A full tilt is a lean of 56 mm left, 75 mm right, 75 mm forward")
     look("reach")
     assert page.locator(".leans .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     record = visit.record
@@ -94,7 +94,7 @@ def test_a_seated_player_is_not_zeroed_away_and_can_play_without_an_assessment(p
         board.press("Skip")
         expect(page.locator("[aria-current=step]")).to_contain_text(step)
     see(page, "level at the board's middle")
-    see(page, "60 mm sideways or 40 mm forward or back. That is the default")
+    see(page, "60 mm left, 60 mm right, 40 mm forward or 40 mm back. That is the default")
     look("play-unassessed")
     board.press("Change these")
     board.press("Take the centre now")

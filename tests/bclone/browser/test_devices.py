@@ -81,8 +81,10 @@ def test_a_whole_visit_on_a_scripted_board(page, studio, workspace, look, script
     assert writes == {(4, 0xA4, 0, 0xF0, 1, 0x55), (4, 0xA4, 0, 0xFB, 1, 0)}
     (run,) = bclone.load(next(workspace.glob("players/*/*/runs")))
     scale, centre = (np.array(run.meta[key].split(), float) for key in ("tilt_scale_mm", "centre_mm"))
-    assert scale == pytest.approx([112.5, 75], abs=1)
-    assert run.stack(["tilt_x", "tilt_y"]) * scale + centre == pytest.approx(run.stack(["cop_x_mm", "cop_y_mm"]))
+    assert scale == pytest.approx([56, 112.5, 75, 62.5], abs=1)
+    tilt = run.stack(["tilt_x", "tilt_y"])
+    lean = tilt * np.where(tilt < 0, scale[[0, 3]], scale[[1, 2]])
+    assert lean + centre == pytest.approx(run.stack(["cop_x_mm", "cop_y_mm"]))
     assert run.stack(["tr_kg", "br_kg", "tl_kg", "bl_kg"]).sum(axis=1) == pytest.approx(70, abs=0.1)
     assert {"no-signal", "step-off"} <= set(run.meta["paused_for"].split())
 

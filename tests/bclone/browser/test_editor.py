@@ -313,3 +313,43 @@ def test_result_cards_follow_their_levels_and_namesakes_are_ticked_apart(page, q
     expect(page.locator(f"#level-{played['id']}")).to_contain_text("✓ played")
     expect(page.locator(f"#level-{edited['id']}")).not_to_contain_text("✓ played")
     expect(page.locator("main")).not_to_contain_text("P-01")
+
+
+@pytest.mark.slow
+def test_ramps_are_painted_set_kept_and_saved(page, quick_studio, workspace, look, tab_to):
+    page.goto(quick_studio.links["url"] + "#/editor")
+    demands = page.locator(".ramp-demands")
+    expect(page.locator(".rate")).to_have_text("Wins 100%", timeout=120_000)
+    expect(page.get_by_role("heading", name="Ramps")).to_be_hidden()
+    page.get_by_label("Uphill").select_option("back")
+    drag(page, (1, 6), (11, 6))
+    expect(demands).to_contain_text("1 ramp: lean back by 40% for 0.7 s")
+    expect(demands).to_contain_text("can reach the goal without a ramp")
+    drag(page, (12, 6), (12, 6))
+    drag(page, (1, 7), (12, 7))
+    expect(demands).not_to_contain_text("without a ramp")
+
+    for label, value in (("Lean needed", "30"), ("Climbing speed", "10"), ("Lean needed", "0.3")):
+        page.get_by_label(label).fill(value)
+        page.get_by_label(label).press("Enter")
+    expect(page.get_by_text("Lean needed, % of full tilt stays as it was")).to_be_visible()
+    expect(demands).to_contain_text("lean back by 30% for 2.5 s")
+    tab_to("The level. Arrow keys", "Shift+R")
+    for key in ["ArrowRight"] * 7 + ["Space"]:
+        page.keyboard.press(key)
+    expect(page.get_by_text("Column 8, row 1: ramp, uphill back-right")).to_be_visible()
+    click(page, "Undo")
+    expect(demands).not_to_contain_text("back-right")
+    click(page, "Redo")
+    expect(demands).to_contain_text("back-right")
+    expect(page.get_by_text("Draft kept")).to_be_visible()
+
+    page.reload()
+    expect(demands).to_contain_text("lean back by 30% for 2.5 s")
+    expect(page.locator(".rate")).to_be_visible()
+    look("editor-ramps")
+    click(page, "Save")
+    expect(page.get_by_text("✓ Saved")).to_be_visible()
+    level = bclone.load_level(next(workspace.glob("levels/*.toml")))
+    assert (level.rows[1], level.rows[7]) == ("#.......3....#", "#222222222222#")
+    assert (level.physics.ramp_lean, level.physics.ramp_speed) == (0.3, 0.1)

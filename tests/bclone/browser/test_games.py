@@ -224,6 +224,7 @@ def test_a_game_is_played_under_the_code_just_typed(page, quick_studio, workspac
         assert len(GameFolder(workspace, "quest", code).runs()) == 1
 
 
+@pytest.mark.slow
 def test_undo_and_redo_of_a_map_outlive_watching_and_reloading(page, quick_studio):
     open_game(page, quick_studio, "Quest")
     text = page.get_by_label("As text")
@@ -244,6 +245,7 @@ def test_undo_and_redo_of_a_map_outlive_watching_and_reloading(page, quick_studi
     expect(text).to_have_value(MAP)
 
 
+@pytest.mark.slow
 def test_two_tabs_never_overwrite_a_map_unasked(page, quick_studio, look):
     other = page.context.new_page()
     for tab in (page, other):
@@ -269,6 +271,7 @@ def test_two_tabs_never_overwrite_a_map_unasked(page, quick_studio, look):
     assert quick_studio.call("GET", "games/quest/map") == {"text": "@..>"}
 
 
+@pytest.mark.slow
 def test_a_map_that_only_the_browser_has_reaches_the_workspace(page, quick_studio):
     page.goto(quick_studio.links["url"])
     page.evaluate("map => (localStorage.questMap = map)", MAP)

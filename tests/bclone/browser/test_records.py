@@ -56,7 +56,7 @@ def test_notes_are_kept_undo_stays_with_its_player_and_a_backup_is_restored(page
     page.goto(f"{quick_studio.origin}/#/players/{first['player']}/visits/{first['visit']}/setup")
     page.get_by_label("Seated").check()
     press("Save and go on")
-    expect(page.get_by_text("Suggested levels")).to_be_visible()
+    expect(page.get_by_text("Fixed levels")).to_be_visible()
     page.get_by_role("link", name="Set up").click()
     with page.expect_response("**/notes"):
         page.get_by_label("Notes for the report").fill("Tired today.")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bclone
+from bclone.clinic.records.training import Training
 from bclone.clinic.records.workspace import Workspace
 
 HIDE = """(hidden) => {
@@ -68,8 +69,8 @@ def test_training_waits_after_a_step_off_or_a_hidden_page_and_helps_an_idle_play
     look("safety-paused")
     page.get_by_label("Hold the difficulty at").fill("31")
     click(page, "Go on training")
-    see(page, "Good try!")
-    assert bclone.load(visit.path / "practice")[1].meta["level"].startswith("training-31-")
+    expect(page.get_by_role("img", name="The maze and the ball")).to_be_visible()
+    assert Training(visit).next_step(None).difficulty == 31
 
 
 def test_a_phone_offers_touch_says_that_a_session_waits_and_shows_the_guide(quick_studio, page, look):
@@ -84,7 +85,7 @@ def test_a_phone_offers_touch_says_that_a_session_waits_and_shows_the_guide(quic
     see(page, "The session is paused")
     look("phone-paused")
     page.goto(page.url.replace("/train", "/play"))
-    see(page, "Suggested levels")
+    see(page, "Fixed levels")
     look("phone-play")
     click(page, "maze-3")
     expect(page.locator(".game h2")).to_have_text("maze-3")

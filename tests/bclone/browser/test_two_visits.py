@@ -47,10 +47,11 @@ def test_two_assessments_with_a_step_off_in_each_are_printed_backed_up_and_resto
     look("two-visits")
     progress = printed(f"{visit.partition('/visits')[0]}/progress", "progress")
     assert drop in progress[0]
-    first, second = printed(f"{visit}/report", "report")
+    first, *rest = printed(f"{visit}/report", "report")
+    assert len(rest) <= 1
     assert "For your notes" in first
     assert "The left side is weaker" in first
-    assert "Appendix" not in first + second
+    assert "Appendix" not in " ".join([first, *rest])
 
     page.get_by_role("navigation", name="Back").get_by_role("link", name="Players").click()
     expect(page.get_by_text("Dropped")).to_be_visible()

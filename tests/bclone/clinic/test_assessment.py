@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from starlette.testclient import TestClient
 
-from bclone.clinic.measures.limits_of_stability import TARGETS, heading_of
+from bclone.clinic.measures.limits_of_stability import TARGETS
 from bclone.clinic.measures.stance import CORNER_SIGNS, board_log
 from bclone.clinic.records.player_folder import PlayerRecord
 from bclone.clinic.records.workspace import Workspace
+from bclone.physics.balance.ramps import heading_of
 from bclone.studio.app import create_app
 from bclone.studio.state import Studio
 from bclone.traces.posturography.corners import HALF_SIZE_MM
@@ -87,21 +88,21 @@ def test_a_good_reach_test_replaces_the_scale_of_a_botched_one(start):
     first.lean(BOTCHED)
     assert first.scale == (15, 15)
     first.lean(GOOD)
-    assert first.scale == (110, 75)
+    assert first.scale == (56, 110, 75, 63)
     first.lean(BOTCHED)
     second = start()
     second.lean(GOOD)
-    assert second.scale == (110, 75)
+    assert second.scale == (56, 110, 75, 63)
 
 
 def test_a_scale_stays_if_it_suits_was_chosen_or_has_runs(start):
     start().lean(GOOD)
     visit = start()
     visit.lean({side: 1.1 * mm for side, mm in GOOD.items()})
-    assert visit.scale == (110, 75)
+    assert visit.scale == (56, 110, 75, 63)
     visit.folder.add_run(Trace([0, 1], {"tilt_x": [0, 0]}, meta=visit.folder.record.conditions.meta()), "runs")
     visit.lean(BOTCHED)
-    assert (visit.scale, len(visit.folder.files("runs"))) == ((110, 75), 1)
+    assert (visit.scale, len(visit.folder.files("runs"))) == ((56, 110, 75, 63), 1)
     visit.call("PUT", "/scale", {"mm": [50, 50]})
     later = start()
     later.lean(GOOD)

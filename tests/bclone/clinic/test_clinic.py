@@ -73,7 +73,7 @@ def test_a_training_session_of_format_1_goes_on(workspace):
     visit = workspace.players()[0].visits()[0]
     shutil.copy(STORED.parent / "training-1.json", visit.path / "training.json")
     training = Training(visit)
-    assert (training.seconds_left, training.next_step().level.name) == (300, "training-12-left")
+    assert (training.seconds_left, training.next_step(None).level.name[:17]) == (300, "training-12-left-")
     assert training.record.adopted.tilt_scale_mm == (113, 75)
 
 

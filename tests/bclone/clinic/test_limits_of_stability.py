@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from bclone.clinic.measures.limits_of_stability import TARGETS, heading_of, measure_target
+from bclone.clinic.measures.limits_of_stability import TARGETS, measure_target
+from bclone.physics.balance.ramps import heading_of
 from bclone.traces.trace import Trace
 
 REST, CUE = (12.0, -8.0), 1.0

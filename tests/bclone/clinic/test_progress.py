@@ -25,6 +25,7 @@ from bclone.clinic.reports.progress_page import progress_page
 from bclone.clinic.reports.spreadsheet import caseload_csv
 from bclone.clinic.reports.visit_page import visit_page
 from bclone.controllers.agent import Estimate
+from bclone.core.clones.trait import Trait
 from bclone.core.display.pages import Subject
 from bclone.core.recordings.door import open_recordings
 
@@ -51,6 +52,20 @@ def clone(conditions, spread=0.01, **params):
     intervals = {name: (value - spread, value + spread) for name, value in params.items()}
     fitted = {"params": params, "free": list(params), "intervals": intervals, "conditions": conditions}
     return bclone.Profile(domain="balance", agent="human", **fitted)
+
+
+def test_a_trait_has_not_changed_if_other_levels_explain_it():
+    def probed(pace, reference):
+        values = {"value": pace, "low": 0.98 * pace, "high": 1.02 * pace, "reference": reference}
+        trait = Trait(
+            meaning="pace", unit="m/s", lower="slower", higher="faster", tolerance=0.02, relative=0.1, **values
+        )
+        return Visit(RECORD, clone({}).model_copy(update={"traits": {"pace": trait}, "portrait": ["Quick."]}))
+
+    assert not progress_of([probed(0.4, 0.4), probed(0.2, 0.25)]).changes
+    slower = progress_of([probed(0.4, 0.4), probed(0.2, 0.39)])
+    assert [course.measure.key for course in slower.changes] == ["pace"]
+    assert "The levels differ" in slower.doubts[0]
 
 
 def said(visits):
@@ -148,7 +163,7 @@ def test_a_shift_after_the_stand_is_no_weaker_side():
 
 def test_a_carried_scale_follows_the_one_axis_that_was_tested():
     record = reached(20, 24).record.with_scale((115, 70), "earlier reach")
-    assert record.scaled_to_reach().conditions.tilt_scale_mm == (30, 70)
+    assert record.scaled_to_reach().conditions.tilt_scale_mm == (25, 30, 70, 70)
 
 
 def test_the_difficulty_is_followed():

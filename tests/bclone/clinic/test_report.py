@@ -70,3 +70,9 @@ def test_a_clone_of_another_game_gets_no_words_of_the_clinic():
     page = bclone.report(clone, runs)
     assert all(text in page for text in ("fitted to 2 runs", "Simulated.", "[keys]", "data:image"))
     assert not re.search("Visit|fall risk|reaction time|balance", re.sub('src=".*?"', "", page))
+
+
+@pytest.mark.parametrize(("device", "is_a_visit"), [("gamepad", False), ("board", True)])
+def test_only_a_board_makes_a_visit_outside_a_workspace(device, is_a_visit):
+    clone = bclone.load_profile(STORED).model_copy(update={"conditions": {"device": device}, "fit": None})
+    assert ("Visit report" in bclone.report(clone)) == is_a_visit

@@ -10,7 +10,6 @@ import bclone
 from bclone.core.clones.clone import Component
 from bclone.core.contract.registry import get_domain
 from bclone.core.play.posterior_predictive import PosteriorPredictive
-from bclone.core.play.win_rates import win_interval
 from bclone.core.recordings.door import open_recordings
 from bclone.core.threads import ThreadPool
 from bclone.experiments.bench.players import draw_player
@@ -124,12 +123,6 @@ def test_a_models_weight_follows_the_evidence_of_all_runs_together(advantages, l
     weights = model_weights(np.array([advantages, [0.0] * 6]), np.random.default_rng(0))
     assert low <= weights[0] <= high
     assert weights.sum() == pytest.approx(1)
-
-
-def test_no_number_of_runs_removes_the_doubt_about_the_model():
-    wins = np.arange(100_000) % 2 == 0
-    assert np.ptp(win_interval(wins, 0, 0)) < 0.01
-    assert 0.2 < np.ptp(win_interval(wins, 0, 0.07)) < np.ptp(win_interval(wins, 0, 0.11))
 
 
 def test_a_warning_stays_in_the_profile_and_the_report_and_bars_findings(cli):

@@ -84,6 +84,7 @@ def test_compiled_and_plain_python_play_and_score_alike(late):
     assert bclone.evaluate(in_python(late), fast).score == pytest.approx(bclone.evaluate(late, fast).score)
 
 
+@pytest.mark.slow
 def test_a_memory_and_the_clock_are_rebuilt_for_each_window(late):
     truth = {"noise": 1e-6, "delay": 0.3, "tiring": 3}
     runs = bclone.simulate("maze-1", late, truth) * 2

@@ -24,6 +24,7 @@ COMMANDS = {
     "rank runs --agent flexible --agent human --folds 2": "rows",
     "learning runs --by 3 --no-parameters": "rows",
     "coach steady runs --out next.toml": "skill_interval",
+    "probe runs --out next.toml": "doubt",
     "calibrate runs --out physics.toml": "acceleration",
     "study study.toml --workers 1 --out results": "rows",
     "report clone.json --traces runs --out page.html": "file",

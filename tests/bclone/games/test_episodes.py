@@ -9,7 +9,8 @@ from minari.data_collector import EpisodeBuffer
 
 import bclone
 from bclone.core.contract.registry import get_domain
-from bclone.games.gym.tidy import read_tidy
+from bclone.games.gym.tables.columns import Wanted
+from bclone.games.gym.tables.episodes import read_table
 
 GAME, NAMES = "CartPole-v1", ["position", "velocity", "angle", "spin"]
 
@@ -79,7 +80,7 @@ def test_a_last_row_with_an_action_loses_no_decision(table, played, tmp_path):
             lambda table: table.assign(angle=table["angle"].mask(table.index == 4)),
             "line 6: 'angle' must be a number, and is empty",
         ),
-        (lambda table: table.assign(episode=1), "same step twice"),
+        (lambda table: table.assign(step=table["step"] // 2), "same step twice"),
     ],
 )
 def test_a_table_that_cannot_be_read_says_why(spoil, problem, table, tmp_path):
@@ -180,7 +181,7 @@ def test_a_table_that_is_mostly_text_is_read_between_its_headings_and_its_total(
     ]
     (tmp_path / "steps.csv").write_text("\n".join(rows).replace(",", separator), encoding="utf-8")
     with pytest.warns(bclone.InputWarning, match="Left out the row 'Total' on line 7"):
-        (episode,) = read_tidy(tmp_path / "steps.csv", ["state"], 1, None)
+        (episode,) = read_table(tmp_path / "steps.csv", Wanted(["state"], 1))
     assert episode.observations[:3, 0].tolist() == [0, 0.25, 0.5]
     assert episode.actions[:, 0].tolist() == [0, 1, 0]
     assert episode.labels["player"] == "Anna B"

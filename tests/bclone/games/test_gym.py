@@ -23,14 +23,10 @@ def short_pendulum():
     return gymnasium.make("Pendulum-v1", max_episode_steps=25)
 
 
-def test_the_manual_shows_the_tutorial_as_it_is():
-    code = (EXAMPLES / "pendulum.py").read_text(encoding="utf-8").partition("\n\n")[2]
-    assert code in (EXAMPLES.parent / "docs/gym.md").read_text(encoding="utf-8")
-
-
 def test_the_model_in_the_manual_beats_the_unfitted_policy(capsys):
     page = (EXAMPLES.parent / "docs/gym.md").read_text(encoding="utf-8")
-    exec(page.split("```python\n")[1].partition("```")[0], {})
+    for example in page.split("```python\n")[1:3]:
+        exec(example.partition("```")[0], {})
     assert float(capsys.readouterr().out) < 0
 
 
@@ -40,7 +36,7 @@ def test_the_example_package_keeps_the_contract():
 
 @pytest.mark.parametrize(
     ("with_actions", "restoring", "stage"),
-    [(True, None, "0.1 s windows"), (False, restore, "0.8 s windows"), (False, None, "whole runs")],
+    [(True, None, "0.05 s windows"), (False, restore, "0.4 s windows"), (False, None, "whole runs")],
 )
 def test_plain_arrays_are_fitted_by_what_they_allow(with_actions, restoring, stage):
     env, actions = short_pendulum(), []

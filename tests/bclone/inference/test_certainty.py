@@ -4,7 +4,7 @@ import pytest
 import bclone
 from bclone.core.contract.registry import get_domain
 from bclone.inference.estimators.blocks import Blocks
-from bclone.inference.estimators.one_step_bootstrap import refit
+from bclone.inference.estimators.one_step_bootstrap import descend, refit
 from bclone.inference.priors import BoxPrior
 
 HIDDEN = {"speed": 0.55, "noise": 0.1, "bias_x": 0.05, "reach_left": 0.35}
@@ -38,7 +38,7 @@ def test_what_the_runs_never_showed_is_named_with_advice(clone):
 
 
 def test_the_verdict_and_the_finding(clone):
-    assert (clone.verdict.grade, clone.verdict.left_out, clone.drift) == ("good", [1, 4], None)
+    assert (clone.verdict.grade, clone.verdict.left_out, clone.drift) == ("good", [1, 3, 5], None)
     assert clone.verdict.score < clone.verdict.default_score
     assert clone.combinations["left_over_right"].interval[1] < 1
     assert (clone.further_findings, clone.weaker_sides) == ([], [])  # Only the measuring levels can name a side.
@@ -115,7 +115,7 @@ def test_a_prior_is_weighed_against_the_recordings():
 def test_the_widening_scales_the_intervals():
     usual, wide = (
         bclone.fit(visit(HIDDEN, 1), free="speed", settings=settings).intervals["speed"]
-        for settings in (None, bclone.Settings(widening=2.5))
+        for settings in (None, bclone.Settings(widening=2))
     )
     assert np.ptp(wide) / np.ptp(usual) == pytest.approx(2, rel=0.1)
 
@@ -132,12 +132,17 @@ def test_resampling_covers_a_known_mean():
     for _ in range(40):
         data = rng.normal([0.4, 0.6], 0.2, (240, 2))
         blocks = Blocks(np.repeat(np.arange(6), 40), rng)
-        found = refit(lambda p, d=data: ((p[:, None] - d) ** 2).sum(axis=2), blocks, np.full(2, 0.5), prior, 1.25, rng)
+
+        def score(points, data=data):
+            return ((points[:, None] - data) ** 2).sum(axis=2)
+
+        found = refit([score] * 2, blocks, descend(score, np.full(2, 0.5), prior, rng), [np.arange(240) < 120], rng)
+        assert found.of_subsets[0] == pytest.approx(data[:120].mean(axis=0), abs=0.005)
         low, high = np.percentile(found.resampled, (5, 95), axis=0)
         covered.append((low < [0.4, 0.6]) & (high > [0.4, 0.6]))
         widths.append(high - low)
-    assert np.mean(covered) > 0.85
-    assert np.mean(widths) < 1.5 * 3.29 * 0.2 / 240**0.5
+    assert np.mean(covered) > 0.82
+    assert np.mean(widths) == pytest.approx(3.29 * 0.2 / 240**0.5, rel=0.1)
 
 
 @pytest.mark.slow

@@ -152,7 +152,7 @@ def test_the_built_in_policy_is_recovered_for_continuous_actions():
     hidden = {"spin_weight": -0.6, "sin_angle_weight": 2.0, "delay": 2.5, "repeat": 0.4, "noise": 0.5}
     runs = bclone.simulate(None, "linear", hidden, domain="Pendulum-v1", runs=4)
     assert (np.abs(runs[0]["action_0"]) == 2).any()
-    clone = bclone.fit(runs, settings=bclone.Settings(budget=150, certainty=False))
+    clone = bclone.fit(runs, agent="linear", settings=bclone.Settings(budget=150, certainty=False))
     assert {name: clone.params[name] for name in hidden} == pytest.approx(hidden, rel=0.25)
     assert bclone.evaluate(clone, runs).log_loss <= bclone.evaluate("linear", runs, params=hidden).log_loss
 

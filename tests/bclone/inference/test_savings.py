@@ -48,7 +48,7 @@ def test_endings_are_those_of_the_traces_and_players_take_turns():
     clone = Clone(models[0].domain, tuple(each.leading for each in models))
     task = clone, bclone.load_level("maze-9"), 1100, None, 3, 2
     runs = list(play_runs(*task))
-    assert list(play_to_endings(*task)) == [Ending.of(run) for run in runs]
+    assert list(play_to_endings(*task)) == [Ending.of(run, task[0].domain) for run in runs]
     assert [run.meta["teacher_agent"] for run in runs] == ([draw.agent.name for draw in clone.turns(3)] * 28)[:1100]
     assert len({run.meta["outcome"] for run in runs}) > 1
     alone = bclone.simulate("maze-9", "flexible", runs=1100, seed=3)

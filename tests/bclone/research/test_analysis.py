@@ -159,8 +159,19 @@ def test_results_become_tables(chooser):
 
 def test_arviz_data_says_what_its_draws_are(chooser):
     posterior = bclone.to_arviz(chooser).posterior
-    assert (posterior.attrs["draws_are"], posterior["beta"].shape) == ("posterior", (1, 400))
+    assert (posterior.attrs["draws_are"], posterior["beta"].shape) == ("posterior", (4, 100))
     assert bclone.to_arviz(chooser.model_copy(update={"samples": {}})).posterior.attrs["draws_are"] == "bootstrap"
+
+
+def test_arviz_gets_chains_in_their_order_and_the_likelihood_of_each_run(chooser):
+    runs = choices_of(STICKY, {"beta": 4, "stick": 1}, 4, seed=0)
+    data = bclone.to_arviz(chooser, runs)
+    beta, shuffled = data.posterior["beta"].values, np.array(chooser.samples["beta"])
+    assert np.abs(np.diff(beta)).mean() < 0.9 * np.abs(np.diff(shuffled)).mean()
+    params = {name: float(data.posterior[name][2, 7]) for name in chooser.samples}
+    losses = bclone.evaluate(STICKY, runs, params=params, domain=task()).log_losses
+    assert data.log_likelihood["runs"][2, 7].values == pytest.approx(-np.multiply(losses, [len(r) - 1 for r in runs]))
+    assert bclone.to_arviz(chooser.model_copy(update={"chain_order": []})).posterior["beta"].shape == (1, 400)
 
 
 def test_an_extra_fails_only_on_use(chooser, monkeypatch):
@@ -180,11 +191,6 @@ def test_a_plot_draws_on_the_given_axes(plot, chooser):
 def test_a_notebook_shows_a_profiles_text_as_text(chooser):
     page = chooser.model_copy(update={"findings": ["<script>"]})._repr_html_()
     assert ("&lt;script&gt;" in page, f"{chooser.params['beta']:.3g}" in page) == (True, True)
-
-
-def test_the_manual_shows_the_tutorial_as_it_is():
-    code = (ROOT / "examples/paper/analysis.py").read_text(encoding="utf-8").partition("\n\n")[2]
-    assert code in (ROOT / "docs/paper.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import bclone
+from bclone.core.display.figures import legend_below, panels
 from bclone.experiments.cluster import kill_a_worker_halfway, local_cluster
 from bclone.research.studies.comparisons import main_measures, paired_tests, summarise
 from bclone.research.studies.planning import plan
@@ -182,6 +183,26 @@ def test_each_teacher_gets_its_sternest_measure_and_misses_are_not_dropped():
     assert list(main_measures(rows).values()) == ["unseen_energy", "unseen_error", "unseen_score"]
     reached = summarise([rows[0] | {"evaluations_to_target": count} for count in (10, 20, None)])[-1]
     assert (reached["mean"], reached["median"], reached["seeds"]) == (None, 20, 2)
+
+
+@pytest.mark.slow
+def test_a_study_takes_the_settings_that_were_tuned_for_a_distance(cli, study):
+    task = "--agent", "published-start", "--free", "tilt", "--optimizer", "ga", "--budget", 10, "--teachers", 1
+    tuned = study.with_name("tuned.toml")
+    cli("tune", *task, "--distance", "cosine", "--trials", 1, "--workers", 1, "--out", tuned)
+    assert bclone.load_settings(tuned).distance == "cosine"
+    tables = f'[optimizers.named]\nsettings = "tuned.toml"\n[optimizers.pasted]\n{tuned.read_text()}'
+    study.write_text(STUDY.replace('optimizers = ["cma", "ga"]', "") + tables.replace("[options]", ""))
+    file = StudyFile.read(study)
+    searches = {(each.trial.search["optimizer"], each.trial.search["distance"]) for each in plan(file, file.table(), 0)}
+    assert searches == {("ga", "cosine")}
+
+
+def test_a_legend_of_long_labels_stays_within_its_figure():
+    figure, (axes,) = panels(1, (5, 3.4), across=1)
+    legend_below(figure, {f"mu-plus-lambda, euclidean, {n}000": axes.plot([0, n])[0] for n in range(6)})
+    figure.draw_without_rendering()
+    assert all(figure.bbox.contains(*corner) for corner in figure.legends[0].get_window_extent().corners())
 
 
 @pytest.mark.slow

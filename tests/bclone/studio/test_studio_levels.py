@@ -10,7 +10,7 @@ from starlette.testclient import TestClient
 import bclone
 from bclone.board.design.design import Design
 from bclone.board.players import find_board_clones
-from bclone.clinic.records.player_folder import PlayerFolder
+from bclone.clinic.records.learning import evidence_of
 from bclone.clinic.records.workspace import Workspace
 from bclone.core.play.preview import predict
 from bclone.physics.balance.level_files import parse_level
@@ -76,8 +76,8 @@ def test_errors_use_the_editors_words_and_a_files_spelling(client):
 
 
 def test_a_clone_is_opened_once_and_again_when_its_runs_change(client, studio, monkeypatch):
-    opened, latest = [], PlayerFolder.latest_clone
-    monkeypatch.setattr(PlayerFolder, "latest_clone", lambda self: opened.append(self) or latest(self))
+    opened = []
+    monkeypatch.setattr("bclone.studio.roster.evidence_of", lambda *whose: opened.append(whose) or evidence_of(*whose))
     question = {"draft": LEVEL, "clones": [PLAYER, "preset:hasty"]}
     for _ in range(2):
         assert [each["player"] for each in client.post("audience", json=question).json()["members"]] == [

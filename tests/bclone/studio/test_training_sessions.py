@@ -59,7 +59,7 @@ def clinic(tmp_path):
 def play(visit, runs, **meta):
     for seed in range(runs):
         training = Training(visit)
-        (run,) = bclone.simulate(training.next_step().level, "steady", runs=1, seed=seed)
+        (run,) = bclone.simulate(training.next_step(None).level, "steady", runs=1, seed=seed)
         visit.add_run(run.with_meta({**run.meta, "session": training.session.id, **meta}), "practice")
 
 
@@ -67,7 +67,7 @@ def test_a_training_day_of_losses_says_so_and_keeps_what_it_did_not_measure(clin
     clinic.call("POST", clinic.visit(leans_mm=WEAK_LEFT), "/adopt")
     today = clinic.visit()
     plan = clinic.state(today)["plan"]
-    assert plan["tilt_scale_mm"] == [100, 75]
+    assert plan["tilt_scale_mm"] == [50, 100, 75, 75]
     clinic.call("POST", today, "/training", plan)
     play(today, 6, outcome="timeout")
     step = clinic.state(today)["next"]
@@ -84,7 +84,7 @@ def test_the_latest_adoption_reaches_a_paused_session_until_the_scale_is_set_aga
     earlier = clinic.visit(leans_mm=WEAK_LEFT)
     today = clinic.visit(leans_mm=dict.fromkeys(WEAK_LEFT, (48, 48)))
     clinic.call("POST", today, "/training", {"minutes": 7, "tilt_scale_mm": [150, 150]})
-    for report, scale in ((earlier, [100, 75]), (today, [60, 60]), (earlier, [100, 75])):
+    for report, scale in ((earlier, [50, 100, 75, 75]), (today, [60, 60]), (earlier, [50, 100, 75, 75])):
         clinic.call("POST", report, "/adopt")
         state = clinic.state(today)
         assert (state["aims"]["tilt_scale_mm"], state["plan"]["tilt_scale_mm"]) == (scale, scale)
@@ -132,7 +132,7 @@ def test_a_scheduled_rest_comes_once_and_the_dose_keeps_the_events_and_the_effor
 def test_a_poor_clone_or_one_from_another_device_does_not_set_the_first_level(clinic, monkeypatch):
     profile = bclone.load_profile(next(ROOT.glob("tests/formats/workspace-1/players/*/*/clone.json")))
     profile = profile.model_copy(update={"experience": {"seconds_near_holes": 20.0}})
-    monkeypatch.setattr(VisitFolder, "clone", property(lambda visit: profile if visit == fitted else None))
+    monkeypatch.setattr(VisitFolder, "fit", property(lambda visit: profile if visit == fitted else None))
     fitted = clinic.visit("keyboard")
 
     def first_level(device):
@@ -140,7 +140,7 @@ def test_a_poor_clone_or_one_from_another_device_does_not_set_the_first_level(cl
         clinic.call("POST", visit, "/training", {})
         return clinic.state(visit)["next"]["level"]["name"]
 
-    without_a_clone = rung(40, "right").name
+    without_a_clone = bclone.coach().level.name
     monkeypatch.setattr(Clone, "grade", "good")
     assert first_level("keyboard") == bclone.coach(profile).level.name != without_a_clone
     assert first_level("gamepad") == without_a_clone

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import LIKELIHOOD, Fitness, Objective
+from bclone.controllers.fitness import LIKELIHOOD, STATISTICS, Fitness, Objective
+from bclone.core.contract.parts.checking import Checking
 from bclone.core.contract.parts.scoring import Scoring
+from bclone.core.contract.summaries import summary_objective
 from bclone.traces.errors import InputError
 from bclone.traces.trace import Floats, Trace
 
@@ -29,7 +31,7 @@ class Likelihood(NamedTuple):
     smooth: bool = True
 
 
-class Likelihoods(Scoring):
+class Likelihoods(Checking):
     """The probabilities of recorded decisions."""
 
     def likelihood(self, agent: Agent, recordings: Sequence[Trace]) -> Likelihood | None:
@@ -44,6 +46,8 @@ def objective_of(
     if callable(fitness.distance):
         # A domain's compiled scoring cannot call a distance in Python, and the contract's plain one can.
         return Scoring.objective(domain, agent, recordings, fitness, seed)
+    if fitness.distance == STATISTICS:
+        return summary_objective(domain, agent, recordings, fitness, seed)
     if fitness.distance != LIKELIHOOD:
         return domain.objective(agent, recordings, fitness, seed)
     if (found := domain.likelihood(agent, recordings)) is None:

@@ -1,7 +1,7 @@
 """What can be said about a run."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bclone.core.contract.game import Game
 from bclone.traces.trace import Trace
@@ -38,12 +38,29 @@ class Outcomes(Game):
         """Equal for two recordings when one repeats the other."""
         return recording.meta.get("level")
 
+    def situation(self, level: Any) -> tuple[float, ...]:
+        """Numbers that describe a loaded level, or a recording's `task`. Without any, all levels are alike.
+
+        A distance of 1 makes a different kind of level. The interval of a win rate widens with the distance from the
+        levels that were recorded.
+        """
+        return ()
+
     def won(self, trace: Trace) -> bool:
+        """By default, whether its metadata's `outcome` is `won`. An override decides every run."""
         return trace.meta.get("outcome") == "won"
+
+    def has_outcome(self, trace: Trace) -> bool:
+        """False for a run of which it is not known how it ended."""
+        return "outcome" in trace.meta or decides_wins(self)
 
     def finished(self, trace: Trace) -> bool:
         """False for a run that was broken off, which is neither won nor lost."""
         return not broken_off(trace)
+
+    def shows_steering(self, trace: Trace) -> bool:
+        """False if a clone should learn only the run's outcome. An idle player's stillness is no sign of steadiness."""
+        return True
 
     def performance(self, trace: Trace) -> float | None:
         """One number above 0 that shows a player drifting from run to run, or None if this run has none."""
@@ -56,6 +73,10 @@ class Outcomes(Game):
     def tally(self, trace: Trace) -> dict[str, list[str]]:
         """For a preview: what happened in a run, such as `{"picks up": ["red key"]}`."""
         return {}
+
+
+def decides_wins(game: Outcomes) -> bool:
+    return getattr(game.won, "__func__", None) is not Outcomes.won
 
 
 def broken_off(trace: Trace) -> bool:

@@ -51,6 +51,15 @@ class Reading(Game):
         return Circumstances({}, {})
 
 
+def joined_experience(earlier: Mapping[str, float], later: Mapping[str, float]) -> dict[str, float]:
+    """What two sets of runs called for together. Seconds add up, and a least value or a most keeps its extreme."""
+    joined = {**earlier, **later}
+    for key in earlier.keys() & later.keys():
+        join = sum if key.startswith("seconds_") else min if key.startswith(("least_", "narrowest_")) else max
+        joined[key] = join((earlier[key], later[key]))
+    return joined
+
+
 def shared_conditions(traces: Sequence[Trace], keys: Sequence[str]) -> dict[str, str]:
     """The metadata under `keys` on which all agree."""
     shared = {}

@@ -1,8 +1,8 @@
 """How near a candidate comes to the recordings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from bclone.core.contract.parts.outcomes import Outcomes
 from bclone.core.seeds import derive
 from bclone.traces.distances import mean_distance, sample
 from bclone.traces.trace import Floats, Trace
+
+_PLAYS_AT_ONCE = 256
 
 
 class Scoring(Batches, Outcomes):
@@ -60,15 +62,22 @@ class Scoring(Batches, Outcomes):
         if fitness.window:
             raise recordings[0].error(f"the {self.name} domain cannot start in mid-run, so it has no windows.")
 
-        def score_run(params: Params, index: int) -> float:
-            seeds = [derive(seed, f"sample {count}", index) for count in range(fitness.samples)]
-            plays = self.replay_many(agent, params, [recordings[index]] * len(seeds), seeds, self.engines[-1])
+        seeds = [[derive(seed, f"sample {n}", run) for n in range(fitness.samples)] for run in range(len(recordings))]
+
+        def score_run(recording: Trace, plays: Sequence[Trace]) -> float:
             pairs = combinations(plays, 2) if fitness.distance == "energy" else ()
-            to_recording = sum(self.distance(recordings[index], play, fitness) for play in plays)
+            to_recording = sum(self.distance(recording, play, fitness) for play in plays)
             return energy(to_recording, sum(self.distance(a, b, fitness) for a, b in pairs), len(plays))
 
+        def score_one(params: Params) -> Iterator[float]:
+            at_once = max(_PLAYS_AT_ONCE // fitness.samples, 1)
+            for first in range(0, len(recordings), at_once):
+                runs, own = recordings[first : first + at_once], list(chain(*seeds[first : first + at_once]))
+                repeated = [run for run in runs for _ in range(fitness.samples)]
+                plays = iter(self.rehearse_many(agent, [params] * len(own), repeated, own))
+                yield from (score_run(run, list(islice(plays, fitness.samples))) for run in runs)
+
         def score(batch: Floats) -> Floats:
-            runs = range(len(recordings))
-            return np.array([[score_run(agent.space.params(row), index) for index in runs] for row in batch])
+            return np.array([list(score_one(agent.space.params(row))) for row in batch])
 
         return Objective(score, np.arange(len(recordings)))

@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import Fitness, Stage
+from bclone.controllers.fitness import STATISTICS, Fitness, Stage
 from bclone.core.contract.parts.scoring import Scoring
+from bclone.traces.storage import digest
 from bclone.traces.trace import Trace
 
 
@@ -25,7 +28,10 @@ class Searching(Scoring):
     evaluations_a_parameter: int | None = None
 
     def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
-        """The default course of a search."""
+        """The default course of a search. Noisy play is compared by summary statistics, unless the game scores it."""
+        own_scoring = type(self).objective is not Scoring.objective or type(self).distance is not Scoring.distance
+        if not own_scoring and (agent.random or _replays_differ(self, agent, recordings[0])):
+            return [Stage(Fitness(dict.fromkeys(self.signals, 1.0), STATISTICS), 1.0)]
         return [Stage(replace(self.verdict(4), distance="energy") if agent.random else self.verdict(), 1.0)]
 
     def stages_on(self, signals: Mapping[str, float], agent: Agent, stages: list[Stage]) -> list[Stage]:
@@ -35,3 +41,12 @@ class Searching(Scoring):
     def describe(self, fitness: Fitness) -> str:
         """What a stage searches on, in a few words."""
         return str(fitness)
+
+
+def _replays_differ(game: Scoring, agent: Agent, recording: Trace) -> bool:
+    """An agent may be noisy without saying so, or only away from its defaults, and so may its world."""
+    middle = agent.space.params(np.array([(each.low + each.high) / 2 for each in agent.space.values()]))
+    return any(
+        len({digest(game.replay(agent, params, recording, seed, game.engines[-1])) for seed in range(3)}) > 1
+        for params in (agent.space.defaults, middle)
+    )

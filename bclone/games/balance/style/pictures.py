@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 
 from bclone.core.display.figures import CLONE, RECORDED, literal, panels
 from bclone.core.style.watcher import Moment
-from bclone.games.balance.pictures import COLOURS, draw_level
-from bclone.physics.balance.level import FLOOR, GOAL, HOLE, WALL, runs_of
+from bclone.games.balance.pictures import ARROW, COLOURS, draw_level
+from bclone.physics.balance.level import FLOOR, GOAL, HOLE, RAMPS, WALL, Level, runs_of
+from bclone.physics.balance.ramps import heading_of
 from bclone.physics.balance.recordings import BALL, TILT, level_of
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.trace import Floats, is_simulated
@@ -57,7 +58,7 @@ def moving_picture(moment: Moment) -> str:
 
     cells = [
         f'<rect x="{first}" y="{row}" width="{end - first}" height="1" fill="{COLOURS[symbol]}"/>'
-        for symbol in (WALL, HOLE, GOAL)
+        for symbol in (WALL, HOLE, GOAL, *RAMPS.values())
         for row, first, end in runs_of(level.grid == symbol)
     ]
     path = " ".join(f"{each.real:.2f},{each.imag:.2f}" for each in ball)
@@ -65,13 +66,23 @@ def moving_picture(moment: Moment) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}">'
         f'<rect width="{width}" height="{height}" fill="{COLOURS[FLOOR]}"/>'
-        f'<g shape-rendering="crispEdges">{"".join(cells)}</g>'
+        f'<g shape-rendering="crispEdges">{"".join(cells)}</g>{_ramp_marks(level)}'
         f'<polyline points="{path}" fill="none" stroke="{RECORDED}" stroke-width=".06" opacity=".5"/>'
         f'<circle r="{level.physics.ball_radius}" fill="{RECORDED}">'
         f"{moving('cx', ball.real)}{moving('cy', ball.imag)}</circle>"
         f'<line stroke="{CLONE}" stroke-width=".12" stroke-linecap="round">{moving("x1", ball.real)}'
         f"{moving('y1', ball.imag)}{moving('x2', tip.real)}{moving('y2', tip.imag)}</line></svg>"
     )
+
+
+def _ramp_marks(level: Level) -> str:
+    """An arrow on each cell, which points uphill."""
+    marks, pen = [], 'fill="none" stroke="#7a4a00" stroke-width=".08" stroke-linejoin="round"'
+    for direction, symbol in RAMPS.items():
+        for row, column in np.argwhere(level.grid == symbol):
+            corners = (ARROW * heading_of(direction)).conj() + complex(column + 0.5, row + 0.5)
+            marks.append("M" + "L".join(f"{each.real:.2f},{each.imag:.2f}" for each in corners))
+    return f'<path d="{"".join(marks)}" {pen}/>' if marks else ""
 
 
 def _sampled(moment: Moment, columns: tuple[str, str], times: Floats) -> Vectors:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bclone.games.balance.directions import DIRECTIONS
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
+from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import BALL, TILT, level_of
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.trace import Floats, Trace
@@ -18,6 +19,8 @@ _SHORTEST_SECONDS = 2.0
 # The run begins when the ball has gone this many cells, which no sensor's noise does.
 _UNDER_WAY_CELLS = 0.15
 _ROOMY_CELLS = 0.8
+# The lean for a ramp builds up before it, and is let go after it.
+_AROUND_A_RAMP_SECONDS = 0.4
 _SPOTS_A_CELL, _MOST_SPOTS = 10, 1_000_000
 
 
@@ -35,6 +38,8 @@ class Track(NamedTuple):
     hole_gap: Floats
     #: For each direction, whether the next cell that way is nearer to the goal, along rows and columns.
     leads_to_the_goal: dict[str, NDArray[np.bool_]]
+    #: Away from ramps. On one, the pace and the lean are the level's and not the player's.
+    flat: NDArray[np.bool_]
 
 
 def track_of(run: Trace) -> Track | None:
@@ -43,7 +48,9 @@ def track_of(run: Trace) -> Track | None:
     t = np.arange(run.t[0], run.t[-1], STEP)
     position = np.interp(t, run.t, run.stack(BALL) @ [1, 1j]) / level.cell
     under_way = np.maximum.accumulate(np.abs(position - position[0]) > _UNDER_WAY_CELLS)
-    if under_way.sum() * STEP < _SHORTEST_SECONDS:
+    climbing = at_ramps(position * level.cell, level)
+    flat = ~scipy.ndimage.binary_dilation(climbing, iterations=round(_AROUND_A_RAMP_SECONDS / STEP))
+    if (under_way & flat).sum() * STEP < _SHORTEST_SECONDS:
         return None
     t, position = t[under_way], position[under_way]
     tilted = all(name in run.columns for name in TILT)
@@ -61,6 +68,7 @@ def track_of(run: Trace) -> Track | None:
         _at(to_walls, level, position) - level.physics.ball_radius,
         _at(to_holes, level, position),
         {side: _at(to_goal, level, position + direction) < steps for side, direction in DIRECTIONS.items()},
+        flat[under_way],
     )
 
 

@@ -102,21 +102,22 @@ _SHORTEST_LEG_CELLS, _LONGEST_OVERSHOOT_CELLS = 1.5, 2.0
 
 
 def sightings_in(track: Track) -> dict[str, Sighting]:
-    speed = np.abs(track.velocity)
+    speed, flat = np.abs(track.velocity), track.flat
     paused = np.zeros(len(speed), bool)
     # By distance and not by time, or a player who mostly rests would seem to cruise at rest.
-    cruising = np.percentile(speed, 60, weights=speed, method="inverted_cdf")
-    for pause in stretches(speed < _PAUSE_SHARE * cruising, _PAUSE_SECONDS):
+    cruising = np.percentile(speed[flat], 60, weights=speed[flat], method="inverted_cdf")
+    for pause in stretches(flat & (speed < _PAUSE_SHARE * cruising), _PAUSE_SECONDS):
         paused[pause] = True
-    rolling = ~scipy.ndimage.binary_dilation(paused, iterations=_HALF_A_SECOND)
+    rolling = flat & ~scipy.ndimage.binary_dilation(paused, iterations=_HALF_A_SECOND)
     heading = np.exp(1j * np.angle(track.course))
+    along_a_wall = track.wall_gap < _ALONG_A_WALL_CELLS
     found = [
         *_mean("pace", track, speed, rolling),
         *_mean("weaving", track, np.abs((track.velocity / heading).imag), rolling),
-        *_mean("pauses", track, paused.astype(float), np.ones(len(speed), bool)),
-        *_mean("wall_use", track, (track.wall_gap < _ALONG_A_WALL_CELLS).astype(float), np.isfinite(track.wall_gap)),
+        *_mean("pauses", track, paused.astype(float), flat),
+        *_mean("wall_use", track, along_a_wall.astype(float), flat & np.isfinite(track.wall_gap)),
         *_slowing("braking", speed, rolling & _before_a_turn(heading), rolling),
-        *_slowing("hole_care", speed, track.hole_gap < _NEAR_A_HOLE_CELLS, np.ones(len(speed), bool)),
+        *_slowing("hole_care", speed, flat & (track.hole_gap < _NEAR_A_HOLE_CELLS), flat),
         *_overshoots(track),
     ]
     if track.tilt is not None:
@@ -135,7 +136,8 @@ def _mean(name: str, track: Track, values: Floats, counted: Marks) -> _Sightings
 
 def _nearest_stretch(track: Track, values: Floats, aim: float) -> tuple[float, float]:
     width = min(round(_MOMENT_SECONDS / STEP), len(values))
-    first = int(np.abs(np.convolve(values, np.ones(width) / width, "valid") - aim).argmin())
+    means, climbing = (np.convolve(each, np.ones(width) / width, "valid") for each in (values, ~track.flat))
+    first = int(np.lexsort((np.abs(means - aim), climbing.round(1)))[0])
     return float(track.t[first]), float(track.t[first + width - 1])
 
 
@@ -164,18 +166,19 @@ def _tremor(track: Track, tilt: Vectors, rolling: Marks) -> _Sightings:
 def _response_lag(track: Track, tilt: Vectors) -> _Sightings:
     """The middle of the lags at which a quick change of the ball's velocity is met by a tilt against it."""
     swerve, lean = track.velocity - smoothed(track.velocity, 0.6), smoothed(tilt, 0.06) - smoothed(tilt, 0.6)
+    swerve, lean = swerve * track.flat, lean * track.flat
     lags = np.arange(round(_LONGEST_LAG_SECONDS / STEP))
     against = np.array([-np.vdot(swerve[: len(swerve) - lag], lean[lag:]).real for lag in lags]).clip(0) ** 2
     if against.any():
         seconds = float(np.average(lags, weights=against)) * STEP
-        yield "response_lag", Sighting(seconds, len(tilt), _around(track, int(np.abs(swerve).argmax())))
+        yield "response_lag", Sighting(seconds, int(track.flat.sum()), _around(track, int(np.abs(swerve).argmax())))
 
 
 def _leans(track: Track, tilt: Vectors) -> _Sightings:
     steady = smoothed(tilt, 0.06)
     for side, direction in DIRECTIONS.items():
         lean = (steady / direction).real
-        if leans := stretches(lean > _LEAN_TILT, _LEAN_SECONDS):
+        if leans := [each for each in stretches(lean > _LEAN_TILT, _LEAN_SECONDS) if track.flat[each].all()]:
             peaks = np.array([100 * lean[each].max() for each in leans])
             seconds = [STEP * (each.stop - each.start) for each in leans]
             usual = leans[int(np.abs(peaks - np.mean(peaks)).argmin())]
@@ -191,7 +194,8 @@ def _overshoots(track: Track) -> _Sightings:
         beyond = {}
         for leg in stretches((track.course / direction).real > 0):
             useful = along[leg][helps[leg]]
-            if leg.stop < len(along) and len(useful) and np.ptp(useful) >= _SHORTEST_LEG_CELLS:
+            ends_freely = leg.stop < len(along) and track.flat[leg.stop]
+            if ends_freely and len(useful) and np.ptp(useful) >= _SHORTEST_LEG_CELLS:
                 beyond[leg.stop] = min(along[leg].max() - useful.max(), _LONGEST_OVERSHOOT_CELLS)
         if beyond:
             moment = _around(track, max(beyond, key=beyond.__getitem__))

@@ -4,6 +4,7 @@ import { post, put } from "../api.js";
 import { button, complain, field, form, h, link } from "../dom.js";
 import { board } from "../inputs/board.js";
 import { corrected } from "../pages/correcting.js";
+import { wordsIn } from "../play/language.js";
 import { refresh } from "../router.js";
 import { fixedCross, onStage } from "./stage.js";
 
@@ -25,11 +26,34 @@ export const centreText = ({ rest_mm: rest }) =>
     ? `The game is level where the player rests, ${placeText(rest)}.`
     : "The game is level at the board's middle, because the player's place of rest was not measured.";
 
-/** @param {Visit} visit */
-function settingsText(visit) {
-  const [x, y] = visit.game.tilt_scale_mm.map(Math.round);
-  return `${centreText(visit)} A full tilt is a lean of ${x} mm sideways or ${y} mm forward or back. ${SCALE_SOURCES[visit.game.scale_source]}`;
+const SIDES = ["left", "right", "forward", "back"];
+/** @param {Scale} scale */
+const bySide = (scale) => (scale.length === 2 ? [scale[0], scale[0], scale[1], scale[1]] : scale);
+
+/** @param {Scale} scale */
+export function scaleText(scale) {
+  const mm = bySide(scale).map(Math.round);
+  return `${mm[0]} mm left, ${mm[1]} mm right, ${mm[2]} mm forward or ${mm[3]} mm back`;
 }
+
+/** @param {Scale} scale */
+export const scaleFields = (scale) =>
+  h(
+    ".row.wide",
+    bySide(scale).map((value, index) =>
+      field(
+        `Full tilt ${SIDES[index]}, mm`,
+        h("input", { type: "number", name: SIDES[index], min: 10, max: 300, step: "any", required: true, value }),
+      ),
+    ),
+  );
+
+/** @param {Record<string, string>} fields */
+export const scaleIn = (fields) => SIDES.map((side) => +fields[side]);
+
+/** @param {Visit} visit */
+const settingsText = (visit) =>
+  `${centreText(visit)} A full tilt is a lean of ${scaleText(visit.game.tilt_scale_mm)}. ${SCALE_SOURCES[visit.game.scale_source]}`;
 
 /**
  * Names them in the steps that play.
@@ -47,18 +71,15 @@ export const gameSettingsNote = (visit) =>
 export function gameSettings(visit) {
   const scale = visit.game.tilt_scale_mm;
   const suggested = visit.suggested_scale_mm;
-  const inputs = ["x", "y"].map((name, axis) =>
-    h("input", { type: "number", name, min: 10, max: 300, step: "any", required: true, value: scale[axis] }),
-  );
   /** @param {number[]} mm */
   async function save(mm) {
     const answer = await put(`${visit.path}/scale`, { mm });
     await refresh();
-    corrected(`A full tilt is now ${mm.join(" by ")} mm.`, answer);
+    corrected(`A full tilt is now ${scaleText(mm)}.`, answer);
   }
   async function recentre() {
     const interruption = await onStage(fixedCross(), null, async (stage) => {
-      stage.say("Rest, and look at the cross");
+      stage.say(wordsIn(visit.player.language)("restAndLook"));
       await stage.record(1);
       const answer = await post(`${visit.path}/centre`, {
         samples: await stage.record(CENTRE_SECONDS),
@@ -72,7 +93,7 @@ export function gameSettings(visit) {
   const follow =
     suggested &&
     String(suggested) !== String(scale) &&
-    button("", `Use today's reach (${suggested.join(" by ")} mm)`, () => save(suggested));
+    button("", `Use today's reach (${bySide(suggested).join(", ")} mm)`, () => save(suggested));
   return h(
     "section.card",
     h("h2", "Centre and tilt scale"),
@@ -83,12 +104,9 @@ export function gameSettings(visit) {
         "Runs were played with this scale, so it no longer follows the reach. Changing it leaves them out.",
       ),
     form(
-      [
-        h(".row.wide", field("Sideways, mm", inputs[0]), field("Forward, mm", inputs[1])),
-        h("p.aside", "A smaller scale makes the game easier."),
-      ],
+      [scaleFields(scale), h("p.aside", "With a smaller full tilt, less lean rolls the ball that way.")],
       [h("button", { id: "scale" }, "Change the scale"), follow, button("", "Take the centre now", recentre)],
-      ({ x, y }) => save([+x, +y]),
+      (fields) => save(scaleIn(fields)),
     ),
   );
 }

@@ -7,6 +7,7 @@ import { centreOfPressure } from "../inputs/wii.js";
 import { everyFrame } from "../lifetime.js";
 import { boardPanel } from "../pages/board_panel.js";
 import { corrected } from "../pages/correcting.js";
+import { wordsIn } from "../play/language.js";
 import { refresh } from "../router.js";
 import { capitalised } from "../words.js";
 import { gameSettings } from "./game_settings.js";
@@ -136,6 +137,7 @@ function cells(target) {
  * @type {(left: string[], visit: Visit, protocol: Answers["studio"]["protocol"]) => Promise<string | null>}
  */
 function leanTowards(left, visit, protocol) {
+  const words = wordsIn(visit.player.language);
   const picture = targetPicture();
   const count = left.length;
   let rest = visit.rest_mm;
@@ -147,7 +149,7 @@ function leanTowards(left, visit, protocol) {
   async function lean(stage, side) {
     picture.cue(null);
     stage.bar.value = 0;
-    stage.say(`Rest in the middle (${count - left.length + 1} of ${count})`);
+    stage.say(words("restInMiddle", { number: count - left.length + 1, count }));
     // The wait varies, so that the cue cannot be foreseen.
     await stage.record(RETURN_SECONDS + Math.random(), skipped);
     rest ??= centreOfPressure(board.loads);
@@ -159,7 +161,7 @@ function leanTowards(left, visit, protocol) {
       if (!cued && elapsed >= protocol.rest) {
         cued = elapsed;
         picture.cue(side);
-        stage.say(`Lean ${side.replace("-", " and ")}, and hold`);
+        stage.say(words.towards("leanAndHold", side));
         tone(880);
       }
       if (cued) stage.bar.value = (elapsed - cued) / protocol.lean;

@@ -5,6 +5,7 @@ import { button, fill, h, link, table } from "../dom.js";
 import { board } from "../inputs/board.js";
 import { boardPanel } from "../pages/board_panel.js";
 import { corrected } from "../pages/correcting.js";
+import { wordsIn } from "../play/language.js";
 import { refresh } from "../router.js";
 import { capitalised } from "../words.js";
 import { placeText } from "./game_settings.js";
@@ -17,15 +18,14 @@ const READY_SECONDS = 3;
 /** @type {VisitStep} */
 export async function standStep(visit, signal, next) {
   const { protocol } = await get("studio");
+  const words = wordsIn(visit.player.language);
   const problem = h(".problem", { role: "alert" });
   /** @param {string} condition */
   async function measure(condition) {
     const interruption = await onStage(fixedCross(), null, async (stage) => {
-      stage.say("Get ready…");
+      stage.say(words("getReady"));
       await stage.record(READY_SECONDS);
-      stage.say(
-        condition.includes("closed") ? "Close your eyes, and stand still" : "Stand still, and look at the cross",
-      );
+      stage.say(words(condition.includes("closed") ? "standEyesClosed" : "standEyesOpen"));
       tone(880);
       // Closing the eyes and settling are no part of the stand.
       await stage.record(READY_SECONDS);

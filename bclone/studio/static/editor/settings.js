@@ -19,16 +19,19 @@ const PHYSICS = {
   cell: "Cell, m",
 };
 
+/** @param {number} value */
+const rounded = (value) => +value.toPrecision(6);
+
 /**
- * `show()` sets the fields from the level, as after an undo.
+ * `show()` sets the fields from the level, as after an undo. Those of `ramps` are for a card of their own.
  * @param {LevelHistory} history
  */
 export function settings(history) {
   /** @type {(() => unknown)[]} */
   const shown = [];
-  const problem = h("p.problem", { role: "alert" });
-  /** @type {(properties: Properties<HTMLInputElement>, read: Read, write?: Write) => HTMLInputElement} */
-  function input(properties, read, write) {
+  const [problem, rampProblem] = [0, 1].map(() => h("p.problem", { role: "alert" }));
+  /** @type {(properties: Properties<HTMLInputElement>, read: Read, write?: Write, alert?: Element) => HTMLInputElement} */
+  function input(properties, read, write, alert = problem) {
     const key = properties.type === "checkbox" ? "checked" : "value";
     const show = () => Object.assign(element, { [key]: read(history.present) ?? "" });
     // A field that was emptied or mistyped changes nothing, and says what it takes.
@@ -37,7 +40,7 @@ export function settings(history) {
       const { validationMessage } = element;
       if (!validationMessage) return write && history.set(write(history.present, element.value, element.checked));
       show();
-      fill(problem, `${element.labels?.[0].textContent} stays as it was. ${validationMessage}`);
+      fill(alert, `${element.labels?.[0].textContent} stays as it was. ${validationMessage}`);
     }
     const element = h("input", { onchange, ...properties });
     shown.push(show);
@@ -47,18 +50,33 @@ export function settings(history) {
   const number = (label, read, write, more) =>
     field(label, input({ type: "number", step: "any", ...more }, read, write));
   const sides = { step: 1, min: LEAST_SIDE, max: MOST_SIDE, required: true };
-  // An emptied field goes back to its default.
-  const physics = Object.entries(PHYSICS).map(([key, label]) =>
-    number(
-      label,
-      (level) => level.physics[key] && +level.physics[key].toPrecision(6),
+  /**
+   * An emptied field goes back to its default. It shows `factor` times the value.
+   * @type {(key: string, factor?: number, more?: Properties<HTMLInputElement>, alert?: Element) => HTMLInputElement}
+   */
+  const physical = (key, factor = 1, more = {}, alert = problem) =>
+    input(
+      { type: "number", step: "any", placeholder: "usual", ...more },
+      (level) => level.physics[key] && rounded(factor * level.physics[key]),
       (level, text) => {
         const { [key]: _, ...others } = level.physics;
-        return { ...level, physics: text === "" ? others : { ...others, [key]: +text } };
+        return { ...level, physics: text === "" ? others : { ...others, [key]: +text / factor } };
       },
-      { placeholder: "usual" },
-    ),
-  );
+      alert,
+    );
+  const physics = Object.entries(PHYSICS).map(([key, label]) => field(label, physical(key)));
+  const lean = physical("ramp_lean", 100, { min: 5, max: 100 }, rampProblem);
+  const speed = physical("ramp_speed", 100, { min: 0.5, max: 10_000 }, rampProblem);
+  const ramps = {
+    elements: [
+      h(".row.wide", field("Lean needed, % of full tilt", lean), field("Climbing speed, cm/s", speed)),
+      rampProblem,
+    ],
+    /** An empty field shows the value that counts. @type {(...values: number[]) => void} */
+    hint(...values) {
+      for (const [at, each] of [lean, speed].entries()) each.placeholder = `${rounded(100 * values[at])}`;
+    },
+  };
   // A name is kept as it is typed, and undone as one stroke.
   /** @type {Properties<HTMLInputElement>} */
   const typing = {
@@ -107,7 +125,8 @@ export function settings(history) {
   );
   function show() {
     fill(problem);
+    fill(rampProblem);
     for (const showField of shown) showField();
   }
-  return { element, show };
+  return { element, ramps, show };
 }

@@ -5,9 +5,10 @@ import { ARROWS, cellsOnTheWay, stepped } from "../editing/grid.js";
 import { Scene } from "../play/scene.js";
 import { painted, unreachable } from "./draft.js";
 import { drawPrediction, outline } from "./prediction.js";
+import { RAMP_NAMES } from "./ramps.js";
 
 /** @type {Record<string, string>} */
-const KINDS = { "#": "wall", ".": "floor", O: "hole", S: "start", G: "goal" };
+const KINDS = { "#": "wall", ".": "floor", O: "hole", S: "start", G: "goal", ...RAMP_NAMES };
 
 /**
  * @param {LevelHistory} history

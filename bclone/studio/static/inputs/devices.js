@@ -50,7 +50,7 @@ function keyboard({ changed, signal }) {
   addEventListener("keydown", onKey, { signal });
   addEventListener("keyup", onKey, { signal });
   addEventListener("blur", () => held.clear(), { signal });
-  return { hint: "Steer with the arrow keys.", read };
+  return { read };
 }
 
 const WIDEST_FINGER_PIXELS = 100;
@@ -76,7 +76,7 @@ function pointer({ stage, changed, signal }) {
   for (const type of /** @type {const} */ (["down", "move", "leave", "cancel"])) {
     stage.addEventListener(`pointer${type}`, point, { signal });
   }
-  return { hint: "Point to the side that the board should tilt to. The middle is level.", read: () => ({ tilt }) };
+  return { read: () => ({ tilt }) };
 }
 
 const DEAD_ZONE = 0.08;
@@ -87,7 +87,6 @@ function gamepad() {
   /** @param {number} value */
   const beyond = (value) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
   return {
-    hint: "Steer with the left stick.",
     read: () => ({ tilt: [beyond(pad()?.axes[0] ?? 0), -beyond(pad()?.axes[1] ?? 0)] }),
     problem: () => (pad() ? null : "Connect a gamepad, and press one of its buttons."),
   };
@@ -133,12 +132,7 @@ function tablet({ changed, signal }) {
       return "No tilt sensor answers. Open the studio on the tablet, as About explains, and allow motion access.";
     return silent() ? "The tilt sensor has gone silent. Move the tablet a little." : null;
   }
-  return {
-    hint: "Hold the tablet comfortably. That will be level.",
-    read: () => ({ tilt: silent() ? [0, 0] : tilt() }),
-    problem,
-    begin: () => (level = downhill),
-  };
+  return { read: () => ({ tilt: silent() ? [0, 0] : tilt() }), problem, begin: () => (level = downhill) };
 }
 
 /** @type {Input} */
@@ -146,7 +140,6 @@ function balanceBoard({ changed, signal }) {
   board.weigh(false);
   board.listen(changed, signal);
   return {
-    hint: "Lean to roll the ball.",
     read: () => (board.problem ? {} : { loads: board.loads }),
     problem: () => board.problem,
     steppedOff: () => board.problem === STEP_ON,

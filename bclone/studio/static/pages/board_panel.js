@@ -13,8 +13,8 @@ function batteryText(volts) {
   return `Batteries: about ${volts.toFixed(1)} V when connected. ${volts < LOW_VOLTS ? "⚠ That is low. Have four fresh ones ready." : "That is enough."}`;
 }
 
-/** @param {AbortSignal} signal */
-export function boardPanel(signal) {
+/** @type {(signal: AbortSignal, more?: Content) => HTMLElement} */
+export function boardPanel(signal, more) {
   const status = h("p", { role: "status" });
   const battery = h("p.aside.flush");
   const zero = button("", "Set the zero", () => board.zero());
@@ -35,5 +35,5 @@ export function boardPanel(signal) {
     connect.classList.toggle("primary", silent);
     zero.classList.toggle("primary", !silent && !board.tare);
   });
-  return h("section.card", h(".spread.flush", status, h(".row", connect, zero, drifted)), battery);
+  return h("section.card", h(".spread.flush", status, h(".row", connect, zero, drifted)), battery, more);
 }

@@ -6,6 +6,7 @@ import { History, undoControls } from "../editing/history.js";
 import { audiencePanel, cloneChooser } from "../editor/audience.js";
 import { exportDialog, queueLevel } from "../editor/handing.js";
 import { openLevel } from "../editor/keeper.js";
+import { directionChooser, rampPanel } from "../editor/ramps.js";
 import { saving } from "../editor/saving.js";
 import { settings } from "../editor/settings.js";
 import { sheet } from "../editor/sheet.js";
@@ -24,6 +25,7 @@ const TOOLS = [
   ["G", "Goal"],
   ["lock", "Lock"],
   ["unlock", "Unlock"],
+  ["ramp", "Ramp"],
 ];
 // A stroke asks at its first cell, in a pause and at its end. A request for each cell would still be at work then.
 const PAUSE_MS = 150;
@@ -34,10 +36,14 @@ export async function editorPage(signal, opened, draft) {
   const history = new History(keeper.level);
   history.changed = changed;
   const undoing = undoControls(history);
-  const tools = toolChooser();
+  const uphill = directionChooser(() => {
+    tools.querySelectorAll("input")[TOOLS.length - 1].checked = true;
+  });
+  const tools = toolChooser(uphill.element);
   const chooser = cloneChooser(clones, changed);
-  const grid = sheet(history, () => chosenIn(tools));
+  const grid = sheet(history, () => (chosenIn(tools) === "ramp" ? uphill.symbol() : chosenIn(tools)));
   const fields = settings(history);
+  const ramps = rampPanel(history, fields.ramps);
   const store = saving(keeper, history, signal);
   const question = () => ({ draft: history.present, clones: chooser.chosen() });
   const suggestions = suggestionPanel(
@@ -73,6 +79,7 @@ export async function editorPage(signal, opened, draft) {
 
   function settle() {
     audience.update();
+    ramps.update();
     keeper.autosave.save();
   }
 
@@ -85,7 +92,9 @@ export async function editorPage(signal, opened, draft) {
     const typing = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
     if (typing || document.querySelector("dialog[open]")) return;
     const tool = tools.querySelectorAll("input")[Number(event.key) - 1];
-    if (tool && !event.ctrlKey && !event.metaKey) tool.checked = true;
+    const plain = !event.ctrlKey && !event.metaKey;
+    if (plain && tool) tool.checked = true;
+    else if (plain && event.key.toLowerCase() === "r") uphill.turn(event.shiftKey ? -1 : 1);
     else undoing.onkeydown(event);
   }
   function erase() {
@@ -120,6 +129,7 @@ export async function editorPage(signal, opened, draft) {
           "Blue shows where the ball spends its time, ✕ where it is lost and □ where time runs out. The ring is where most runs are lost. Grey floor cannot be reached.",
         ),
       ),
+      ramps.element,
       suggestions.element,
       fields.element,
       h(
@@ -183,7 +193,8 @@ function leftOut(id) {
   return warnings.length > 0 && notice;
 }
 
-function toolChooser() {
+/** @param {Content} uphill Stands beside the last tool, which is the ramp. */
+function toolChooser(uphill) {
   const { colours } = THEMES[chosenTheme()];
   /** @type {(tool: [string, string], index: number) => Content} */
   const tool = ([value, label], index) =>
@@ -194,5 +205,5 @@ function toolChooser() {
       "#O.".includes(value) && h("span.swatch", { style: `background: ${colours[value]}` }),
       label,
     );
-  return h("fieldset", { "aria-label": "Tool" }, h(".row", TOOLS.map(tool)));
+  return h("fieldset", { "aria-label": "Tool" }, h(".row", TOOLS.map(tool), uphill));
 }

@@ -2,6 +2,7 @@ import { get, put, remove } from "../api.js";
 import { ask, button, choices, downloadLink, field, h, heading, link, table, toast } from "../dom.js";
 import { go, refresh } from "../router.js";
 import { DEVICES, day, fileTag, SIDES, SUPPORTS, simulatedBadge, winRate } from "../words.js";
+import { cloneCard } from "./clone.js";
 import { changesIn, corrected, damagedFiles } from "./correcting.js";
 import { embeddedReport } from "./embedded.js";
 import { waitingSessions } from "./training.js";
@@ -53,12 +54,15 @@ export async function playerPage(_signal, id) {
         ? table(["Date", "Played with", "Support", "Runs that count", "Clone"], visits)
         : h("p.aside", "No visits yet."),
     ),
-    designedLevels(path, player),
+    visits.length > 0 && cloneCard(path, player, designedLevels(path, player)),
     visits.length > 0 && embeddedReport("Progress", `${path}/progress`, `progress-${fileTag(id)}.html`),
     h(
       "section.card",
       h("h2", "This player's data"),
-      h("p.aside", "An export holds every visit, and can be restored here or on another computer."),
+      h(
+        "p.aside",
+        "An export holds every visit and the up-to-date clone, and can be restored here or on another computer.",
+      ),
       h("p.aside", "Their folder is ", h("code", player.folder), ", inside the one that About names."),
       h(
         ".actions",
@@ -98,9 +102,7 @@ function designedLevels(path, { queue, compared, simulated }) {
       each.finding,
     ]),
   ];
-  return (
-    rows.length > 0 && h("section.card", h("h2", "Designed levels"), table(["Level", "Predicted", "Actual", ""], rows))
-  );
+  return rows.length > 0 && [h("h3", "Designed levels"), table(["Level", "Predicted", "Actual", ""], rows)];
 }
 
 /** @type {(path: string, player: Player) => void} */

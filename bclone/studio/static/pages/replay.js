@@ -3,11 +3,13 @@
 import { get } from "../api.js";
 import { button, fill, h, heading, link } from "../dom.js";
 import { everyFrame } from "../lifetime.js";
+import { preferences } from "../play/preferences.js";
 import { along, Scene } from "../play/scene.js";
 import { ballSprite, ghostSprite } from "../play/sprite.js";
 import { day, OUTCOMES, simulatedBadge } from "../words.js";
 import { playLevels } from "./playing.js";
 
+const MOST_LINKS = 7;
 /** @param {BallPath} path */
 const duration = (path) => path.t.at(-1) ?? 0;
 
@@ -57,7 +59,7 @@ export async function replayPage(signal, path, id) {
         ? `◌ Ring and dashed line: the clone; ${told(ghost)}. It differs each time, as people do.`
         : `${visit.was_fitted ? "This visit's clone is out of date" : "This visit has no clone yet"}. Fit the visit to see it here.`,
     );
-    setPlaying(!matchMedia("(prefers-reduced-motion)").matches);
+    setPlaying(!preferences.calm);
   }
 
   slider.oninput = () => {
@@ -102,15 +104,19 @@ export async function replayPage(signal, path, id) {
             ),
           { id: "race" },
         );
-  const others = visit.runs.map(
-    (each, index) =>
-      !each.problem &&
-      h(
-        "a.button.quiet",
-        { href: `#/${path}/runs/${each.id}`, "aria-current": each.id === id ? "page" : undefined },
-        `${index + 1}. ${each.level}`,
-      ),
-  );
+  const links = () =>
+    visit.runs.map(
+      (each, index) =>
+        !each.problem &&
+        h(
+          "a.button.quiet",
+          { href: `#/${path}/runs/${each.id}`, "aria-current": each.id === id ? "page" : undefined },
+          `${index + 1}. ${each.level}`,
+        ),
+    );
+  const others = links();
+  const place = visit.runs.findIndex((each) => each.id === id);
+  const first = Math.max(Math.min(place - Math.floor(MOST_LINKS / 2), others.length - MOST_LINKS), 0);
   return [
     heading(
       [
@@ -122,6 +128,7 @@ export async function replayPage(signal, path, id) {
       ghost && [button("", "Another run of the clone", another), race],
     ),
     h("section.card", stage, h(".row.transport", toggle, slider, clock), legend),
-    h("nav.row", { "aria-label": "Runs of this visit" }, others),
+    h("nav.row", { "aria-label": "Runs of this visit" }, others.slice(first, first + MOST_LINKS)),
+    others.length > MOST_LINKS && h("details", h("summary", `All ${others.length} runs`), h(".row", links())),
   ];
 }

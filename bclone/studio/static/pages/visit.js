@@ -6,6 +6,7 @@ import { reachStep } from "../assessment/reaching.js";
 import { standStep } from "../assessment/standing.js";
 import { button, choices, chosenIn, complain, field, fill, find, form, h, heading, link } from "../dom.js";
 import { likelyDevice } from "../inputs/devices.js";
+import { screenCard } from "../play/settings.js";
 import { go, refresh } from "../router.js";
 import { jobPanel, runningJob } from "../status.js";
 import { DEVICES, day, fileTag, SIDES, SUPPORTS, simulatedBadge } from "../words.js";
@@ -157,7 +158,7 @@ function setupStep(visit, _signal, next) {
     },
   );
   const notesKept = keepAsTyped(find(filled, "textarea"), `${visit.path}/notes`, find(filled, "[role=alert]"));
-  return h("section.card", filled);
+  return [h("section.card", filled), visit.open && screenCard(visit)];
 }
 
 /**
@@ -233,13 +234,18 @@ async function resultStep(visit, signal) {
     : unreadable
       ? "A run that counts cannot be read. Set it aside, and then fit."
       : visit.was_fitted
-        ? "The runs that count have changed since the last fit, so the clone is out of date."
-        : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes about half a minute.`;
+        ? "The runs that count have changed since the last fit, so this visit's clone is out of date."
+        : `${counted.length} ${counted.length > 1 ? "runs count" : "run counts"}. A fit takes up to a minute.`;
   const start = button(".primary", "Fit the clone", () => post(`${visit.path}/fit`).then(refresh), {
     disabled: !counted.length || unreadable,
   });
   return [
-    h("section.card", h("h2", "No clone yet"), h("p", why), h(".actions", start)),
+    h(
+      "section.card",
+      h("h2", visit.player.cloned ? "No clone of this visit yet" : "No clone yet"),
+      h("p", why),
+      h(".actions", start),
+    ),
     (played || visit.imported > 0) && report,
   ];
 }

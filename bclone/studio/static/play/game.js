@@ -2,12 +2,19 @@
 
 import { GONE, openGameSocket } from "../api.js";
 import { button, fill, h, modal } from "../dom.js";
-import { board } from "../inputs/board.js";
+import { board, STEP_ON } from "../inputs/board.js";
 import { INPUTS } from "../inputs/devices.js";
 import { everyFrame, onAbort, partOf, timer, whileOpen } from "../lifetime.js";
+import { gameBar, leaveFullScreen } from "./bar.js";
+import { Cues } from "./cues.js";
+import { forTherapist, keeping, verdict } from "./ending.js";
+import { icon } from "./icons.js";
+import { wordsIn } from "./language.js";
+import { screenKind } from "./preferences.js";
 import { along, between, Scene } from "./scene.js";
-import { signpost } from "./signpost.js";
+import { prepareSound, sound } from "./sound.js";
 import { ballSprite, ghostSprite } from "./sprite.js";
+import { Stars } from "./stars.js";
 
 const STEP_MS = 20;
 const COUNT_FROM = 3;
@@ -16,29 +23,26 @@ const COUNT_MS = 800;
 const READ_EVERY_MS = 10;
 const REPEAT_MS = 100;
 const BUSY_MS = 200;
-const INTERLUDE_MS = 3000;
-/** @type {Record<string, [headline: string, sentence: string]>} */
-const FEEDBACK = {
-  won: ["Well done!", "You reached the goal."],
-  fell: ["Good try!", "The ball was lost. That one is tricky."],
-  timeout: ["Good effort!", "The time is up."],
-  stopped: ["Time for a rest", "The run was broken off."],
-};
-/** @type {Record<PauseCause, string>} */
-const PAUSES = {
-  "step-off": "The player stepped off the board.",
-  hidden: "The page was hidden.",
-  "no-signal": "The signal was lost.",
-  "by-hand": "",
-};
-const KEPT = {
-  runs: "Saved. It counts for the clone.",
-  practice: "Saved as practice.",
-  "left-out": "Saved, but left out of the clone.",
-};
+const LEAST_READING_MS = 1000;
+const READING_A_HINT_MS = 5000;
 
 /** @typedef {import("./sprite.js").Sprite} Sprite */
-/** @typedef {{ text: string, onward?: string, unasked?: boolean }} Interlude With `unasked`, no click is needed. */
+/**
+ * What follows a run of a sequence.
+ * @typedef {object} Interlude
+ * @property {Content} content
+ * @property {string} [headline] Makes it a screen of its own, in place of the run's outcome.
+ * @property {"button" | "unasked"} [next] What starts the next run, if there is one.
+ * @property {string} [done] The label of the only button after the last run.
+ */
+/**
+ * Levels that follow each other without a click.
+ * @typedef {object} Sequence
+ * @property {string} title
+ * @property {(signal: AbortSignal) => Content} [besideTitle] For the therapist.
+ * @property {number} restMs How long an outcome shows at least.
+ * @property {(outcome: string, signal: AbortSignal) => Promise<Interlude>} interlude Is asked after each run.
+ */
 
 /**
  * Calls `read` all the time. A page that was busy first lets the waiting reports in, or the board would seem silent.
@@ -60,35 +64,32 @@ function remedy() {
 }
 
 /**
- * Plays one run, and resolves to "again", "onward" or "done".
+ * Plays one run, and resolves to "again", "onward" or "done", or to "unasked" if a sequence goes on by itself.
  * @param {object} run
- * @param {{ level: string | LevelDraft | null, player?: string, visit?: string, practice?: boolean }} run.opening
+ * @param {{ level: string | LevelDraft | null, probe?: boolean, player?: string, visit?: string, practice?: boolean }} run.opening
  * @param {Device} run.device
+ * @param {Words} [run.words]
  * @param {BallPath | false} [run.ghost] A path to race.
- * @param {string | false} [run.onward] The label of a button for the next level.
- * @param {(outcome: string) => Promise<Interlude>} [run.interlude] Makes it a training run, and is asked after it.
+ * @param {boolean} [run.onward] Whether to offer a next level.
+ * @param {Sequence} [run.sequence]
+ * @param {import("./bar.js").Standing} [run.standing]
+ * @param {boolean} [run.brisk] Shortens the countdown, for a player who has just played. After a pause it is whole.
  * @param {(cause: PauseCause) => unknown} [run.interrupted] Is told of each pause that nobody asked for.
  * @returns {Promise<string>}
  */
-export function playRun({ opening, device, ghost, onward, interlude, interrupted }) {
-  const canvas = h("canvas", { role: "img", "aria-label": "The maze and the ball", tabIndex: -1 });
-  const title = h("h2");
-  const clock = h(".clock");
-  const bubble = h("i");
+export function playRun({ opening, device, words = wordsIn(), ghost, onward, sequence, standing, brisk, interrupted }) {
+  prepareSound();
+  const canvas = h("canvas", { role: "img", "aria-label": words("board"), tabIndex: -1 });
   const message = h(".message", { role: "status" });
-  const help = signpost();
-  const stage = h(".stage", canvas, help.element, message);
-  const pauseButton = button("", "Pause (Esc)", () => pause("by-hand"));
-  const bar = h(
-    ".bar",
-    title,
-    ghost && h("span", "◌ Clone"),
-    h(".spirit-level", { "aria-hidden": "true" }, bubble),
-    clock,
-    pauseButton,
-  );
-  const dialog = modal(".game", "The game", bar, stage);
+  const stage = h(".stage", canvas);
+  const cues = new Cues(stage, words);
+  const pauseButton = button("", words("pause"), () => pause("by-hand"));
+  const bar = gameBar({ words, pause: pauseButton, racing: Boolean(ghost), standing });
+  const dialog = modal(screenKind(), words("game"), bar.element, stage, cues.caption);
+  dialog.lang = words.code;
+  stage.append(message);
   const signal = whileOpen(dialog);
+  bar.title.after(h("", sequence?.besideTitle?.(signal)));
   // The input is let go when the run ends, so that the keys work on the buttons again.
   const steering = partOf(signal);
   const input = INPUTS[device]({ stage, changed: () => send(), signal: steering.signal });
@@ -107,6 +108,8 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
   let ball;
   /** @type {Sprite} */
   let rival;
+  /** @type {Stars} */
+  let stars;
   let sent = { text: "", now: 0 };
 
   /** @type {(command?: "go" | "pause" | "stop", cause?: PauseCause) => void} */
@@ -122,7 +125,7 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
     if (key === shown) return;
     shown = key;
     fill(message, content?.());
-    (message.querySelector("button") ?? canvas).focus();
+    (message.querySelector("button") ?? canvas).focus({ preventScroll: true });
   }
 
   /** @param {PauseCause} cause */
@@ -138,16 +141,21 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
   /** @returns {PauseCause} */
   const causeOfProblem = () => (input.steppedOff?.() ? "step-off" : "no-signal");
 
+  /** @param {PauseCause | null} cause */
+  const reason = (cause) => cause && cause !== "by-hand" && h("p", words(`pause.${cause}`));
+
   /** @param {string | null | undefined} problem */
   function showPause(problem) {
+    const off = problem === STEP_ON;
     say(`paused ${problem}`, () => [
-      h("h3", pausedFor ? "Paused" : "Nearly ready"),
-      pausedFor && h("p", PAUSES[pausedFor]),
-      h("p", problem ?? "The game waits until you go on."),
+      icon(off ? "stepOn" : "pause"),
+      h("h3", words(pausedFor ? "paused" : "nearlyReady")),
+      reason(pausedFor),
+      problem && !off ? forTherapist(problem) : h("p", words(off ? "stepOn" : "gameWaits")),
       h(
         ".actions",
-        problem ? device === "board" && remedy() : button(".primary", "Go on", () => (phase = "waiting")),
-        button("", "End the run", () => send("stop")),
+        problem ? device === "board" && remedy() : button(".primary", words("goOn"), () => (phase = "waiting")),
+        button("", words("endRun"), () => send("stop")),
       ),
     ]);
   }
@@ -158,46 +166,55 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
     if (document.hidden) pause("hidden");
     if (problem && (phase !== "waiting" || view.seconds)) pause(causeOfProblem());
     // Whoever is still stepping onto a board must not be met by a countdown.
-    if (problem && device === "board") phase = "paused";
+    if (problem && device === "board") [phase, brisk] = ["paused", false];
     if (problem || phase === "paused") return showPause(problem);
     if (phase === "waiting") [phase, countingSince] = ["counting", performance.now()];
     if (phase === "playing") return send();
-    const count = COUNT_FROM - Math.floor((performance.now() - countingSince) / COUNT_MS);
-    if (count > 0) return say(count, () => [h("h3.count", count), h("p", input.hint)]);
+    const count =
+      COUNT_FROM - Number(Boolean(brisk) && !pausedFor) - Math.floor((performance.now() - countingSince) / COUNT_MS);
+    if (count !== shown) sound(count > 0 ? "count" : "go");
+    // The number is on both sides, for a player who overlooks one of them.
+    const steer = () => [
+      h("h3.count", count),
+      h("p", words(/** @type {Word} */ (`steer.${device}`))),
+      h("h3", { "aria-hidden": "true" }, count),
+    ];
+    if (count > 0) return say(count, steer);
     input.begin?.();
     phase = "playing";
     send("go");
     say(null);
   }
 
-  /** @type {(headline: string, lines: Content, mayRepeat: boolean) => void} */
-  function finish(headline, lines, mayRepeat) {
+  /** @type {(content: Content, mayRepeat: boolean) => void} */
+  function finish(content, mayRepeat) {
     phase = "over";
     steering.abort();
     pauseButton.disabled = true;
     /** @type {(kind: string, label: string, value: string) => Content} */
     const leave = (kind, label, value) => button(kind, label, () => dialog.close(value));
-    const next = mayRepeat && onward && leave(".primary", onward, "onward");
+    const next = mayRepeat && onward && leave(".primary", words("nextLevel"), "onward");
     const buttons = [
       next,
-      leave(next ? "" : ".primary", "Done", "done"),
-      mayRepeat && leave("", "Play again", "again"),
+      leave(next ? "" : ".primary", words("done"), "done"),
+      mayRepeat && leave("", words("playAgain"), "again"),
     ];
-    say("over", () => [h("h3", headline), lines, h(".actions", buttons)]);
+    say("over", () => [content, h(".actions", buttons)]);
   }
 
-  /** @type {(headline: string, line: Content, asking: Promise<Interlude>) => Promise<void>} */
-  async function goOn(headline, line, asking) {
-    finish(headline, line, false);
+  /** @type {(outcome: Content, asking: Promise<Interlude>, restMs: number) => Promise<void>} */
+  async function goOn(outcome, asking, restMs) {
+    finish(outcome, false);
     const watching = partOf(signal);
-    const nextLevel = timer(watching.signal, INTERLUDE_MS, () => dialog.close("onward"));
+    const ended = performance.now();
     /** @type {(key: string, interlude: Interlude) => void} */
-    function show(key, { text, onward: label, unasked }) {
+    function show(key, { headline, content, next, done = words("done") }) {
       const buttons = [
-        label && button(".primary", label, () => dialog.close("onward")),
-        button(label ? "" : ".primary", label || unasked ? "Pause the session" : "Done", () => dialog.close("done")),
+        next === "button" && button(".primary", words("goOn"), () => dialog.close("onward")),
+        button(next === "button" ? "" : ".primary", next ? words("pauseSession") : done, () => dialog.close("done")),
       ];
-      say(key, () => [h("h3", headline), line, h("p", text), h(".actions", buttons)]);
+      message.classList.toggle("whole-screen", Boolean(headline));
+      say(key, () => [headline ? h("h3", headline) : outcome, content, h(".actions", buttons)]);
     }
     /** @type {Promise<PauseCause>} */
     const interruption = new Promise((resolve) => {
@@ -209,47 +226,51 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
       document.addEventListener("visibilitychange", look, { signal: watching.signal });
     });
     /** @type {Interlude} */
-    const answer = await asking.catch((error) => ({ text: error.message }));
+    const answer = await asking.catch((error) => ({ content: forTherapist(error.message) }));
     show("interlude", answer);
-    if (!answer.unasked) return watching.abort();
-    nextLevel.start();
+    if (answer.next !== "unasked") return watching.abort();
+    const rest = Math.max(restMs - (performance.now() - ended), LEAST_READING_MS);
+    timer(watching.signal, rest, () => dialog.close("unasked")).start();
     const cause = await interruption;
     watching.abort();
     interrupted?.(cause);
-    show("interrupted", { text: `${PAUSES[cause]} The session waits until you go on.`, onward: "Go on" });
+    show("interrupted", { content: [reason(cause), h("p", words("sessionWaits"))], next: "button" });
   }
 
   /** @type {BoardListeners} */
   const on = {
     ready(news) {
       scene = new Scene(canvas, news.level);
-      scene.clear();
-      new ResizeObserver(() => scene.clear()).observe(canvas);
       ball = ballSprite(scene);
       if (ghost) rival = ghostSprite(scene);
-      fill(
-        title,
-        interlude ? "Training" : news.level.name,
-        !opening.visit ? " (not recorded)" : opening.practice && " (practice)",
-      );
+      stars = new Stars(scene, news.stars);
+      function draw() {
+        scene.clear();
+        stars.arrange();
+      }
+      draw();
+      new ResizeObserver(draw).observe(canvas);
+      const remark = !opening.visit ? words("notRecorded") : opening.practice && words("practice");
+      fill(bar.title, sequence?.title ?? news.level.name, remark && ` ${remark}`);
       on.step(news);
       phase = "waiting";
     },
-    step: (news) => (view = { ...news, heard: performance.now() }),
+    step(news) {
+      view = { ...news, heard: performance.now() };
+      cues.hear(news);
+      if (news.scoring) stars.take(news.scoring.collected);
+    },
     // Only the messages were late, and the player is still in place. The countdown starts again.
     paused: () => (phase = phase === "playing" ? "waiting" : phase),
-    refused: ({ why }) => finish("Not just now", h("p", why), false),
-    ended({ outcome, seconds, status, unsaved }) {
-      const [headline, sentence] = FEEDBACK[outcome];
-      const time = outcome === "won" && ` It took ${seconds.toFixed(1)} seconds.`;
-      const kept = unsaved
-        ? h("p.problem", `This run is not saved yet. ${unsaved}`)
-        : status && h("p", h("small", KEPT[status]));
-      if (interlude && !unsaved && outcome !== "stopped")
-        return goOn(headline, h("p", sentence, time), interlude(outcome));
-      finish(headline, [h("p", sentence, time), kept], !unsaved && !interlude);
+    refused: ({ why }) => finish([h("h3", words("refused")), forTherapist(why)], false),
+    ended(ending) {
+      const { outcome, hint, unsaved } = ending;
+      if (outcome !== "stopped") sound(outcome === "won" ? "won" : "lost");
+      const told = verdict(words, ending, view.scoring?.score);
+      if (!sequence || unsaved || outcome === "stopped") return finish([told, keeping(ending)], !unsaved && !sequence);
+      goOn(told, sequence.interlude(outcome, signal), hint ? READING_A_HINT_MS : sequence.restMs);
     },
-    cutOff: () => finish("The connection is lost", h("p", GONE), false),
+    cutOff: () => finish([h("h3", words("cutOff")), forTherapist(GONE)], false),
   };
   const sendText = openGameSocket("play", { ...opening, tare_kg: device === "board" ? board.tare : null }, on, signal);
 
@@ -257,11 +278,10 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
     if (!scene) return;
     const share = phase === "playing" ? Math.min((performance.now() - view.heard) / STEP_MS, 1) : 0;
     if (ghost) rival.moveTo(along(ghost, view.seconds + (share * STEP_MS) / 1000).at);
-    ball.moveTo(between(view.at, view.next, share), view.next);
-    bubble.style.transform = `translate(${19 * view.tilt[0]}px, ${-19 * view.tilt[1]}px)`;
-    help.show(phase === "playing" ? view.way : null, scene, view.at);
-    const time = `${Math.floor(view.seconds)} s`;
-    if (clock.textContent !== time) fill(clock, time);
+    const at = between(view.at, view.next, share);
+    ball.moveTo(at, view.next);
+    cues.show(phase === "playing" ? view : null, scene.inPixels(at));
+    bar.show(view);
   });
 
   keepReading(steering.signal, tick);
@@ -275,7 +295,13 @@ export function playRun({ opening, device, ghost, onward, interlude, interrupted
     { signal: steering.signal },
   );
   document.addEventListener("visibilitychange", () => document.hidden && pause("hidden"), { signal: steering.signal });
-  say("loading", () => h("p", "Setting up the board…"));
+  // In full screen, the browser keeps the first Esc for itself.
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || pause("by-hand"), {
+    signal: steering.signal,
+  });
+  say("loading", () => h("p", words("loading")));
 
-  return new Promise((resolve) => onAbort(signal, () => resolve(dialog.returnValue || "done")));
+  const choice = () => dialog.returnValue || "done";
+  onAbort(signal, () => choice() === "done" && leaveFullScreen());
+  return new Promise((resolve) => onAbort(signal, () => resolve(choice())));
 }

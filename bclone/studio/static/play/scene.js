@@ -1,9 +1,11 @@
 // A level on a canvas, with trails given in metres.
 
 import { h, penOf } from "../dom.js";
-import { chosenTheme, disc, THEMES } from "./themes.js";
+import { isRamp, paintRamps } from "./ramps.js";
+import { chosenTheme, disc, THEMES, warningEdge } from "./themes.js";
 
 const LEAST_PIXELS_FOR_DETAIL = 9;
+const LEAST_PIXELS_FOR_EDGES = 4;
 
 export class Scene {
   #backdrop = h("canvas");
@@ -61,18 +63,22 @@ export class Scene {
     for (const [y, row] of rows.entries()) {
       for (const x of [...row].keys()) this.#paintCell(pen, x, y);
     }
+    paintRamps(pen, rows, this.theme.ramp);
   }
 
   /** @type {(pen: Pen, x: number, y: number) => void} */
   #paintCell(pen, x, y) {
     const { rows } = this.level;
     const symbol = rows[y][x];
-    const kind = symbol === "S" ? "." : symbol;
+    const kind = symbol === "S" || isRamp(symbol) ? "." : symbol;
     const detailed = this.size >= LEAST_PIXELS_FOR_DETAIL;
     pen.fillStyle = this.theme.colours[kind];
     pen.fillRect(x, y, 1, 1);
-    if (detailed) this.theme.detail(pen, kind, x, y, (dx, dy) => rows[y + dy]?.[x + dx]);
+    /** @type {Neighbour} */
+    const neighbour = (dx, dy) => rows[y + dy]?.[x + dx];
+    if (detailed) this.theme.detail(pen, kind, x, y, neighbour);
     else if (kind === "G") disc(pen, x + 0.5, y + 0.5, 0.45, "#13753b");
+    if (kind === "O" && this.size >= LEAST_PIXELS_FOR_EDGES) warningEdge(pen, x, y, neighbour, detailed);
     if (symbol !== "S") return;
     Object.assign(pen, { fillStyle: "#5b4a2e", font: "bold 0.8px system-ui", textAlign: "center" });
     if (detailed) pen.fillText("S", x + 0.5, y + 0.79);
@@ -83,6 +89,15 @@ export class Scene {
   inCells([x, y]) {
     const { rows, cell } = /** @type {Level} */ (this.level);
     return [rows[0].length / 2 + x / cell, rows.length / 2 - y / cell];
+  }
+
+  /**
+   * In CSS pixels from the canvas's corner.
+   * @type {(metres: Point) => Point}
+   */
+  inPixels(metres) {
+    const [x, y] = this.inCells(metres);
+    return [(this.left + x * this.size) / devicePixelRatio, (this.top + y * this.size) / devicePixelRatio];
   }
 
   /** @type {(points: Point[], dashed: boolean) => void} */

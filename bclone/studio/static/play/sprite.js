@@ -36,9 +36,7 @@ export class Sprite {
     }
     const [dx, dy] = [towards[0] - at[0], at[1] - towards[1]];
     if (this.turns && Math.hypot(dx, dy) > 4e-4) this.#heading = Math.atan2(dy, dx);
-    const [x, y] = scene
-      .inCells(at)
-      .map((cells, axis) => ([scene.left, scene.top][axis] + cells * scene.size - pixels / 2) / devicePixelRatio);
+    const [x, y] = scene.inPixels(at).map((middle) => middle - pixels / 2 / devicePixelRatio);
     canvas.style.transform = `translate(${x}px, ${y}px) rotate(${this.#heading}rad)`;
   }
 }

@@ -21,10 +21,30 @@ function box(pen, x, y, width, height, colour) {
   pen.fillRect(x, y, width, height);
 }
 
+const EDGE = 0.16;
+
+/**
+ * Red and white around a hole, which is otherwise as dark as a wall or as the page.
+ * @type {(pen: Pen, x: number, y: number, neighbour: Neighbour, striped: boolean) => void}
+ */
+export function warningEdge(pen, x, y, neighbour, striped) {
+  // White corners would merge with the floor, and make the hole look smaller than it is.
+  const colours = striped ? ["#e01e1e", "#fff", "#fff", "#e01e1e"] : ["#ff5a4a"];
+  const length = 1 / colours.length;
+  for (const [part, colour] of colours.entries()) {
+    for (const side of [-1, 1]) {
+      const inset = side < 0 ? 0 : 1 - EDGE;
+      if (neighbour(side, 0) !== "O") box(pen, x + inset, y + part * length, EDGE, length, colour);
+      if (neighbour(0, side) !== "O") box(pen, x + part * length, y + inset, length, EDGE, colour);
+    }
+  }
+}
+
 /** @type {Theme} */
 const wood = {
   name: "Wooden maze",
   colours: { ".": "#f0dcb0", "#": "#7a4a21", O: "#0b0806", G: "#ffffff" },
+  ramp: { foot: "#2b7f8c", top: "#c9f3f0", outline: "#0c3940" },
   detail(pen, kind, x, y, neighbour) {
     if (kind === ".") {
       for (const line of [0, 1, 2]) box(pen, x, y + 0.95 * scatter(y, line), 1, 0.03, "#b98d4a26");
@@ -35,9 +55,7 @@ const wood = {
       if (neighbour(0, -1) !== "#") box(pen, x, y, 1, 0.09, "#a8713c");
       if (neighbour(-1, 0) !== "#") box(pen, x, y, 0.07, 1, "#99642f");
       if (neighbour(0, 1) !== "#") box(pen, x, y + 0.9, 1, 0.1, "#4f2d10");
-    } else if (kind === "O") {
-      if (neighbour(0, -1) !== "O") box(pen, x, y, 1, 0.16, "#3d2a14");
-    } else {
+    } else if (kind === "G") {
       for (let square = 0; square < 16; square++) {
         const [across, down] = [square % 4, square >> 2];
         if ((across + down) % 2) box(pen, x + across / 4, y + down / 4, 0.25, 0.25, "#13753b");
@@ -59,6 +77,7 @@ const wood = {
 const garden = {
   name: "Bee and flowers",
   colours: { ".": "#dff2b8", "#": "#1d5a2a", O: "#0a2a66", G: "#fff6d6" },
+  ramp: { foot: "#a8621b", top: "#ffe9b0", outline: "#4a2a0c" },
   detail(pen, kind, x, y) {
     const [a, b] = [scatter(x, y), scatter(y, x + 7)];
     if (kind === ".") {

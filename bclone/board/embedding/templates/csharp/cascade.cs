@@ -20,7 +20,8 @@
                 target = Course.Centre(Course.Onward(cell));
             }
             Vec way = Course.LeanOnWall(position, (target - position).Shortened(0.25), P);
-            Vec asked = TiltLoop(way, (position - seen) * Rate);
+            Vec asked = TiltLoop(way, (position - seen) * Rate), climb;
+            if (Course.Climbs(position, target - position, out climb)) asked = climb.Clipped(P["max_pos_x"], P["max_pos_y"]);
             seen = position;
             if (wait < Dt / 2)
             {

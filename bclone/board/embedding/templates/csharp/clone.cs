@@ -82,9 +82,9 @@ namespace Bclone
     {
         public readonly double CellSize, Drag;
         public readonly int Columns;
-        readonly double left, top;
+        readonly double left, top, rampLean;
         readonly int fineness, rows;
-        readonly int[] open, holes, walls, route;
+        readonly int[] open, holes, walls, route, ramps;
 
         public Course(Level level, int[] course, bool wanders)
         {
@@ -92,6 +92,8 @@ namespace Bclone
             Drag = level.Drag;
             left = level.Left;
             top = level.Top;
+            rampLean = level.RampLean;
+            ramps = Unpack(level.Ramps);
             fineness = course[0];
             rows = level.Rows * fineness;
             Columns = level.Columns * fineness;
@@ -134,6 +136,25 @@ namespace Bclone
         // From a cell's centre to the nearest edge, in the level's cells.
         public double HoleGap(int cell) => (Math.Sqrt(holes[cell]) - 0.5) / fineness;
         public double WallGap(int cell) => (Math.Sqrt(walls[cell]) - 0.5) / fineness;
+
+        // Whether the ball is on a ramp, or about to enter one, and its way does not lead down it. If so, the lean for it.
+        public bool Climbs(Vec position, Vec way, out Vec lean)
+        {
+            Vec heading = way * (1 / (way.Length + 1e-9)), uphill = Uphill(position);
+            if (uphill.Length == 0) uphill = Uphill(position + heading * ({{ climbing.sight_cells }} * CellSize));
+            lean = uphill * (rampLean + {{ climbing.extra_lean }});
+            return uphill.Length > 0 && uphill.Dot(heading) > {{ climbing.downhill }};
+        }
+
+        // A ramp's digit lies uphill of the 5 on a number pad.
+        Vec Uphill(Vec position)
+        {
+            int across = Columns / fineness;
+            int row = (int)Vec.Between((top - position.Y) * (1 / CellSize), 0, rows / fineness - 1);
+            int digit = ramps[row * across + (int)Vec.Between((position.X - left) * (1 / CellSize), 0, across - 1)];
+            var towards = new Vec((digit - 1) % 3 - 1, (digit - 1) / 3 - 1);
+            return digit == 0 ? new Vec() : towards * (1 / towards.Length);
+        }
 
         // Turns the heading into a wall that runs alongside it.
         public Vec LeanOnWall(Vec position, Vec heading, Params p)
@@ -213,7 +234,9 @@ namespace Bclone
     sealed class Level
     {
         public int Rows, Columns;
-        public double Cell, Left, Top, Drag;
+        public double Cell, Left, Top, Drag, RampLean;
+        // The table of each cell's ramp.
+        public int Ramps;
         // Each draw's fineness, and then its tables: open cells, holes, walls, usual route, other route.
         public int[][] Courses;
     }
@@ -240,6 +263,7 @@ namespace Bclone
             [{{ level.name | text }}] = new Level {
                 Rows = {{ level.rows }}, Columns = {{ level.columns }}, Cell = {{ level.cell }},
                 Left = {{ level.left }}, Top = {{ level.top }}, Drag = {{ level.drag }},
+                RampLean = {{ level.ramp_lean }}, Ramps = {{ level.ramps }},
                 Courses = new[] {
 {% for courses in level.courses | batch(3) %}
                    {% for course in courses %} new[] { {{ course | join(", ") }} },{% endfor +%}

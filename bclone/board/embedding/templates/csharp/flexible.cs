@@ -25,8 +25,12 @@
             foreach (Input input in inputs) leak -= input.Weight;
             leak = Math.Max(leak, 0.03);
             AddInputs("velocity", P["braking"], 0, 0, 1, 2, 3, 4, 5, 6);
-            AddInputs("way", P["drive"], 0, 0, 2, 4, 7);
-            AddInputs("ahead", P["drive"], 0, 0, 2, 4, 7);
+            double drag = Math.Min(Math.Log((1 + Course.Drag / 1.1) / 2), 1);
+            double size = Vec.Between(Math.Log(Course.CellSize / 0.14), -1, 1);
+            double drive = P["drive"] * Math.Exp(P["drag_allowance"] * drag + P["size_allowance"] * size);
+            inputs.Find(input => input.Sense == "velocity" && input.First == 2).Weight += P["braking_allowance"] * drag;
+            AddInputs("way", drive, 0, 0, 2, 4, 7);
+            AddInputs("ahead", drive, 0, 0, 2, 4, 7);
             AddInputs("wall", 1, leak * P["wall_shyness"] / 2, 0, 3, 7);
             lastPosition = position - velocity * DecisionSeconds;
         }
@@ -65,11 +69,15 @@
                 for (int age = input.First; age <= input.Last; age++)
                     total += past[input.Sense][age] * (input.Weight / (input.Last - input.First + 1));
             }
+            Vec climb;
+            bool climbing = Course.Climbs(position, past["way"][0], out climb);
+            double jitter = P["jitter"] * (climbing ? {{ climbing.noise }} : 1);
+            if (climbing) total = tilt.Towards(climb, {{ climbing.share }});
             double kept = Math.Exp(-DecisionSeconds);
             sway = sway * kept + Dice.Jitter(Dice.Branch(Seed, -6), tick / TicksADecision) * Math.Sqrt(1 - kept * kept);
             total += sway * (P["sway"] * leak);
             double danger = Vec.Between(2 - Course.HoleGap(Course.CellAt(position, 1)) / 1.5, 0, 1);
-            Vec noise = Dice.Jitter(Dice.Branch(Seed, -4), tick) * (P["jitter"] * (1 - P["care"] * danger));
+            Vec noise = Dice.Jitter(Dice.Branch(Seed, -4), tick) * (jitter * (1 - P["care"] * danger));
             double x = total.X + noise.X * (1 + P["jitter_gain"] * Math.Abs(total.X));
             double y = total.Y + noise.Y * (1 + P["jitter_gain"] * Math.Abs(total.Y));
             nextTilt = new Vec(

@@ -76,6 +76,12 @@
             double tiredness = 1 + P["fatigue"] * (tick + 1) * (Dt / 60);
             double distance = Math.Sqrt(way.Dot(way) + 0.1 * Course.CellSize * Course.CellSize);
             wanted = wanted.Towards(way * (pace / (tiredness * distance)), 0.25);
+            // A deliberate lean goes all the way, as in a reach test.
+            Vec climb;
+            if (Course.Climbs(seen, target - seen, out climb))
+                return new Vec(
+                    Vec.Between(climb.X, -P["reach_left"], P["reach_right"]),
+                    Vec.Between(climb.Y, -P["reach_back"], P["reach_forward"]));
             Vec expected = velocity + (velocity - trend) * (P["damping"] / 0.15);
             Vec urge = wanted * Course.Drag + (wanted - expected) * gain;
             double reachX = P[urge.X > 0 ? "reach_right" : "reach_left"];

@@ -25,6 +25,9 @@ class _Cascade:
 			target = course.centre(course.onward(cell))
 		var way = course.lean_on_wall(position, target.minus(position).shortened(0.25), p)
 		var asked = _tilt_loop(way, position.minus(seen).times(RATE))
+		var climb = course.climbing_lean(position, target.minus(position))
+		if climb != null:
+			asked = climb.clipped(p.max_pos_x, p.max_pos_y)
 		seen = position
 		if wait < DT / 2.0:
 			wanted = asked

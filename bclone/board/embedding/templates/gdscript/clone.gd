@@ -96,12 +96,16 @@ class _Course:
 	var _holes
 	var _walls
 	var _route
+	var _ramps
+	var _ramp_lean
 
 	func _init(level, course, wanders):
 		cell_size = level.cell
 		left = level.left
 		top = level.top
 		drag = level.drag
+		_ramp_lean = level.ramp_lean
+		_ramps = _unpack(level.ramps)
 		fineness = course[0]
 		rows = level.rows * fineness
 		columns = level.columns * fineness
@@ -141,6 +145,26 @@ class _Course:
 
 	func wall_gap(cell):
 		return (sqrt(_walls[cell]) - 0.5) / fineness
+
+	# The lean for the ramp that the ball is on or about to enter. Null without one, or if the way leads down it.
+	func climbing_lean(position, way):
+		var heading = way.times(1.0 / (way.length() + 1e-9))
+		var uphill = _uphill(position)
+		if uphill == null:
+			uphill = _uphill(position.plus(heading.times({{ climbing.sight_cells }} * cell_size)))
+		if uphill == null or uphill.dot(heading) <= {{ climbing.downhill }}:
+			return null
+		return uphill.times(_ramp_lean + {{ climbing.extra_lean }})
+
+	# A ramp's digit lies uphill of the 5 on a number pad.
+	func _uphill(position):
+		var across = int(float(columns) / fineness)
+		var row = int(_Num.between((top - position.y) * (1.0 / cell_size), 0, float(rows) / fineness - 1))
+		var digit = _ramps[row * across + int(_Num.between((position.x - left) * (1.0 / cell_size), 0, across - 1))]
+		if digit == 0:
+			return null
+		var towards = _Vec.new((digit - 1) % 3 - 1.0, floor((digit - 1) / 3.0) - 1.0)
+		return towards.times(1.0 / towards.length())
 
 	# Turns the heading into a wall that runs alongside it.
 	func lean_on_wall(position, heading, params):
@@ -259,6 +283,7 @@ const LEVELS = {
 	{{ level.name | text }}: {
 		"rows": {{ level.rows }}, "columns": {{ level.columns }}, "cell": {{ level.cell }},
 		"left": {{ level.left }}, "top": {{ level.top }}, "drag": {{ level.drag }},
+		"ramp_lean": {{ level.ramp_lean }}, "ramps": {{ level.ramps }},
 		"courses": [
 {% for courses in level.courses | batch(4) %}
 			{{ courses | join(", ") }},

@@ -33,10 +33,15 @@ class _Flexible:
 			if input[0] == "tilt":
 				leak -= p["tilt_%d" % input[1]]
 		leak = _Num.at_least(leak, 0.03)
-		var factors = {"velocity": p.braking, "way": p.drive, "ahead": p.drive}
+		var drag = _Num.between(log((1.0 + course.drag / 1.1) / 2.0), -1.0, 1.0)
+		var size = _Num.between(log(course.cell_size / 0.14), -1.0, 1.0)
+		var drive = p.drive * exp(p.drag_allowance * drag + p.size_allowance * size)
+		var factors = {"velocity": p.braking, "way": drive, "ahead": drive}
 		for input in INPUTS:
-			var shyness = leak * p.wall_shyness / 2.0 if input[0] == "wall" else 0.0
-			weights.append(factors.get(input[0], 1.0) * p["%s_%d" % [input[0], input[1]]] + shyness)
+			var extra = leak * p.wall_shyness / 2.0 if input[0] == "wall" else 0.0
+			if input[0] == "velocity" and input[1] == 2:
+				extra = p.braking_allowance * drag
+			weights.append(factors.get(input[0], 1.0) * p["%s_%d" % [input[0], input[1]]] + extra)
 		last_position = position.minus(velocity.times(DECISION_SECONDS))
 
 	func step(position, tick):
@@ -57,12 +62,17 @@ class _Flexible:
 			if not (paused and input[0] in ["way", "ahead"]):
 				for age in range(input[1], input[2] + 1):
 					total = total.plus(past[input[0]][age].times(weights[index] / (input[2] - input[1] + 1)))
+		var climb = course.climbing_lean(position, past.way[0])
+		var jitter = p.jitter
+		if climb != null:
+			jitter *= {{ climbing.noise }}
+			total = tilt.towards(climb, {{ climbing.share }})
 		var kept = exp(-DECISION_SECONDS)
 		var fresh = _Dice.jitter(_Dice.branch(luck, -6), int(float(tick) / TICKS_A_DECISION))
 		sway = sway.times(kept).plus(fresh.times(sqrt(1.0 - kept * kept)))
 		total = total.plus(sway.times(p.sway * leak))
 		var danger = _Num.between(2.0 - course.hole_gap(course.cell_at(position, 1)) / 1.5, 0.0, 1.0)
-		var noise = _Dice.jitter(_Dice.branch(luck, -4), tick).times(p.jitter * (1.0 - p.care * danger))
+		var noise = _Dice.jitter(_Dice.branch(luck, -4), tick).times(jitter * (1.0 - p.care * danger))
 		next_tilt = _Vec.new(
 			_Num.between(total.x + noise.x * (1.0 + p.jitter_gain * abs(total.x)), -p.limit_left, p.limit_right),
 			_Num.between(total.y + noise.y * (1.0 + p.jitter_gain * abs(total.y)), -p.limit_back, p.limit_forward)

@@ -100,6 +100,12 @@ class _Human:
 		var tiredness = 1.0 + p.fatigue * (tick + 1) * (DT / 60.0)
 		var distance = sqrt(way.dot(way) + 0.1 * course.cell_size * course.cell_size)
 		wanted = wanted.towards(way.times(pace / (tiredness * distance)), 0.25)
+		# A deliberate lean goes all the way, as in a reach test.
+		var climb = course.climbing_lean(seen, target.minus(seen))
+		if climb != null:
+			return _Vec.new(
+				_Num.between(climb.x, -p.reach_left, p.reach_right), _Num.between(climb.y, -p.reach_back, p.reach_forward)
+			)
 		var expected = velocity.plus(velocity.minus(trend).times(p.damping / 0.15))
 		var urge = wanted.times(course.drag).plus(wanted.minus(expected).times(gain))
 		var reach_x = p.reach_right if urge.x > 0.0 else p.reach_left

@@ -1,0 +1,1 @@
+"""Tidy tables of episodes: a header, and one row a step."""

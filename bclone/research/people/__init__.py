@@ -1,0 +1,1 @@
+"""From one table of several people to their clones, tables and a figure."""

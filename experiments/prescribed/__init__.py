@@ -1,0 +1,1 @@
+"""Studies of levels with ramps."""
