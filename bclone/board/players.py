@@ -1,20 +1,25 @@
 """Clones of the board, one or many."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike, find_clone, find_clones
 from bclone.games.balance.domain import Balance
+from bclone.games.balance.game_physics import game_in
 from bclone.games.balance.trials import Trials, run_trials
-from bclone.physics.balance.level import Level
+from bclone.physics.balance.level import Level, Physics
+from bclone.physics.balance.level_files import load_level
 from bclone.physics.compiler.vectors import Vector
 from bclone.traces.errors import InputError
 
 _WALL_RIDING = {"use_walls": True, "leaning_angle": 30.0, "wall_factor": 2.5}
 _LEAST_RUNS_EACH = 8
+_SAME_GAME = 0.15
 
 
 def find_board_clone(agent: AgentLike, params: Mapping[str, object] | None = None, name: str | None = None) -> Clone:
@@ -26,6 +31,25 @@ def find_board_clones(
     agents: AgentLike | Sequence[AgentLike], params: Mapping[str, object] | None = None
 ) -> list[Clone]:
     return [_of_the_board(clone) for clone in find_clones(agents, params=params)]
+
+
+def game_of(clones: Sequence[Clone]) -> dict[str, float]:
+    """The physics of the one game in which the fitted clones were recorded. Agents and presets join any game."""
+    games = {clone.name: game_in(clone.profile.experience) for clone in clones if clone.profile and clone.fitted}
+    (first, game), *others = games.items() or [("", {})]
+    for name, other in others:
+        if differences := _differences(Physics(**game), Physics(**other)):
+            raise InputError(
+                f"{first} and {name} were recorded in games that differ in {differences}. If it is one game, "
+                "import all its runs together with --levels, and fit again."
+            )
+    return game
+
+
+def in_their_game(clones: Sequence[Clone], level: Level | str | Path) -> Level:
+    """The level with the physics of the clones' game, wherever it states none. It is then the same for all of them."""
+    loaded = load_level(level)
+    return loaded.in_game(game).settled() if (game := game_of(clones)) else loaded
 
 
 @lru_cache(maxsize=256)
@@ -45,6 +69,13 @@ def play_together(clones: Sequence[Clone], level: Level, runs: int, seed: int, b
     """Let the members share the runs, each with a seed of their own."""
     each = runs_each(clones, runs)
     return [run_trials(clone, level, each, seed ^ number, barred) for number, clone in enumerate(clones)]
+
+
+def _differences(first: Physics, second: Physics) -> str:
+    """Of those physics that matter most. Games that were calibrated apart agree only roughly."""
+    pairs = {key: (getattr(first, key) or 0, getattr(second, key) or 0) for key in ("cell", "acceleration", "damping")}
+    apart = {key: pair for key, pair in pairs.items() if not math.isclose(*pair, rel_tol=_SAME_GAME)}
+    return " and ".join(f"{key} ({one:.3g} and {other:.3g})" for key, (one, other) in apart.items())
 
 
 def _of_the_board(clone: Clone) -> Clone:

@@ -9,7 +9,14 @@ from bclone.physics.balance.formats.engine_json import engine_table
 from bclone.physics.balance.formats.tiled_writing import tiled_map, tiles_file, tiles_picture
 from bclone.physics.balance.formats.tmx import to_xml
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import format_level, load_level, locked_rows, physics_table, settings_table
+from bclone.physics.balance.level_files import (
+    format_level,
+    load_level,
+    locked_rows,
+    own_physics_table,
+    physics_table,
+    settings_table,
+)
 from bclone.traces.errors import look_up
 from bclone.traces.files import write_new, write_whole
 
@@ -33,7 +40,7 @@ def level_text(level: Level, suffix: str) -> str:
 
 
 def _tiled(level: Level) -> dict[str, Any]:
-    return tiled_map(level, settings_table(level) | physics_table(level))
+    return tiled_map(level, settings_table(level) | own_physics_table(level))
 
 
 def _plain(level: Level) -> str:

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -77,6 +77,11 @@ class Physics:
         """Metres a second squared at full tilt."""
         return self.rolling * self.gravity * math.sin(math.radians(self.max_tilt))
 
+    @property
+    def unusual(self) -> dict[str, float]:
+        """The values that are not the defaults."""
+        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) != each.default}
+
 
 @dataclass(frozen=True)
 class Level:
@@ -93,6 +98,8 @@ class Level:
     physics: Physics = field(default_factory=Physics)
     #: Cells that `design` must leave alone. They change nothing in play.
     locked: frozenset[Cell] = field(default=frozenset(), compare=False)
+    #: Keys of the physics that stay as they are in any game, though they may have their default values.
+    stated: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", tuple(self.rows))
@@ -123,6 +130,25 @@ class Level:
     @cached_property
     def has_ramps(self) -> bool:
         return bool(np.isin(self.grid, list(RAMPS.values())).any())
+
+    @property
+    def own_physics(self) -> dict[str, float]:
+        """The values that the level states. It leaves the others to the game in which it is played."""
+        own = self.stated | self.physics.unusual.keys()
+        return {key: value for key, value in asdict(self.physics).items() if key in own and value is not None}
+
+    def in_game(self, game: Mapping[str, float]) -> "Level":
+        """The level with a game's physics wherever it states none."""
+        if not game:
+            return self
+        taken = {**game, **self.own_physics}
+        if "cell" in self.stated and self.physics.cell is None:
+            taken.pop("cell", None)
+        return replace(self, physics=Physics(**taken))
+
+    def settled(self) -> "Level":
+        """The level stating all of its physics, so that it plays alike in any game."""
+        return replace(self, stated=frozenset(each.name for each in fields(Physics)))
 
     @property
     def cell(self) -> float:

@@ -89,6 +89,7 @@ def level_from_table(table: Mapping[str, Any]) -> Level:
         )
     options = {key: table[key] for key in ("time_limit", "rim") if key in table}
     level = Level(_grid_rows(table["grid"]), str(table["name"]), physics=Physics(**physics), **options)
+    level = replace(level, stated=frozenset(physics))
     return replace(level, locked=_locked_cells(table["locked"], level)) if "locked" in table else level
 
 
@@ -104,10 +105,12 @@ def locked_rows(level: Level) -> list[str]:
 
 
 def format_level(level: Level) -> str:
-    """The level as TOML, with every value of its physics spelt out."""
+    """The level as TOML. Physics that it leaves to the game are there as comments."""
     grids = {"grid": level.rows, "locked": locked_rows(level)} if level.locked else {"grid": level.rows}
     drawn = {key: "\n".join(rows) + "\n" for key, rows in grids.items()}
-    return tomli_w.dumps(settings_table(level) | drawn | {"physics": physics_table(level)}, multiline_strings=True)
+    own = own_physics_table(level)
+    text = tomli_w.dumps(settings_table(level) | drawn | {"physics": own}, multiline_strings=True)
+    return text + "".join(f"# {key} = {value!r}\n" for key, value in physics_table(level).items() if key not in own)
 
 
 def settings_table(level: Level) -> dict[str, Any]:
@@ -118,6 +121,10 @@ def settings_table(level: Level) -> dict[str, Any]:
 def physics_table(level: Level) -> dict[str, float]:
     given = {key: value for key, value in asdict(level.physics).items() if value is not None}
     return {key: value for key, value in given.items() if level.has_ramps or not key.startswith("ramp_")}
+
+
+def own_physics_table(level: Level) -> dict[str, float]:
+    return {key: value for key, value in physics_table(level).items() if key in level.own_physics}
 
 
 def is_built_in(level: Level) -> bool:

@@ -12,6 +12,9 @@ from bclone.traces.trace import Trace
 #: Anything else may be a name or a path, and stays out of a profile.
 CONDITION = re.compile(r"[a-z0-9 .-]{1,48}")
 
+#: Begins those keys of a profile's experience that describe the game itself.
+GAME_PREFIX = "game_"
+
 
 class Circumstances(NamedTuple):
     #: How the recordings were made, such as the device, as far as all of them agree.
@@ -52,7 +55,11 @@ class Reading(Game):
 
 
 def joined_experience(earlier: Mapping[str, float], later: Mapping[str, float]) -> dict[str, float]:
-    """What two sets of runs called for together. Seconds add up, and a least value or a most keeps its extreme."""
+    """What two sets of runs called for together. Seconds add up, and a least value or a most keeps its extreme.
+
+    The game stays the one that the earlier runs showed.
+    """
+    later = {key: value for key, value in later.items() if not (earlier and key.startswith(GAME_PREFIX))}
     joined = {**earlier, **later}
     for key in earlier.keys() & later.keys():
         join = sum if key.startswith("seconds_") else min if key.startswith(("least_", "narrowest_")) else max

@@ -1,0 +1,1 @@
+"""A designer's own game: from its telemetry to ranked and designed levels."""
