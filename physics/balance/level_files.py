@@ -25,6 +25,9 @@ MAZES = tuple(f"maze-{number}" for number in range(1, 11))
 MEASURING_LEVELS = ("reach-1", "reach-2")
 BUILT_IN = (*MAZES, *MEASURING_LEVELS)
 
+LEVEL_SUFFIXES = (".toml", ".tmx", ".tmj", ".json", ".txt", ".map", ".maze", ".xml")
+
+_MOVING_AI = r"\s*type\s+\w+\s*\n"
 _MAX_BYTES = 16_000_000
 _KEYS = ("format", "name", "time_limit", "rim", "grid", "locked", "physics")
 
@@ -45,9 +48,37 @@ def load_level(level: Level | str | Path, folder: Path = Path()) -> Level:
         raise InputError(error.problem, path, error.line) from None
 
 
+def level_files_in(folder: Path) -> list[Path]:
+    """A folder's levels, with map-2 before map-10. A damaged level is among them, so that loading it says why."""
+    paths = [path for path in folder.iterdir() if path.suffix.lower() in LEVEL_SUFFIXES and path.is_file()]
+    return sorted((path for path in paths if not path.name.startswith(".") and _holds_a_level(path)), key=_natural)
+
+
+def _natural(path: Path) -> list[str]:
+    return [part.zfill(20) if part.isdecimal() else part.lower() for part in re.split(r"(\d+)", path.stem)] + [
+        path.name
+    ]
+
+
+def _holds_a_level(path: Path) -> bool:
+    """Profiles, tilesets and notes share their suffixes with levels."""
+    if path.suffix.lower() in (".tmx", ".tmj"):
+        return True
+    try:
+        text = read_text(path, _MAX_BYTES)
+    except InputError:
+        return False
+    if text.lstrip().startswith("{"):
+        return bool(re.search(r'"(layers|grid)"\s*:\s*["\[]', text)) and not re.search(r'"(params|domain)"\s*:', text)
+    if re.match(_MOVING_AI, text) or is_micromouse(text) or re.search(r"<map\s|^[ \t]*grid\s*=", text, re.MULTILINE):
+        return True
+    symbols = "".join(text.upper().split())
+    return "." in symbols and sum(map(symbols.count, "#.OSG12346789")) > 0.9 * len(symbols) and not symbols[0].isdigit()
+
+
 def parse_level(text: str, name: str, folder: Path | None = None) -> Level:
     """The content says the format. Only with a `folder` may a Tiled map's tilesets and templates be read."""
-    if re.match(r"\s*type\s+\w+\s*\n", text):
+    if re.match(_MOVING_AI, text):
         table = parse_moving_ai(text)
     elif is_micromouse(text):
         table = parse_micromouse(text)
