@@ -118,7 +118,7 @@ def _random_level(kind: str, hardness: float, rng: np.random.Generator) -> Level
         physics = replace(physics, damping=round(physics.damping * 1.8 ** rng.uniform(-1, 1), 1))
     elif chance < _SHARE_OF_OTHER_DAMPING + _SHARE_JOSTLED:
         physics = replace(physics, disturbance=round(physics.disturbance + 2 * max(hardness, 0) * rng.random(), 1))
-    return Level(rows_of(grid), kind, TIME_LIMIT, physics=physics)
+    return Level(rows_of(grid), kind, TIME_LIMIT, physics=physics).settled()
 
 
 def _reason_to_stop(probes: Sequence[Trace], doubt: float, seconds: float) -> str | None:

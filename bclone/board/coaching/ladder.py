@@ -44,7 +44,7 @@ def rung(difficulty: int, heading: str, variant: int = 0) -> Level:
     grid = np.rot90(layout(kind, hardness, True, rng), HEADINGS.index(heading))
     level = Level(rows_of(grid), f"training-{difficulty}-{heading}-{variant}", physics=physics)
     # Twice what a slow player needs, so that the clock is never what makes it hard.
-    return replace(level, time_limit=2 * ample_time(level))
+    return replace(level, time_limit=2 * ample_time(level)).settled()
 
 
 @lru_cache(maxsize=64)
@@ -52,7 +52,7 @@ def climb(difficulty: int, movement: Movement, ramps: int, variant: int = 0) -> 
     """A level that takes so many repetitions of a movement. The difficulty is that of the hazards between them."""
     hardness = float(np.interp(difficulty, np.linspace(0, HARDEST, len(_CLIMB_HARDNESS)), _CLIMB_HARDNESS))
     level = replace(Climb.random(movement, ramps, stream(variant, "climb")), hardness=hardness).level()
-    return replace(level, name=f"climb-{difficulty}-{movement.direction}-{variant}")
+    return replace(level, name=f"climb-{difficulty}-{movement.direction}-{variant}").settled()
 
 
 def difficulty_of(level: Level, kind: str = "training") -> int | None:

@@ -12,7 +12,7 @@ import numpy as np
 from bclone.board.design.brief import Brief
 from bclone.board.design.evolution import Evolution, threads_for
 from bclone.board.design.orders import Order, order_for
-from bclone.board.players import find_board_clones, runs_each
+from bclone.board.players import find_board_clones, in_their_game, runs_each
 from bclone.board.prescription import prescribe
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
@@ -23,7 +23,6 @@ from bclone.games.balance.preview import Preview
 from bclone.games.balance.rollouts import ENGINES
 from bclone.physics.balance.board import WON, ball_at_start
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import load_level
 from bclone.traces.errors import InputError
 
 MOST_LEVELS = 20
@@ -81,7 +80,8 @@ def design(
     """
     if not 1 <= count <= MOST_LEVELS:
         raise InputError(f"count must be from 1 to {MOST_LEVELS}, not {count}.")
-    players, own = find_board_clones(agent, params), None if original is None else load_level(original)
+    players = find_board_clones(agent, params)
+    own = None if original is None else in_their_game(players, original)
     prescriptions = prescribe(train, lean, hold, repeats, reach, share)
     if count < len(prescriptions):
         raise InputError(f"each level trains one direction, so these need a count of {len(prescriptions)} or more.")
@@ -106,7 +106,7 @@ def design(
                 break
             chosen.append(layout)
             name = f"{own.name}-{index + 1}" if own else f"{direction or 'designed'}-{win_rate * 100:.0f}-{index + 1}"
-            level = replace(layout.level(), name=name)
+            level = replace(layout.level(), name=name).settled()
             designs.append(checked(clones, brief, level, effort.check_runs, _PYMUNK_RUNS, derive(seed, "check", index)))
     return designs
 

@@ -10,6 +10,8 @@ import numpy as np
 from bclone.board.climbs.climb import Climb
 from bclone.board.design.brief import Brief
 from bclone.board.design.evolution import Effort, effort_for, newborns
+from bclone.board.design.in_game import born_in
+from bclone.board.players import game_of
 from bclone.board.prescription import Prescription
 from bclone.core.clones.clone import Clone
 from bclone.games.balance.reach import reach_of
@@ -35,9 +37,10 @@ def order_for(
     prescription: Prescription | None = None,
     framed: bool = False,
 ) -> Order:
-    effort = effort_for(clones)
+    """An `original` already has the physics of the clones' game."""
+    effort, game = effort_for(clones), {} if original else game_of(clones)
     if prescription is None:
-        return Order(clones, brief, newborns(original, bool(brief.train), framed), effort, brief.train)
+        return Order(clones, brief, born_in(game, newborns(original, bool(brief.train), framed)), effort, brief.train)
     if original is not None:
         raise InputError("a prescription needs a new layout, so it cannot vary a level. Leave out one of the two.")
     direction, lean = prescription.direction, prescription.lean
@@ -45,7 +48,7 @@ def order_for(
         problem = f"As it stands, the clone leans {direction} no further than {least:.2f}."
         remedy = f"The levels are for a player who can hold {lean:g}. Measure their reach, and give that too."
         warnings.warn(f"{problem} {remedy}", InputWarning, stacklevel=3)
-    newborn = partial(Climb.random, prescription.movement, prescription.repeats)
+    newborn = born_in(game, partial(Climb.random, prescription.movement, prescription.repeats))
     return Order(
         list(map(prescription.fit_out, clones)),
         brief,

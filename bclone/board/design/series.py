@@ -13,7 +13,7 @@ from bclone.board.design.design import MOST_LEVELS, Design, checked
 from bclone.board.design.easing import Easing
 from bclone.board.design.evolution import Evolution, threads_for
 from bclone.board.design.orders import order_for
-from bclone.board.players import find_board_clones, play_together
+from bclone.board.players import find_board_clones, in_their_game, play_together
 from bclone.board.prescription import prescribe
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
@@ -22,7 +22,6 @@ from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
 from bclone.games.balance.trials import Trials
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import load_level
 from bclone.traces.errors import InputError
 
 #: A step must be this many standard deviations of its size among the clone's draws: nine in ten then feel it.
@@ -59,8 +58,9 @@ def design_series(
     briefs = [Brief(rate, seconds, None if prescriptions else train) for rate in win_rates]
     if not 1 <= len(briefs) <= MOST_LEVELS:
         raise InputError(f"a series has from 1 to {MOST_LEVELS} win rates, not {len(briefs)}.")
-    own, report = None if original is None else load_level(original), on_progress or (lambda doing, done: None)
-    order = order_for(find_board_clones(agents, params), briefs[0], own, next(iter(prescriptions), None), True)
+    players, report = find_board_clones(agents, params), on_progress or (lambda doing, done: None)
+    own = None if original is None else in_their_game(players, original)
+    order = order_for(players, briefs[0], own, next(iter(prescriptions), None), True)
     clones, newborn, effort = order.clones, order.newborn, order.effort
     designs: dict[int, Design] = {}
     step: _Step | None = None
@@ -80,7 +80,7 @@ def design_series(
                 evolution = Evolution(partial(Easing.random, step.harder, own), step.miss, effort, threads, search_seed)
             layout = evolution.run(on_generation)
             name = f"{own.name if own else order.direction or 'series'}-{index + 1}-of-{len(briefs)}"
-            level = replace(layout.level(), name=name)
+            level = replace(layout.level(), name=name).settled()
             check_seed = derive(seed, "check", index)
             misses = list(step.shortfalls(level, effort.check_runs, check_seed)) if step else []
             designs[index] = checked(clones, brief, level, effort.check_runs, _PYMUNK_RUNS, check_seed, misses)

@@ -75,6 +75,7 @@ def predict(clones: Sequence[Clone], level: Any, runs: int, seed: int, reach: fl
     game = clones[0].domain
     if other := next((clone.domain.name for clone in clones if clone.domain.name != game.name), None):
         raise InputError(f"these players are of two games, '{game.name}' and '{other}'.")
+    shown = clones[0].own_level(level)
     if reach is not None:
         clones = [previewer_of(game).with_reach(clone, level, reach) for clone in clones]
     forecasts = [forecast(clone, level, runs, seed) for clone in clones]
@@ -92,7 +93,7 @@ def predict(clones: Sequence[Clone], level: Any, runs: int, seed: int, reach: fl
         examples=forecasts[0].examples,
         warnings=doubts_by_name(forecasts),
     )
-    return previewer_of(game).detailed(common, level, results)
+    return previewer_of(game).detailed(common, shown, results)
 
 
 def forecast(clone: Clone, level: Any, runs: int, seed: int) -> Forecast:
