@@ -7,6 +7,9 @@ from .board.design.design import design as design
 from .board.design.edits import Suggestion as Suggestion
 from .board.design.edits import suggest as suggest
 from .board.design.mazes import generate_maze as generate_maze
+from .board.design.plots import plot_heat as plot_heat
+from .board.design.plots import plot_level as plot_level
+from .board.design.plots import plot_runs as plot_runs
 from .board.design.series import design_series as design_series
 from .board.embedding.embed import embed as embed
 from .board.probe import Probe as Probe
@@ -73,6 +76,7 @@ from .research.analysis.plots import plot_checks as plot_checks
 from .research.analysis.plots import plot_fit as plot_fit
 from .research.analysis.plots import plot_learning as plot_learning
 from .research.analysis.plots import plot_recovery as plot_recovery
+from .research.analysis.plots import plot_study as plot_study
 from .research.analysis.plots import plot_tradeoffs as plot_tradeoffs
 from .research.analysis.ranking import Ranking as Ranking
 from .research.analysis.ranking import rank as rank

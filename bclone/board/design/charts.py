@@ -13,16 +13,17 @@ from matplotlib.patches import Circle, Patch, Rectangle
 from bclone.board.design.audience import AudiencePreview
 from bclone.board.design.edits import Suggestion
 from bclone.core.display.figures import CLONE, RECORDED, literal, panels
+from bclone.games.balance.heat import shades_of
 from bclone.games.balance.losses import PLACE_RADIUS
-from bclone.games.balance.pictures import RAMP_COLOUR, draw_level
+from bclone.games.balance.pictures import RAMP_COLOUR, draw_heat, draw_level
 from bclone.games.balance.preview import Preview
 from bclone.games.balance.ramp_stays import stays_at_ramps
 from bclone.games.balance.repetitions import leans_towards
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import won
+from bclone.traces.trace import Floats
 
-_MARKERS = {"fell": "X", "timeout": "s"}
-_MOST_LOSSES, _LONGEST_STRIP = 60, 5
+_LONGEST_STRIP = 5
 
 
 def previews_figure(previews: Sequence[Preview]) -> Figure:
@@ -122,22 +123,9 @@ def _add_legend(figure: Figure, more: Mapping[str, Artist] | None = None) -> Non
     figure.legend(marks.values(), marks, loc="outside lower center", ncols=across, frameon=False)
 
 
-def heat_shades(preview: Preview | AudiencePreview) -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
-    """From 0 to 1. The start, where every run lingers, must not outshine the rest."""
-    return np.sqrt((preview.heat / np.percentile(preview.heat[preview.heat > 0], 95)).clip(0, 1))
+def heat_shades(preview: Preview | AudiencePreview) -> Floats:
+    return shades_of(preview.heat)
 
 
 def _draw(axes: Axes, preview: Preview | AudiencePreview, mark_scale: float = 1.0) -> None:
-    level = preview.level
-    draw_level(axes, level)
-    right, far = level.half_size
-    blue = np.dstack([np.tile((0.0, 0.45, 0.7), (*preview.heat.shape, 1)), 0.8 * heat_shades(preview)])
-    axes.imshow(blue, extent=(-right, right, -far, far), interpolation="bilinear")
-    # Room for falls over an open edge, whether or not there are any, so that like levels are drawn alike.
-    margin = level.cell * (not level.rim)
-    axes.set(xlim=(-right - margin, right + margin), ylim=(-far - margin, far + margin))
-    for column, row, how, share in preview.losses[:_MOST_LOSSES]:
-        at, size = level.centre((column, row)), 4 + 26 * mark_scale * np.sqrt(share)
-        axes.plot(
-            at.real, at.imag, _MARKERS[how], color=CLONE, markeredgecolor="white", markeredgewidth=0.6, markersize=size
-        )
+    draw_heat(axes, preview.level, preview.heat, preview.losses, mark_scale)

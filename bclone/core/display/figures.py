@@ -1,4 +1,4 @@
-"""The common look of pictures, and those that suit any game. No pyplot, so no window and no global state."""
+"""The common look of pictures, and those that suit any game. Only `axes_or_new` touches pyplot and its windows."""
 
 import io
 import math
@@ -26,6 +26,15 @@ def panels(count: int, size: tuple[float, float], across: int) -> tuple[Figure, 
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows + 0.4), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def axes_or_new(given: Axes | None, size: tuple[float, float]) -> Axes:
+    """For the public plots. New axes come from pyplot, so that a notebook or `pyplot.show` shows them."""
+    if given is not None:
+        return given
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=size, layout="constrained")[1]
 
 
 def legend_below(figure: Figure, entries: Mapping[str, Artist]) -> None:

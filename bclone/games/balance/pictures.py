@@ -6,21 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from bclone.core.display.figures import CLONE, MOST_PANELS, RECORDED, label_for, literal, panels
+from bclone.games.balance.heat import shades_of
+from bclone.games.balance.losses import Loss
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, RAMPS, START, WALL, Cell, Level
 from bclone.physics.balance.ramps import uphill_of
 from bclone.physics.balance.recordings import level_of
-from bclone.traces.trace import Trace
+from bclone.traces.trace import Floats, Trace
 
 COLOURS = {FLOOR: "#f6eedd", START: "#f6eedd", WALL: "#a98a5f", HOLE: "#22201c", GOAL: "#a8d5a2"}
-RAMP_COLOUR = "#f3c969"
+RAMP_COLOUR, INK = "#f3c969", "#4a4238"
 COLOURS |= dict.fromkeys(RAMPS.values(), RAMP_COLOUR)
 #: A line that draws a ramp's arrow, in cells from the middle, for one that rises to the right.
 ARROW = np.array([-0.3, 0.3, 0.05 + 0.22j, 0.3, 0.05 - 0.22j])
+MOST_LOSSES = 60
+_MARKERS = {"fell": "X", "timeout": "s"}
 
 
 def draw_level(axes: Axes, level: Level) -> None:
@@ -40,9 +44,29 @@ def draw_level(axes: Axes, level: Level) -> None:
     goal_rows, goal_columns = np.nonzero(level.grid == GOAL)
     for letter, cell in (("S", level.start), ("G", (int(goal_columns[0]), int(goal_rows[0])))):
         centre = level.centre(cell)
-        axes.text(centre.real, centre.imag, letter, ha="center", va="center", color="#4a4238", weight="bold")
+        axes.text(centre.real, centre.imag, letter, ha="center", va="center", color=INK, weight="bold")
     axes.set(xticks=[], yticks=[], title=literal(level.name))
     axes.set_frame_on(level.rim)
+
+
+def draw_heat(axes: Axes, level: Level, heat: Floats, losses: Sequence[Loss], mark_scale: float = 1.0) -> None:
+    """The level, shaded where the ball spends its time."""
+    draw_level(axes, level)
+    right, far = level.half_size
+    blue = np.dstack([np.tile(to_rgb(RECORDED), (*heat.shape, 1)), 0.8 * shades_of(heat)])
+    axes.imshow(blue, extent=(-right, right, -far, far), interpolation="bilinear")
+    draw_losses(axes, level, losses, mark_scale)
+
+
+def draw_losses(axes: Axes, level: Level, losses: Sequence[Loss], mark_scale: float = 1.0) -> None:
+    # Room for falls over an open edge, whether or not there are any, so that like levels are drawn alike.
+    right, far = np.add(level.half_size, level.cell * (not level.rim))
+    axes.set(xlim=(-right, right), ylim=(-far, far))
+    for column, row, how, share in losses[:MOST_LOSSES]:
+        at, size = level.centre((column, row)), 4 + 26 * mark_scale * np.sqrt(share)
+        axes.plot(
+            at.real, at.imag, _MARKERS[how], color=CLONE, markeredgecolor="white", markeredgewidth=0.6, markersize=size
+        )
 
 
 def _draw_ramps(axes: Axes, level: Level) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bclone.core.clones.clone import Batch, Clone
 from bclone.core.play.win_rates import draws_for
 from bclone.core.threads import ThreadPool
+from bclone.games.balance.heat import blank_heat
 from bclone.games.balance.rollouts import Rolled, roll_out, run_of, starts_of
 from bclone.physics.balance.board import DT, WON, Board, board_of
 from bclone.physics.balance.level import Level
@@ -17,7 +18,6 @@ from bclone.physics.compiler.rng import branches
 from bclone.physics.compiler.vectors import Vector
 from bclone.traces.trace import Floats
 
-_HEAT_SIDE = 96
 #: More are shared among threads.
 _RUNS_A_PIECE = 4096
 
@@ -51,8 +51,7 @@ def joined(trials: Sequence[Trials]) -> Trials:
 
 def run_trials(clone: Clone, level: Level, runs: int, seed: int, barred: Vector = 0j) -> Trials:
     """Let the clone's draws take turns. `barred` is a direction in which the player cannot lean at all."""
-    fineness = max(_HEAT_SIDE // max(level.grid.shape), 1)
-    heat = np.zeros(np.multiply(level.grid.shape, fineness))
+    heat = blank_heat(level)
     trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
     draws, pieces = draws_for(clone, runs), []
     for batch in clone.batches:

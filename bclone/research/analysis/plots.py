@@ -8,11 +8,14 @@ from matplotlib.axes import Axes
 
 from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone
-from bclone.core.display.figures import CLONE, RECORDED, literal
+from bclone.core.display.figures import CLONE, RECORDED, axes_or_new, literal
 from bclone.core.play.checking import CheckResult
 from bclone.research.analysis.frames import draws_of, opened
 from bclone.research.analysis.learning import PERFORMANCE, Learning
 from bclone.research.analysis.recovery import Recovery
+from bclone.research.studies.comparisons import conditions_of
+from bclone.research.studies.outputs import draw_errors, finished_trials
+from bclone.research.studies.results import StudyResult
 from bclone.traces.errors import InputError, look_up
 
 _GREY = "#777777"
@@ -135,12 +138,19 @@ def plot_learning(learning: Learning, measure: str = PERFORMANCE, ax: Axes | Non
     return ax
 
 
-def _axes(given: Axes | None, rows: int = 9) -> Axes:
-    if given is not None:
-        return given
-    from matplotlib import pyplot
+def plot_study(study: StudyResult, ax: Axes | None = None) -> Axes:
+    """The main measure of each condition, with a dot for each seed and a bar at their median."""
+    if not isinstance(study, StudyResult):
+        raise InputError(f"the result of run_study belongs here, and this is a {type(study).__name__}.")
+    if not (finished := finished_trials(study)):
+        raise InputError("every trial of this study failed, so there is nothing to draw.")
+    draw_errors(ax := _axes(ax, rows=len(conditions_of(finished))), finished)
+    ax.set_title(_title("Study", any(trial["simulated"] for trial in finished)))
+    return ax
 
-    return pyplot.subplots(figsize=(5.5, 1.5 + 0.27 * rows), layout="constrained")[1]
+
+def _axes(given: Axes | None, rows: int = 9) -> Axes:
+    return axes_or_new(given, (5.5, 1.5 + 0.27 * rows))
 
 
 def _name_rows(ax: Axes, names: list[str]) -> None:

@@ -43,10 +43,14 @@ def write_outputs(result: StudyResult, file: StudyFile, out: Path) -> None:
         "versions": list(versions.values()),
     }
     write_whole(out / "study.json", json.dumps(record, indent=1) + "\n")
-    if finished := [trial | {"failure": None} for trial in result.trials if "error" in trial]:
+    if finished := finished_trials(result):
         for name, figure in (("errors", _errors_figure(finished)), ("curves", _curves_figure(finished))):
             save_figure(figure, out / f"{name}.png", dpi=200)
             save_figure(figure, out / f"{name}.pdf")
+
+
+def finished_trials(result: StudyResult) -> list[Row]:
+    return [trial | {"failure": None} for trial in result.trials if "error" in trial]
 
 
 def varied(rows: list[Row]) -> list[str]:
@@ -81,16 +85,23 @@ def _markdown(header: list[str], rows: list[list[Any]]) -> str:
 
 
 def _errors_figure(trials: list[Row]) -> Figure:
+    figure, (axes,) = panels(1, (7, 0.7 + 0.28 * min(len(conditions_of(trials)), _MOST_CONDITIONS)), across=1)
+    draw_errors(axes, trials)
+    seed = "one seed (simulated teacher)" if all(trial["simulated"] for trial in trials) else "one seed"
+    figure.legend(axes.lines[-2:], [seed, "median"], loc="outside upper right", ncols=2, frameon=False, fontsize=9)
+    return figure
+
+
+def draw_errors(axes: Axes, trials: list[Row]) -> None:
     measures, factors = main_measures(trials), varied(trials)
     groups = list(conditions_of(trials).values())[:_MOST_CONDITIONS]
     names = {teacher: name.replace("_", " ") for teacher, name in measures.items()}
-    figure, (axes,) = panels(1, (7, 0.7 + 0.28 * len(groups)), across=1)
     everything = np.array([trial[measures[trial["teacher"]]] for trial in trials])
     logarithmic = everything.min() >= 0 and everything.max() > 30 * everything.min()
     for place, members in enumerate(groups):
         values = np.maximum([each[measures[each["teacher"]]] for each in members], _FLOOR if logarithmic else -np.inf)
-        dots = axes.plot(values, np.full(len(values), place), "o", color=RECORDED, alpha=0.45, markersize=4)
-        bar = axes.plot(np.median(values), place, "|", color="black", markersize=13, markeredgewidth=1.8)
+        axes.plot(values, np.full(len(values), place), "o", color=RECORDED, alpha=0.45, markersize=4)
+        axes.plot(np.median(values), place, "|", color="black", markersize=13, markeredgewidth=1.8)
     mixed = len(set(names.values())) > 1
     labels = [_label(first, factors) + (f" ({names[first['teacher']]})" if mixed else "") for first, *_ in groups]
     axes.set_yticks(range(len(groups)), labels, fontsize=9)
@@ -100,9 +111,6 @@ def _errors_figure(trials: list[Row]) -> Figure:
         ylim=(len(groups) - 0.5, -0.5),
     )
     _tidy(axes, "x")
-    seed = "one seed (simulated teacher)" if all(trial["simulated"] for trial in trials) else "one seed"
-    figure.legend([*dots, *bar], [seed, "median"], loc="outside upper right", ncols=2, frameon=False, fontsize=9)
-    return figure
 
 
 def _curves_figure(trials: list[Row]) -> Figure:
