@@ -1,3 +1,5 @@
+from .board.catalogue.catalogue import Catalogue as Catalogue
+from .board.catalogue.catalogue import catalogue as catalogue
 from .board.coaching.coach import Coaching as Coaching
 from .board.coaching.coach import coach as coach
 from .board.design.audience import AudiencePreview as AudiencePreview

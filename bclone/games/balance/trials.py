@@ -51,14 +51,20 @@ def joined(trials: Sequence[Trials]) -> Trials:
 
 def run_trials(clone: Clone, level: Level, runs: int, seed: int, barred: Vector = 0j) -> Trials:
     """Let the clone's draws take turns. `barred` is a direction in which the player cannot lean at all."""
-    heat = blank_heat(level)
+    turns = np.arange(runs) % draws_for(clone, runs)
+    return play_draws(clone.batches, (clone.first_turn(seed) + turns) % len(clone.draws), level, seed, barred)
+
+
+def play_draws(
+    batches: Sequence[Batch], players: NDArray[np.int64], level: Level, seed: int, barred: Vector = 0j
+) -> Trials:
+    """One run for each of the `players`, which are the places of draws in the batches."""
+    runs, heat = len(players), blank_heat(level)
     trials = Trials(np.zeros(runs, np.int64), np.zeros(runs), np.zeros(runs, complex), np.zeros((runs, 4)), heat)
-    draws, pieces = draws_for(clone, runs), []
-    for batch in clone.batches:
-        turns = ((batch.places - clone.first_turn(seed)) % len(clone.draws))[:, None]
-        numbers = turns + np.arange(0, runs, draws)
-        played = (turns < draws) & (numbers < runs)
-        rows, own = np.nonzero(played)[0], numbers[played]
+    in_order, pieces = players.argsort(kind="stable"), []
+    for batch in batches:
+        own = in_order[np.isin(players[in_order], batch.places)]
+        rows = np.searchsorted(batch.places, players[own])
         pieces += [
             (batch, rows[n : n + _RUNS_A_PIECE], own[n : n + _RUNS_A_PIECE]) for n in range(0, len(own), _RUNS_A_PIECE)
         ]

@@ -1,0 +1,1 @@
+"""Many levels at once, which span difficulty and a second trait."""

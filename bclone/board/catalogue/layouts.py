@@ -1,0 +1,82 @@
+"""What a catalogue breeds: new levels from genes, with DEAP's operators, and variations of a designer's own maps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from deap import tools
+
+from bclone.board.catalogue.kinds import KINDS, Genes
+from bclone.board.design.variations import Variation, flaws_of
+from bclone.core.seeds import stream
+from bclone.inference.optimizers.individuals import private_random
+from bclone.physics.balance.distances import ample_time
+from bclone.physics.balance.level import Level, rows_of
+
+#: The kind of a level that grew from one of the designer's.
+OWN = "own"
+
+# As in the built-in mazes. One size for all levels lets their lengths be compared.
+_USUAL_GAME = {"cell": 0.125}
+_CHANCE_OF_CROSSING, _CHANCE_OF_NEW_DETAILS, _CHANCE_FOR_A_GENE, _CROWDING = 0.2, 0.3, 0.4, 4.0
+
+
+@dataclass(frozen=True)
+class Drawn:
+    kind: str
+    genes: Genes
+    #: The seed of all that the genes leave open.
+    details: int
+
+    @classmethod
+    def random(cls, rng: np.random.Generator) -> "Drawn":
+        genes = Genes(*rng.random(len(Genes._fields)).tolist())
+        return cls(list(KINDS)[rng.integers(len(KINDS))], genes, int(rng.integers(2**31)))
+
+    def level(self, game: Mapping[str, float]) -> Level:
+        rng = stream(self.details, "details")
+        down, across = rng.choice((1, -1), 2)
+        grid = KINDS[self.kind](self.genes, rng)[::down, ::across]
+        level = Level(rows_of(grid.T if len(grid) > len(grid.T) else grid), self.kind).in_game(game or _USUAL_GAME)
+        return replace(level, time_limit=ample_time(level)).settled()
+
+    def child(self, mate: "Layout", rng: np.random.Generator) -> "Drawn":
+        """The genes mean the same in every kind, so any two can cross."""
+        genes = list(self.genes)
+        with private_random(rng):
+            if isinstance(mate, Drawn) and rng.random() < _CHANCE_OF_CROSSING:
+                tools.cxUniform(genes, list(mate.genes), 0.5)
+            tools.mutPolynomialBounded(genes, _CROWDING, 0.0, 1.0, _CHANCE_FOR_A_GENE)
+        details = int(rng.integers(2**31)) if rng.random() < _CHANCE_OF_NEW_DETAILS else self.details
+        return Drawn(self.kind, Genes(*genes), details)
+
+    def untidiness(self, level: Level) -> float:
+        """From 0 to 1: stray cells, and a shape far from that of a screen. Lone holes are a hall's pattern."""
+        strays = 0 if self.kind == "holes" else int(flaws_of(level.grid)[:2].sum())
+        rows, columns = level.grid.shape
+        return min(0.05 * strays + 0.4 * max(columns / rows - 1.8, 0), 1.0)
+
+
+@dataclass(frozen=True)
+class Grown:
+    variation: Variation
+    kind: str = OWN
+
+    @classmethod
+    def of(cls, original: Level) -> "Grown":
+        return cls(Variation(original, original, ends_move=False))
+
+    def level(self, game: Mapping[str, float]) -> Level:
+        return self.variation.level().settled()
+
+    def child(self, mate: "Layout", rng: np.random.Generator) -> "Grown":
+        variation = self.variation
+        for _ in range(rng.geometric(0.35)):
+            variation = variation.mutated(rng)
+        return Grown(variation)
+
+    def untidiness(self, level: Level) -> float:
+        return min(self.variation.untidiness / 4, 1.0)
+
+
+Layout = Drawn | Grown
