@@ -15,6 +15,7 @@ from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.clinic.records.workspace import Workspace
 from bclone.controllers.balance.human import AGENT
 from bclone.core.clones.clone import Clone
+from bclone.core.clones.profile import load_profile
 from bclone.traces.errors import InputError
 
 PRESET = "preset:"
@@ -37,7 +38,11 @@ class Roster:
 
     def players(self) -> list[PlayerFolder]:
         """Those who have a clone."""
-        return [player for player in self._workspace.players() if player.code and self._about(player).fitted]
+        return [player for player in self._workspace.players() if player.code and self._has_clone(player)]
+
+    def is_brought(self, player: PlayerFolder) -> bool:
+        """Whether their clone is one from outside. It serves until a visit is fitted."""
+        return not self._about(player).fitted and player.brought_clone.is_file()
 
     def clone(self, name: str) -> Clone:
         """By its player's folder, or a preset."""
@@ -60,6 +65,8 @@ class Roster:
             if device not in known.clones:
                 evidence = evidence_of(player, device)
                 profile = up_to_date(evidence, self._seed) if evidence else None
+                if device is None and self.is_brought(player):
+                    profile = load_profile(player.brought_clone)
                 known.clones[device] = find_board_clone(profile, name=player.record.code) if profile else None
             return known.clones[device]
 
@@ -75,6 +82,9 @@ class Roster:
 
     def forget(self, player: PlayerFolder) -> None:
         self._known.pop(player.path.name, None)
+
+    def _has_clone(self, player: PlayerFolder) -> bool:
+        return self._about(player).fitted or self.is_brought(player)
 
     def _about(self, player: PlayerFolder) -> _Known:
         state, known = _state_of(player), self._known.get(player.path.name)

@@ -7,14 +7,14 @@ from starlette.responses import Response
 
 from bclone.clinic.measures.predictions import Queued
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import is_built_in, locked_rows, physics_table
+from bclone.physics.balance.level_files import is_built_in, locked_rows, own_physics_table
 from bclone.physics.balance.recordings import BALL
 from bclone.traces.trace import Trace
 
 
 def level_view(level: Level, found_by: str | None = None) -> dict[str, Any]:
     sizes: dict[str, Any] = {"cell": level.cell, "radius": level.physics.ball_radius, "time_limit": level.time_limit}
-    sizes |= {"physics": physics_table(level), "locked": locked_rows(level), "built_in": is_built_in(level)}
+    sizes |= {"physics": own_physics_table(level), "locked": locked_rows(level), "built_in": is_built_in(level)}
     return {
         "id": found_by or (level.name if is_built_in(level) else None),
         "name": level.name,

@@ -11,7 +11,8 @@ class Step(BaseModel):
     #: The level's identity, and the version of it that the prediction is for.
     level: str
     version: str
-    target: float
+    #: None for a level that was picked from a catalogue.
+    target: float | None
     #: It names nobody. None once a player whom it was for has been deleted.
     preview: dict[str, Any] | None = None
     shortfall: str | None = None

@@ -69,6 +69,11 @@ class PlayerFolder:
     path: Path
 
     @property
+    def brought_clone(self) -> Path:
+        """The profile that came with a player who was fitted outside the studio. Others have no such file."""
+        return self.path / "brought-clone.json"
+
+    @property
     def record(self) -> PlayerRecord:
         """The side that was last typed in a visit holds. It stays in that visit, so that it leaves with it."""
         stored = read_record(PlayerRecord, self.path / "player.json")

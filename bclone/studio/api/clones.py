@@ -44,4 +44,4 @@ def ghost(studio: TheStudio, owner: ThePlayer, level: str, seed: int = 0, visit:
     """One run to race against: of that visit's clone if it has one, or else of the player's."""
     own = owner.clone_of(owner.visit(visit)) if visit else None
     clone = own or studio.roster.clone(owner.path.name).profile
-    return path_view(simulate(studio.level(level, owner)[0], clone, seed=seed)[0])
+    return path_view(simulate(studio.level(level, owner)[0].settled(), clone, seed=seed)[0])

@@ -151,7 +151,7 @@ def _series_view(workspace: Workspace, series: Series) -> dict[str, Any]:
 
     def step_view(step: Step) -> dict[str, Any]:
         if (version := workspace.shelf.version(step.level)) is None:
-            return {"target": step.target, "level": None, "preview": None}
+            return {"target": step.target, "level": None, "preview": None, "missing": step.level}
         level = workspace.shelf.load(step.level)
         view = {"target": step.target, "level": shelved_view(level, step.level), "preview": None}
         if version != step.version or not step.preview:
@@ -169,6 +169,14 @@ def forget_series(studio: TheStudio, name: str) -> None:
     studio.workspace.series.remove(name)
 
 
+@router.delete("/series/{name}/steps/{level}")
+def take_out(studio: TheStudio, name: str, level: str) -> None:
+    series = studio.workspace.series.load(name)
+    if not (steps := [step for step in series.steps if step.level != level]):
+        raise InputError("this is the last level of the series. Ungroup the series instead.")
+    studio.workspace.series.keep(name, series.model_copy(update={"steps": steps}))
+
+
 @router.get("/series/{name}/as/{suffix}")
 def export_series(studio: TheStudio, name: str, suffix: str) -> Response:
     series, content = studio.workspace.series.load(name), io.BytesIO()
@@ -183,11 +191,12 @@ def export_series(studio: TheStudio, name: str, suffix: str) -> Response:
 
 
 def _levels_of(studio: Studio, series: Series) -> list[Level]:
-    """As they are now, without those that were deleted."""
+    """As they are now, and all of them."""
     shelf = studio.workspace.shelf
-    if not (levels := [shelf.load(step.level) for step in series.steps if step.level in shelf.names()]):
-        raise InputError("every level of this series has been deleted.")
-    return levels
+    for number, step in enumerate(series.steps, 1):
+        if not shelf.version(step.level):
+            raise InputError(f"level {number} of this series was deleted or is damaged. Take it out of the series.")
+    return [shelf.load(step.level) for step in series.steps]
 
 
 @router.post("/players/{player}/queue")
@@ -209,8 +218,10 @@ def enqueue_series(studio: TheStudio, owner: ThePlayer, series: Annotated[str, B
 
 def _entry(studio: Studio, owner: PlayerFolder, level: Level) -> Queued:
     if owner.record.simulated:
-        raise InputError("the example is simulated and has no next visit, so no level is queued for it.")
-    return Queued.of(predict([studio.roster.clone(owner.path.name)], check_editable(level), _QUEUE_RUNS, studio.seed))
+        raise InputError("a simulated player has no next visit, so no level is queued for them.")
+    # The visit is played in the studio, whichever game the clone comes from.
+    as_played = check_editable(level).settled()
+    return Queued.of(predict([studio.roster.clone(owner.path.name)], as_played, _QUEUE_RUNS, studio.seed))
 
 
 @router.delete("/players/{player}/queue/{entry}")

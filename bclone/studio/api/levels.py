@@ -122,7 +122,8 @@ def discard_draft(studio: TheStudio, name: str, seen: str | None = None) -> None
 
 @router.get("/levels/{name}/state")
 def state(studio: TheStudio, name: str) -> dict[str, Any]:
-    """For an editor to notice what other tabs have done."""
+    """For an editor to notice what other tabs have done, and to know whom the level was designed for."""
     kept, _ = studio.drafts.everything()
     versions = {key: version_of(each) for key, each in kept.items() if each.of == name}
-    return {"version": studio.workspace.shelf.version(name), "drafts": versions}
+    players = [player.path.name for player in studio.workspace.designed_for([name])]
+    return {"version": studio.workspace.shelf.version(name), "drafts": versions, "players": players}

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,12 +12,12 @@ from fastapi.concurrency import run_in_threadpool
 from bclone.board.design.audience import AudiencePreview, survey
 from bclone.board.design.charts import heat_shades
 from bclone.board.design.edits import Suggestion, suggest_edits
-from bclone.board.players import find_board_clone
+from bclone.board.players import find_board_clone, game_of, in_their_game
 from bclone.controllers.balance.human import AGENT
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.play.preview import predict
 from bclone.games.balance.preview import Preview
-from bclone.physics.balance.level import Level
+from bclone.physics.balance.level import Level, Physics
 from bclone.studio.drafts import Draft
 from bclone.studio.roster import PRESET
 from bclone.studio.state import TheStudio
@@ -31,6 +32,7 @@ _EDITOR_RUNS, _MOST_IN_DETAIL = 200, 8
 def clones(studio: TheStudio) -> list[dict[str, Any]]:
     found = [
         {"id": player.path.name, **player.record.model_dump(include={"code", "simulated"})}
+        | ({"brought": True} if studio.roster.is_brought(player) else {})
         for player in studio.roster.players()
     ]
     # Pages choose the first, which should not be the example.
@@ -38,18 +40,27 @@ def clones(studio: TheStudio) -> list[dict[str, Any]]:
     return found + [{"id": PRESET + name, "code": name, "simulated": True} for name in AGENT.presets]
 
 
+@router.post("/physics")
+def physics(studio: TheStudio, clones: Annotated[list[str], Body(embed=True)]) -> dict[str, Any]:
+    """What counts for these clones where a level states nothing."""
+    usual = {key: value for key, value in asdict(Physics()).items() if value is not None}
+    return {"game": game_of(list(map(studio.roster.clone, clones))), "usual": usual}
+
+
 @router.post("/preview")
 def preview(
     studio: TheStudio, draft: Draft, clones: Annotated[list[str], Body(max_length=_MOST_IN_DETAIL)]
 ) -> list[dict[str, Any]]:
-    level = draft.level()
-    return [preview_view(predict([studio.roster.clone(each)], level, _EDITOR_RUNS, studio.seed)) for each in clones]
+    members = list(map(studio.roster.clone, clones))
+    level = in_their_game(members, draft.level())
+    return [preview_view(predict([each], level, _EDITOR_RUNS, studio.seed)) for each in members]
 
 
 @router.post("/audience")
 def audience(studio: TheStudio, draft: Draft, clones: Annotated[list[str], Body()]) -> dict[str, Any]:
     """For one player, `alone` has the interval, the lean and the warnings of the same runs."""
-    level, members = draft.level(), studio.roster.clones(clones)
+    members = studio.roster.clones(clones)
+    level = in_their_game(members, draft.level())
     if len(members) > 1:
         return preview_view(survey(members, level, studio.seed))
     alone = predict(members, level, _EDITOR_RUNS, studio.seed).summary()
@@ -62,7 +73,7 @@ async def suggestions(
 ) -> list[dict[str, Any]]:
     level, members = await run_in_threadpool(lambda: (draft.level(), studio.roster.clones(clones)))
     agents = [clone.profile or clone.name for clone in members]
-    found = await studio.sideline.ask(partial(_suggest, agents, level, target, studio.seed))
+    found = await studio.sideline.ask(partial(_suggest, agents, in_their_game(members, level), target, studio.seed))
     return [each.summary() | {"rows": each.level.rows, "time_limit": each.level.time_limit} for each in found]
 
 

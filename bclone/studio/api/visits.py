@@ -74,7 +74,7 @@ class NewVisit(Setup):
 @router.post("")
 def start(owner: ThePlayer, setup: NewVisit) -> dict[str, str]:
     if owner.record.simulated:
-        raise InputError("the example is simulated, so no real visit is added to it.")
+        raise InputError("this player is simulated, so no real visit is added.")
     conditions = Conditions(date=setup.day(), **setup.model_dump(exclude={"notes", "date"}))
     name = owner.next_visit_name(conditions)
     latest = all(each.path.name < name for each in owner.visits())

@@ -109,6 +109,17 @@ export function select(options, properties) {
 }
 
 /**
+ * It starts empty unless `chosen` is among them, so that nothing goes to a player by oversight.
+ * @type {(codes: Record<string, string>, name: string, chosen?: string) => HTMLSelectElement}
+ */
+export function playerSelect(codes, name, chosen = "") {
+  const list = select(codes, { name, required: true });
+  list.prepend(h("option", { value: "" }, "Choose a player"));
+  list.value = chosen in codes ? chosen : "";
+  return list;
+}
+
+/**
  * The value that is chosen among radio buttons.
  * @param {ParentNode} group
  */

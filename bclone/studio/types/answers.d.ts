@@ -10,6 +10,7 @@ interface LevelDraft {
   locked: string[];
   time_limit: number;
   rim: boolean;
+  /** Only what the level states. The rest comes from the game in which it is played. */
   physics: Record<string, number>;
 }
 
@@ -22,6 +23,12 @@ interface Level extends LevelDraft {
   queued?: boolean;
   /** In a list, a damaged level has only this, its id and its name. */
   problem?: string;
+}
+
+/** What counts where a level states nothing: the values of the chosen clones' game, and else the usual ones. */
+interface GamePhysics {
+  game: Record<string, number>;
+  usual: Record<string, number>;
 }
 
 interface RampDemands {
@@ -89,10 +96,21 @@ interface Series {
   id: string;
   name: string;
   clones: string[];
-  steps: { level: Level | null; target: number; preview: Prediction | null; shortfall?: string; edited?: boolean }[];
+  steps: {
+    level: Level | null;
+    /** A level that was picked from a catalogue has none, and its prediction has only the main figures. */
+    target: number | null;
+    preview: Prediction | null;
+    shortfall?: string;
+    edited?: boolean;
+    /** The identity of a level that is gone. */
+    missing?: string;
+  }[];
 }
 
 interface PlayerName {
+  /** Whether the clone was fitted outside the studio. */
+  brought?: boolean;
   id: string;
   code: string;
   simulated: boolean;

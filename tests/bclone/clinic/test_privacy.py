@@ -125,6 +125,14 @@ class Clinic:
             "POST", "design", {"clones": clones, "original": original, "series": self.rng.choice([[], [0.9, 0.5]])}
         )
 
+    def bring_a_clone(self, person, _):
+        """From the player's own file, once they are gone."""
+        content = self.client.get(f"players/{person.id}/clone/file").content
+        self.delete(person, None)
+        brought = self.client.post(f"clone-file?name={person.code}.json", content=content).json()["id"]
+        self.call("POST", "design", {"clones": [brought]})
+        self.call("DELETE", f"players/{brought}")
+
     def queue(self, person, _):
         self.client.post(f"players/{person.id}/queue", json={"level": self.levels()[0]})
         self.next_visit(person)
@@ -223,6 +231,7 @@ def test_nothing_of_one_player_shows_elsewhere(tmp_path, seed, rounds):
         "design",
         "design",
         "queue",
+        "bring_a_clone",
         "move_a_run",
         "move_a_visit",
         "play_another_game",

@@ -12,6 +12,7 @@ from bclone.board.design.design import Design
 from bclone.board.players import find_board_clones
 from bclone.clinic.records.learning import evidence_of
 from bclone.clinic.records.workspace import Workspace
+from bclone.core.clones.profile import load_profile
 from bclone.core.play.preview import predict
 from bclone.physics.balance.level_files import parse_level
 from bclone.studio.app import create_app
@@ -139,8 +140,56 @@ def test_a_series_follows_its_levels_and_exports_as_one_file(client, series):
     client.put(f"levels/{second['id']}", json=LEVEL)
     steps = client.get(f"series/{series['id']}").json()["steps"]
     assert [(bool(step["level"]), bool(step["preview"])) for step in steps] == [(0, 0), (1, 0), (1, 1)]
+    queued = client.post(f"players/{PLAYER}/queued-series", json={"series": series["id"]})
+    for refused in (queued, client.get(f"series/{series['id']}/as/tmx")):
+        assert refused.json()["detail"].startswith("Level 1 of this series was deleted")
+    client.delete(f"series/{series['id']}/steps/{steps[0]['missing']}")
     with zipfile.ZipFile(io.BytesIO(client.get(f"series/{series['id']}/as/tmx").content)) as archive:
         assert archive.namelist() == ["level-01.tmx", "level-02.tmx", "bclone-tiles.png"]
         rows = [list(parse_level(archive.read(name).decode(), "").rows) for name in archive.namelist()[:2]]
     assert rows == [LEVEL["rows"], third["rows"]]
     assert client.get(f"series/{series['id']}/as/exe").status_code == 400
+
+
+GAME = {"cell": 0.5, "gravity": 30.0, "damping": 0.4}
+
+
+def bring(client, code="Kim", game=GAME):
+    profile = load_profile(next((Path(__file__).parents[2] / "formats/workspace-1").glob("players/*/*/clone.json")))
+    experience = profile.experience | {f"game_{key}": value for key, value in game.items()}
+    text = profile.model_copy(update={"player": code, "experience": experience}).model_dump_json()
+    return client.post("clone-file?name=a.json", content=text).json()
+
+
+def test_a_clone_is_brought_once_and_replaces_nobody(client, studio):
+    assert bring(client) == bring(client)
+    assert "already a player" in bring(client, game={})["detail"]
+    assert "already a player" in bring(client, "P-01")["detail"]
+    assert "profile" in client.post("clone-file?name=a.json", content="[1]").json()["detail"]
+    assert [each["code"] for each in client.get("clones").json() if each.get("brought")] == ["Kim"]
+    assert not list(studio.workspace.root.glob(".drafts/*"))
+
+
+def test_the_editor_keeps_what_a_level_states_and_adds_nothing(client):
+    stated = {"damping": 2.0, "max_tilt": 20.0}
+    name = client.post("levels", json=LEVEL | {"physics": stated}).json()["id"]
+    client.put(f"levels/{name}", json=client.get(f"levels/{name}").json())
+    assert parse_level(client.get(f"levels/{name}/as/toml").text, "").own_physics == stated
+    assert client.get("levels/maze-1").json()["physics"] == {}
+
+
+def test_the_editor_predicts_in_the_clones_game_and_the_queue_in_the_studios(client, studio):
+    kim, maze = bring(client)["id"], client.get("levels/maze-1").json()
+    assert client.post("physics", json={"clones": [kim, "preset:hasty"]}).json()["game"] == GAME
+
+    def seconds(clones, physics):
+        found = client.post("audience", json={"draft": maze | {"physics": physics}, "clones": clones}).json()
+        return found["members"][0]["median_seconds"]
+
+    both = ["preset:hasty", kim]
+    assert seconds(both, {}) == seconds(both, GAME) != seconds(["preset:hasty", PLAYER], {})
+    for player in (kim, PLAYER):
+        client.post(f"players/{player}/queue", json={"level": "maze-1"})
+    (brought,), (own,) = (studio.workspace.player(each).record.queue for each in (kim, PLAYER))
+    assert brought.level.physics == bclone.load_level("maze-1").physics
+    assert brought.prediction.seconds == pytest.approx(own.prediction.seconds, rel=0.05)

@@ -17,14 +17,16 @@ export function stepped(rows, [x, y], [across, down]) {
 }
 
 /**
- * The cells on the way to `to`, with that one. A quick drag skips them.
+ * The cells on the way to `to`, with that one. A quick drag skips them. Each shares a side with the one before,
+ * because nobody gets through a passage whose cells touch only at their corners.
  * @type {(from: Point, to: Point) => Point[]}
  */
 export function cellsOnTheWay([x, y], to) {
   const [across, down] = [to[0] - x, to[1] - y];
-  const count = Math.max(Math.abs(across), Math.abs(down), 1);
-  return Array.from({ length: count }, (_, step) => [
-    Math.round(x + (across * (step + 1)) / count),
-    Math.round(y + (down * (step + 1)) / count),
-  ]);
+  const count = Math.abs(across) + Math.abs(down);
+  if (count === 0) return [to];
+  return Array.from({ length: count }, (_, step) => {
+    const sideways = Math.round((Math.abs(across) * (step + 1)) / count);
+    return [x + Math.sign(across) * sideways, y + Math.sign(down) * (step + 1 - sideways)];
+  });
 }

@@ -7,6 +7,9 @@ import { predictionText } from "./prediction.js";
 
 const MOST_NAMED = 8;
 
+/** @param {string[]} ids */
+export const rememberChoice = (ids) => sessionStorage.setItem("clones", ids.join(" "));
+
 /**
  * The choice is remembered from page to page.
  * @param {PlayerName[]} clones
@@ -24,7 +27,10 @@ export function cloneChooser(clones, changed = () => {}) {
       }),
     ]),
   );
-  const [real, simulated] = [false, true].map((kind) => clones.filter((clone) => clone.simulated === kind));
+  const brought = clones.filter((clone) => clone.brought);
+  const [real, simulated] = [false, true].map((kind) =>
+    clones.filter((clone) => !clone.brought && clone.simulated === kind),
+  );
   const chosen = () => clones.filter((clone) => boxes.get(clone)?.checked).map((clone) => clone.id);
   const summary = h("summary");
   function count() {
@@ -32,7 +38,7 @@ export function cloneChooser(clones, changed = () => {}) {
     fill(summary, `Choose players: ${members.length === 1 ? members[0].code : `${members.length} chosen`}`);
   }
   function onchange() {
-    sessionStorage.clones = chosen().join(" ");
+    rememberChoice(chosen());
     count();
     changed();
   }
@@ -58,11 +64,17 @@ export function cloneChooser(clones, changed = () => {}) {
     ".chooser",
     h(
       ".row",
-      real.length > 0 && pick(`Everyone (${real.length})`, real),
+      brought.length > 0 && pick(`Your game (${brought.length})`, brought),
+      real.length > 0 && pick(`Everyone${brought.length ? " in the studio" : ""} (${real.length})`, real),
       pick("All simulated", simulated),
       pick("Nobody", []),
     ),
-    h("details", { onchange }, summary, h(".members", group("Clones", real), group("Simulated", simulated))),
+    h(
+      "details",
+      { onchange },
+      summary,
+      h(".members", group("Your game", brought), group("Clones", real), group("Simulated", simulated)),
+    ),
   );
   return { element, chosen };
 }

@@ -12,8 +12,8 @@ export const only = ({ name, rows, locked, time_limit, rim, physics }) => ({
   physics,
 });
 
-/** @type {(physics: LevelDraft["physics"]) => LevelDraft} */
-export function blankLevel(physics) {
+/** @returns {LevelDraft} */
+export function blankLevel() {
   /** @param {string} text */
   const inside = (text) => `#${text.padEnd(12, ".")}#`;
   const rows = [
@@ -31,7 +31,7 @@ export function blankLevel(physics) {
     locked: rows.map((row) => ".".repeat(row.length)),
     time_limit: 60,
     rim: false,
-    physics,
+    physics: {},
   };
 }
 

@@ -1,18 +1,21 @@
 // Handing a level or a series on: to a player's next visit, or as files.
 
 import { get, post } from "../api.js";
-import { ask, button, downloadLink, field, h, modal, select, toast } from "../dom.js";
+import { ask, button, downloadLink, field, h, modal, playerSelect, toast } from "../dom.js";
 
 const FORMATS = { toml: "bclone (.toml)", json: "Game engine (.json)", tmx: "Tiled (.tmx)", tmj: "Tiled (.tmj)" };
 
-/** @type {(route: string, body: object, chosen: string) => Promise<void>} */
-export async function queueDialog(route, body, chosen) {
+/**
+ * A player is filled in only if the levels are `meant` for them alone.
+ * @type {(route: string, body: object, meant: string[]) => Promise<void>}
+ */
+export async function queueDialog(route, body, meant) {
   const players = (await get("clones")).filter((clone) => !clone.simulated);
   if (players.length === 0) throw new Error("No player has a clone yet. Fit a visit first.");
   const codes = Object.fromEntries(players.map((player) => [player.id, player.code]));
   const who = field(
     "Player",
-    select(codes, { name: "player", value: chosen in codes ? chosen : undefined }),
+    playerSelect(codes, "player", meant.length === 1 ? meant[0] : ""),
     "Each level and today's prediction for this player are kept as they are now.",
   );
   ask("Queue for the next visit", who, "Queue", async ({ player }) => {
@@ -21,8 +24,14 @@ export async function queueDialog(route, body, chosen) {
   });
 }
 
-/** @type {(level: string, chosen: string) => Promise<void>} */
-export const queueLevel = (level, chosen) => queueDialog("queue", { level }, chosen);
+/**
+ * A designed level is meant for those whom it was designed for, and any other for those who are `chosen`.
+ * @type {(level: string, chosen?: string[]) => Promise<void>}
+ */
+export async function queueLevel(level, chosen = []) {
+  const { players } = await get(`levels/${level}/state`);
+  await queueDialog("queue", { level }, players.length ? players : chosen);
+}
 
 /** @type {(path: string, zipped?: boolean) => void} */
 export function exportDialog(path, zipped) {

@@ -19,11 +19,12 @@ export const draftPath = ({ id, of }) => `editor${of ? `/${of}` : ""}?draft=${id
 export async function openLevel(opened, named) {
   const drafts = (await listDrafts()).filter((each) => !each.problem && each.of === (opened ?? null));
   const draft = drafts.find((each) => each.id === named) ?? (opened ? drafts.at(0) : undefined);
-  const stored = await get(`levels/${opened ?? "maze-1"}`).catch((error) => {
+  if (!opened) return new Keeper(null, blankLevel(), draft);
+  const stored = await get(`levels/${opened}`).catch((error) => {
     // A draft outlives its level.
     if (!draft || !(error instanceof Refusal)) throw error;
   });
-  return new Keeper(opened ?? null, opened ? stored : stored && blankLevel(stored.physics), draft);
+  return new Keeper(opened, stored, draft);
 }
 
 export class Keeper {

@@ -45,8 +45,9 @@ export function directionChooser(chosen) {
  * It is hidden while the level has no ramp. `update()` asks what the ramps demand now.
  * @param {LevelHistory} history
  * @param {{ elements: Content, hint(lean: number, speed: number): void }} fields
+ * @param {() => LevelDraft} inGame Gives the level with its game's physics.
  */
-export function rampPanel(history, fields) {
+export function rampPanel(history, fields, inGame) {
   const demands = h(".ramp-demands", { role: "status" });
   const element = h(
     "section.card",
@@ -61,7 +62,7 @@ export function rampPanel(history, fields) {
     element.hidden = !hasRamps(level);
     if (element.hidden) return;
     /** @type {RampDemands | null} */
-    const found = await post("ramps", level).catch(() => null);
+    const found = await post("ramps", inGame()).catch(() => null);
     if (level !== history.present) return;
     if (!found) return fill(demands, h("p.aside", "The holds appear once the level can be played."));
     fields.hint(found.lean, found.speed);

@@ -2,7 +2,7 @@
 
 import { remove } from "../api.js";
 import { ask, button, h, link, svg } from "../dom.js";
-import { go } from "../router.js";
+import { go, refresh } from "../router.js";
 import { percent, simulatedBadge, winRate } from "../words.js";
 import { exportDialog, queueDialog } from "./handing.js";
 import { drawPrediction, levelPicture } from "./prediction.js";
@@ -12,26 +12,37 @@ export function seriesCard({ id, name, clones, steps }) {
   const previews = steps.flatMap((step) => step.preview ?? []);
   const warnings = new Set(previews.flatMap((preview) => preview.warnings));
   const notes = [...warnings].map((warning) => h("p.notice", warning));
+  const disabled = steps.some((step) => step.missing);
   return h(
     "section.card",
     h("h2", name, previews.length > 0 && simulatedBadge(previews[0])),
     curve(steps),
     h(
       "p.aside",
-      "The dashed line is the target. Each dot is the predicted win rate, and its bar the 90% interval.",
+      steps[0].target !== null && "The dashed line is the target. ",
+      "Each dot is the predicted win rate, and its bar the 90% interval.",
       clones.length > 1 && " They are the mean over the players.",
     ),
     h("ol.strip", steps.map(tile)),
+    steps.map(({ missing }, index) => missing && gap(id, missing, index + 1)),
     steps.map(({ shortfall }, index) => shortfall && h("p.problem", `Level ${index + 1}: ${shortfall}`)),
     notes.length > 1 ? h("details", h("summary", `${notes.length} warnings about these predictions`), notes) : notes,
     h(
       ".actions",
-      button(".primary", "Queue the series", () => queueDialog("queued-series", { series: id }, clones[0])),
-      button("", "Export the series", () => exportDialog(`series/${id}`, true)),
+      button(".primary", "Queue the series", () => queueDialog("queued-series", { series: id }, clones), { disabled }),
+      button("", "Export the series", () => exportDialog(`series/${id}`, true), { disabled }),
       button(".danger", "Ungroup", () => forgetSeries(id)),
     ),
   );
 }
+
+/** @type {(series: string, level: string, number: number) => Content} */
+const gap = (series, level, number) =>
+  h(
+    ".problem.row",
+    h("span", `Level ${number} is missing, so the series cannot be queued or exported as it is.`),
+    button("", "Take it out", () => remove(`series/${series}/steps/${level}`).then(refresh)),
+  );
 
 /** @param {string} id */
 export function forgetSeries(id) {
@@ -49,9 +60,9 @@ export function forgetSeries(id) {
 
 /** @type {(step: Series["steps"][0], index: number) => Content} */
 function tile({ level, target, preview, edited }, index) {
-  const title = h("strong", `${index + 1}. Target ${percent(target)}`);
+  const title = h("strong", `${index + 1}. `, target === null ? level?.name : `Target ${percent(target)}`);
   if (!level) return h("li", title, h("p.aside", "This level was deleted."));
-  const picture = levelPicture(level, level.name, (scene) => preview && drawPrediction(scene, preview));
+  const picture = levelPicture(level, level.name, (scene) => preview?.heat && drawPrediction(scene, preview));
   picture.style.aspectRatio = String(Math.max(level.rows[0].length / level.rows.length, 0.75));
   return h(
     "li",
@@ -101,7 +112,7 @@ function curve(steps) {
         y1: y(preview.win_interval[0]),
         y2: y(preview.win_interval[1]),
       }),
-    svg("circle", { class: "target", cx: x(index), cy: y(target), r: 8 }),
+    target !== null && svg("circle", { class: "target", cx: x(index), cy: y(target), r: 8 }),
     preview && svg("circle", { class: "in", cx: x(index), cy: y(preview.win_rate), r: 5 }),
     svg("text", { x: x(index), y: 180, "text-anchor": "middle" }, String(index + 1)),
   ];
@@ -116,7 +127,7 @@ function curve(steps) {
       ]),
       joined(
         "target",
-        steps.map((step) => step.target),
+        steps.map((step) => step.target ?? undefined),
       ),
       joined(
         "predicted",

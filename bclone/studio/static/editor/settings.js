@@ -1,6 +1,7 @@
 // The level's name, size and physics as fields.
 
 import { field, fill, h } from "../dom.js";
+import { counted } from "../words.js";
 import { resized } from "./draft.js";
 
 /** @typedef {(level: LevelDraft) => string | number | boolean} Read */
@@ -51,7 +52,7 @@ export function settings(history) {
     field(label, input({ type: "number", step: "any", ...more }, read, write));
   const sides = { step: 1, min: LEAST_SIDE, max: MOST_SIDE, required: true };
   /**
-   * An emptied field goes back to its default. It shows `factor` times the value.
+   * An emptied field leaves its value to the game. It shows `factor` times the value.
    * @type {(key: string, factor?: number, more?: Properties<HTMLInputElement>, alert?: Element) => HTMLInputElement}
    */
   const physical = (key, factor = 1, more = {}, alert = problem) =>
@@ -64,7 +65,26 @@ export function settings(history) {
       },
       alert,
     );
-  const physics = Object.entries(PHYSICS).map(([key, label]) => field(label, physical(key)));
+  const physics = Object.entries(PHYSICS).map(([key, label]) => ({
+    key,
+    label,
+    box: physical(key),
+    source: h(".aside"),
+  }));
+  const summary = h("summary");
+  /** @type {GamePhysics} */
+  let unstated = { game: {}, usual: {} };
+  function showSources() {
+    const own = history.present.physics;
+    const { game, usual } = unstated;
+    for (const { key, box, source } of physics) {
+      const value = game[key] ?? usual[key];
+      box.placeholder = value === undefined ? "usual" : String(+value.toPrecision(3));
+      fill(source, key in own ? "This level's own" : key in game ? "From the game" : "Usual");
+    }
+    const lent = physics.filter(({ key }) => key in game && !(key in own)).length;
+    fill(summary, "Physics", lent > 0 && `: ${counted(lent, "value")} from the players' game`);
+  }
   const lean = physical("ramp_lean", 100, { min: 5, max: 100 }, rampProblem);
   const speed = physical("ramp_speed", 100, { min: 0.5, max: 10_000 }, rampProblem);
   const ramps = {
@@ -120,13 +140,32 @@ export function settings(history) {
       ),
       "A rim guards every open edge",
     ),
-    h("details", h("summary", "Physics"), h(".row.wide", physics)),
+    h(
+      "details",
+      summary,
+      h(
+        ".row.wide",
+        physics.map(({ label, box, source }) => field(label, [box, source])),
+      ),
+    ),
     problem,
   );
   function show() {
     fill(problem);
     fill(rampProblem);
     for (const showField of shown) showField();
+    showSources();
   }
-  return { element, ramps, show };
+  return {
+    element,
+    ramps,
+    show,
+    /** @param {GamePhysics} latest */
+    setGame(latest) {
+      unstated = latest;
+      showSources();
+    },
+    /** The level as the chosen players would meet it. */
+    inGame: () => ({ ...history.present, physics: { ...unstated.game, ...history.present.physics } }),
+  };
 }

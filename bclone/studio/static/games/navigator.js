@@ -113,6 +113,7 @@ function stage({ field, seconds }, { watching, strict, level }) {
       svg("path", { d: "M1.5 0L.5 .55V-.55z", fill: COLOURS[colour] }),
       svg("circle", { r: field.ship_radius, fill: COLOURS[colour] }),
       letter(colour, 1.1),
+      svg("circle", { class: "focus", r: field.ship_radius + 0.8 }),
     );
     sprites.set(id, ships.appendChild(target(body, id, () => latest.ships.find((each) => each.id === id)?.at)));
     return body;
@@ -125,6 +126,7 @@ function stage({ field, seconds }, { watching, strict, level }) {
       { transform: `translate(${at})`, role: "img", "aria-label": `${colour} planet` },
       svg("circle", { r: field.planet_radius, fill: COLOURS[colour] }),
       letter(colour, 2),
+      svg("circle", { class: "focus", r: field.planet_radius + 0.4 }),
     );
     return target(body, null, () => at);
   }

@@ -169,15 +169,18 @@ export async function mapEditor({ level, start, signal }) {
   let dragged = null;
   sheet.onpointerdown = (event) => {
     history.endStroke();
+    // Or a quick drag over the edge would end at the last cell that was reported inside.
+    sheet.setPointerCapture(event.pointerId);
     dragged = under(event);
     paint([dragged], dragPaints());
   };
   sheet.onpointermove = (event) => {
+    if (!dragged || !dragPaints()) return;
     const from = dragged;
-    dragged = event.buttons ? under(event) : null;
-    if (dragged && dragPaints()) paint(cellsOnTheWay(from ?? dragged, dragged), true);
+    dragged = under(event);
+    paint(cellsOnTheWay(from, dragged), true);
   };
-  sheet.onpointerleave = () => {
+  sheet.onlostpointercapture = () => {
     dragged = null;
   };
   sheet.onkeydown = (event) => {

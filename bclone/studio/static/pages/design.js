@@ -110,7 +110,7 @@ function sharesIn(text) {
 
 /** @type {(result: Designs, clones: PlayerName[], levels: Level[]) => Content} */
 function designs({ order, code, designs: found }, clones, levels) {
-  const player = clones.find((clone) => !clone.simulated && [order.clone, ...order.clones].includes(clone.id));
+  const queueable = clones.some((clone) => !clone.simulated && [order.clone, ...order.clones].includes(clone.id));
   /** @param {Designs["designs"][0]} design */
   function card({ level: designed, preview, shortfall }) {
     const level = levels.find((each) => each.id === designed.id && !each.problem);
@@ -130,7 +130,7 @@ function designs({ order, code, designs: found }, clones, levels) {
       h(
         ".actions",
         link(".button", "Edit or play", `editor/${level.id}`),
-        player && button("", "Queue", () => queueLevel(level.id, player.id)),
+        queueable && button("", "Queue", () => queueLevel(level.id)),
       ),
     );
   }

@@ -1,6 +1,6 @@
 // Draw a level, and see at once how the chosen clones would do on it.
 
-import { get } from "../api.js";
+import { get, post } from "../api.js";
 import { ask, button, chosenIn, h, heading } from "../dom.js";
 import { History, undoControls } from "../editing/history.js";
 import { audiencePanel, cloneChooser } from "../editor/audience.js";
@@ -40,10 +40,13 @@ export async function editorPage(signal, opened, draft) {
     tools.querySelectorAll("input")[TOOLS.length - 1].checked = true;
   });
   const tools = toolChooser(uphill.element);
-  const chooser = cloneChooser(clones, changed);
+  const chooser = cloneChooser(clones, () => {
+    changed();
+    findGame();
+  });
   const grid = sheet(history, () => (chosenIn(tools) === "ramp" ? uphill.symbol() : chosenIn(tools)));
   const fields = settings(history);
-  const ramps = rampPanel(history, fields.ramps);
+  const ramps = rampPanel(history, fields.ramps, fields.inGame);
   const store = saving(keeper, history, signal);
   const question = () => ({ draft: history.present, clones: chooser.chosen() });
   const suggestions = suggestionPanel(
@@ -83,9 +86,18 @@ export async function editorPage(signal, opened, draft) {
     keeper.autosave.save();
   }
 
+  async function findGame() {
+    const asked = chooser.chosen();
+    // The prediction says what is wrong with the choice.
+    const found = await post("physics", { clones: asked }).catch(() => ({ game: {}, usual: {} }));
+    if (asked.join() !== chooser.chosen().join()) return;
+    fields.setGame(found);
+    ramps.update();
+  }
+
   async function play() {
     const device = matchMedia("(pointer: coarse)").matches ? "pointer" : "keyboard";
-    while ((await playRun({ opening: { level: history.present }, device })) === "again");
+    while ((await playRun({ opening: { level: fields.inGame() }, device })) === "again");
   }
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
@@ -137,7 +149,7 @@ export async function editorPage(signal, opened, draft) {
         button(
           "",
           "Queue for a player",
-          store.afterSaving((id) => queueLevel(id, chooser.chosen()[0])),
+          store.afterSaving((id) => queueLevel(id, chooser.chosen())),
         ),
         button(
           "",
@@ -158,6 +170,7 @@ export async function editorPage(signal, opened, draft) {
   addEventListener("focus", () => keeper.lookElsewhere(), { signal });
   onAbort(signal, () => keeper.autosave.save());
   changed();
+  findGame();
   keeper.lookElsewhere();
   return [
     heading(

@@ -1,18 +1,20 @@
 import { get, post, remove } from "../api.js";
 import { ask, button, field, h, heading, link } from "../dom.js";
+import { broughtCard } from "../editor/brought.js";
 import { draftPath, listDrafts } from "../editor/keeper.js";
 import { forgetSeries } from "../editor/series.js";
 import { thumbnail } from "../play/scene.js";
 import { go, refresh } from "../router.js";
-import { percent } from "../words.js";
+import { counted, percent } from "../words.js";
 
 /** @type {Page} */
 export async function levelsPage() {
-  const [levels, drafts, series, designed] = await Promise.all([
+  const [levels, drafts, series, designed, clones] = await Promise.all([
     get("levels"),
     listDrafts(),
     get("series"),
     get("designed"),
+    get("clones"),
   ]);
   /** @type {(level: LevelDraft, path: string, note?: string) => Content} */
   const tile = (level, path, note) => link(".level", [thumbnail(level), level.name, note && h("small", note)], path);
@@ -25,12 +27,13 @@ export async function levelsPage() {
   const own = levels.filter((level) => !level.built_in && !level.problem);
   /** @param {KeptDraft} draft */
   const draftTile = (draft) => tile(draft.level, draftPath(draft), draft.of ? "Unsaved changes" : "Not saved yet");
-  /** @param {{ id: string, name: string, steps: { level: string, target: number }[] }} series */
+  /** @param {{ id: string, name: string, steps: { level: string, target: number | null }[] }} series */
   function seriesTile({ id, name, steps }) {
     const last = steps.map((step) => own.find((level) => level.id === step.level)).findLast(Boolean);
+    const targets = steps.flatMap(({ target }) => (target === null ? [] : percent(target)));
     return link(
       ".level",
-      [last && thumbnail(last), name, h("small", steps.map((step) => percent(step.target)).join(", "))],
+      [last && thumbnail(last), name, h("small", targets.join(", ") || counted(steps.length, "level"))],
       `series/${id}`,
     );
   }
@@ -55,6 +58,7 @@ export async function levelsPage() {
       h("h2", "Your levels"),
       own.length ? tiles(own) : h("p.aside", "None yet. Draw one, or have some designed for a player."),
     ),
+    broughtCard(clones),
     h("section.card", h("h2", "Built in"), tiles(levels.filter((level) => level.built_in))),
   ];
 }

@@ -1,7 +1,7 @@
 // Giving a run, an imported file or a whole visit to the player that it belongs to.
 
 import { get, post } from "../api.js";
-import { ask, field, fill, h, select } from "../dom.js";
+import { ask, field, fill, h, playerSelect, select } from "../dom.js";
 import { go } from "../router.js";
 import { DEVICES, day } from "../words.js";
 import { corrected } from "./correcting.js";
@@ -18,7 +18,7 @@ export async function moveTo(visit, run) {
     : `The measurements, runs, support and notes move. The affected side, the place of the feet, the training plan and a tilt scale from an earlier visit do not, and runs with that scale no longer count.`;
   const chooser = field(
     "To the player",
-    select(codes, { name: "to" }),
+    playerSelect(codes, "to", Object.keys(codes).length === 1 ? Object.keys(codes)[0] : ""),
     !run || visit.device === "board" ? hint : undefined,
   );
   ask(`Move this ${what}`, chooser, "Move", async ({ to }) => {

@@ -92,7 +92,7 @@ function designedLevels(path, { queue, compared, simulated }) {
     ...queue.map((level) => [
       level.name,
       predicted(level.prediction),
-      simulated ? "The example has no next visit" : "★ queued for the next visit",
+      simulated ? "A simulated player has no next visit" : "★ queued for the next visit",
       unqueue(level),
     ]),
     ...compared.map((each) => [
