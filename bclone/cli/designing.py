@@ -31,7 +31,7 @@ from bclone.traces.errors import InputError
 if TYPE_CHECKING:
     from bclone.physics.balance.level import Level
 
-LevelFile = Annotated[Path, Option(help="The file to write: .toml, .json, or .tmx or .tmj for Tiled.")]
+LevelFile = Annotated[Path, Option(help="The file to write: .toml, .json, .png, or .tmx or .tmj for Tiled.")]
 
 
 def design(

@@ -100,6 +100,8 @@ class Level:
     locked: frozenset[Cell] = field(default=frozenset(), compare=False)
     #: Keys of the physics that stay as they are in any game, though they may have their default values.
     stated: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    #: The time limit that it was given for want of one. While that is still its limit, it grows with a game's scale.
+    guessed_time: float | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", tuple(self.rows))
@@ -144,7 +146,11 @@ class Level:
         taken = {**game, **self.own_physics}
         if "cell" in self.stated and self.physics.cell is None:
             taken.pop("cell", None)
-        return replace(self, physics=Physics(**taken))
+        level = replace(self, physics=Physics(**taken))
+        if self.time_limit != self.guessed_time or level.cell <= self.cell:
+            return level
+        seconds = min(10.0 * math.ceil(self.time_limit * level.cell / self.cell / 10), _BOUNDS["time_limit"][1])
+        return replace(level, time_limit=seconds, guessed_time=seconds)
 
     def settled(self) -> "Level":
         """The level stating all of its physics, so that it plays alike in any game."""

@@ -1,4 +1,4 @@
-"""Levels to and from text: built-in names, TOML files, bare grids, and whatever `formats` reads."""
+"""Levels to and from files: built-in names, TOML files, bare grids, and whatever `formats` reads."""
 
 import re
 from collections.abc import Mapping
@@ -11,12 +11,14 @@ from typing import Any
 import tomli_w
 
 from bclone.physics.balance.distances import ample_time
+from bclone.physics.balance.formats.folders import MAX_BYTES, in_natural_order, legend_in, levels_among
 from bclone.physics.balance.formats.micromouse import is_micromouse, parse_micromouse
-from bclone.physics.balance.formats.moving_ai import parse_moving_ai
+from bclone.physics.balance.formats.moving_ai import is_moving_ai, parse_moving_ai
+from bclone.physics.balance.formats.png import SIGNATURE, parse_png
 from bclone.physics.balance.formats.tiled_reading import parse_tiled
 from bclone.physics.balance.level import Cell, Level, Physics
 from bclone.traces.errors import InputError, check_version, unknown
-from bclone.traces.files import read_text
+from bclone.traces.files import decode, read_bytes
 from bclone.traces.syntax import parse_json, parse_toml
 
 #: Only a level with ramps is written in format 2, so that releases without ramps read all others.
@@ -25,10 +27,8 @@ MAZES = tuple(f"maze-{number}" for number in range(1, 11))
 MEASURING_LEVELS = ("reach-1", "reach-2")
 BUILT_IN = (*MAZES, *MEASURING_LEVELS)
 
-LEVEL_SUFFIXES = (".toml", ".tmx", ".tmj", ".json", ".txt", ".map", ".maze", ".xml")
+LEVEL_SUFFIXES = (".toml", ".tmx", ".tmj", ".json", ".txt", ".map", ".maze", ".xml", ".png")
 
-_MOVING_AI = r"\s*type\s+\w+\s*\n"
-_MAX_BYTES = 16_000_000
 _KEYS = ("format", "name", "time_limit", "rim", "grid", "locked", "physics")
 
 
@@ -41,9 +41,9 @@ def load_level(level: Level | str | Path, folder: Path = Path()) -> Level:
     path = folder / level
     if re.fullmatch(r"[\w -]*", str(level)) and not path.is_file():
         raise unknown("level", str(level), BUILT_IN)
-    text = read_text(path, _MAX_BYTES)
+    data = read_bytes(path, MAX_BYTES)
     try:
-        return parse_level(text, path.stem, path.parent)
+        return level_from_bytes(data, path.stem, path.parent)
     except InputError as error:
         raise InputError(error.problem, path, error.line) from None
 
@@ -51,34 +51,21 @@ def load_level(level: Level | str | Path, folder: Path = Path()) -> Level:
 def level_files_in(folder: Path) -> list[Path]:
     """A folder's levels, with map-2 before map-10. A damaged level is among them, so that loading it says why."""
     paths = [path for path in folder.iterdir() if path.suffix.lower() in LEVEL_SUFFIXES and path.is_file()]
-    return sorted((path for path in paths if not path.name.startswith(".") and _holds_a_level(path)), key=_natural)
+    return sorted(levels_among([path for path in paths if not path.name.startswith(".")]), key=in_natural_order)
 
 
-def _natural(path: Path) -> list[str]:
-    return [part.zfill(20) if part.isdecimal() else part.lower() for part in re.split(r"(\d+)", path.stem)] + [
-        path.name
-    ]
-
-
-def _holds_a_level(path: Path) -> bool:
-    """Profiles, tilesets and notes share their suffixes with levels."""
-    if path.suffix.lower() in (".tmx", ".tmj"):
-        return True
-    try:
-        text = read_text(path, _MAX_BYTES)
-    except InputError:
-        return False
-    if text.lstrip().startswith("{"):
-        return bool(re.search(r'"(layers|grid)"\s*:\s*["\[]', text)) and not re.search(r'"(params|domain)"\s*:', text)
-    if re.match(_MOVING_AI, text) or is_micromouse(text) or re.search(r"<map\s|^[ \t]*grid\s*=", text, re.MULTILINE):
-        return True
-    symbols = "".join(text.upper().split())
-    return "." in symbols and sum(map(symbols.count, "#.OSG12346789")) > 0.9 * len(symbols) and not symbols[0].isdigit()
+def level_from_bytes(data: bytes, name: str, folder: Path | None = None) -> Level:
+    """A file's content, which may be a picture. Only with a `folder` may the files that it needs be read."""
+    if data.startswith(SIGNATURE):
+        return _imported(parse_png(data, name, legend_in(folder)), name)
+    if data.startswith((b"\xff\xd8\xff", b"GIF8", b"RIFF")):
+        raise InputError("of pictures, only PNG is read as a level. Save it as PNG.")
+    return parse_level(decode(data, None), name, folder)
 
 
 def parse_level(text: str, name: str, folder: Path | None = None) -> Level:
     """The content says the format. Only with a `folder` may a Tiled map's tilesets and templates be read."""
-    if re.match(_MOVING_AI, text):
+    if is_moving_ai(text):
         table = parse_moving_ai(text)
     elif is_micromouse(text):
         table = parse_micromouse(text)
@@ -88,8 +75,15 @@ def parse_level(text: str, name: str, folder: Path | None = None) -> Level:
         table = _json_table(text, name, folder)
     else:
         return level_from_table({"name": name, **(parse_toml(text) if "=" in text else {"grid": text})})
+    return _imported(table, name)
+
+
+def _imported(table: Mapping[str, Any], name: str) -> Level:
     level = level_from_table({"name": name, **table})
-    return level if "time_limit" in table else replace(level, time_limit=ample_time(level))
+    if "time_limit" in table:
+        return level
+    seconds = ample_time(level)
+    return replace(level, time_limit=seconds, guessed_time=seconds)
 
 
 def _json_table(text: str, name: str, folder: Path | None) -> dict[str, Any]:
@@ -99,6 +93,11 @@ def _json_table(text: str, name: str, folder: Path | None) -> dict[str, Any]:
     if "grid" not in table:
         raise InputError("this JSON file is not a level: it has neither a grid nor Tiled's layers.")
     joined = {key: "\n".join(map(str, table[key])) for key in ("grid", "locked") if isinstance(table.get(key), list)}
+    metres, physics = table.get("metres"), table.get("physics", {})
+    if isinstance(metres, dict) and isinstance(assumed := metres.get("assumed"), list) and isinstance(physics, dict):
+        # An assumed value that was since edited is the level's own.
+        unstated = [pair for pair in asdict(Physics()).items() if pair[0] in assumed]
+        table["physics"] = {key: value for key, value in physics.items() if (key, value) not in unstated}
     return {key: value for key, value in table.items() if key != "metres"} | joined
 
 
@@ -120,7 +119,7 @@ def level_from_table(table: Mapping[str, Any]) -> Level:
         )
     options = {key: table[key] for key in ("time_limit", "rim") if key in table}
     level = Level(_grid_rows(table["grid"]), str(table["name"]), physics=Physics(**physics), **options)
-    level = replace(level, stated=frozenset(physics))
+    level = replace(level, stated=frozenset(physics), guessed_time=None if "time_limit" in table else level.time_limit)
     return replace(level, locked=_locked_cells(table["locked"], level)) if "locked" in table else level
 
 

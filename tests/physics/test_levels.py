@@ -19,7 +19,7 @@ def test_odd_names_and_physics_survive_too():
 
 def test_released_levels_never_change():
     """Recordings name them, so a changed level must get a new name."""
-    text = "".join(format_level(load_level(name)) for name in MAZES)
+    text = "".join(format_level(load_level(name).settled()) for name in MAZES)
     assert hashlib.sha256(text.encode()).hexdigest()[:12] == "496987815be4"
 
 

@@ -308,3 +308,60 @@ def test_a_tile_object_turns_its_ramp():
 def test_a_ramp_without_a_direction_is_named(layers):
     cell, said = middle_of(layers, '<tile id="0" type="ramp"/>')
     assert (cell, "which way is uphill" in said) == (".", True)
+
+
+def flags(**given):
+    listed = "".join(f'<property name="{name}" type="bool" value="{str(on).lower()}"/>' for name, on in given.items())
+    return f"<properties>{listed}</properties>"
+
+
+@pytest.mark.parametrize(
+    ("given", "layer", "symbol", "said"),
+    [
+        ({"Collidable": True}, "Ground", "#", ""),
+        ({"ge_collide": True}, "main", "#", ""),
+        ({"isWalkable": False}, "Ground", "#", ""),
+        ({"collides": False}, "main", ".", ""),
+        ({"collides": False}, "Walls", ".", "a flag says"),
+        ({"noCollision": True}, "Walls", ".", "a flag says"),
+        ({"isSensor": False}, "Ground", ".", ""),
+        ({"solid": True}, "Holes", "O", ""),
+        ({"solid": True, "killsPlayer": True, "exit": False}, "Walls", "O", ""),
+        ({"isExit": True, "collides": True}, "Ground", "G", ""),
+        ({"blocksLight": True, "enemySpawn": True}, "Ground", ".", "'blocksLight', 'enemySpawn'"),
+    ],
+)
+def test_flags_say_what_a_tile_or_an_object_is(given, layer, symbol, said):
+    tile, place = f'<tile id="0">{flags(**given)}</tile>', 'x="96" y="64" width="32" height="32"'
+    listed = [{"name": name, "type": "bool", "value": on} for name, on in given.items()]
+    box = {"x": 96, "y": 64, "width": 32, "height": 32, "properties": listed}
+    for text in (
+        tmx(one_tile(1, 3, 2, f'name="{layer}"'), tiles=tile),
+        tmx(objects('gid="1" x="96" y="96"', name=layer), tiles=tile),
+        tmx(objects(place, flags(**given), name=layer)),
+        tmj({"type": "objectgroup", "name": layer, "objects": [box]}),
+    ):
+        rows, notes = read(text)
+        assert rows == PIT.replace("O", symbol)
+        assert said in notes if said else not notes
+
+
+def test_flags_mark_a_start_and_a_layer_and_give_way_to_those_of_an_object():
+    tiles = f'<tile id="0">{flags(startLocation=True)}</tile><tile id="1">{flags(solid=True)}</tile>'
+    assert read(tmx(one_tile(1, 0, 0), tiles=tiles).replace('type="start"', 'type="floor"')) == (
+        PIT.replace("O", "."),
+        "",
+    )
+    assert read(tmx(objects('gid="2" x="96" y="96"', flags(collides=False)), tiles=tiles))[0] == PIT.replace("O", ".")
+    assert read(tmx(objects(BOX).replace("<object id", flags(collides=True) + "<object id"))) == (BLOCK, "")
+    nested = f'<properties><property name="body" type="class">{flags(solid=True)}</property></properties>'
+    assert read(tmx(objects(BOX, nested))) == (BLOCK, "")
+
+
+def test_a_capsule_has_round_ends_and_straight_sides():
+    box = {"type": "hole", "x": 0, "y": 32, "width": 288, "height": 128}
+    ends = {"type": "objectgroup", "objects": [{"type": "goal", "x": 48, "y": 16}]}
+    rows, _ = read(tmj({"type": "objectgroup", "objects": [box | {"capsule": True}]}, ends, width=9))
+    assert rows.split()[1:] == [".OOOOOOO.", "OOOOOOOOO", "OOOOOOOOO", ".OOOOOOO."]
+    upright = objects('type="wall" x="64" y="0" width="128" height="160"', "<capsule/>")
+    assert read(tmx(upright + objects('type="goal" x="48" y="16"')))[0].split()[:2] == ["SG.##..", "..####."]

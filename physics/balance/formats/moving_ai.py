@@ -14,6 +14,10 @@ _HEADER = re.compile(r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+
 _PASSABLE, _BLOCKED = ".GS", "@OTW"
 
 
+def is_moving_ai(text: str) -> bool:
+    return bool(re.match(r"\s*type\s+\w+\s*\n", text))
+
+
 def parse_moving_ai(text: str) -> dict[str, Any]:
     """A map has no start or goal, so the first and last cells of its largest open region serve."""
     header = _HEADER.match(text)

@@ -1,8 +1,10 @@
 """What a tile, an object or a layer of a Tiled map stands for."""
 
 import re
+from functools import reduce
 from typing import Any
 
+from bclone.physics.balance.formats.tiled_flags import Flags, kind_as_a_flag
 from bclone.physics.balance.formats.tiled_ramps import names_a_ramp, ramp_towards
 from bclone.physics.balance.level import FLOOR, GOAL, HOLE, START, WALL
 
@@ -27,7 +29,7 @@ def kind_in(*texts: object) -> int | None:
         kind = next((kind for kind, pattern in _WORDS.items() if any(re.fullmatch(pattern, w) for w in words)), None)
         if kind in (None, FLOOR) and names_a_ramp(text):
             kind = ramp_towards(text) or kind
-        if kind:
+        if kind := kind or kind_as_a_flag(text):
             return kind
     return None
 
@@ -49,10 +51,16 @@ def class_of(node: Node) -> object:
 
 def own_kind(node: Node) -> int | None:
     given = properties(node)
-    kind = kind_in(given.get("kind"), class_of(node))
+    typed = (value for name, value in given.items() if name.lower() in ("kind", "type", "tiletype", "terrain"))
+    kind = kind_in(given.get("kind"), class_of(node), *typed)
     if kind in (None, FLOOR) and is_called_a_ramp(node):
         return ramp_towards(given.get("direction")) or kind or ramp_towards(node.get("name"))
     return kind
+
+
+def flags_of(*nodes: Node) -> Flags:
+    """Each node's flags override those of the nodes before it."""
+    return reduce(Flags.under, (Flags.of(properties(node)) for node in nodes))
 
 
 def is_called_a_ramp(node: Node) -> bool:

@@ -12,6 +12,8 @@ NO_DIRECTION = (
     "these were not read as ramps, because they do not say which way is uphill: {}. "
     "In Tiled, give them a class such as 'ramp left' or 'ramp forward-right'."
 )
+NO_FLAG = "these flags mean nothing here, so what carries them is open floor: {}. " + HOW
+DENIED = "these were left out, because a flag says that they are not what their class, layer or shape says: {}."
 DECORATION = "these were left out as decoration: {}."
 OUTSIDE = "these lie beyond the edge, and were left out: {}."
 SMALL_COLLIDER = "collision shapes that fill less than half of their tile were left out of {}."

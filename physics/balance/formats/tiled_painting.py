@@ -6,12 +6,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.physics.balance.formats.tiled_kinds import LOCKED, Node, class_of, is_called_a_ramp, kind_by_name, own_kind
+from bclone.physics.balance.formats.tiled_flags import Flags
+from bclone.physics.balance.formats.tiled_kinds import (
+    LOCKED,
+    Node,
+    class_of,
+    flags_of,
+    is_called_a_ramp,
+    kind_by_name,
+    own_kind,
+)
 from bclone.physics.balance.formats.tiled_layers import DIAGONAL, Chunk
 from bclone.physics.balance.formats.tiled_notes import (
     DECORATION,
+    DENIED,
     HIDDEN,
     NO_DIRECTION,
+    NO_FLAG,
     NO_KIND,
     NO_SIZE,
     OUTSIDE,
@@ -66,8 +77,8 @@ class Painting:
         groups = np.full(len(numbers), -1)
         for index, number in enumerate(numbers.tolist()):
             tile = self._sources.tilesets.tile(number)
-            kind = self._tile_kind(tile, layer, what)
-            self._note_doubts(kind, tile.called_a_ramp or (not tile.kind and layer_of_ramps), what)
+            called_a_ramp = tile.called_a_ramp or (not tile.kind and layer_of_ramps)
+            kind = self._settle(self._tile_kind(tile, layer, what), tile.kind, tile.flags, called_a_ramp, what)
             if kind:
                 kind = turned(kind, number) if tile.kind else kind
                 box = self._footprint(tile, kind, bool(number & DIAGONAL))
@@ -84,16 +95,24 @@ class Painting:
 
     def _tile_kind(self, tile: Tile, layer: Layer, what: str) -> int | None:
         kind = LOCKED if layer.kind == LOCKED else tile.kind_on(layer.kind)
-        if tile.solid is not None and not tile.kind and kind in (None, FLOOR):
+        if tile.solid is not None and not (tile.kind or tile.flags.said) and kind in (None, FLOOR):
             self._notes.add(SMALL_COLLIDER, what)
         return kind
 
-    def _note_doubts(self, kind: int | None, called_a_ramp: bool, what: str) -> None:
-        """A ramp must never become floor without a word."""
-        if called_a_ramp and kind in (None, FLOOR):
+    def _settle(self, given: int | None, by_class: int | None, flags: Flags, ramp: bool, what: str) -> int | None:
+        """The kind, once flags have had their say. Nothing that may be more must become floor without a word."""
+        kind = given if given == LOCKED else flags.applied(given, by_class)
+        if kind not in (None, FLOOR):
+            return kind
+        for name in flags.unknown:
+            self._notes.add(NO_FLAG, quoted(name))
+        if ramp:
             self._notes.add(NO_DIRECTION, what)
-        elif not kind:
+        elif given and not kind:
+            self._notes.add(DENIED, what)
+        elif not (kind or flags.said):
             self._notes.add(NO_KIND, what)
+        return kind
 
     def _footprint(self, tile: Tile, kind: int, on_its_side: bool) -> Box:
         """From the cell where it is placed. A large tile reaches up and to the right, over the cells that it fills."""
@@ -115,7 +134,9 @@ class Painting:
         kind = stated or kind_by_name(node.get("name"), layer.kind)
         kind = kind or (self._tile_kind(tile, layer, what) if tile else layer.kind)
         by_name = not stated and (names_a_ramp(node.get("name")) or layer.called_a_ramp)
-        self._note_doubts(kind, by_name or is_called_a_ramp(node) or bool(tile and tile.called_a_ramp), what)
+        called_a_ramp = by_name or is_called_a_ramp(node) or bool(tile and tile.called_a_ramp)
+        flags = tile.flags.under(flags_of(node)) if tile else flags_of(node)
+        kind = self._settle(kind, stated, flags, called_a_ramp, what)
         if not kind:
             return None
         if tile and kind == tile.kind:

@@ -18,12 +18,12 @@ _HEADINGS = {symbol: heading_of(direction) for direction, symbol in RAMPS.items(
 
 
 def names_a_ramp(*texts: object) -> bool:
-    return any(word in ("ramp", "ramps") for text in texts for word in _words(text))
+    return any(word in ("ramp", "ramps") for text in texts for word in words_of(text))
 
 
 def ramp_towards(text: object) -> int | None:
     """None unless the text holds one of the eight directions."""
-    words = _words(text)
+    words = words_of(text)
     sides = [side for side, pattern in _SIDES.items() if any(re.fullmatch(pattern, word) for word in words)]
     return RAMPS.get("-".join(sides))
 
@@ -39,6 +39,6 @@ def turned(kind: int, number: int, degrees: float = 0.0) -> int:
     return min(_HEADINGS, key=lambda each: abs(_HEADINGS[each] - uphill * cmath.rect(1, -math.radians(degrees))))
 
 
-def _words(text: object) -> list[str]:
+def words_of(text: object) -> list[str]:
     """Classes are often written as RampLeft."""
     return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(text or ""))]

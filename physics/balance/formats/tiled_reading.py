@@ -1,4 +1,4 @@
-"""Tiled maps. A tile or an object is what its class says, or else what its layer's name does."""
+"""Tiled maps. A tile or an object is what its flags or its class say, or else what its layer's name does."""
 
 import warnings
 from collections.abc import Iterator
@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from bclone.physics.balance.formats.tiled_kinds import Node, kind_in, own_kind, properties
+from bclone.physics.balance.formats.tiled_kinds import LOCKED, Node, flags_of, kind_in, own_kind, properties
 from bclone.physics.balance.formats.tiled_layers import Chunk, decode, pieces_of
 from bclone.physics.balance.formats.tiled_notes import (
     DECORATION,
+    DENIED,
     HOW,
+    NO_FLAG,
     NO_SETTING,
     NO_TEMPLATE,
     NO_TILESET,
@@ -25,7 +27,7 @@ from bclone.physics.balance.formats.tiled_painting import Layer, Painting, is_hi
 from bclone.physics.balance.formats.tiled_shapes import Box, over, pair
 from bclone.physics.balance.formats.tiled_sources import Sources
 from bclone.physics.balance.formats.tmx import from_xml
-from bclone.physics.balance.level import GOAL, START, Physics, check_size, rows_of
+from bclone.physics.balance.level import FLOOR, GOAL, START, Physics, check_size, rows_of
 from bclone.traces.errors import InputError, InputWarning
 
 _MOST_CELLS, _MOST_PIECES, _MOST_LAYERS = 16_000_000, 20_000, 200
@@ -53,7 +55,7 @@ def _table(tiled: Node, folder: Path | None, notes: Notes) -> dict[str, Any]:
     cell = complex(float(tiled["tilewidth"]), float(tiled["tileheight"]))
     if not (cell.real > 0 and cell.imag > 0):
         raise InputError("the map's tilewidth and tileheight must be above 0.")
-    layers = list(_layers(Layer(tiled, None, 0j, hidden=False)))
+    layers = list(_layers(Layer(tiled, None, 0j, hidden=False), notes))
     _check_extent(layers)
     chunks = [_chunks(layer, cell, notes) for layer in layers]
     bounds = _bounds(tiled, [chunk for own in chunks for chunk in own])
@@ -68,18 +70,22 @@ def _table(tiled: Node, folder: Path | None, notes: Notes) -> dict[str, Any]:
             notes.add(DECORATION, f"the image layer {layer.name}")
     for kind, word in ((START, "start"), (GOAL, "goal")):
         if kind not in painting.grid:
-            causes = [f"Note that {each}" for each in notes.sentences(NO_TILESET, NO_TEMPLATE, OUTSIDE)]
+            said = notes.sentences(NO_TILESET, NO_TEMPLATE, OUTSIDE, NO_FLAG, DENIED)
+            causes = [f"Note that {each.removesuffix(' ' + HOW)}" for each in said]
             raise InputError(" ".join([f"the map has no {word}.", *causes, HOW]))
     grid, locked = ("\n".join(rows_of(each)) for each in (painting.grid, painting.locked))
     return {"grid": grid, "locked": locked, **_settings(tiled, notes)}
 
 
-def _layers(parent: Layer) -> Iterator[Layer]:
+def _layers(parent: Layer, notes: Notes) -> Iterator[Layer]:
     """From the lowest up. A hidden layer counts too: collision layers are often hidden."""
     for node in parent.node["layers"]:
-        kind = own_kind(node) or kind_in(node.get("name")) or parent.kind
+        named, flags = own_kind(node) or kind_in(node.get("name")) or parent.kind, flags_of(node)
+        kind = named if named == LOCKED else flags.applied(named, own_kind(node))
+        for name in flags.unknown if kind in (None, FLOOR) else ():
+            notes.add(NO_FLAG, quoted(name))
         layer = Layer(node, kind, parent.shift + pair(node, "offsetx", "offsety"), parent.hidden or is_hidden(node))
-        yield from _layers(layer) if node["type"] == "group" else [layer]
+        yield from _layers(layer, notes) if node["type"] == "group" else [layer]
 
 
 def _check_extent(layers: list[Layer]) -> None:

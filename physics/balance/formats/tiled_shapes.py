@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bclone.physics.balance.formats.tiled_kinds import Node
 
-# An ellipse of up to this many cells a side has the cells of its box.
+# An ellipse or a capsule of up to this many cells a side has the cells of its box.
 _SMALL_ELLIPSE = 2.5
 
 
@@ -43,16 +43,16 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    #: `rectangle`, `ellipse`, `polygon` or `polyline`. A point is a rectangle of no size.
+    #: `rectangle`, `ellipse`, `capsule`, `polygon` or `polyline`. A point is a rectangle of no size.
     form: str
     origin: complex
     degrees: float
-    #: From the origin, before the turn. A rectangle or an ellipse has two opposite corners.
+    #: From the origin, before the turn. All but polygons and polylines have two opposite corners.
     points: tuple[complex, ...]
 
     @classmethod
     def of(cls, node: Node) -> "Shape":
-        form = next((each for each in ("polygon", "polyline", "ellipse") if node.get(each)), "rectangle")
+        form = next((each for each in ("polygon", "polyline", "ellipse", "capsule") if node.get(each)), "rectangle")
         size = 0j if node.get("point") else pair(node, "width", "height")
         points = tuple(map(pair, node[form])) if form.startswith("poly") else (0j, size)
         return cls(form, pair(node), float(node.get("rotation") or 0), points)
@@ -72,7 +72,7 @@ class Shape:
 
     def is_box(self, cell: complex) -> bool:
         size = self._extent(cell)[1]
-        small = self.form == "ellipse" and max(size.real, size.imag) <= _SMALL_ELLIPSE
+        small = self.form in ("ellipse", "capsule") and max(size.real, size.imag) <= _SMALL_ELLIPSE
         return not size or (not self.degrees % 90 and (small or self.form == "rectangle"))
 
     def middle(self, cell: complex) -> Box:
@@ -124,5 +124,10 @@ class Shape:
         if self.form == "polyline" or not half.real * half.imag:
             return inside
         own = own - self.points[0] - half
+        if self.form == "capsule":
+            # Within the radius of a line along its middle.
+            radius = min(abs(half.real), abs(half.imag))
+            beyond = np.abs([own.real, own.imag]).T - np.abs([half.real, half.imag]) + radius
+            return np.asarray(radius >= np.linalg.norm(np.maximum(beyond, 0), axis=-1).T)
         across, down = np.abs(own.real / half.real), np.abs(own.imag / half.imag)
         return np.asarray((np.hypot if self.form == "ellipse" else np.maximum)(across, down) <= 1)

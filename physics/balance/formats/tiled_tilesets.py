@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.physics.balance.formats.tiled_kinds import Node, is_called_a_ramp, own_kind
+from bclone.physics.balance.formats.tiled_flags import Flags
+from bclone.physics.balance.formats.tiled_kinds import Node, flags_of, is_called_a_ramp, own_kind
 from bclone.physics.balance.formats.tiled_layers import NUMBER_BITS
 from bclone.physics.balance.formats.tiled_shapes import Shape, over, pair, times
 from bclone.physics.balance.level import FLOOR, WALL
@@ -25,6 +26,7 @@ class Tile(NamedTuple):
     alignment: str
     fills_one_cell: bool
     called_a_ramp: bool
+    flags: Flags
 
     def kind_on(self, layer_kind: int | None) -> int | None:
         """On a layer of holes or goals, a collision shape is a trigger and no wall."""
@@ -84,4 +86,5 @@ def _tile(tile: Node, tileset: Node, cell: complex) -> Tile:
         str(tileset.get("objectalignment", "unspecified")),
         tileset.get("tilerendersize") == "grid",
         is_called_a_ramp(tile),
+        flags_of(tileset, *colliders, tile),
     )

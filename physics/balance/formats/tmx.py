@@ -8,7 +8,7 @@ from defusedxml.ElementTree import fromstring
 
 from bclone.traces.errors import InputError
 
-SHAPES = ("polygon", "polyline", "text", "ellipse", "point")
+SHAPES = ("polygon", "polyline", "text", "ellipse", "capsule", "point")
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _MOST_TAGS = 1_200_000
@@ -35,7 +35,7 @@ def from_xml(text: str, tags: tuple[str, ...]) -> dict[str, Any]:
 
 def _node(element: Element) -> dict[str, Any]:
     node: dict[str, Any] = dict(element.attrib)
-    node["properties"] = [{"value": each.text or "", **each.attrib} for each in element.findall("properties/property")]
+    node["properties"] = _properties(element)
     node["layers"] = [_node(child) | {"type": _LAYERS[child.tag]} for child in element if child.tag in _LAYERS]
     for tag in ("tileset", "tile", "object"):
         node[f"{tag}s"] = [_node(child) for child in element.findall(tag)]
@@ -54,6 +54,12 @@ def _node(element: Element) -> dict[str, Any]:
         node["chunks"] = [{**chunk.attrib, "data": _data(chunk, node)} for chunk in data.findall("chunk")]
         node["data"] = _data(data, node)
     return node
+
+
+def _properties(element: Element) -> dict[str, Any]:
+    """One of a custom class holds further ones."""
+    found = element.findall("properties/property")
+    return {each.attrib["name"]: _properties(each) or each.get("value", each.text or "") for each in found}
 
 
 def _data(element: Element, layer: dict[str, Any]) -> str | list[str]:
