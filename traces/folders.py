@@ -22,10 +22,27 @@ def files_in(path: Path) -> list[Path]:
     """List a folder's recordings by name."""
     if not path.is_dir():
         return [path]
-    files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] not in ".~"]
-    if not files:
+    if not (files := _recordings_in(path)):
+        if inner := folders_in(path):
+            raise InputError(
+                f"the recordings are in folders within this one. Give one of those, such as {inner[0]}, or clone each "
+                f"with 'bclone fit-many {path} --out clones'.",
+                path,
+            )
         raise InputError(f"the folder holds no recordings ({', '.join(SUFFIXES)}).", path)
     return sorted(files, key=_natural_order)
+
+
+def folders_in(path: Path) -> list[Path]:
+    """The folders of recordings that this one stands for: itself, or else those within it, as `import` writes them."""
+    if not path.is_dir() or _recordings_in(path):
+        return [path]
+    inner = (each for each in path.iterdir() if each.is_dir() and not each.is_symlink() and each.name[0] != ".")
+    return [found for each in sorted(inner, key=_natural_order) for found in folders_in(each)]
+
+
+def _recordings_in(folder: Path) -> list[Path]:
+    return [file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and file.name[0] not in ".~"]
 
 
 def seems_exported(file: Path, readings: Sequence[Reading]) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from bclone.traces.reading.clock import seconds, stretches, without_bursts
 from bclone.traces.reading.columns import Columns
 from bclone.traces.reading.delimited import parse_delimited
 from bclone.traces.reading.game_log import is_game_log, read_game
+from bclone.traces.reading.labels import without_labels
 from bclone.traces.reading.layouts import PLAIN
 from bclone.traces.reading.questions import Question
+from bclone.traces.reading.runs import labelled_runs, sort_rows
 from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.titles import CORNERS
@@ -30,6 +33,7 @@ from bclone.traces.trace import DEFAULT_DOMAIN, MAX_ROWS, NEWEST_FORMAT, Floats,
 _SPARE_LINES = 1000
 _SHORTEST_STAND_SECONDS = 1.0
 _MOST_WARNINGS = 30
+FRAME = "the DataFrame as CSV"
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Reading:
         warnings: What was dropped or assumed, and why.
         questions: What was assumed or may be chosen, each with its answers.
         signature: The same for all files of one layout with the same columns.
+        labelled: Whether columns name each run's player, level or outcome.
+        read_as: For a ball, the settings with the axes, the scale and the tilt's columns that were used.
     """
 
     path: Path
@@ -51,6 +57,8 @@ class Reading:
     warnings: list[str]
     questions: list[Question] = field(default_factory=list)
     signature: str = ""
+    labelled: bool = False
+    read_as: ImportSettings = field(default_factory=ImportSettings)
 
 
 def read(path: str | Path, settings: ImportSettings | None = None, *, for_sway: bool = False) -> Reading:
@@ -73,16 +81,26 @@ def read(path: str | Path, settings: ImportSettings | None = None, *, for_sway: 
     del data
     if path.suffix.lower() == ".jsonl":
         return Reading(path, "events", [parse_jsonl(text, source)], {}, [])
-    return _read_table(parse_delimited(text, path, settings.decimal), source, settings, for_sway)
+    return _read_table(parse_delimited(text, path, settings), source, settings, for_sway)
+
+
+def read_frame(frame: Any, settings: ImportSettings) -> Reading:
+    """A DataFrame is read as the file from its `to_csv` would be."""
+    text = frame_text(frame)
+    source = Source(Path(FRAME), hashlib.sha256(text.encode()).hexdigest())
+    return _read_table(parse_delimited(text, source.path, settings), source, settings, False)
+
+
+def frame_text(frame: Any) -> str:
+    indexed = any(name is not None and name not in frame for name in frame.index.names)
+    return str(frame.to_csv(index=indexed, lineterminator="\n"))
 
 
 def _read_sheets(texts: dict[str, str], source: Source, settings: ImportSettings, for_sway: bool) -> Reading:
     readings, errors = [], {}
     for title, text in texts.items():
         try:
-            readings.append(
-                _read_table(parse_delimited(text, source.path, settings.decimal), source, settings, for_sway)
-            )
+            readings.append(_read_table(parse_delimited(text, source.path, settings), source, settings, for_sway))
         except InputError as error:
             errors[title] = error
     if not readings:
@@ -113,10 +131,12 @@ def _read_table(table: Table, source: Source, settings: ImportSettings, for_sway
     if not len(table.values):
         raise table.error("the table has no rows.")
     with np.errstate(all="ignore"):  # Rows that will be left out may hold anything.
-        columns = Columns(table, settings)
+        columns = Columns(table, without_labels(settings) if table.labels else settings)
         kind = _kind(table, columns)
         if for_sway and kind != "board" and not ours:
             refuse_for_sway(table, columns)
+        if table.labels and kind != "board":
+            return _reading(table, kind, _labelled(kind, table, columns, source, settings))
         t, parts = _parts(kind, table, columns, settings, ours)
         found = []
         for part in parts:
@@ -141,11 +161,32 @@ def _read_table(table: Table, source: Source, settings: ImportSettings, for_sway
         )
         for part, each in found
     ]
+    return _reading(table, kind, recordings)
+
+
+def _labelled(kind: str, table: Table, columns: Columns, source: Source, settings: ImportSettings) -> list[Trace]:
+    begins = sort_rows(table, columns)
+    values, rows = read_game(table, columns, settings) if kind == "ball" else _read_plainly(table, columns)
+    t, ball = seconds(table, columns, settings, False), values["x"] + 1j * values["y"] if kind == "ball" else None
+    table.how |= {label.keys[0]: f"column '{label.title}'" for label in table.labels.values() if label.keys}
+    runs = labelled_runs(table, settings, begins, t, rows, ball)
+    meta = {key: value for key, value in table.meta.items() if key != "outcome" or len(runs) == 1}
+    # The file's own line names a level that can be found, where a column may only number it.
+    stated = {"level": meta["level"]} if "level" in meta and len({own.get("level") for _, own in runs}) == 1 else {}
+    return [
+        Trace(run.t, {name: each[run.rows] for name, each in values.items()}, meta=meta | own | stated, source=source)
+        for run, own in runs
+    ]
+
+
+def _reading(table: Table, kind: str, recordings: list[Trace]) -> Reading:
     warnings = list(dict.fromkeys(table.warnings))
     if len(warnings) > _MOST_WARNINGS:
         warnings[_MOST_WARNINGS:] = [f"... and {len(warnings) - _MOST_WARNINGS} more."]
     how = table.how if table.layout is PLAIN else {"layout": table.layout.name} | table.how
-    return Reading(table.path, kind, recordings, how, warnings, table.questions, table.signature)
+    return Reading(
+        table.path, kind, recordings, how, warnings, table.questions, table.signature, bool(table.labels), table.read_as
+    )
 
 
 def _kind(table: Table, columns: Columns) -> str:
@@ -188,9 +229,9 @@ def _read_plainly(table: Table, columns: Columns) -> tuple[dict[str, Floats], Ro
     others = [
         c
         for c in columns.all
-        if c != time and c.index not in table.texts and np.isfinite(table.values[:, c.index]).any()
+        if c != time and c.index not in {*table.texts, *table.labels} and np.isfinite(table.values[:, c.index]).any()
     ]
-    if "domain" not in table.meta:
+    if "domain" not in table.meta and not table.labels:
         refuse_the_unclear(table, columns)
         table.warnings.append(
             "No ball, corner or centre of pressure was recognised. If there is one, name it with --columns."

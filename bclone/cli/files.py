@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Files = Annotated[list[Path], Argument(metavar="FILE...", help="Files, or folders of them.")]
 Plot = Annotated[Path | None, Option(metavar="PNG", help="Draw it.")]
 
+_MOST_LABELLED = 40
 _GYM = "Episodes of a Gymnasium game"
 _KINDS = {"ball": "a ball's path", "board": "a balance log", "events": "events", "table": "a table of another game"}
 
@@ -43,8 +44,10 @@ def inspect(
         from bclone.games.balance.log_pictures import reading_figure
 
         save_figure(reading_figure(reading), plot)
+    labels = [key for key in ("player", "level", "attempt", "outcome") if reading.labelled and key in reading.how]
     found: list[dict[str, Any]] = [
         {"samples": len(each), "seconds": each.seconds, "start": float(each.t[0]), "columns": list(each.columns)}
+        | {key: each.meta.get(key) for key in labels}
         for each in reading.recordings
     ]
     if as_json:
@@ -53,10 +56,13 @@ def inspect(
     print_table(("read", "as"), reading.how.items())
     say()
     rows = [
-        (n, each["samples"], each["start"], each["seconds"], ", ".join(each["columns"]))
+        (n, *map(each.get, labels), each["samples"], each["start"], each["seconds"], ", ".join(each["columns"]))
         for n, each in enumerate(found, 1)
     ]
-    print_table(("recording", "samples", "from, s", "seconds", "columns"), rows)
+    shown = rows[:_MOST_LABELLED] if labels else rows
+    print_table(("recording", *labels, "samples", "from, s", "seconds", "columns"), shown)
+    if len(shown) < len(rows):
+        say(f"... and {len(rows) - len(shown):,} more.")
     say(
         "\n".join(["", *(f"Warning: {warning}" for warning in reading.warnings or [])])
         if reading.warnings
@@ -84,7 +90,8 @@ def import_(
         Option(help="The columns that are the environment's keywords; by default all such.", rich_help_panel=_GYM),
     ] = None,
     by: Annotated[
-        str | None, Option(help="A folder for each value of these columns, as in group,person.", rich_help_panel=_GYM)
+        str | None,
+        Option(help="A folder for each value of these columns, as in group,person. By default, for each player."),
     ] = None,
     *,
     chosen: "ImportSettings",
@@ -92,35 +99,28 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Convert recordings to bclone's own traces."""
+    from bclone.cli.importing import import_episodes, import_files
     from bclone.traces.files import check_writable
-    from bclone.traces.storage import read_each, save
 
     check_writable(out / "run")
-    columns = {"observations": observations, "conditions": conditions, "by": by}
-    if domain or any(columns.values()):
-        from bclone.cli.episodes import import_episodes
-
+    if observations or conditions or domain not in (None, "balance", "tracking"):
         if not domain or save_settings or skip_bad or chosen != type(chosen)():
             raise InputError("episodes need --domain, and take only --observations, --conditions and --by beside it.")
+        columns = {"observations": observations, "conditions": conditions, "by": by}
         return import_episodes(files, domain, columns, out, as_json)
     if save_settings:
         check_writable(save_settings)
         if save_settings.exists():
             raise InputError("this file exists, so it is left alone. Give --save-settings a new name.", save_settings)
-    readings, warnings = read_each(files, lambda file: _inspect(file, chosen), skip_bad)
-    written = save([recording for reading in readings for recording in reading.recordings], out)
+    chosen = replace(chosen, by=by or chosen.by)
+    import_files(files, chosen, domain, out, skip_bad, as_json)
     if save_settings:
-        portable = str(Path(chosen.level).resolve()) if chosen.level and Path(chosen.level).is_file() else chosen.level
-        replace(chosen, level=portable).save(save_settings)
-    sources = [reading.path for reading in readings for _ in reading.recordings]
-    if as_json:
-        return print_json({"files": written, "sources": sources, "warnings": warnings})
-    print_table(("from", "wrote"), zip(sources, written, strict=True))
-    for warning in warnings:
-        complain(f"Warning: {warning}")
-    if all(reading.kind == "board" for reading in readings):
-        return next_step("measure the sway", "sway", out)
-    return next_step("clone the player", "fit", out, "--out", "clone.json")
+        level, levels = (
+            str(Path(each).resolve()) if each and Path(each).exists() else each
+            for each in (chosen.level, chosen.levels)
+        )
+        replace(chosen, level=level, levels=levels).save(save_settings)
+    return None
 
 
 @with_reading_options(*TABLE)

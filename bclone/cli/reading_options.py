@@ -19,7 +19,7 @@ def _option(name: str, kind: type, text: str, metavar: str | None = None) -> Par
 
 _SAVED = _option("settings", Path, "Saved settings. Options override them.", "FILE")
 TABLE = (
-    _option("columns", str, "Each column's role in order, as t,tl,tr,bl,br, or pairs, as tl=Sensor1."),
+    _option("columns", str, "Each column's role in order, as t,tl,tr,bl,br, or pairs, as tl=Sensor1,player=Who."),
     _option("units", str, "Such as t=ms,cop=cm,load=N,tilt=deg."),
     _option("rate", float, "Rows a second, if there is no time column."),
     _option("decimal", str, "The decimal mark, '.' or ','."),
@@ -34,6 +34,8 @@ GAME = (
     _option("tilt_axes", str, "The columns that roll the ball right and forward, as -rot_z,rot_x."),
     _option("max_tilt", float, "Degrees at full tilt; by default the level's."),
     _option("level", str, "The level's name or file."),
+    _option("levels", str, "A folder with the maps that the table names.", "DIR"),
+    _option("outcomes", str, "What the game's own words mean, as zapped=fell,2=timeout."),
 )
 
 

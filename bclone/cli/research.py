@@ -145,7 +145,9 @@ def tune(
 
 
 def fit_many(
-    folders: Annotated[list[Path], Argument(metavar="FOLDER...", help="One folder of recordings for each player.")],
+    folders: Annotated[
+        list[Path], Argument(metavar="FOLDER...", help="A folder for each player, or one that holds them.")
+    ],
     out: Annotated[Path, Option(help="A folder for the profiles. Those that are up to date are not fitted again.")],
     agent: AgentName = None,
     free: Free = None,
@@ -159,6 +161,7 @@ def fit_many(
 ) -> None:
     """Fit each of many players, on all cores or on a cluster."""
     from bclone.core.clones.resolving import domain_in
+    from bclone.core.contract.parts.reading import GAME_PREFIX
     from bclone.core.recordings.door import read_recordings
     from bclone.inference.outputs import check_profile_path
     from bclone.research.batch_folder import keep, request_key, up_to_date
@@ -199,7 +202,9 @@ def fit_many(
         say(f"Wrote {len(files)} profiles to {out}; skipped {len(skipped)} that are up to date; {len(failed)} failed.")
         if not_good := [f"{name} ({grade})" for name, grade in grades.items() if grade != "good"]:
             say(f"These clones are not good: {', '.join(not_good)}.")
-        if kept:
+        if any(key.startswith(GAME_PREFIX) for each in kept.values() for key in each.experience):
+            next_step("rank a folder of maps for these players", "audience", out, "MAPS")
+        elif kept:
             next_step("read one", "report", out / f"{min(kept)}.json", "--out", "report.html")
     if failed:
         raise Exit(2)

@@ -17,6 +17,7 @@ from bclone.inference.planning.settings import Settings
 from bclone.inference.priors import Prior
 from bclone.research.processes.pools import Crash, Pool, open_pool
 from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.folders import folders_in
 from bclone.traces.storage import Traces
 
 
@@ -36,6 +37,7 @@ def fit_many(
     """Yields each player's name with what `fit` would give, as they finish. One that fails yields its error.
 
     `players` gives each name's recordings, or is a list of folders, which then give their names.
+    A folder of such folders stands for them all.
     Files are read here, so workers need no shared disk. The domain must be installed on them, or given as an object.
     """
     with open_pool(workers, scheduler) as pool:
@@ -83,8 +85,9 @@ def named_folders(folders: Iterable[str | Path]) -> dict[str, Path]:
     given = [folders] if isinstance(folders, str | Path) else list(folders)
     if not all(isinstance(each, str | Path) for each in given):
         raise InputError("give the players as a list of folders, or as a dictionary from names to recordings.")
-    named = {Path(folder).resolve().name: Path(folder) for folder in given}
-    if len({name.lower() for name in named}) < len(given):
+    found = [(Path(folder), each) for folder in given for each in folders_in(Path(folder)) or [Path(folder)]]
+    named = {"-".join(each.relative_to(parent).parts) or each.resolve().name: each for parent, each in found}
+    if len({name.lower() for name in named}) < len(found):
         raise InputError("two of the folders have the same name, and a profile is named after its folder.")
     return named
 

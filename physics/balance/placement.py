@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.physics.balance.level import GOAL, HOLE, RAMPS, WALL, Level
+from bclone.physics.balance.level import GOAL, HOLE, RAMPS, WALL, Grid, Level
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.reading.settings import ImportSettings, signed_pair
 from bclone.traces.trace import Floats, Trace
@@ -22,6 +22,8 @@ _START_CELLS = 1.5
 _RAMP_FOOT_CELLS = 0.4
 #: A ball that skirts a hole may be logged this far inside it.
 _SENSOR_CELLS = 0.05
+#: Where holes are round, it may cross the corner of a hole's cell this far inside.
+HOLE_LEEWAY = 0.3
 _USUAL_SCALES = (1.0, 0.1, 0.01, 0.001, 10.0, 0.0254, 0.3048, 0.5, 2.0)
 #: Each of our axes as (sign, which of the trace's).
 _TURNS = [((a, first), (b, 1 - first)) for first, a, b in product((0, 1), (1, -1), (1, -1))]
@@ -30,14 +32,14 @@ _TURNS = [((a, first), (b, 1 - first)) for first, a, b in product((0, 1), (1, -1
 def misplacement(trace: Trace, level: Level, settings: ImportSettings | None = None) -> str | None:
     """What is wrong with the positions, with a suggestion; `settings` are those that it was read with."""
     points = trace.stack("xy")[np.unique(np.linspace(0, len(trace) - 1, _MOST_POINTS).astype(int))]
-    blocked = _blocked_share(points, level, _SENSOR_CELLS)
+    blocked = _blocked_share(points, level, _SENSOR_CELLS, HOLE_LEEWAY)
     if blocked < _NOTABLE_SHARE and _from_start(points, level) < _START_CELLS:
         return None
     better = _best_transform(points, level, settings or ImportSettings(), must_win=blocked < _NOTABLE_SHARE)
     advice = (
         f"It fits when imported with {better}"
         if better
-        else "No mirroring, shift or scale makes it fit; is the level right?"
+        else "If the level is right, 'bclone import' with it finds the axes, the origin and the scale."
     )
     if blocked >= _NOTABLE_SHARE:
         return f"{blocked:.0%} of the run is inside walls or holes, or off the board, on '{level.name}'. {advice}"
@@ -69,8 +71,7 @@ def tilt_advice(runs: Sequence[tuple[Trace, Level | None]], settings: ImportSett
     """What is wrong with the axes of these runs' tilt, and the command that mends it."""
     if sum(flat_seconds(*run) for run in runs) < LEAST_TILT_SECONDS:
         return None
-    pushed, tilt = (np.vstack(each) for each in zip(*(_pushes(*run) for run in runs), strict=True))
-    agreement = pushed.T @ tilt / (np.abs(tilt).sum(axis=0) + 1e-9)
+    agreement = tilt_agreement(runs)
     straight, crossed = agreement.diagonal(), np.fliplr(agreement).diagonal()
     if np.abs(crossed).mean() > max(np.abs(straight).mean() + 0.2, 0.5):
         problem, order, flips = "Each tilt column follows the other axis of the ball. Swap them", (1, 0), crossed < 0
@@ -86,6 +87,12 @@ def tilt_advice(runs: Sequence[tuple[Trace, Level | None]], settings: ImportSett
         ("-" if (read[which][0] < 0) != flip else "") + read[which][1] for which, flip in zip(order, flips, strict=True)
     )
     return f"{problem} with 'bclone import FILE... --tilt-axes={axes} --out DIR', then fit DIR."
+
+
+def tilt_agreement(runs: Sequence[tuple[Trace, Level | None]]) -> Floats:
+    """From -1 to 1, how well each axis of the ball, by rows, follows each of the tilt."""
+    pushed, tilt = (np.vstack(each) for each in zip(*(_pushes(*run) for run in runs), strict=True))
+    return np.asarray(pushed.T @ tilt / (np.abs(tilt).sum(axis=0) + 1e-9))
 
 
 def flat_seconds(trace: Trace, level: Level | None) -> float:
@@ -108,12 +115,16 @@ def _cells(points: Floats, level: Level) -> Floats:
     return (points * [1, -1] + level.half_size) / level.cell
 
 
-def _blocked_share(points: Floats, level: Level, leeway: float = 0.0) -> float:
-    # The last row of a lost run is rightly in a hole.
-    nudges = leeway * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)] if leeway else [(0, 0)])
-    cells = _cells(points[:-1], level) + nudges[:, None]
-    columns, rows = np.floor(cells.clip(-1, level.grid.shape[::-1])).astype(int).T + 1
-    return float(np.isin(np.pad(level.grid, 1, constant_values=HOLE)[rows, columns], (WALL, HOLE)).all(axis=1).mean())
+def _blocked_share(points: Floats, level: Level, leeway: float = 0.0, in_holes: float = 0.0) -> float:
+    def under(reach: float) -> Grid:
+        nudges = reach * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)] if reach else [(0, 0)])
+        # The last row of a lost run is rightly in a hole.
+        cells = _cells(points[:-1], level) + nudges[:, None]
+        columns, rows = np.floor(cells.clip(-1, level.grid.shape[::-1])).astype(int).T + 1
+        return np.asarray(np.pad(level.grid, 1, constant_values=HOLE)[rows, columns])
+
+    in_a_wall, in_either = under(leeway) == WALL, np.isin(under(in_holes), (WALL, HOLE))
+    return float((in_a_wall.all(axis=1) | in_either.all(axis=1)).mean())
 
 
 def _from_start(points: Floats, level: Level) -> float:

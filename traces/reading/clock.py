@@ -135,7 +135,7 @@ def stretches(table: Table, columns: Columns, t: Floats, rows: Rows, split_gaps:
         table.warnings.append(f"Spread out time stamps that repeat the one before: {repeats:,} of {len(rows):,}.")
     found = []
     for part in np.split(rows, np.flatnonzero(restarts) + 1):
-        found += _cut_at_gaps(table, _in_order(table, Stretch(part, t[part]), step), step, split_gaps)
+        found += _cut_at_gaps(table, in_order(table, Stretch(part, t[part]), step), step, split_gaps)
     if len(found) > _MOST_RECORDINGS:
         raise table.error(f"the time breaks into {len(found):,} pieces. Check the time column.")
     whole = [stretch for stretch in found if len(stretch.rows) > 1]
@@ -161,7 +161,7 @@ def _trial_changes(table: Table, columns: Columns, rows: Rows) -> NDArray[np.boo
     return changes & (changes.mean() < 0.2)
 
 
-def _in_order(table: Table, stretch: Stretch, step: float) -> Stretch:
+def in_order(table: Table, stretch: Stretch, step: float) -> Stretch:
     rows, t = stretch
     if (late := np.diff(t) < 0).any():
         table.warnings.append(

@@ -27,7 +27,7 @@ class Columns:
         table.signature = f"{table.layout.name}: {[column.title for column in self.all]}"
         found: dict[str, list[Column]] = {}
         for column in self.all:
-            if column.role:
+            if column.role and column.index not in table.labels:
                 found.setdefault(column.role, []).append(column)
         self._by_role = found | self._assigned(found)
 

@@ -1,11 +1,13 @@
 """Text with separators, as a table. Clean stretches go through numpy, and the rest cell by cell."""
 
+import csv
 import math
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +15,17 @@ import numpy as np
 from bclone.traces.errors import InputError
 from bclone.traces.reading.cells import SUMMARIES, number
 from bclone.traces.reading.dialect import MOST_COLUMNS, SEPARATORS, Dialect, is_comment, metadata, sniff, split
-from bclone.traces.reading.layouts import recognise
+from bclone.traces.reading.labels import Label, label_role, labels_in
+from bclone.traces.reading.layouts import PLAIN, recognise
 from bclone.traces.reading.questions import Answer, Question
+from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.reading.table import Rows, Table, dropped
+from bclone.traces.reading.titles import CORNERS, OF_A_PLATE, role_of
 from bclone.traces.spreadsheets import unguard_line
 from bclone.traces.trace import Floats
 
 _HEAD_LINES, _HEAD_CHARACTERS = 600, 1 << 18
+_WORDY_LINES = 8
 _PIECE = 1 << 19
 _NOTES = re.compile(r'(?:"?#[^\n]{0,5000000}+\n){1,100}+')
 _IDLE_ROWS = re.compile(r"(?:^[\d:+-]{1,30}+(?:[.,]\d++)?+[,;\t ]{2,}+\n){3,}+", re.MULTILINE)
@@ -31,7 +37,7 @@ _COMMA = Question(
 _DECIMAL_COMMAS = "If commas are decimal marks too, save it with semicolons."
 
 
-def parse_delimited(text: str, path: Path, decimal: str | None) -> Table:
+def parse_delimited(text: str, path: Path, settings: ImportSettings) -> Table:
     head = _head(text)
     layout, header, stated = recognise(head)
     above = head[: header or 0]
@@ -41,10 +47,12 @@ def parse_delimited(text: str, path: Path, decimal: str | None) -> Table:
     meta = {key: unguard_line(value) for key, value in metadata(head[: dialect.first]).items()}
     table = Table(path, dialect.headers, np.empty((0, width)), np.empty(0, np.int64), meta)
     table.layout, table.stated, table.signature = layout, stated, f"{layout.name}: {dialect.headers[:1]}"
+    if layout is PLAIN and "format" not in meta:
+        table.labels = _labels(table, settings)
     if layout.devices:
         naming = (line for line in reversed(above) if re.search(layout.devices, line[:500], re.IGNORECASE))
         table.devices = split(next(naming, ""), dialect.separator)
-    mark = decimal or dialect.decimal
+    mark = settings.decimal or dialect.decimal
     if mark is None:
         if dialect.separator != ";":
             raise table.unclear("numbers such as 1,234 could have a decimal comma or a thousands comma.", _COMMA)
@@ -73,6 +81,26 @@ def parse_delimited(text: str, path: Path, decimal: str | None) -> Table:
     return table
 
 
+def _labels(table: Table, settings: ImportSettings) -> dict[int, Label]:
+    """A board's or a plate's log has none. In a plain table without players, `level` may be any quantity."""
+    width = table.values.shape[1]
+    header = max(table.headers, key=lambda cells: len({role_of(c) or label_role(c) for c in cells}), default=[])
+    # R writes row names with no header cell above them.
+    titles = ([""] * (len(header) == width - 1) + header + [""] * width)[:width]
+    roles = {role_of(name.partition("=")[0]) for name in (*titles, *(settings.columns or "").split(","))}
+    if roles & {*CORNERS, *OF_A_PLATE[1:]} and "tilt_x" not in roles and not (settings.by or settings.levels):
+        return {}
+    labels = labels_in(titles, settings, table.path)
+    players = settings.by or any("player" in label.keys for label in labels.values())
+    return labels if players or len(roles & set("xyz")) >= 2 else {}
+
+
+def _is_wordy(head: list[str]) -> bool:
+    """Whether a header names the time and several labels."""
+    lines = (re.split(r"[,;\t|]", line[:5000]) for line in head[:_WORDY_LINES])
+    return any(sum(map(bool, map(label_role, cells))) >= 2 and "t" in map(role_of, cells) for cells in lines)
+
+
 def _head(text: str, start: int = 0) -> list[str]:
     """Whole lines. A trace carries its level in a comment, which may be of any length."""
     notes = _NOTES.match(text, start)
@@ -89,7 +117,7 @@ def _dialect(text: str, head: list[str], path: Path) -> Dialect:
         with suppress(InputError):
             if (dialect := sniff(head[:first] + _head(text, whole.end()), path)).first <= first:
                 return dialect
-    return sniff(head, path)
+    return sniff(head, path, _is_wordy(head))
 
 
 def _pieces(text: str, start: int, stop: int, line: int, path: Path) -> Iterator[tuple[list[str], int]]:
@@ -117,7 +145,7 @@ class _Body:
         self._last_texts: dict[int, str] = {}
 
     def parse(self, lines: list[str], first_line: int) -> tuple[Floats, Rows]:
-        values = self._with_numpy(lines)
+        values = self._by_column(lines) if self._table.labels else self._with_numpy(lines)
         if values is not None:
             return values, np.arange(first_line, first_line + len(lines))
         rows = {at: row for at, line in enumerate(lines, first_line) if (row := self._row(line, at))}
@@ -127,6 +155,33 @@ class _Body:
         self._table.warnings += [
             dropped(n, f"line {self._first_skipped[why]}", why) for why, n in self._skipped.items()
         ]
+
+    def _by_column(self, lines: list[str]) -> Floats | None:
+        try:
+            rows = list(csv.reader(lines, delimiter=self._dialect.separator or " ", skipinitialspace=True))
+        except csv.Error:
+            return None
+        if len(rows) != len(lines) or not all(self._dialect.width <= n <= self._width for n in set(map(len, rows))):
+            return None
+        values = np.full((len(rows), self._width), np.nan)
+        for index, cells in enumerate(zip_longest(*rows, fillvalue="")):
+            if index not in self._table.labels:
+                if (numbers := self._numbers(cells, index)) is None:
+                    return None
+                values[:, index] = numbers
+        for index, label in self._table.labels.items():
+            values[:, index] = [label.codes[row[index] if index < len(row) else ""] for row in rows]
+        return values
+
+    def _numbers(self, cells: tuple[str, ...], index: int) -> Floats | None:
+        """None if there is text where none was before, which may be a header or a note."""
+        if self._dialect.decimal == ".":
+            with suppress(ValueError):
+                return np.array(cells, float)
+        known = {cell: number(cell, str(self._dialect.decimal)) for cell in set(cells)}
+        if index not in self._table.texts and None in known.values():
+            return None
+        return np.array([known[cell] for cell in cells], float)
 
     def _with_numpy(self, lines: list[str]) -> Floats | None:
         if self._dialect.decimal == ",":
@@ -159,7 +214,7 @@ class _Body:
         if all(value is None or math.isnan(value) for value in values) and None in values:
             self._text_row(cells, at)
             return None
-        if cells[0].strip().lower().rstrip(":") in SUMMARIES:
+        if cells[0].strip().lower().rstrip(":") in SUMMARIES and 0 not in self._table.labels:
             self._skip("of a summary", at)
             return None
         if any(value is not None and not math.isnan(value) for value in values[self._width :]):
@@ -169,6 +224,8 @@ class _Body:
         if len(cells) < self._dialect.width and (separator is None or line.count(separator) < self._dialect.width - 1):
             self._skip("with too few cells", at)
             return None
+        for column, label in self._table.labels.items():
+            values[column : column + 1] = [label.codes[cell] for cell in cells[column : column + 1]]
         for column, value in enumerate(values[: self._width]):
             if value is None:
                 self._table.texts.setdefault(column, (at, cells[column].strip()[:40]))

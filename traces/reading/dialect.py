@@ -71,12 +71,12 @@ def separator_of(lines: list[str]) -> str | None:
     return max(merits, key=merits.__getitem__)
 
 
-def sniff(lines: list[str], path: Path) -> Dialect:
-    """Find the dialect in these lines from the top of a file."""
+def sniff(lines: list[str], path: Path, wordy: bool = False) -> Dialect:
+    """Find the dialect in these lines from the top of a file. The rows of a `wordy` table may be mostly text."""
     candidates = [index for index, line in enumerate(lines) if line.strip() and not is_comment(line)]
     separator = separator_of(lines)
     split_lines = ((index, split(lines[index], separator)) for index in candidates)
-    rows = dict(islice((pair for pair in split_lines if _is_data(pair[1], separator)), _ROWS_SNIFFED))
+    rows = dict(islice((pair for pair in split_lines if _is_data(pair[1], wordy)), _ROWS_SNIFFED))
     if not rows:
         raise InputError(
             "there are no rows of numbers here, only text or NaN. A recording is a table of numbers over time.", path
@@ -115,14 +115,14 @@ def _either(cell: str) -> float | None:
     return number(cell, ",") if value is None else value
 
 
-def _is_data(cells: list[str], separator: str | None) -> bool:
+def _is_data(cells: list[str], wordy: bool = False) -> bool:
     values = _numbers_in(cells[: MOST_COLUMNS + 1])
-    return len(values) >= max(2, _filled(cells) / 2) and not all(map(math.isnan, values))
+    return len(values) >= max(2, 0 if wordy else _filled(cells) / 2) and not all(map(math.isnan, values))
 
 
 def _merit(lines: list[str], separator: str | None) -> int:
     """Lines that are data, with a half for each that holds no text at all."""
-    rows = [cells for line in lines if _is_data(cells := split(line, separator), separator)]
+    rows = [cells for line in lines if _is_data(cells := split(line, separator))]
     return 2 * len(rows) + sum(len(_numbers_in(cells)) == _filled(cells) for cells in rows)
 
 

@@ -1,5 +1,8 @@
 """The ball and the tilt, from any engine's axes, units and angles."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 
 from bclone.traces.reading.columns import Columns
@@ -10,6 +13,8 @@ from bclone.traces.reading.units import UNITS
 from bclone.traces.trace import Floats
 
 _TILT_SLACK = 1.05
+#: Other names for what steers the ball, the likelier first.
+_STEERING = ("tilt|lean", "pitch|roll$", "input|stick|joy|control|steer|axis|horizontal|vertical")
 
 
 def is_game_log(table: Table, columns: Columns) -> bool:
@@ -20,8 +25,10 @@ def is_game_log(table: Table, columns: Columns) -> bool:
 
 def read_game(table: Table, columns: Columns, settings: ImportSettings) -> tuple[dict[str, Floats], Rows]:
     """The columns for every row of the table, and the rows that are complete."""
+    # Against a level, the axes are checked afterwards, and in a game's telemetry the tilt's unit too.
+    loose = bool(settings.levels or (settings.level and table.labels))
+    settings = _with_flat_axes(table, columns, settings)
     axes = settings.signed_axes()
-    _check_axes(table, columns, settings)
     roles = [axis for _, axis in axes]
     scale = settings.scale or UNITS["ball"][columns.unit("ball", *roles) or "m"]
     found = {
@@ -30,11 +37,13 @@ def read_game(table: Table, columns: Columns, settings: ImportSettings) -> tuple
         else sign * scale * (columns.numbers(axis) - centre)
         for name, (sign, axis), centre in zip("xy", axes, settings.centre(), strict=True)
     }
-    tilts = _tilt_columns(table, columns, settings)
+    tilts = _tilt_columns(table, columns, settings, loose)
+    table.read_as = replace(settings, tilt_axes=",".join("-" * (sign < 0) + role for sign, role in tilts) or None)
+    table.read_as = replace(table.read_as, scale=None if scale == 1 else scale)
     rows = columns.complete_rows(*roles, *(role for _, role in tilts))
     if tilts:
-        shares = _as_shares(table, columns, settings, [role for _, role in tilts], rows)
-        if (largest := max(np.abs(share[rows]).max(initial=0) for share in shares)) > _TILT_SLACK:
+        shares = _as_shares(table, columns, settings, [role for _, role in tilts], rows, loose)
+        if (largest := max(np.abs(share[rows]).max(initial=0) for share in shares)) > _TILT_SLACK and not loose:
             table.warnings.append(f"The tilt reaches {largest:.3g} times a full one. Check --max-tilt and --tilt-axes.")
         found |= {
             name: sign * share for name, (sign, _), share in zip(("tilt_x", "tilt_y"), tilts, shares, strict=True)
@@ -42,8 +51,11 @@ def read_game(table: Table, columns: Columns, settings: ImportSettings) -> tuple
     return found, rows
 
 
-def _check_axes(table: Table, columns: Columns, settings: ImportSettings) -> None:
+def _with_flat_axes(table: Table, columns: Columns, settings: ImportSettings) -> ImportSettings:
     present = [axis for axis in "xyz" if columns.named(axis)]
+    free = not settings.axes and bool(settings.level or settings.levels)
+    if free and len(present) == 2:
+        return replace(settings, axes=",".join(present))
     if missing := [axis for _, axis in settings.signed_axes() if axis not in present]:
         raise table.error(f"there is no {missing[0]} column. Import it with --axes {','.join(present[:2])}.")
     if len(present) == 3 and not settings.axes and columns.has(*present):
@@ -52,10 +64,13 @@ def _check_axes(table: Table, columns: Columns, settings: ImportSettings) -> Non
         }
         if (up := min(reversed(present), key=spreads.__getitem__)) != "z":
             flat = ",".join(axis for axis in present if axis != up)
+            if free:
+                return replace(settings, axes=flat)
             raise table.error(f"there are three axes, and {up} looks like the height. Import it with --axes {flat}.")
+    return settings
 
 
-def _tilt_columns(table: Table, columns: Columns, settings: ImportSettings) -> list[tuple[float, str]]:
+def _tilt_columns(table: Table, columns: Columns, settings: ImportSettings, loose: bool) -> list[tuple[float, str]]:
     """The sign and the role of the column that rolls the ball right, and of the one that rolls it forward."""
     if settings.tilt_axes:
         return [
@@ -80,6 +95,10 @@ def _tilt_columns(table: Table, columns: Columns, settings: ImportSettings) -> l
         (up,) = set("xyz") - set(flat)
         about = dict(zip(flat, reversed(flat), strict=True))
         return [(sign * (1 if axis + about[axis] + up in "xyzxy" else -1), f"rot_{about[axis]}") for sign, axis in axes]
+    numeric = [c for c in columns.all if not c.role and c.index not in table.texts and c.index not in table.labels]
+    for pattern in _STEERING if loose else ():
+        if len(pair := [column for column in numeric if re.search(pattern, column.name)]) == 2:
+            return [(1.0, columns.find(column.name)) for column in pair]
     unused = [c.title for c in columns.all if any(word in c.name for word in ("tilt", "pitch", "roll", "rot", "angle"))]
     if unused:
         table.warnings.append(
@@ -89,10 +108,16 @@ def _tilt_columns(table: Table, columns: Columns, settings: ImportSettings) -> l
     return []
 
 
-def _as_shares(table: Table, columns: Columns, settings: ImportSettings, roles: list[str], rows: Rows) -> list[Floats]:
-    """Of the full tilt."""
+def _as_shares(
+    table: Table, columns: Columns, settings: ImportSettings, roles: list[str], rows: Rows, loose: bool
+) -> list[Floats]:
+    """Of the full tilt. With `loose`, in the file's own unit."""
     values = [columns.numbers(role) for role in roles]
     largest = max(float(np.abs(each[rows]).max(initial=0)) for each in values)
+    if loose:
+        turn = 360 if 180 < largest <= 360 else 2 * np.pi if 4.7 < largest < 6.3 else 0
+        wraps = turn and min(each[rows].min(initial=0) for each in values) >= 0
+        return [(each + turn / 2) % turn - turn / 2 for each in values] if wraps else values
     unit = columns.unit("tilt", *roles)
     if unit is None and all(role.startswith("tilt") for role in roles) and largest <= _TILT_SLACK:
         unit = "share"

@@ -29,6 +29,9 @@ class ImportSettings:
         tilt_axes: The columns that roll the ball right and forward, such as `-rot_z,rot_x`.
         max_tilt: Degrees at full tilt, for tilt given as angles; by default the level's.
         level: A level's name or file.
+        levels: A folder that holds the levels which the runs name.
+        by: The columns that say whose run a row belongs to, where their titles do not show it.
+        outcomes: What a game's own words mean, such as `zapped=fell,2=timeout`.
         plate: Of several force plates, the number of one, those to combine such as `1+2`, `each` or `combined`.
         plate_spacing: For `combined`, how many mm each plate's centre lies to the person's right of the one before.
         empty: `keep` or `drop`, for rows that look like an empty plate in a file without a force.
@@ -47,6 +50,9 @@ class ImportSettings:
     plate: str | None = None
     plate_spacing: float | None = None
     empty: str | None = None
+    levels: str | None = None
+    by: str | None = None
+    outcomes: str | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.plate, int):
@@ -72,6 +78,8 @@ class ImportSettings:
             )
         if self.empty not in (None, "keep", "drop"):
             raise InputError(f"--empty takes keep or drop, not '{self.empty}'.")
+        if self.level and self.levels:
+            raise InputError("give --level for runs of one level, or --levels for a folder of them, but not both.")
         self.unit_of("t")
         self.centre()
 
@@ -82,7 +90,11 @@ class ImportSettings:
         for name, value in settings.items():
             if name not in known:
                 raise unknown("setting", name, known)
-            if name in ("units", "columns") and "=" in (old := getattr(self, name) or "") and "=" in str(value):
+            if (
+                name in ("units", "columns", "outcomes")
+                and "=" in (old := getattr(self, name) or "")
+                and "=" in str(value)
+            ):
                 pairs = {pair.partition("=")[0].strip(): pair for pair in f"{old},{value}".split(",")}
                 changes[name] = ",".join(pairs.values())
         return replace(self, **changes)
@@ -129,8 +141,9 @@ class ImportSettings:
         for key in table:
             if key not in known:
                 raise unknown("setting", key, known, path)
-        if isinstance(level := table.get("level"), str) and "\0" not in level and (path.parent / level).is_file():
-            table["level"] = str(path.parent / level)
+        for key, is_there in (("level", Path.is_file), ("levels", Path.is_dir)):
+            if isinstance(name := table.get(key), str) and "\0" not in name and is_there(path.parent / name):
+                table[key] = str(path.parent / name)
         try:
             return cls(**{key: _as_typed(value) for key, value in table.items()})
         except InputError as error:

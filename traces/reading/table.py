@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.traces.errors import InputError
+from bclone.traces.reading.labels import Label
 from bclone.traces.reading.layouts import PLAIN, Layout
 from bclone.traces.reading.questions import Question, UnclearError
+from bclone.traces.reading.settings import ImportSettings
 from bclone.traces.trace import Floats
 
 Rows = NDArray[np.int64]
@@ -24,12 +26,14 @@ class Table:
         lines: Each row's line in the file.
         texts: For each column, the line and the content of its first cell that is text and not a number.
         changes: For each column, the lines at which its text is other than before.
+        labels: The columns of words, whose `values` are the words' numbers.
         how: How the file was read, for a person.
         warnings: What was dropped or assumed.
         stated: The rate and the units that the layout's preamble gives.
         devices: The line above the header, where the layout names its plates there.
         trial_starts: The rows at which a further trial begins.
         place: What `lines` counts.
+        read_as: See `Reading`.
         signature: See `Reading`.
     """
 
@@ -40,6 +44,7 @@ class Table:
     meta: dict[str, str] = field(default_factory=dict)
     texts: dict[int, tuple[int, str]] = field(default_factory=dict)
     changes: dict[int, list[int]] = field(default_factory=dict)
+    labels: dict[int, Label] = field(default_factory=dict)
     how: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
@@ -49,6 +54,10 @@ class Table:
     trial_starts: Rows = field(default_factory=lambda: np.zeros(0, np.int64))
     place: str = "line"
     signature: str = ""
+    read_as: ImportSettings = field(default_factory=ImportSettings)
+
+    def label(self, key: str) -> int | None:
+        return next((index for index, label in self.labels.items() if key in label.keys), None)
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(problem, self.path, line)

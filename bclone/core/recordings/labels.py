@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from bclone.traces.errors import InputError, unknown
+from bclone.traces.reading.labels import by_key, label_role, plain
 from bclone.traces.trace import Trace
 
 NUMBERED = r"(_?(id|idx|index|name|code|no|nr|num|number))?"
@@ -23,12 +24,6 @@ LABELS = {
 Names = str | Sequence[str] | None
 #: Pairs of a key in the traces' metadata and its value.
 Labels = tuple[tuple[str, str], ...]
-
-
-def plain(name: str) -> str:
-    """Without capitals, punctuation and a unit, as in `Time (s)`."""
-    bare = re.sub(r"(?<=.)(\([^()]*[a-z°%][^()]*\)|(?<= )\[[^]]*[a-z°%][^]]*])\s*$", "", name.lower())
-    return re.sub(r"\W+", "_", bare).strip("_")
 
 
 def label_key(column: str) -> str:
@@ -64,8 +59,8 @@ def _grouped(runs: Sequence[Trace], columns: Sequence[str]) -> dict[Labels, list
 
 def _key_in(run: Trace, column: str) -> str:
     keys = {plain(key): key for key in run.meta}
-    for name in (plain(column), label_key(column), f"condition_{plain(column)}"):
-        if name in keys:
+    for name in (plain(column), label_key(column), f"condition_{plain(column)}", label_role(column), by_key(column)):
+        if name and name in keys:
             return keys[name]
     raise unknown("label", column, sorted(run.meta.keys() - {"domain", "reset_seed"}))
 

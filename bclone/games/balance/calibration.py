@@ -5,32 +5,35 @@ that and the damping known, the stretches that hold a bounce give the restitutio
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
 
 from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.games.balance.domain import Balance
-from bclone.physics.balance import twin
-from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
-from bclone.physics.balance.level import Level
-from bclone.physics.balance.placement import at_ramps
+from bclone.games.balance.flights import Rows, flight, replay_misses, rows_of
+from bclone.physics.balance.board import DT, RATE, board_of
+from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.recordings import TILT, level_of
-from bclone.physics.balance.states import States, states_of
-from bclone.physics.compiler.compiled import kernel
-from bclone.physics.compiler.vectors import Vectors
+from bclone.physics.balance.states import states_of
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
+from bclone.traces.trace import Floats, Trace
 
-_SPAN_STEPS = round(0.2 * RATE)
-_LEAST_FLIGHTS, _LEAST_BOUNCES = 10, 5
+LEAST_BOUNCES = 5
+_LEAST_FLIGHTS = 10
 _MOST_BOUNCES = 400
+_MOST_LEVELS, _MOST_SECONDS = 8, 900
 # Stretches with any row this many cells from a wall are not free flight, whatever the ball's size.
 _CLEARANCE = 0.49
+_MOST_LEAD, _MOST_LAG = 0.3, 1.0
+# A lag counts if it is longer than a step, and takes this much off the miss.
+_LAG_GAIN = 0.8
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,12 @@ class Calibration:
     """The physics that were found in another game's recordings.
 
     Attributes:
-        level: The level with the physics that was found.
+        level: The first level, with the physics that was found.
         acceleration: At full tilt, in m/s².
         bounces: Stretches that showed a bounce. With too few, restitution and ball size keep the level's values.
         miss: How far, in metres, the physics typically misplaces the ball 0.2 s ahead in free flight.
+        lead: How many seconds late the tilt was logged.
+        lag: The time constant with which the board follows the logged tilt, or 0.
     """
 
     level: Level
@@ -52,139 +57,101 @@ class Calibration:
     bounces: int
     miss: float
     warnings: list[str]
-
-
-@dataclass(frozen=True)
-class _Rows:
-    """All recordings end to end, step by step, and the steps of rows about 0.2 s apart."""
-
-    positions: Vectors
-    tilts: Vectors
-    #: Shape (stretches, 4): four such rows in a row, with no ramp between them.
-    stretches: NDArray[np.int64]
-
-    def shifted(self, lead: float) -> "_Rows":
-        """With the tilt acting this many seconds sooner."""
-        steps = np.arange(len(self.tilts))
-        return replace(self, tilts=np.interp(steps + lead * RATE, steps, self.tilts))
+    lead: float = 0.0
+    lag: float = 0.0
 
 
 def calibrate(traces: Traces | Recordings, level: Level | str | Path | None = None) -> Calibration:
-    """Fit a level's acceleration, damping, restitution and ball size to recordings with tilt."""
-    recordings = open_recordings(traces, Balance.name, level).prepared
-    maze = level_of(recordings[0])
-    for recording in recordings:
-        recording.stack(TILT)
-        if level_of(recording) != maze:
-            raise recording.error("calibration takes recordings of one level, and this is of another.")
-    rows = _rows([states_of(recording, board_of(maze)) for recording in recordings], maze)
-    near = _near_walls(board_of(_with(maze, ball_radius=_CLEARANCE)), rows.positions).cumsum()
-    first, middle, last = rows.stretches[:, :3].T
-    free = near[last] == near[np.maximum(first - 1, 0)]
-    if free.sum() < _LEAST_FLIGHTS:
-        obstacles = "the walls and ramps" if maze.has_ramps else "the walls"
-        raise InputError(f"the ball rolls clear of {obstacles} in only {free.sum()} stretches. Record more open play.")
-    for _ in range(2):  # The tilt's angle bends the response a little, and is itself being found.
-        maze, lead, miss = _fit_flight(maze, rows, rows.stretches[free])
-    rows = rows.shifted(lead)
+    """Fit one acceleration, damping, restitution and ball size to recordings with tilt, on one level or many."""
+    return calibrate_runs(open_recordings(traces, Balance.name, level).prepared)
+
+
+def calibrate_runs(runs: Sequence[Trace]) -> Calibration:
+    """The same for runs that carry their levels."""
+    for run in runs:
+        run.stack(TILT)
+    every = [rows_of([states_of(run, board_of(maze)) for run in own], maze) for maze, own in _sample(runs).items()]
+    free = [rows.clear(_CLEARANCE, 2) for rows in every]
+    if (count := sum(len(rows.stretches) for rows in free)) < _LEAST_FLIGHTS:
+        obstacles = "the walls and ramps" if any(rows.level.has_ramps for rows in every) else "the walls"
+        raise InputError(f"the ball rolls clear of {obstacles} in only {count} stretches. Record more open play.")
+    maze = level_of(runs[0])
+    physics, timing, miss = _fit_flight(maze.physics, free, [0.001])
+    lagging = _fit_flight(physics, free, [timing[0] / 2, 0.05])
+    if lagging[2] < _LAG_GAIN * miss and lagging[1][1] > DT:
+        physics, timing, miss = lagging
+    # The tilt's angle bends the response a little, and is itself being found.
+    physics, timing, miss = _fit_flight(physics, free, timing)
+    lead, lag = (*timing, 0.0)[:2]
     # A bounce may lie in the later part of a stretch, while its first part gives the ball's velocity.
-    maze, bounces = _fit_bounces(maze, rows, rows.stretches[near[middle] == near[np.maximum(first - 1, 0)]], miss)
-    physics = maze.physics
-    warnings = [] if bounces >= _LEAST_BOUNCES else ["Too few clear bounces: restitution and ball size are unchanged."]
-    return Calibration(
-        maze, physics.acceleration, physics.damping, physics.restitution, physics.ball_radius, bounces, miss, warnings
-    )
+    physics, bounces = _fit_bounces(physics, [rows.retimed(lead, lag).clear(_CLEARANCE, 1) for rows in every], miss)
+    warnings = [] if bounces >= LEAST_BOUNCES else ["Too few clear bounces: restitution and ball size are unchanged."]
+    found = physics.acceleration, physics.damping, physics.restitution, physics.ball_radius
+    return Calibration(replace(maze, physics=physics), *found, bounces, miss, warnings, lead, lag)
 
 
-def _with(level: Level, **physics: float) -> Level:
-    return replace(level, physics=replace(level.physics, **physics))
+def with_acceleration(physics: Physics, acceleration: float) -> Physics:
+    gravity = max(physics.gravity, acceleration / physics.rolling / math.sin(math.radians(45)))
+    max_tilt = max(math.degrees(math.asin(acceleration / physics.rolling / gravity)), 0.1)
+    return replace(physics, gravity=gravity, max_tilt=round(max_tilt, 4))
 
 
-def _rows(all_states: Sequence[States], level: Level) -> _Rows:
-    stretches, offset = [np.empty((0, 4), np.int64)], 0
-    for states in all_states:
-        seen = np.flatnonzero(states.seen)
-        chain = [np.arange(len(seen))]
-        for _ in range(3):
-            chain.append(np.searchsorted(seen, seen[np.minimum(chain[-1], len(seen) - 1)] + _SPAN_STEPS))
-        stretches.append(offset + seen[np.column_stack(chain)[chain[-1] < len(seen)]])
-        offset += len(states.seen)
-    positions, tilts = (np.concatenate([getattr(s, name) for s in all_states]) for name in ("positions", "tilts"))
-    found, climbed = np.vstack(stretches), np.concatenate([[0], at_ramps(positions, level).cumsum()])
-    return _Rows(positions, tilts, found[climbed[found[:, -1] + 1] == climbed[found[:, 0]]])
+def _sample(runs: Sequence[Trace]) -> dict[Level, list[Trace]]:
+    """Runs from all over the most played levels. More would only take longer."""
+    levels = defaultdict(list)
+    for run in runs:
+        levels[level_of(run)].append(run)
+    most = sorted(levels, key=lambda level: -len(levels[level]))[:_MOST_LEVELS]
+    stride = math.ceil(sum(run.seconds for level in most for run in levels[level]) / _MOST_SECONDS)
+    return {level: levels[level][::stride] for level in most}
 
 
-def _flight(rows: _Rows, stretches: NDArray[np.int64], board: Board) -> tuple[Vectors, Vectors]:
-    """With no walls: the velocity at each stretch's second row that its first two imply, and the miss at the third."""
-    angles = rows.tilts * board.max_tilt_radians
-    velocity = scipy.signal.lfilter(
-        [0, DT], [1, -board.keep], board.pull * (np.sin(angles.real) + 1j * np.sin(angles.imag))
-    )
-    unexplained = rows.positions - np.concatenate([[0], np.cumsum(velocity[:-1])]) * DT
-    first, middle, last = stretches[:, :3].T
-    coasting = np.concatenate([[0], np.cumsum(board.keep ** np.arange((last - first).max()))]) * DT
-    extra = (unexplained[middle] - unexplained[first]) / coasting[middle - first] * board.keep ** (middle - first)
-    return velocity[middle] + extra, unexplained[last] - unexplained[middle] - extra * coasting[last - middle]
+def _fit_flight(physics: Physics, free: list[Rows], timing: list[float]) -> tuple[Physics, list[float], float]:
+    """The physics, the tilt's lead and perhaps its lag, and the typical miss. A tilt a frame off would look damped."""
+    angle = math.radians(physics.max_tilt)
+    boards = [board_of(rows.level)._replace(max_tilt_radians=angle) for rows in free]
 
+    def misses(guess: Floats) -> Floats:
+        pull, keep, (lead, lag) = guess[0] / math.sin(angle), math.exp(-guess[1] * DT), (*guess[2:], 0.0)[:2]
+        trials = zip(free, (board._replace(pull=pull, keep=keep) for board in boards), strict=True)
+        return np.concatenate([flight(rows.retimed(lead, lag), board)[1] for rows, board in trials]).view(np.float64)
 
-def _fit_flight(level: Level, rows: _Rows, stretches: NDArray[np.int64]) -> tuple[Level, float, float]:
-    """The level, the tilt's lead and the typical miss. A log whose tilt is a frame off would look damped."""
-    board, full = board_of(level), math.sin(math.radians(level.physics.max_tilt))
-
-    def misses(guess: NDArray[np.float64]) -> NDArray[np.float64]:
-        trial = board._replace(pull=guess[0] / full, keep=math.exp(-guess[1] * DT))
-        return _flight(rows.shifted(guess[2]), stretches, trial)[1].view(np.float64)
-
-    guess = np.array([level.physics.acceleration, 0.5, 0.001])
+    guess = np.array([physics.acceleration, 0.5, *timing])
+    bounds = np.array([(0, 0, -_MOST_LEAD, 0), (np.inf, 50, _MOST_LEAD, _MOST_LAG)])[:, : len(guess)]
     for _ in range(3):  # Each pass tightens what counts as an outlier.
         typical = max(float(np.median(np.abs(misses(guess)))), 1e-9)
         guess = scipy.optimize.least_squares(
-            misses, guess, bounds=((0, 0, -0.1), (np.inf, 50, 0.1)), loss="cauchy", f_scale=2 * typical
+            misses, guess, bounds=tuple(bounds), loss="cauchy", f_scale=2 * typical, ftol=1e-5, max_nfev=30
         ).x
-    acceleration, damping, lead = guess.tolist()
+    acceleration, damping, *timing = guess.tolist()
     if acceleration < 0.01:
         raise InputError("the ball does not roll the way that the board tilts. Check the signs of the tilt columns.")
-    physics = level.physics
-    gravity = max(physics.gravity, acceleration / physics.rolling / math.sin(math.radians(45)))
-    max_tilt = max(math.degrees(math.asin(acceleration / physics.rolling / gravity)), 0.1)
-    found = _with(level, gravity=gravity, max_tilt=round(max_tilt, 4), damping=round(damping, 4))
-    return found, lead, float(np.median(np.abs(misses(guess))))
+    found = replace(with_acceleration(physics, acceleration), damping=round(damping, 4))
+    return found, timing, float(np.median(np.abs(misses(guess))))
 
 
-def _fit_bounces(level: Level, rows: _Rows, stretches: NDArray[np.int64], miss: float) -> tuple[Level, int]:
-    if len(stretches):
-        velocities, misses = _flight(rows, stretches, board_of(level))
-        bounced = np.flatnonzero(np.abs(misses) > max(10 * miss, 0.03 * level.cell))
-        bounced = bounced[:: 1 + len(bounced) // _MOST_BOUNCES]
-    if not len(stretches) or len(bounced) < _LEAST_BOUNCES:
-        return level, len(bounced) if len(stretches) else 0
+def _fit_bounces(physics: Physics, every: list[Rows], miss: float) -> tuple[Physics, int]:
+    trials = []
+    for rows in every:
+        board = board_of(replace(rows.level, physics=replace(physics, cell=rows.level.cell)))
+        velocities, misses = flight(rows, board)
+        bounced = np.flatnonzero(np.abs(misses) > max(10 * miss, 0.03 * board.cell))
+        bounced = bounced[:: 1 + len(bounced) * len(every) // _MOST_BOUNCES]
+        trials.append((board, (rows.positions, rows.tilts, rows.stretches[bounced], velocities[bounced])))
+    if (count := sum(len(rows[2]) for _, rows in trials)) < LEAST_BOUNCES:
+        return physics, count
 
-    def cost(radius: float, restitution: float) -> float:
-        board = board_of(_with(level, ball_radius=radius, restitution=restitution))
-        off = _replay_misses(board, rows.positions, rows.tilts, stretches[bounced], velocities[bounced])
-        return float(np.log1p((off / (0.05 * level.cell)) ** 2).sum())
+    def cost(pair: tuple[int, int]) -> float:
+        total = 0.0
+        for board, rows in trials:
+            radius = pair[0] / 100 * board.cell
+            trial = board._replace(
+                radius=radius, slop=0.01 * radius, top_speed=0.8 * radius * RATE, restitution=pair[1] / 50
+            )
+            total += float(np.log1p((replay_misses(trial, *rows) / (0.05 * board.cell)) ** 2).sum())
+        return total
 
-    grid = [(radius / 100, restitution / 50) for radius in range(5, 50) for restitution in range(51)]
-    radius, restitution = min(grid, key=lambda pair: cost(*pair))
-    return _with(level, ball_radius=radius, restitution=restitution), len(bounced)
-
-
-@kernel
-def _near_walls(board: Board, positions: Vectors) -> NDArray[np.bool_]:
-    return np.array([twin.collide(board, position, 0j, 0j)[1] != 0 for position in positions])
-
-
-@kernel
-def _replay_misses(
-    board: Board, positions: Vectors, tilts: Vectors, stretches: NDArray[np.int64], velocities: Vectors
-) -> NDArray[np.float64]:
-    """How far the twin is from each stretch's last two rows, from its second."""
-    misses = np.zeros(len(stretches))
-    for index in range(len(stretches)):
-        _, start, third, end = stretches[index]
-        ball = Ball(positions[start], velocities[index], 0j, 0, 0)
-        for step in range(start + 1, end + 1):
-            ball = twin.step(board, ball, tilts[step - 1])
-            if step in (third, end):
-                misses[index] += abs(ball.position - positions[step]) / 2
-    return misses
+    radius, bounce = min(product(range(6, 50, 2), range(0, 51, 5)), key=cost)
+    near = product(range(max(radius - 3, 5), min(radius + 4, 50)), range(max(bounce - 5, 0), min(bounce + 6, 51)))
+    radius, bounce = min(near, key=cost)
+    return replace(physics, ball_radius=radius / 100, restitution=bounce / 50), count

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.core.recordings.labels import LABELS, NUMBERED, label_key, plain
+from bclone.core.recordings.labels import LABELS, NUMBERED, label_key
 from bclone.games.gym.tables.sheet import ACTION, Sheet, listed
 from bclone.traces.errors import unknown
+from bclone.traces.reading.labels import plain
 
 _TRIAL = "trial" + NUMBERED
 _STEP = ("step" + NUMBERED, "t", "time_?step", "frame" + NUMBERED)

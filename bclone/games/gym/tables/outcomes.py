@@ -1,16 +1,11 @@
 """How an episode ended, from the words that tables use for it."""
 
-import re
 from itertools import groupby
 
-from bclone.core.recordings.labels import plain
 from bclone.games.gym.tables.sheet import Row, Sheet
+from bclone.traces.reading.outcomes import outcome_of
 
-_WORDS = {
-    "won": r"true|t|yes|y|won|win|success(ful)?|succeeded|hit|goal|pass(ed)?|correct|completed?|survived",
-    "lost": r"false|f|no|n|lost|lose|loss|fail(ed|ure)?|unsuccessful|miss(ed)?|incorrect|crash(ed)?|fell|time_?out",
-    "stopped": r"stopped|abort(ed)?|quit|cancell?ed",
-}
+_MEANINGS = {"won": "won", "fell": "lost", "timeout": "lost", "lost": "lost", "stopped": "stopped"}
 
 
 def outcomes_of(sheet: Sheet, column: str | None, episodes: list[list[Row]]) -> list[str | None]:
@@ -33,4 +28,4 @@ def outcomes_of(sheet: Sheet, column: str | None, episodes: list[list[Row]]) -> 
 def _meaning(sheet: Sheet, cell: str) -> str | None:
     if (value := sheet.number(cell)) is not None:
         return {0.0: "lost", 1.0: "won"}.get(value)
-    return next((outcome for outcome, words in _WORDS.items() if re.fullmatch(words, plain(cell))), None)
+    return _MEANINGS.get(outcome_of(cell) or "")

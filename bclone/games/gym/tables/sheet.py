@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.core.recordings.labels import plain
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.files import decode, read_bytes
+from bclone.traces.reader import FRAME, frame_text
 from bclone.traces.reading.cells import SUMMARIES, decimal_mark, number
 from bclone.traces.reading.dialect import is_comment, metadata, separator_of
+from bclone.traces.reading.labels import plain
 from bclone.traces.reading.workbook import is_workbook, sheets
 from bclone.traces.trace import MAX_ROWS, Floats
 
 ACTION = re.compile(r"(actions?|choice|response)(_?\d+)?")
-_FRAME = "the DataFrame as CSV"
 
 
 class Row(NamedTuple):
@@ -110,8 +110,7 @@ def is_frame(source: Any) -> bool:
 def sheets_of(source: Any) -> list[Sheet] | None:
     """Of a file or a DataFrame. None for one of bclone's own traces."""
     if is_frame(source):
-        indexed = any(name is not None and name not in source for name in source.index.names)
-        return [Sheet(source.to_csv(index=indexed, lineterminator="\n"), _FRAME)]
+        return [Sheet(frame_text(source), FRAME)]
     data = read_bytes(source)
     texts = list(sheets(data, source).values()) if is_workbook(data) else [decode(data, source)]
     head = texts[0].split("\n", 50)[:50] if texts else []

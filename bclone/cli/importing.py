@@ -1,0 +1,117 @@
+"""Recordings, tables of runs and tables of Gymnasium episodes, as folders of traces."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from bclone.cli.output import complain, next_step, print_json, print_table, say
+from bclone.core.recordings.labels import names_in, sorted_by
+from bclone.games.balance.importing import placed, read_one
+from bclone.traces.errors import InputError, InputWarning
+from bclone.traces.reading.settings import ImportSettings
+from bclone.traces.storage import read_each, save
+from bclone.traces.trace import Trace
+
+_PUNCTUATION = r"[^\w-]"
+_TRACKED = frozenset(("reference", "input", "position"))
+_LABELS = ("player", "level", "attempt", "outcome")
+
+
+def import_files(
+    files: list[Path], settings: ImportSettings, domain: str | None, out: Path, skip_bad: bool, as_json: bool
+) -> None:
+    """Several players get a folder each."""
+    readings, notes = read_each(files, partial(read_one, settings=settings), skip_bad)
+    kinds, labelled = {each.kind for each in readings}, any(each.labelled for each in readings)
+    columns = {key: readings[0].how[key] for key in _LABELS if key in readings[0].how}
+    runs, how, found = placed(readings, settings)
+    del readings
+    runs, notes = [_of_its_game(run, domain) for run in runs], notes + found
+    folders = _folders(runs, settings.by, out) if labelled or settings.by else {out: runs}
+    notes += _earlier(folders, out) if labelled else []
+    written = [file for folder, own in folders.items() for file in save(own, folder)]
+    sources = [run.source and run.source.path for own in folders.values() for run in own]
+    if as_json:
+        return print_json({"files": written, "sources": sources, "warnings": notes, "how": columns | how})
+    if labelled or settings.levels:
+        print_table(("read", "as"), (columns | how).items())
+        say()
+        _print_folders(folders, "runs")
+    else:
+        print_table(("from", "wrote"), zip(sources, written, strict=True))
+    for note in notes:
+        complain(f"Warning: {note}")
+    if kinds == {"board"}:
+        return next_step("measure the sway", "sway", out)
+    unknown_game = kinds == {"table"} and "domain" not in runs[0].meta
+    return _next(folders, out, *["--domain", "GAME"] * unknown_game)
+
+
+def import_episodes(files: list[Path], domain: str, columns: dict[str, str | None], out: Path, as_json: bool) -> None:
+    """Several players get a folder each. `columns` holds the options of `load_episodes`."""
+    from bclone.games.gym.loading import load_episodes
+
+    with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
+        source_of = {run: file for file in files for run in load_episodes(file, domain, **columns)}
+    notes = [str(each.message) for each in caught if each.category is InputWarning]
+    if len(files) > 1 and not any("player" in run.meta for run in source_of):
+        notes.append("No column names the player, so all the files count as one person's.")
+    folders = _folders(list(source_of), columns["by"], out)
+    notes += _earlier(folders, out)
+    outcomes = Counter(run.meta.get("outcome") for run in source_of)
+    if (undecided := outcomes[None] + outcomes["stopped"]) and outcomes[None] < len(source_of):
+        notes.append(f"The outcome is missing or 'stopped' in {undecided} of {len(source_of)} episodes.")
+    written = [file for folder, runs in folders.items() for file in save(runs, folder)]
+    if as_json:
+        sources = [source_of[run] for runs in folders.values() for run in runs]
+        return print_json({"files": written, "sources": sources, "warnings": notes})
+    _print_folders(folders, "episodes")
+    for key in dict.fromkeys(key for run in source_of for key in run.meta if key.startswith("condition_")):
+        values = list(dict.fromkeys(run.meta[key] for run in source_of if key in run.meta))
+        say(f"The condition {key.removeprefix('condition_')} is {', '.join(values[:12])}{', …' * (len(values) > 12)}.")
+    for note in notes:
+        complain(f"Warning: {note}")
+    return _next(folders, out)
+
+
+def _of_its_game(run: Trace, domain: str | None) -> Trace:
+    domain = domain or ("tracking" if run.columns.keys() >= _TRACKED else None)
+    return run.with_meta({"domain": domain, **run.meta}) if domain else run
+
+
+def _folders(runs: Sequence[Trace], by: str | None, out: Path) -> dict[Path, list[Trace]]:
+    by_labels = sorted_by(runs, names_in(by) or ())
+    folders = {out.joinpath(*(_folder_name(*each) for each in labels)): own for labels, own in by_labels.items()}
+    if len({str(folder).lower() for folder in folders}) < len(by_labels):
+        raise InputError("two labels differ only in case or punctuation, and would share a folder. Rename one.")
+    return folders
+
+
+def _earlier(folders: dict[Path, list[Trace]], out: Path) -> list[str]:
+    return [
+        f"The earlier recordings in {out} stay, and a fit takes them too. If this table corrects or repeats them, "
+        "import it into a new folder."
+    ] * any(any(folder.glob("run-*.csv")) for folder in folders)
+
+
+def _print_folders(folders: dict[Path, list[Trace]], noun: str) -> None:
+    judged = any("outcome" in run.meta for runs in folders.values() for run in runs)
+    rows = (
+        (folder, len(runs), *[sum(run.meta.get("outcome") == "won" for run in runs)] * judged)
+        for folder, runs in folders.items()
+    )
+    print_table(("folder", noun, *["won"] * judged), rows)
+
+
+def _next(folders: dict[Path, list[Trace]], out: Path, *options: str) -> None:
+    if len(folders) > 1:
+        return next_step("clone each", "fit-many", out, *options, "--out", "clones")
+    return next_step("clone the player", "fit", *folders, *options, "--out", "clone.json")
+
+
+def _folder_name(key: str, label: str) -> str:
+    """Only letters, digits and hyphens, so that a label cannot lead out of the folder."""
+    return f"{key}-{re.sub(_PUNCTUATION, '_', label)[:60]}"

@@ -1,0 +1,1 @@
+"""Another game's runs, put on their maps and given one physics."""
