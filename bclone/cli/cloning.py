@@ -125,7 +125,7 @@ def fit(
         files = save_fit(profile, loaded, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
-        bulky = {"curve", "draws", "samples", "draw_weights", "other_models", "memory"}
+        bulky = {"curve", "draws", "samples", "draw_weights", "other_models", "memory", "played"}
         print_json(profile.model_dump(exclude=bulky) | {"files": files})
     else:
         describe_fit(profile)

@@ -17,6 +17,7 @@ _FITTED_ONLY = (
     *("draws", "samples", "draw_weights", "models", "other_models", "intervals", "undetermined", "doubts"),
     *("combinations", "findings", "verdict", "drift", "error", "checks"),
     *("model_checks", "reading", "weaker_sides", "calibrated", "traits", "portrait", "outcomes", "correction"),
+    "played",
 )
 
 

@@ -148,6 +148,24 @@ class Outcome(_Model):
     situation: tuple[FiniteFloat, ...] = ()
 
 
+class Tally(_Model):
+    """Some runs on a level. The game packs where they spent their time, and words where they were lost."""
+
+    win_rate: Annotated[float, Field(ge=0, le=1)]
+    heat: str
+    losses: list[str] = []
+
+
+class PlayedLevel(_Model):
+    """A player's runs on a level, and the prediction for each by a clone that was fitted without it."""
+
+    #: As the game packs it. A level's name is not kept, since it may hold a person's.
+    grid: str
+    runs: Annotated[int, Field(gt=0)]
+    real: Tally
+    predicted: Tally
+
+
 class OtherModel(_Model):
     """A further model of the same player. Its keys mean what those of the profile do."""
 
@@ -179,6 +197,7 @@ class Profile(_Model):
         experience: What the recordings called for, so that a preview can tell when a level goes beyond it.
         outcomes: The latest wins and losses, oldest first. They correct the clone, and set the width of a win rate's
             interval. `correction` is the logarithm of the factor by which they changed its hazard of losing.
+        played: The levels played most, with the real win rate and heat map beside those predicted for left-out runs.
         draws: Values from refits of resampled recordings; entries at one index belong together.
         samples: Where there is a likelihood: draws from the Bayesian posterior, before any calibration.
         chain_order: The places of the `samples`, walker by walker and step by step.
@@ -217,6 +236,7 @@ class Profile(_Model):
     experience: dict[str, float] = {}
     outcomes: list[Outcome] = []
     correction: FiniteFloat = 0.0
+    played: list[PlayedLevel] = []
     draws: dict[str, list[_Value]] = {}
     samples: dict[str, list[_Value]] = {}
     chain_order: list[int] = []

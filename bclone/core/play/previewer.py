@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone
+from bclone.core.clones.profile import PlayedLevel
 from bclone.core.contract.domain import Domain
 from bclone.core.play.doubt import Discrepancy, believed_rate, model_doubt, smoothed
 from bclone.core.play.simulation import rehearsals
@@ -119,6 +120,10 @@ class Previewer:
         """How likely the clone is to win under the conditions of a prepared recording."""
         plays = rehearsals(clone, recording, [derive(seed, "chance", play) for play in range(PLAYS_FOR_A_CHANCE)])
         return smoothed(sum(map(clone.domain.won, plays)), len(plays))
+
+    def played(self, unseen: Sequence[tuple[Clone, Trace]], seed: int) -> list[PlayedLevel]:
+        """What a profile keeps of the recorded levels. Each run comes with a clone that was fitted without it."""
+        return []
 
     def believed(self, clone: Clone, level: Any, wins: NDArray[np.bool_]) -> float:
         """The player's likeliest win rate, given the clone's runs on a level."""

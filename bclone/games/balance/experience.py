@@ -61,12 +61,19 @@ def situation_of(level: Level) -> tuple[float, ...]:
     return tuple(round(float(value), 2) for value in values)
 
 
-def beyond(shown: Mapping[str, float], runs: Sequence[Trace]) -> Iterator[str]:
-    """What these runs on one level called for, and the recordings behind `shown` did not."""
-    asked = experience_of(runs)
+def asked_by(runs: Sequence[Trace]) -> dict[str, float]:
+    """What a typical one of these runs on one level called for."""
+    each = {
+        key: value / len(runs) if key.startswith("seconds_") else value for key, value in experience_of(runs).items()
+    }
+    return each | {"median_seconds": float(np.median([run.seconds for run in runs]))}
+
+
+def beyond(shown: Mapping[str, float], asked: Mapping[str, float]) -> Iterator[str]:
+    """What is asked, and the recordings behind `shown` did not call for."""
 
     def new(key: str) -> bool:
-        return shown.get(key, np.inf) < _LEAST_SECONDS < asked.get(key, 0) / len(runs)
+        return shown.get(key, np.inf) < _LEAST_SECONDS < asked.get(key, 0)
 
     def narrower(key: str) -> bool:
         return asked.get(key, np.inf) < 0.7 * shown.get(key, 0)
@@ -78,7 +85,7 @@ def beyond(shown: Mapping[str, float], runs: Sequence[Trace]) -> Iterator[str]:
     if narrower("narrowest_m"):
         yield "passages this narrow"
     yield from (f"much leaning {name}" for name in DIRECTIONS if new(f"seconds_{name}"))
-    if np.median([run.seconds for run in runs]) > 2 * shown.get("longest_seconds", np.inf):
+    if asked["median_seconds"] > 2 * shown.get("longest_seconds", np.inf):
         yield f"runs this long (the longest took {shown['longest_seconds']:.0f} s)"
     for name, words in _PHYSICS.items():
         low, high = shown.get(f"least_{name}", 0), shown.get(f"most_{name}", np.inf)

@@ -1,6 +1,6 @@
 """Previews of the board, which plays thousands of runs without traces and says where they go."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from typing import Any
@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone
+from bclone.core.clones.profile import PlayedLevel
 from bclone.core.play.doubt import Discrepancy, smoothed
 from bclone.core.play.previewer import Outlook, Previewer
 from bclone.core.seeds import derive
 from bclone.games.balance.directions import DIRECTIONS
-from bclone.games.balance.experience import beyond
+from bclone.games.balance.experience import asked_by, beyond
 from bclone.games.balance.losses import Loss, losses_of
+from bclone.games.balance.played import played_levels
 from bclone.games.balance.reach import able_to_climb, check_reach, reach_of, with_reach
 from bclone.games.balance.repetitions import Movement, movements_of
 from bclone.games.balance.trials import Trials, joined, run_trials
@@ -25,7 +27,7 @@ from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Floats, Trace
 
 _EXAMPLES = 5
-_MANY_TIMEOUTS = 0.1
+MANY_TIMEOUTS = 0.1
 _PLAYS_FOR_A_CHANCE = 80
 
 
@@ -86,14 +88,7 @@ class BoardPreviewer(Previewer):
         return super().always_alike(clone, examples) and not level_of(examples[0]).physics.disturbance
 
     def beyond_recordings(self, clone: Clone, examples: Sequence[Trace]) -> list[str]:
-        if not clone.profile:
-            return []
-        too_far = [
-            f"a lean {direction} as far as the ramps need, so give the clone its measured reach"
-            for direction, lean, _ in movements_of(level_of(examples[0]))
-            if reach_of(clone, direction) < lean
-        ]
-        return [*beyond(clone.profile.experience, examples), *dict.fromkeys(too_far)]
+        return never_shown(clone, level_of(examples[0]), asked_by(examples)) if clone.profile else []
 
     def disagreement(self, clone: Clone, wins: NDArray[np.bool_]) -> float:
         """The board's `discrepancy` was measured with this in it."""
@@ -108,6 +103,9 @@ class BoardPreviewer(Previewer):
             clone = able_to_climb(clone, direction, lean)
         wins = run_trials(clone, level, _PLAYS_FOR_A_CHANCE, seed).wins
         return smoothed(float(wins.sum()), len(wins))
+
+    def played(self, unseen: Sequence[tuple[Clone, Trace]], seed: int) -> list[PlayedLevel]:
+        return played_levels(unseen, seed)
 
     def detailed(self, common: Outlook, level: Level, results: Sequence[Trials]) -> Preview:
         trials = joined(results)
@@ -126,9 +124,21 @@ class BoardPreviewer(Previewer):
         )
 
 
+def never_shown(clone: Clone, level: Level, asked: Mapping[str, float]) -> list[str]:
+    """What a level asks for, and the clone's recordings never showed."""
+    if not clone.profile:
+        return []
+    too_far = [
+        f"a lean {direction} as far as the ramps need, so give the clone its measured reach"
+        for direction, lean, _ in movements_of(level)
+        if reach_of(clone, direction) < lean
+    ]
+    return [*beyond(clone.profile.experience, asked), *dict.fromkeys(too_far)]
+
+
 def about_the_level(level: Level, trials: Trials, losses: list[Loss]) -> Iterator[str]:
     timeouts, physics = np.mean(trials.outcomes == TIMED_OUT), level.physics
-    if timeouts > _MANY_TIMEOUTS:
+    if timeouts > MANY_TIMEOUTS:
         fastest = min(board_of(level).top_speed, physics.acceleration / (physics.damping + 1e-9))
         # Tilting both axes rolls the ball along both at once, which halves the straight steps at best.
         least = (way_length(level) - 2 * level.cell) / fastest / 2

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bclone.core.clones.clone import Clone, Draw
-from bclone.core.clones.profile import Checks
+from bclone.core.clones.profile import Checks, PlayedLevel
 from bclone.core.play.evaluation import whole_run_errors
 from bclone.core.play.grades import LEAST_RUNS
 from bclone.core.play.posterior_predictive import Check, EstimationError, PosteriorPredictive
+from bclone.core.play.previewer import previewer_of
 from bclone.core.play.simulation import replay_all
 from bclone.core.seeds import derive
 from bclone.core.threads import ThreadPool
@@ -36,6 +37,7 @@ class Checked:
     of_parameters: list[Check] | None
     #: Whether `of_clone` had each run played by a clone that was fitted without it.
     cross_fitted: bool
+    played: list[PlayedLevel]
 
 
 def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPool) -> Checked:
@@ -51,6 +53,8 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
     left_out = None
     if of_folds:
         left_out = threads.alongside(measure_left_out, of_folds[0], runs, plan.folds[0].left_out, seed)
+    unseen = [(own, runs[place]) for fold, own in zip(plan.folds, of_folds, strict=False) for place in fold.left_out]
+    played = threads.alongside(previewer_of(domain).played, unseen, seed)
     drift = threads.alongside(find_drift, clone, runs, seed) if certain else None
     error = error_of(clone)
     start_error = error_of(Clone.of(plan.start))
@@ -79,6 +83,7 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
         of_clone,
         of_parameters,
         cross_fitted,
+        played(),
     )
 
 

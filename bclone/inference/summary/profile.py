@@ -60,6 +60,7 @@ def summarise(
         experience=circumstances.experience,
         outcomes=list(clone.outcomes),
         correction=clone.correction,
+        played=checked.played,
         params=stored.params,
         free=list(first.free),
         error=checked.error,
