@@ -12,6 +12,8 @@ from .board.design.mazes import generate_maze as generate_maze
 from .board.design.plots import plot_heat as plot_heat
 from .board.design.plots import plot_level as plot_level
 from .board.design.plots import plot_runs as plot_runs
+from .board.design.ranking import LevelRanking as LevelRanking
+from .board.design.ranking import rank_levels as rank_levels
 from .board.design.series import design_series as design_series
 from .board.embedding.embed import embed as embed
 from .board.probe import Probe as Probe
@@ -102,7 +104,7 @@ from .traces.trace import Trace as Trace
 
 __version__: str
 from .core.clones.trait import Trait as Trait
-from .research.analysis.player_types import Types as Types
+from .core.style.sorting import Types as Types
 from .research.analysis.player_types import types as types
 from .research.analysis.styles import Style as Style
 from .research.analysis.styles import style as style

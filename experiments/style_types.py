@@ -10,11 +10,11 @@ import numpy as np
 
 import bclone
 from bclone.core.seeds import stream
+from bclone.core.style.sorting import sort_into_types
 from bclone.experiments.bench.players import STYLE_DEVELOPMENT, STYLE_KEPT_OUT, draw_player
 from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.quirks import QUIRKS, visit_of
 from bclone.experiments.repeatability import Traits
-from bclone.research.analysis.player_types import sort_into_types
 
 #: Each type's quirks and, where the types are distinct, its pace. Where they overlap, each player keeps their own.
 _PLANTED = ((("40% more pace",), 2.6), (("a tremor", "pauses"), 1.85), (("riding the walls",), 1.5))

@@ -1,4 +1,4 @@
-"""Predicting how a whole audience would do on a level, and what to change."""
+"""Predicting how a whole audience would do on one level or many, and what to change."""
 
 import re
 from collections.abc import Sequence
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from bclone.cli.options import AudienceArgument, Json, ReachUpRamps, Seed, Set, pairs
-from bclone.cli.output import next_step, print_json, print_table, say
+from bclone.cli.level_ranking import check_table_path, describe_ranking, describe_trust, write_table
+from bclone.cli.options import Json, ReachUpRamps, Seed, Set, pairs
+from bclone.cli.output import next_step, print_json, print_table, progress_bar, say
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_page_path, check_writable, write_whole
 
@@ -18,48 +19,103 @@ if TYPE_CHECKING:
     from bclone.board.design.audience import AudiencePreview
     from bclone.board.design.edits import Suggestion
 
+_ONE_LEVEL = "With one level"
+
 
 def audience(
-    agents: AudienceArgument,
-    level: Annotated[str, Argument(help="A built-in name or a file.")],
-    win_rate: Annotated[float, Option(help="The mean win rate that suggested edits aim for.")] = 0.7,
-    apply: Annotated[int, Option(metavar="N", help="The suggestion that --edited takes.")] = 1,
-    edited: Annotated[Path | None, Option(metavar="LEVEL", help="Write the level with a suggested edit.")] = None,
+    arguments: Annotated[
+        list[str],
+        Argument(metavar="PROFILE... LEVEL...", help="Files, folders of them, or built-in names, in any order."),
+    ],
+    win_rate: Annotated[
+        float, Option(help="The mean win rate that suggested edits aim for.", rich_help_panel=_ONE_LEVEL)
+    ] = 0.7,
+    apply: Annotated[
+        int, Option(metavar="N", help="The suggestion that --edited takes.", rich_help_panel=_ONE_LEVEL)
+    ] = 1,
+    edited: Annotated[
+        Path | None, Option(metavar="LEVEL", help="Write the level with a suggested edit.", rich_help_panel=_ONE_LEVEL)
+    ] = None,
     set_: Set = None,
-    runs: Annotated[int, Option(help="For each player.")] = 400,
+    runs: Annotated[int | None, Option(help="For each player on each level.")] = None,
     reach: ReachUpRamps = None,
     out: Annotated[Path | None, Option(metavar="HTML", help="A page with pictures.")] = None,
-    names: Annotated[bool, Option("--names", help="Name the players on the page, instead of numbering them.")] = False,
+    csv: Annotated[Path | None, Option("--csv", metavar="CSV", help="The ranked table.")] = None,
+    names: Annotated[bool, Option("--names", help="Name the players in files, instead of numbering them.")] = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Show who a level shuts out and where it goes wrong, and suggest edits."""
+    """Rank levels for many players. For one level, show where it goes wrong and suggest edits."""
     import bclone
     from bclone.board.design.audience import survey
     from bclone.board.design.edits import suggest_edits, why_no_edit
     from bclone.board.design.evolution import LARGEST_VARIED
-    from bclone.board.players import find_board_clones
+    from bclone.board.design.lineup import open_levels, sort_arguments
+    from bclone.board.design.ranking import rank_for, ranking_of
+    from bclone.board.design.segments import segments_of
+    from bclone.board.players import find_board_clones, in_their_game
+    from bclone.core.play.preview import RUNS
     from bclone.games.balance.domain import Balance
 
-    if out:
-        check_page_path(out)
-    if edited:
-        check_writable(edited)
-    elif apply != 1:
+    if out and out.suffix.lower() == ".csv" and not csv:
+        out, csv = None, out
+    for path, check in ((out, check_page_path), (csv, check_table_path), (edited, check_writable)):
+        if path:
+            check(path)
+    if apply != 1 and not edited:
         raise InputError("--apply needs --edited, the file for the edited level.")
-    clones, loaded = find_board_clones(agents, pairs(set_)), bclone.load_level(level)
+    agents, levels = sort_arguments(arguments)
+    clones, (entrants, unreadable) = find_board_clones(agents, pairs(set_)), open_levels(levels)
+    shown = {} if names else {each.name: f"Player {n}" for n, each in enumerate(clones, 1) if each.profile}
+    options: list[object] = [word for each in set_ or () for word in ("--set", each)]
+    options += ["--seed", seed] * bool(seed)
+    files = {"file": out, "csv": csv, "edited": edited}
+
+    def report_files() -> None:
+        for file in filter(None, files.values()):
+            say(f"Wrote {file}.")
+        if (out or csv) and shown:
+            say("The players are numbered there in the order in which they were given. Add --names to name them.")
+
+    if len(entrants) + len(unreadable) > 1:
+        if edited or win_rate != 0.7:
+            raise InputError("--win-rate and --edited are for the edits of one level, so give only one.")
+        with progress_bar() as progress:
+            ranking = rank_for(clones, entrants, unreadable, runs, reach, seed, progress, as_fitted=not set_)
+        if out:
+            from bclone.board.design.pages import ranking_page
+
+            write_whole(out, ranking_page(ranking, shown))
+        if csv:
+            write_table(csv, ranking, shown)
+        if as_json:
+            return print_json(ranking.summary() | files)
+        describe_ranking(ranking)
+        say()
+        report_files()
+        if not out:
+            say("--out PAGE.html adds a sheet of the maps, and --csv TABLE.csv the whole table.")
+        hardest = ranking.levels[0]
+        return next_step("get edits for the hardest", "audience", *agents, hardest.file or hardest.level, *options)
+
+    level, loaded = entrants[0].file or entrants[0].name, in_their_game(clones, entrants[0].level)
     if reach is not None:
         clones = [Balance.previewer.with_reach(clone, loaded, reach) for clone in clones]
+    runs = RUNS if runs is None else runs
     found = survey(clones, loaded, seed, runs)
     suggestions = suggest_edits(clones, loaded, win_rate, seed, found.win_rate)
+    ranking = ranking_of(clones, entrants, [found], segments_of(clones, seed), as_fitted=not set_)
     if out:
         from bclone.board.design.pages import audience_page
 
-        numbered = [replace(each, name=f"Player {n}") if each.profile else each for n, each in enumerate(clones, 1)]
-        shown = found if names else survey(numbered, loaded, seed, runs)
-        write_whole(out, audience_page(shown, suggestions, win_rate))
+        numbered = [replace(each, name=shown.get(each.name, each.name)) for each in clones]
+        drawn = survey(numbered, loaded, seed, runs) if shown else found
+        write_whole(out, audience_page(drawn, ranking, suggestions, win_rate))
+    if csv:
+        write_table(csv, ranking, shown)
     if not as_json:
         _describe(found, suggestions, win_rate)
+        describe_trust(ranking, briefly=True)
     if edited:
         if not 1 <= apply <= len(suggestions):
             there_are = (
@@ -68,14 +124,10 @@ def audience(
             raise InputError(f"there is no suggestion {apply} to apply. {there_are}")
         bclone.export_level(replace(suggestions[apply - 1].level, name=edited.stem), edited)
     if as_json:
-        files = {"file": out, "edited": edited}
-        return print_json(found.summary() | {"suggestions": [each.summary() for each in suggestions]} | files)
-    for file in filter(None, (out, edited)):
-        say(f"Wrote {file}.")
-    if out and not names and any(each.profile for each in clones):
-        say("The page numbers the players in the order in which they were given. Add --names to name them.")
-    options = ["--win-rate", win_rate, *(word for each in set_ or () for word in ("--set", each))]
-    options += ["--seed", seed] * bool(seed) + ["--reach", reach] * bool(reach)
+        edits = {"suggestions": [each.summary() for each in suggestions]}
+        return print_json(ranking.summary() | found.summary() | edits | files)
+    report_files()
+    options = ["--win-rate", win_rate, *options, *["--reach", reach] * bool(reach)]
     if edited:
         return next_step("look at the edited level", "audience", *agents, edited, *options)
     if suggestions:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bclone.board.players import find_board_clones
+from bclone.board.players import find_board_clones, in_their_game
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.play.preview import RUNS, Forecast, doubts_by_name, forecast, mean_interval
-from bclone.core.play.previewer import median_length
+from bclone.core.play.previewer import Results, median_length
 from bclone.core.threads import ThreadPool
 from bclone.games.balance.losses import Loss, Trouble, losses_of, troubles_of
 from bclone.games.balance.preview import about_the_level
@@ -39,6 +40,11 @@ class Member(NamedTuple):
     win_interval: tuple[float, float]
 
 
+class _Ends(NamedTuple):
+    wins: NDArray[np.bool_]
+    seconds: Floats
+
+
 @dataclass(frozen=True)
 class AudiencePreview:
     """How several players would do on a level of the board.
@@ -64,6 +70,7 @@ class AudiencePreview:
     losses: list[Loss] = field(repr=False)
     warnings: list[str]
     heat: Floats = field(repr=False, compare=False)
+    results: Sequence[Results] = field(repr=False, compare=False)
 
     @property
     def sentence(self) -> str:
@@ -81,7 +88,7 @@ class AudiencePreview:
 
     def summary(self) -> dict[str, Any]:
         """Plain values for JSON, without the heat map."""
-        return {key: value for key, value in vars(self).items() if key != "heat"} | {
+        return {key: value for key, value in vars(self).items() if key not in ("heat", "results")} | {
             "level": self.level.name,
             "members": [member._asdict() for member in self.members],
             "trouble": self.trouble and self.trouble._asdict() | {"sentence": self.trouble.sentence},
@@ -107,8 +114,12 @@ def preview_audience(
 
 def survey(clones: Sequence[Clone], level: Level, seed: int = 0, runs: int | None = None) -> AudiencePreview:
     runs = min(max(_QUICK_RUNS // len(clones), _LEAST_RUNS_EACH), RUNS) if runs is None else runs
+    level = in_their_game(clones, level)
     with ThreadPool(None) as threads:
-        forecasts = list(threads.map(lambda clone: forecast(clone, level, runs, seed), clones))
+        return summed_up(level, list(threads.map(lambda clone: forecast(clone, level, runs, seed), clones)))
+
+
+def summed_up(level: Level, forecasts: Sequence[Forecast]) -> AudiencePreview:
     members = list(map(_member, forecasts))
     rates = [member.win_rate for member in members]
     low, high = np.quantile(rates, (0.1, 0.9), method="nearest").tolist()
@@ -117,7 +128,7 @@ def survey(clones: Sequence[Clone], level: Level, seed: int = 0, runs: int | Non
     troubles = troubles_of(level, losses, 2)
     return AudiencePreview(
         level=level,
-        runs=runs,
+        runs=len(forecasts[0].results.wins),
         win_rate=float(np.mean(rates)),
         win_interval=mean_interval(forecasts),
         spread=(low, high),
@@ -127,6 +138,7 @@ def survey(clones: Sequence[Clone], level: Level, seed: int = 0, runs: int | Non
         losses=losses,
         warnings=[*about_the_level(level, trials, losses), *_about_a_tie(troubles), *doubts_by_name(forecasts)],
         heat=trials.heat / len(trials.wins),
+        results=[_Ends(each.results.wins, each.results.seconds) for each in forecasts],
     )
 
 

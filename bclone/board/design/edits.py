@@ -10,7 +10,7 @@ import numpy as np
 from bclone.board.design.audience import SHUT_OUT_BELOW
 from bclone.board.design.brief import WIN_TOLERANCE, check_win_rate
 from bclone.board.design.strokes import Stroke, easing_strokes, hardening_strokes
-from bclone.board.players import find_board_clones, play_together
+from bclone.board.players import find_board_clones, in_their_game, play_together
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.seeds import derive
@@ -76,6 +76,7 @@ def suggest_edits(
 ) -> list[Suggestion]:
     """The edits' effects count from `shown`, if the user has already been given a win rate."""
     check_win_rate(target)
+    level = in_their_game(clones, level)
     share = _SHARE_OF_RUNS_IN_PYTHON if any(clone.in_python for clone in clones) else 1
 
     def play(edited: Level, runs: int, purpose: str) -> list[Trials]:

@@ -99,7 +99,7 @@ def _likeness(outcomes: Sequence[Outcome], situation: Sequence[float]) -> Floats
     return np.exp(-np.square(apart) / 2)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _posterior(outcomes: tuple[Outcome, ...]) -> _Posterior:
     """The mean over several accounts of the general part, each weighed by how well it explains the outcomes."""
     ages, prior_shifts = np.arange(len(outcomes))[::-1], np.array([each.shift for each in outcomes])

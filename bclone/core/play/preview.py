@@ -106,7 +106,7 @@ def forecast(clone: Clone, level: Any, runs: int, seed: int) -> Forecast:
     rate = float(results.wins.mean())
     certain = not clone.fitted and previewer.always_alike(clone, examples)
     interval = (rate, rate) if certain else win_interval(clone, level, results.wins)
-    return Forecast(clone, results, examples, interval, list(_doubts(clone, unseen)))
+    return Forecast(clone, results, examples, interval, list(doubts_about(clone, unseen)))
 
 
 def win_interval(clone: Clone, level: Any, wins: NDArray[np.bool_]) -> tuple[float, float]:
@@ -134,7 +134,7 @@ def doubts_by_name(forecasts: Sequence[Forecast]) -> list[str]:
     return [doubt if len(forecasts) == 1 else f"{', '.join(own)}: {doubt}" for doubt, own in names.items()]
 
 
-def _doubts(clone: Clone, unseen: Sequence[str]) -> Iterator[str]:
+def doubts_about(clone: Clone, unseen: Sequence[str] = ()) -> Iterator[str]:
     yield from clone.doubts
     if clone.profile and not clone.fitted:
         yield "The profile is not from a fit, so the interval holds only the luck of the runs."

@@ -26,7 +26,7 @@ from bclone.physics.balance.level import RAMPS, Level
 from bclone.physics.balance.recordings import level_of
 from bclone.traces.trace import Floats, Trace
 
-_EXAMPLES = 5
+EXAMPLES = 5
 MANY_TIMEOUTS = 0.1
 _PLAYS_FOR_A_CHANCE = 80
 
@@ -81,7 +81,7 @@ class BoardPreviewer(Previewer):
     def examples(self, clone: Clone, level: Level, results: Any, seed: int) -> list[Trace]:
         return [
             game.play(agent, params, level, derive(seed, "example", index), game.engines[-1])
-            for index, (game, agent, params) in zip(range(_EXAMPLES), cycle(clone.turns(seed)))
+            for index, (game, agent, params) in zip(range(EXAMPLES), cycle(clone.turns(seed)))
         ]
 
     def always_alike(self, clone: Clone, examples: Sequence[Trace]) -> bool:

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from bclone.board.design.ranking import LevelRanking
 from bclone.board.probe import Probe
 from bclone.core.clones.profile import Profile, load_profile
 from bclone.core.clones.resolving import find_clone
 from bclone.core.play.checking import CheckResult
 from bclone.core.recordings.door import open_recordings
+from bclone.core.style.sorting import Types
 from bclone.inference.group_file import Group
 from bclone.research.analysis.learning import Learning
-from bclone.research.analysis.player_types import Types
 from bclone.research.analysis.ranking import Ranking
 from bclone.research.analysis.recovery import Recovery
 from bclone.research.analysis.styles import Style
@@ -46,6 +47,7 @@ def to_pandas(result: Any, table: str | None = None) -> Any:
     | `People` | `success`, and `parameters`, `traits`, `checks` and `grades` for everyone |
     | `Style` | `traits` |
     | `Types` | `players` |
+    | `LevelRanking` | `levels`, `players` on each level, and `played` |
     | `Probe` | `probe` |
     | `CheckResult` | `checks` |
     | `Group` | `parameters`, `differences`, `traits` |
@@ -99,6 +101,15 @@ def _tables_of(result: Any) -> dict[str, Any]:
                     {"player": k, "type": v, "sureness": result.sureness[k]} | about for k, v in result.types.items()
                 ]
             }
+        case LevelRanking():
+            types = {player: label for label, each in result.types.items() for player in each.players}
+            members = [
+                {"level": each.level, "type": types.get(member.player), **member._asdict()}
+                for each in result.levels
+                for member in each.preview.members
+            ]
+            players = [row | _span(row.pop("win_interval")) for row in members]
+            return {"levels": result.rows(), "players": players, "played": [each.summary() for each in result.played]}
         case Probe():
             return {"probe": [vars(result) | {"level": result.level.name}]}
         case CheckResult():

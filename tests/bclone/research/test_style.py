@@ -9,9 +9,9 @@ import bclone
 from bclone.clinic.measures.conditions import Conditions
 from bclone.clinic.progress.following import progress_of
 from bclone.clinic.records.visit import Visit, VisitRecord
+from bclone.core.style.clustering import find_clusters
 from bclone.physics.balance.level import Physics
 from bclone.physics.balance.recordings import level_meta
-from bclone.research.analysis.clustering import find_clusters
 
 #: A room of 40 by 5 cells of 0.1 m.
 ROOM = bclone.Level(
