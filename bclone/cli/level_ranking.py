@@ -57,7 +57,7 @@ def describe_ranking(ranking: "LevelRanking") -> None:
 
 
 def describe_trust(ranking: "LevelRanking", briefly: bool = False) -> None:
-    from bclone.board.design.trust import WHAT_WAS_LEFT_OUT, trust_in_words
+    from bclone.board.design.trust import UNNAMED, WHAT_WAS_LEFT_OUT, trust_in_words
 
     if not ranking.played:
         return
@@ -68,3 +68,5 @@ def describe_trust(ranking: "LevelRanking", briefly: bool = False) -> None:
             for each in ranking.played
         ]
         print_table(("played", "runs", "won", "predicted"), rows)
+        unnamed = any(each.name.startswith(UNNAMED) for each in ranking.played)
+        say("A profile keeps no level's name. Give the played levels' files too, and they are named.\n" * unnamed)

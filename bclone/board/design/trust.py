@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, load_level
 from bclone.traces.errors import InputError
 
+UNNAMED = "unnamed"
 WHAT_WAS_LEFT_OUT = (
     "Each run was predicted by a clone that was fitted again without it, on the other half of that player's runs. "
     "Only runs were left out, not whole levels, and the game's physics come from all of them. "
@@ -54,7 +56,8 @@ def played_by(clones: Sequence[Clone], asked: Sequence[Entrant]) -> list[Played]
         for each in clone.profile.played if clone.profile else ():
             level, real, predicted = _opened(clone, each)
             by_grid[level].append((clone, each.runs, real, predicted))
-    return sorted(_pooled_levels(by_grid, names), key=lambda each: each.real.win_rate)
+    played, numbers = sorted(_pooled_levels(by_grid, names), key=lambda each: each.real.win_rate), count(1)
+    return [each if each.name else replace(each, name=f"{UNNAMED} {next(numbers)}") for each in played]
 
 
 def trust_in_words(played: Sequence[Played]) -> str:
@@ -87,9 +90,9 @@ def _opened(clone: Clone, played: PlayedLevel) -> tuple[Level, Play, Play]:
 def _pooled_levels(
     by_grid: dict[Level, list[tuple[Clone, int, Play, Play]]], names: dict[tuple[str, ...], str]
 ) -> Iterator[Played]:
-    for number, (level, own) in enumerate(by_grid.items(), 1):
+    for level, own in by_grid.items():
         players, runs, real, predicted = zip(*own, strict=True)
-        name = names.get(level.rows, f"Played level {number}")
+        name = names.get(level.rows, "")
         yield Played(name, level, len(set(players)), sum(runs), _pooled(real, runs), _pooled(predicted, runs))
 
 
