@@ -61,7 +61,6 @@ def ranking_page(ranking: LevelRanking, names: Mapping[str, str]) -> str:
         names=names,
         thumbnails=[png_source(thumbnail(each.level, each.heat, each.losses)) for each in previews],
         shape=round(max(median(len(each.level.rows[0]) / len(each.level.rows) for each in previews), 0.6), 2),
-        span=lambda interval: f"{100 * interval[0]:.0f}–{interval[1]:.0%}",
         # The cause may name a path, so it is left to the terminal.
         unreadable=[file.name for file in files],
         **_trust(ranking),
@@ -75,4 +74,8 @@ def _trust(ranking: LevelRanking) -> dict[str, Any]:
         for each in sorted(most_played, key=lambda each: each.real.win_rate)
     ]
     trust = played and trust_in_words(ranking.played)
-    return {"ranking": ranking, "played": played, "trust": trust, "left_out": WHAT_WAS_LEFT_OUT}
+    return {"ranking": ranking, "played": played, "trust": trust, "left_out": WHAT_WAS_LEFT_OUT, "span": _span}
+
+
+def _span(interval: tuple[float, float]) -> str:
+    return f"{100 * interval[0]:.0f}–{interval[1]:.0%}"
