@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 import bclone
 from bclone.core.clones.resolving import find_clone
 from bclone.games.balance.played import level_in, play_in, played_levels
+from bclone.research.studies.planning import FACTORS
 
 EASY = bclone.Level(("############", "#..........#", "#S........G#", "#..........#", "############"), "easy")
 HARD = bclone.Level(("############", "#..OOOOOO..#", "#S........G#", "#..OOOOOO..#", "############"), "anna's own")
@@ -78,7 +79,7 @@ def test_every_level_takes_the_physics_of_the_game():
 def test_each_type_has_its_own_columns():
     pytest.importorskip("pandas")
     calm = [profile(f"calm{n}", 0.01, traits=trait(1 + n / 100)) for n in range(5)]
-    shaky = [profile(f"shaky{n}", 0.4, traits=trait(3 + n / 100)) for n in range(4)]
+    shaky = [profile(f"shaky{n}", 0.3, traits=trait(3 + n / 100)) for n in range(4)]
     ranking = bclone.rank_levels(calm + shaky, HARD, runs=16)
     row, players = bclone.to_pandas(ranking).iloc[0], bclone.to_pandas(ranking, "players")
     assert "rolls faster" in ranking.types["B"].description
@@ -127,3 +128,10 @@ def test_pictures_go_on_given_axes_in_the_units_of_a_trace():
     assert np.argwhere(shades)[:, 0].mean() == pytest.approx(len(shades) / 2, abs=6)
     with pytest.raises(bclone.InputError, match="2 levels"):
         bclone.plot_runs([*runs, *bclone.simulate("maze-1", "human")], second)
+
+
+def test_a_study_is_drawn_with_a_dot_for_each_seed():
+    condition = dict.fromkeys(FACTORS, "one") | {"simulated": True}
+    trials = [condition | {"seed": seed, "error": error} for seed, error in enumerate((0.1, 0.3))]
+    axes = bclone.plot_study(bclone.StudyResult(trials, [], [], trials, 0), Figure().subplots())
+    assert (list(axes.lines[0].get_xdata()), axes.get_title()) == ([0.1, 0.3], "Study (simulated)")
