@@ -3,21 +3,27 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Batch, Clone
 from bclone.core.play.doubt import interval_around, smoothed
+from bclone.core.play.previewer import Outlook, median_length
+from bclone.core.play.win_rates import draws_for
 from bclone.core.seeds import derive, stream
 from bclone.games.balance.domain import Balance
+from bclone.games.balance.preview import Preview
 from bclone.games.balance.trials import Trials, play_draws
 from bclone.physics.balance.level import Level
 from bclone.physics.compiler.vectors import Vector
 
 # Planning a draw's route costs about as much as a run, so each draw that plays gets several.
 _RUNS_A_DRAW = 4
-_MOST_ASKED = 12
+#: Up to this many members are judged one by one. More get too few runs each for that.
+MOST_APART = 24
+_MOST_ASKED, _MOST_DOUBTS = 5, 5
 
 
 class Crowd:
@@ -25,6 +31,8 @@ class Crowd:
 
     def __init__(self, clones: Sequence[Clone]) -> None:
         self.clones = clones
+        #: They stand for all, where each must be asked alone.
+        self._sample = clones[:: math.ceil(len(clones) / _MOST_ASKED)]
         self._sizes = np.array([len(clone.draws) for clone in clones])
         self._firsts = self._sizes.cumsum() - self._sizes
         pooled = [
@@ -45,6 +53,19 @@ class Crowd:
         draws = (rng.integers(self._sizes)[members] + rounds) % self._sizes[members]
         return play_draws(self._batches, self._firsts[members] + draws, level, seed, barred)
 
+    def play_each(self, level: Level, runs: int, seed: int, barred: Vector = 0j) -> list[Trials]:
+        """Each member's own `runs`, in the order of `run_trials`. All have an equal share of one heat map."""
+        count = len(self.clones)
+        firsts, draws = np.array(
+            [(clone.first_turn(seed ^ n), draws_for(clone, runs)) for n, clone in enumerate(self.clones)]
+        ).T
+        players = self._firsts + (firsts + np.arange(runs)[:, None] % draws) % self._sizes
+        outcomes, seconds, ends, lean, heat = play_draws(self._batches, players.ravel(), level, seed, barred)
+        heat /= count
+        return [
+            Trials(outcomes[n::count], seconds[n::count], ends[n::count], lean[n::count], heat) for n in range(count)
+        ]
+
     def disagreement(self, results: NDArray[np.generic]) -> float:
         """The variance among the draws' true means of something that was counted in each run of `play`."""
         seats = self._seats(len(results))
@@ -53,26 +74,62 @@ class Crowd:
             return 0.0
         return max(float(table.mean(axis=0).var(ddof=1) - table.var(axis=0, ddof=1).mean() / len(table)), 0.0)
 
+    def doubt(self, level: Level, rate: float) -> float:
+        """As a previewer's. The clones share their models, so their errors do not average out."""
+        return float(np.mean([Balance.previewer.doubt(clone, level, rate) * clone.fitted for clone in self._sample]))
+
     def interval(self, level: Level, wins: NDArray[np.bool_]) -> tuple[float, float]:
-        """90%, of the mean win rate. The clones share their models, so their errors do not average out."""
+        """90%, of the mean win rate."""
         rate = smoothed(float(wins.sum()), len(wins))
-        doubt = np.mean([Balance.previewer.doubt(clone, level, rate) * clone.fitted for clone in self.sample])
-        low, high = interval_around(rate, math.hypot(doubt, 0.5 / math.sqrt(len(wins))))
+        low, high = interval_around(rate, math.hypot(self.doubt(level, rate), 0.5 / math.sqrt(len(wins))))
         return min(low, float(wins.mean())), max(high, float(wins.mean()))
 
-    def doubts(self, levels: Sequence[Level], seed: int) -> list[str]:
-        """Each doubt once, with the number of clones that it is about, and no name."""
-        counts, all_of = Counter(each for clone in self.clones for each in set(clone.doubts)), len(self.clones)
-        return [
-            text if all_of == 1 else f"{count} of {all_of} clones: {text}" for text, count in sorted(counts.items())
-        ]
+    def unseen(self, level: Level, seed: int) -> list[str]:
+        """What the level calls for, and the recordings of most members did not."""
+        previewer, fitted = Balance.previewer, [clone for clone in self._sample if clone.profile]
+        examples = previewer.examples(fitted[0], level, None, seed) if fitted else []
+        # What stands in brackets differs from member to member.
+        counts = Counter(
+            each.split(" (")[0] for clone in fitted for each in previewer.beyond_recordings(clone, examples)
+        )
+        return [what for what, count in counts.items() if 2 * count > len(fitted)]
 
     @property
-    def sample(self) -> Sequence[Clone]:
-        """A few members who stand for all, where each must be asked alone."""
-        return self.clones[:: math.ceil(len(self.clones) / _MOST_ASKED)]
+    def doubts(self) -> list[str]:
+        """The commonest, each once and with the number of clones that it is about."""
+        counts = Counter(each for clone in self.clones for each in dict.fromkeys(clone.doubts))
+        if len(self.clones) == 1:
+            return list(counts)
+        told = [f"{count} of {len(self.clones)} clones: {text}" for text, count in counts.most_common(_MOST_DOUBTS)]
+        rest = len(counts) - len(told)
+        return told + [f"The clones have {rest} rarer warnings, which a preview of each shows."] * bool(rest)
+
+    def preview(self, level: Level, runs: int, seed: int) -> Preview:
+        trials = self.play(level, runs, derive(seed, "preview"))
+        guesses = [
+            f"The recordings never showed {what}. There the prediction is a guess." for what in self.unseen(level, seed)
+        ]
+        common = Outlook(
+            player=f"{len(self.clones)} players",
+            simulated=any(clone.simulated for clone in self.clones),
+            level=level,
+            runs=max(runs // len(self.clones), 1),
+            win_rate=float(trials.wins.mean()),
+            win_interval=self.interval(level, trials.wins),
+            median_length=median_length([trials]),
+            unit=self.clones[0].domain.unit,
+            tallies={},
+            examples=Balance.previewer.examples(self.clones[0], level, trials, seed),
+            warnings=[*self.doubts, *guesses],
+        )
+        return Balance.previewer.detailed(common, level, [trials])
 
     def _seats(self, runs: int) -> int:
         """How many draws play. Once there is room for every member, all have as many."""
         seats, count = max(runs // _RUNS_A_DRAW, 1), len(self.clones)
         return seats if seats < count else seats // count * count
+
+
+@lru_cache(maxsize=4)
+def crowd_of(*clones: Clone) -> Crowd:
+    return Crowd(clones)

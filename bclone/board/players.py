@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from bclone.board.crowd import MOST_APART, crowd_of
 from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike, find_clone, find_clones
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.game_physics import game_in
-from bclone.games.balance.trials import Trials, run_trials
+from bclone.games.balance.trials import Trials
 from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.compiler.vectors import Vector
@@ -52,7 +53,7 @@ def in_their_game(clones: Sequence[Clone], level: Level | str | Path) -> Level:
     return loaded.in_game(game).settled() if (game := game_of(clones)) else loaded
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def riding_walls(clone: Clone) -> Clone:
     """The same player taking the easy way along the walls, as far as its models can."""
     spaces = [part.agent.space for part in clone.components]
@@ -61,14 +62,14 @@ def riding_walls(clone: Clone) -> Clone:
 
 
 def runs_each(clones: Sequence[Clone], runs: int) -> int:
-    """Each member's share. In a large audience it is more, so that each still plays with several draws."""
-    return max(runs // len(clones), min(runs, _LEAST_RUNS_EACH))
+    """Each member's share. Few runs are raised to several for each, as long as the audience is small."""
+    least = min(runs, _LEAST_RUNS_EACH) * min(len(clones), MOST_APART)
+    return max(max(runs, least) // len(clones), 1)
 
 
 def play_together(clones: Sequence[Clone], level: Level, runs: int, seed: int, barred: Vector = 0j) -> list[Trials]:
-    """Let the members share the runs, each with a seed of their own."""
-    each = runs_each(clones, runs)
-    return [run_trials(clone, level, each, seed ^ number, barred) for number, clone in enumerate(clones)]
+    """Let the members share the runs."""
+    return crowd_of(*clones).play_each(level, runs_each(clones, runs), seed, barred)
 
 
 def _differences(first: Physics, second: Physics) -> str:

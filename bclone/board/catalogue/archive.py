@@ -117,7 +117,8 @@ class Archive:
         value = self.axes.value(level, layout.kind)
         # A level near the middle of its column will most likely stay in it when it is played again.
         off_centre = abs((1 - rate) * self.axes.columns % 1 - 0.5)
-        flaws = layout.untidiness(level) + 8 * timeouts + 2 * self.crowd.disagreement(trials.wins) + off_centre
+        unsure = self.crowd.disagreement(trials.wins) + self.crowd.doubt(level, rate)
+        flaws = layout.untidiness(level) + 8 * timeouts + 2 * unsure + off_centre
         return Elite(layout, level, value, self.axes.place(rate, timeouts, value), flaws)
 
     def _breeder(self, rng: np.random.Generator) -> Callable[[], Layout]:

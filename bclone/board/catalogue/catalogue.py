@@ -2,26 +2,25 @@
 
 import math
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from bclone.board.catalogue.archive import RUNS, Archive, Axes, Elite, Place
+from bclone.board.catalogue.archive import RUNS, Archive, Axes
+from bclone.board.catalogue.entries import Entry, publish
 from bclone.board.catalogue.kinds import KINDS
-from bclone.board.catalogue.layouts import OWN, Grown
+from bclone.board.catalogue.layouts import OWN
 from bclone.board.catalogue.traits import TRAITS
 from bclone.board.crowd import Crowd
 from bclone.board.design.evolution import LARGEST_VARIED, threads_for
 from bclone.board.players import find_board_clones, game_of
 from bclone.core.clones.resolving import AgentLike
-from bclone.core.play.previewer import median_length
-from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
-from bclone.physics.balance.board import TIMED_OUT
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import level_files_in, load_level
 from bclone.traces.errors import InputError, InputWarning, look_up
@@ -31,33 +30,7 @@ PLAYS = 160_000
 _PLAYS_IN_PYTHON, _MOST_A_SIDE = 4000, 12
 #: Chance then moves a win rate by 1.3 points at most, as a standard deviation.
 _CHECK_RUNS, _CHECK_RUNS_IN_PYTHON = 1600, 100
-_ROUNDS, _SHARE_SEARCHING = 4, 0.7
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One level of a catalogue. Its figures are from seeds that the search never used.
-
-    Attributes:
-        column, row: From 0. The first column is the easiest.
-        win_interval: 90%, from chance in the runs and doubt about how like the players their clones are.
-        kind: `holes`, `gates`, `ledges`, `islands`, `rings`, `maze`, or `own` if it grew from the map `grown_from`.
-    """
-
-    level: Level = field(repr=False)
-    column: int
-    row: int
-    win_rate: float
-    win_interval: tuple[float, float]
-    median_seconds: float
-    timeout_rate: float
-    trait_value: float
-    kind: str
-    grown_from: str | None
-
-    def summary(self) -> dict[str, Any]:
-        """Plain values for JSON."""
-        return vars(self) | {"level": self.level.name}
+_SHARE_SEARCHING = 0.7
 
 
 @dataclass(frozen=True)
@@ -84,6 +57,19 @@ class Catalogue:
     def shape(self) -> tuple[int, int]:
         """Columns and rows."""
         return len(self.win_rate_edges) - 1, len(self.row_labels)
+
+    @property
+    def column_labels(self) -> list[str]:
+        return [f"{100 * low:.0f} to {high:.0%}" for high, low in pairwise(self.win_rate_edges)]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """For a table: one for each level."""
+        return [
+            {key: value for key, value in each.summary().items() if key != "win_interval"}
+            | {"win_low": each.win_interval[0], "win_high": each.win_interval[1]}
+            | {"trait": self.trait, "simulated": self.simulated}
+            for each in self.entries
+        ]
 
     @property
     def coverage(self) -> float:
@@ -114,7 +100,7 @@ def catalogue(
     """
     chosen, report = look_up("trait", trait, TRAITS), on_progress or (lambda doing, done: None)
     if len(shape) != 2 or not all(2 <= side <= _MOST_A_SIDE for side in shape):
-        raise InputError(f"a catalogue has from 2 to {_MOST_A_SIDE} columns and rows, such as (8, 6), not {shape}.")
+        raise InputError(f"a catalogue has from 2 to {_MOST_A_SIDE} columns, and as many rows.")
     if plays is not None and plays < RUNS:
         raise InputError(f"trying one level takes {RUNS} plays, so {plays} are too few.")
     clones = find_board_clones(agents, params)
@@ -131,55 +117,17 @@ def catalogue(
         archive.search(originals, (plays or PLAYS) // RUNS, lambda done: report("Searching", _SHARE_SEARCHING * done))
         entries = publish(archive, runs, lambda done: report("Checking", 1 - (1 - _SHARE_SEARCHING) * (1 - done)))
     edges, simulated = np.linspace(1, 0, axes.columns + 1).tolist(), all(clone.simulated for clone in clones)
-    doubts = crowd.doubts([each.level for each in entries], seed)
+    doubts = [*crowd.doubts, *_guesses(crowd, entries, seed)]
     return Catalogue(trait, entries, edges, axes.trait_edges, axes.row_labels, len(clones), simulated, runs, doubts)
 
 
-def publish(archive: Archive, runs: int, on_progress: Callable[[float], None]) -> list[Entry]:
-    """Play an elite of each cell with new seeds. It goes where it then belongs, and cells left empty try another."""
-    waiting, entries = list(archive.elites.values()), dict[Place, Entry]()
-    for _ in range(_ROUNDS):
-        chosen = _varied(waiting, {place: each.kind for place, each in entries.items()}, archive.axes)
-        waiting = [each for each in waiting if each not in chosen]
-        checked = []
-        for elite, entry in zip(
-            chosen, archive.threads.map(lambda each: _entry(archive, each, runs), chosen), strict=True
-        ):
-            checked += [(elite.place != (entry.column, entry.row), entry)] if entry else []
-            on_progress(min((len(entries) + len(checked)) / (archive.axes.columns * archive.axes.rows), 1))
-        for _, entry in sorted(checked, key=lambda each: each[0]):
-            entries.setdefault((entry.column, entry.row), entry)
-    return [entries[place] for place in sorted(entries)]
-
-
-def _varied(elites: Sequence[Elite], taken: Mapping[Place, str], axes: Axes) -> list[Elite]:
-    """One for each empty cell, of a kind that is rare around it. Cells with little choice choose first."""
-    kinds, chosen, left = dict(taken), [], list(elites)
-    choices = Counter(each.place for each in elites)
-    for place in sorted(set(np.ndindex(axes.columns, axes.rows)) - set(taken), key=lambda at: (choices[at], at)):
-        crowding = Counter({OWN: -1.0})
-        for other, kind in kinds.items():
-            crowding[kind] += 0.03 + 0.5 / math.dist(place, other) ** 2
-        # With none of its own, a cell tries those of the next difficulties, whose rates the search knew only roughly.
-        near = [each for each in left if each.place == place] or [
-            each for each in left if taken and each.place in ((place[0] - 1, place[1]), (place[0] + 1, place[1]))
-        ]
-        if near:
-            chosen.append(best := min(near, key=lambda each: each.flaws + crowding[each.layout.kind]))
-            kinds[place] = best.layout.kind
-            left.remove(best)
-    return chosen
-
-
-def _entry(archive: Archive, elite: Elite, runs: int) -> Entry | None:
-    trials = archive.crowd.play(elite.level, runs, derive(archive.seed, f"check {elite.level.rows}"))
-    rate, timeouts = float(trials.wins.mean()), float(np.mean(trials.outcomes == TIMED_OUT))
-    if not (place := archive.axes.place(rate, timeouts, elite.value)):
-        return None
-    origin = elite.level.name if isinstance(elite.layout, Grown) else None
-    level = replace(elite.level, name=f"{chr(ord('a') + place[0])}{place[1] + 1}-{elite.layout.kind}")
-    interval, seconds = archive.crowd.interval(level, trials.wins), median_length([trials])
-    return Entry(level, *place, rate, interval, seconds, timeouts, elite.value, elite.layout.kind, origin)
+def _guesses(crowd: Crowd, entries: Sequence[Entry], seed: int) -> Iterator[str]:
+    cells = defaultdict(list)
+    for each in entries:
+        for what in crowd.unseen(each.level, seed):
+            cells[what].append(each.level.name.split("-")[0])
+    for what, own in cells.items():
+        yield f"The recordings never showed {what}, so the prediction is a guess for {', '.join(own)}."
 
 
 def _own_levels(given: Level | str | Path | Sequence[Level | str | Path]) -> Iterator[Level]:

@@ -43,7 +43,7 @@ def _holes(genes: Genes, rng: np.random.Generator) -> Grid:
         left = 3 + number * pitch
         for top in range(-(number % 2) * (pitch // 2), depth, pitch):
             dug = keys[number, abs(2 * top + block - depth)] < genes.danger
-            grid[max(top, 0) : top + block, left : left + block] = HOLE if dug else WALL
+            grid[max(top, 0) : max(top + block, 0), left : left + block] = HOLE if dug else WALL
     return _with_ends(grid, genes.twist)
 
 
@@ -89,7 +89,7 @@ def _islands(genes: Genes, rng: np.random.Generator) -> Grid:
     bridges = list(pairwise(stops))
     for (one, other), dug in zip(bridges, _stretches(len(bridges), genes.danger, rng), strict=True):
         if not dug:
-            grid[_box(one, other, width, 1)] = grid[_box(other, other, width, 2)] = WALL
+            grid[_box(one, other, width, 2)] = WALL
     grid[_box(stops[0], stops[0], width, 2)] = WALL
     for one, other in bridges:
         grid[_box(one, other, width)] = grid[_box(one, one, width, 1)] = grid[_box(other, other, width, 1)] = FLOOR
@@ -101,8 +101,9 @@ def _maze(genes: Genes, rng: np.random.Generator) -> Grid:
     """A maze with dead ends, some of whose walls are pits."""
     width = max(genes.width, 2)
     across = _between(3, 21 // (width + 1), genes.size)
-    down = _between(2, min(across, 16 // (width + 1)), genes.depth)
-    return generate_maze(across, down, width=width, holes=genes.danger, seed=int(rng.integers(2**31))).grid
+    down = _between(3, min(across, 16 // (width + 1)), genes.depth)
+    maze = generate_maze(across, down, width=width, holes=genes.danger, seed=int(rng.integers(2**31)))
+    return np.pad(maze.grid[1:-1, 1:-1], 1, constant_values=WALL)
 
 
 def _rings(genes: Genes, rng: np.random.Generator) -> Grid:

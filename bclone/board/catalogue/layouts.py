@@ -51,10 +51,11 @@ class Drawn:
         return Drawn(self.kind, Genes(*genes), details)
 
     def untidiness(self, level: Level) -> float:
-        """From 0 to 1: stray cells, and a shape far from that of a screen. Lone holes are a hall's pattern."""
-        strays = 0 if self.kind == "holes" else int(flaws_of(level.grid)[:2].sum())
-        rows, columns = level.grid.shape
-        return min(0.05 * strays + 0.4 * max(columns / rows - 1.8, 0), 1.0)
+        """Stray cells, passages one cell wide, and a tiny board or a strip. Lone holes are a hall's pattern."""
+        (lone_walls, lone_holes, _, slits, _), (rows, columns) = flaws_of(level.grid).tolist(), level.grid.shape
+        strays = 0 if self.kind == "holes" else lone_walls + lone_holes
+        shape = 0.4 * max(columns / rows - 1.8, 0) + max(1 - rows * columns / 150, 0)
+        return float(0.05 * strays + (0.5 + 0.005 * slits) * (slits > 0) + shape)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from bclone.board.crowd import MOST_APART
 from bclone.board.players import play_together, riding_walls
 from bclone.core.clones.clone import Clone
 from bclone.core.play.doubt import smoothed
@@ -14,7 +15,7 @@ from bclone.core.play.win_rates import variance_between_draws
 from bclone.games.balance.directions import DIRECTIONS
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.preview import Preview
-from bclone.games.balance.trials import Trials, joined, run_trials
+from bclone.games.balance.trials import Trials, joined
 from bclone.physics.balance.board import TIMED_OUT
 from bclone.physics.balance.level import Level
 from bclone.traces.errors import InputError, look_up
@@ -52,7 +53,8 @@ class Brief:
         off = abs(float(trials.wins.mean()) - self.win_rate)
         # A sure prediction must not be bought by leaving the target, as a level that nobody loses would be.
         miss = off**2 + _FIRMNESS * max(off - 0.4 / runs**0.5, 0) ** 2
-        miss += np.mean([self._doubt(clone, level, own) for clone, own in zip(clones, played, strict=True)])
+        asked = list(zip(clones, played, strict=True))[:: math.ceil(len(clones) / MOST_APART)]
+        miss += np.mean([self._doubt(clone, level, own) for clone, own in asked])
         if any(clone.fitted for clone in clones):
             # Losses all over are rare slips, and how often those happen is what a clone knows least well.
             miss += 0.04 * max(_AIMED_SHARE_LOST_TOGETHER - share_lost_together(trials, level), 0)
@@ -76,12 +78,12 @@ class Brief:
             yield f"{found.timeout_rate:.0%} of the runs end at the time limit"
         if self.train:
             ratio = found.demand[self.train] / max(found.demand[_OPPOSITE[self.train]], 1e-9)
-            riders = [riding_walls(clone) for clone in clones]
+            riders, tries = [riding_walls(clone) for clone in clones], 100 * min(len(clones), MOST_APART)
             if ratio < _LEAST_RATIO:
                 yield f"the lean {self.train} is only {ratio:.1f} times that the other way"
             elif self._ratio(joined(play_together(riders, found.level, 200, seed))) < _LEAST_RATIO or any(
-                run_trials(each, found.level, 100, seed, DIRECTIONS[self.train]).wins.any()
-                for each in (*clones, *riders)
+                joined(play_together(each, found.level, tries, seed, DIRECTIONS[self.train])).wins.any()
+                for each in (clones, riders)
             ):
                 yield "riding the walls can skip the exercise"
 

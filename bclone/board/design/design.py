@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bclone.board.crowd import MOST_APART, crowd_of
 from bclone.board.design.brief import Brief
 from bclone.board.design.evolution import Evolution, threads_for
 from bclone.board.design.orders import Order, order_for
@@ -121,7 +122,11 @@ def checked(
     misses: Sequence[str] = (),
 ) -> Design:
     """Play a finished level again with new seeds, and on Pymunk. `misses` are those that are already known."""
-    found, wins = predict(clones, level, runs_each(clones, runs), seed), 0
+    if len(clones) > MOST_APART:
+        found = crowd_of(*clones).preview(level, runs, seed)
+    else:
+        found = predict(clones, level, runs_each(clones, runs), seed)
+    wins = 0
     for index, clone in zip(range(pymunk_runs), cycle(clones), strict=False):
         _, agent, params = clone.draws[index // len(clones) % len(clone.draws)]
         wins += (

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bclone.board.crowd import MOST_APART
 from bclone.board.design.brief import Brief, share_lost_together
 from bclone.board.design.design import MOST_LEVELS, Design, checked
 from bclone.board.design.easing import Easing
@@ -20,7 +21,7 @@ from bclone.core.clones.resolving import AgentLike
 from bclone.core.play.win_rates import variance_between_draws
 from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress
-from bclone.games.balance.trials import Trials
+from bclone.games.balance.trials import Trials, joined
 from bclone.physics.balance.level import Level
 from bclone.traces.errors import InputError
 
@@ -92,7 +93,8 @@ def design_series(
 def _miss_of_hardest(clones: Sequence[Clone], brief: Brief, layout: Any, level: Level, runs: int, seed: int) -> float:
     """A level whose losses lie in one place leaves no steps between itself and a level that is always won."""
     played = play_together(clones, level, runs, seed)
-    together = np.mean([share_lost_together(each, level) for each in played])
+    groups = played if len(played) <= MOST_APART else [joined(played)]
+    together = np.mean([share_lost_together(each, level) for each in groups])
     return brief.miss(clones, level, runs, seed, played) + _SPREADING * float(together) ** 2
 
 
@@ -120,13 +122,15 @@ class _Step:
                 yield "some players like this one may find it no easier than the next harder level"
 
     def _margins(self, played: Sequence[Trials], runs: int, seed: int) -> np.ndarray[Any, Any]:
-        """For each clone, the gain in win rate that nine in ten of its draws reach."""
+        """For each clone, the gain in wins that nine in ten of its draws reach; in a crowd, that of groups."""
         if (runs, seed) not in self._harder_plays:
             self._harder_plays[runs, seed] = play_together(self.clones, self.harder, runs, seed)
         gains = [
             own.wins.astype(float) - other.wins
             for own, other in zip(played, self._harder_plays[runs, seed], strict=True)
         ]
+        if len(gains) > MOST_APART:
+            return np.array([each.mean() for each in np.array_split(np.array(gains), MOST_APART)])
         return np.array(
             [
                 gain.mean() - _SURE_STEP * variance_between_draws(clone, gain) ** 0.5

@@ -46,7 +46,7 @@ class Trials(NamedTuple):
 def joined(trials: Sequence[Trials]) -> Trials:
     """The runs of several players on one level."""
     outcomes, seconds, ends, lean, heat = zip(*trials, strict=True)
-    return Trials(*map(np.concatenate, (outcomes, seconds, ends, lean)), np.sum(heat, axis=0))  # type: ignore[call-arg]
+    return Trials(*map(np.concatenate, (outcomes, seconds, ends, lean)), sum(heat))  # type: ignore[call-arg]
 
 
 def run_trials(clone: Clone, level: Level, runs: int, seed: int, barred: Vector = 0j) -> Trials:

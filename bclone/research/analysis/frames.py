@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bclone.board.catalogue.catalogue import Catalogue
 from bclone.board.design.ranking import LevelRanking
 from bclone.board.probe import Probe
 from bclone.core.clones.profile import Profile, load_profile
@@ -48,6 +49,7 @@ def to_pandas(result: Any, table: str | None = None) -> Any:
     | `Style` | `traits` |
     | `Types` | `players` |
     | `LevelRanking` | `levels`, `players` on each level, and `played` |
+    | `Catalogue` | `levels` |
     | `Probe` | `probe` |
     | `CheckResult` | `checks` |
     | `Group` | `parameters`, `differences`, `traits` |
@@ -110,6 +112,8 @@ def _tables_of(result: Any) -> dict[str, Any]:
             ]
             players = [row | _span(row.pop("win_interval")) for row in members]
             return {"levels": result.rows(), "players": players, "played": [each.summary() for each in result.played]}
+        case Catalogue():
+            return {"levels": result.rows()}
         case Probe():
             return {"probe": [vars(result) | {"level": result.level.name}]}
         case CheckResult():
