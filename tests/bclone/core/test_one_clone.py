@@ -56,6 +56,7 @@ def behind_a_reckless_model(profile):
         "audience clone.json maze-9 --runs 80",
         "design clone.json --count 1 --out levels",
         "design clone.json --series 0.8,0.6 --out levels",
+        "catalogue clone.json --plays 1000 --columns 2 --rows 2 --out levels",
         "coach clone.json --out next.toml",
         "embed clone.json maze-9 --language csharp --out game",
         "study study.toml --workers 1 --out results",
