@@ -75,6 +75,9 @@ def parse_png(data: bytes, name: str, legend: Mapping[str, Any]) -> dict[str, An
 
 def shows_a_level(data: bytes, legend: Mapping[str, Any]) -> bool:
     """Whether it has cells and two marks, unlike a screenshot or a chart."""
+    # A sheet of small levels has both, and lies in the folder of those levels.
+    if b"Software\0Matplotlib" in data:
+        return False
     try:
         picture, settings = _opened(data)
         labels = _cells(picture, settings.get("colours", legend))[0]
