@@ -18,6 +18,7 @@ from bclone.studio.api import (
     archives,
     assessment,
     brought,
+    catalogues,
     clones,
     corrections,
     designs,
@@ -50,7 +51,19 @@ def create_app(studio: Studio, origins: Collection[str], token: str) -> ASGIApp:
     app = FastAPI(openapi_url=None, default_response_class=Answer)
     app.state.studio = studio
     clinic = (players, clones, archives, visits, assessment, probes, runs, imports, training, corrections)
-    for module in (server, *clinic, levels, designs, brought, live, patient, navigator_study, quest_maps, games):
+    for module in (
+        server,
+        *clinic,
+        levels,
+        designs,
+        catalogues,
+        brought,
+        live,
+        patient,
+        navigator_study,
+        quest_maps,
+        games,
+    ):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(one_change_at_a_time)])
     for unlocked in (previews.router, prescriptions.router, imports.uploads):
         app.include_router(unlocked, prefix="/api")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from bclone.clinic.records.catalogues import KeptCatalogue
 from bclone.clinic.records.designs import Series
 from bclone.clinic.records.names import SAFE_NAME, MissingError, digest, new_id
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
@@ -30,6 +31,7 @@ class Workspace:
         self.root = root.absolute()
         self.shelf = Shelf(self.root / "levels")
         self.series = Drawer(self.shelf.path, "series", Series)
+        self.catalogues = Drawer(self.shelf.path, "catalogue", KeptCatalogue)
         self.answers_file = self.root / "import-answers.json"
         if not (self.root / MARKER).exists():
             with suppress(OSError):  # Writing the marker names the cause.
@@ -85,8 +87,15 @@ class Workspace:
         for name, series in self.series.everything()[0].items():
             if any(step.level in designed for step in series.steps):
                 self.series.keep(name, series.without_predictions())
+        for name in set(designed).intersection(self.catalogues.names()):
+            self.forget_catalogue(name)
         for folder in (*self.games_of(player), player.path):
             self.delete(folder)
+
+    def forget_catalogue(self, name: str) -> None:
+        self.catalogues.remove(name)
+        for player in self.designed_for([name]):
+            player.designs.remove(name)
 
     def delete(self, folder: Path) -> None:
         shutil.rmtree(folder.rename(self.new_draft()))

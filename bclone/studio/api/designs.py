@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -14,7 +13,6 @@ from pydantic import BaseModel, Field
 from bclone.board.design.brief import Brief
 from bclone.board.design.design import Design, design
 from bclone.board.design.series import design_series
-from bclone.board.players import find_board_clones
 from bclone.clinic.measures.predictions import Queued
 from bclone.clinic.records.designs import Series, Step, take_out_players
 from bclone.clinic.records.names import new_id
@@ -27,16 +25,16 @@ from bclone.physics.balance.formats.tiled_writing import tiles_file, tiles_pictu
 from bclone.physics.balance.level import Level
 from bclone.studio.api.levels import shelved_view
 from bclone.studio.api.previews import preview_view
+from bclone.studio.audiences import Audience, audience_view, in_short, warnings_about_players
 from bclone.studio.drafts import check_editable
 from bclone.studio.jobs import Job
-from bclone.studio.roster import PRESET
 from bclone.studio.state import Studio, ThePlayer, TheStudio, Undoable
 from bclone.studio.views import download
 from bclone.traces.errors import InputError
 
 router = APIRouter()
 
-_QUEUE_RUNS, _LONGEST_SERIES, _MOST_NAMED = 2000, 12, 3
+LONGEST_SERIES, _QUEUE_RUNS = 12, 2000
 
 
 class Order(BaseModel):
@@ -45,7 +43,7 @@ class Order(BaseModel):
     clone: str | None = None
     clones: list[str] = []
     win_rate: float = 0.7
-    series: Annotated[list[float], Field(max_length=_LONGEST_SERIES)] = []
+    series: Annotated[list[float], Field(max_length=LONGEST_SERIES)] = []
     seconds: float | None = None
     train: Literal["left", "right", "forward", "back"] | None = None
     original: str | None = None
@@ -54,14 +52,10 @@ class Order(BaseModel):
 
 @router.post("/design")
 def start_design(studio: TheStudio, order: Order) -> Job:
-    workspace, chosen = studio.workspace, list(dict.fromkeys([order.clone] if order.clone else order.clones))
-    clones = studio.roster.clones(chosen)
+    workspace, audience = studio.workspace, Audience.of(studio.roster, [order.clone] if order.clone else order.clones)
     for win_rate in order.series or [order.win_rate]:
         Brief(win_rate, order.seconds, order.train)
-    agents = [clone.profile or clone.name for clone in clones]
-    presets = [clone.name for clone in clones if not clone.profile]
-    # The search knows only profiles, and has a name of its own for one without a code.
-    players = {each.name: name for each, name in zip(find_board_clones(agents), chosen, strict=True) if each.profile}
+    agents, players, presets, who = audience
     options: dict[str, Any] = order.model_dump(include={"seconds", "train"})
     # Another seed for each order, or asking again would give the same levels.
     options["seed"] = studio.seed + len(workspace.shelf.names())
@@ -87,14 +81,7 @@ def start_design(studio: TheStudio, order: Order) -> Job:
         work = partial(design_series, agents, order.series, **options)
     else:
         work = partial(design, agents, win_rate=order.win_rate, count=order.count, **options)
-    title = f"Designing for {_in_short([clone.name for clone in clones])}"
-    return studio.jobs.start(Job(title, "design", players=tuple(players.values())), work, keep)
-
-
-def _in_short(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return studio.jobs.start(Job(f"Designing for {who}", "design", players=tuple(players.values())), work, keep)
 
 
 @router.get("/designed")
@@ -104,7 +91,7 @@ def designed(studio: TheStudio) -> dict[str, str]:
     for player in studio.workspace.players():
         for level in player.designs.names():
             codes[level].append(player.code or "")
-    return {level: _in_short(each) for level, each in codes.items()}
+    return {level: in_short(each) for level, each in codes.items()}
 
 
 @router.get("/series")
@@ -131,23 +118,14 @@ def _players_of(workspace: Workspace, series: Series) -> list[PlayerFolder]:
 
 
 def _audience_view(players: Sequence[PlayerFolder], presets: Sequence[str]) -> dict[str, Any]:
-    who = _in_short([*(player.code or "" for player in players), *presets])
-    clones = [*(player.path.name for player in players), *(PRESET + name for name in presets)]
-    return {"name": f"Series for {who}" if who else "Series", "code": who, "clones": clones}
+    view = audience_view(players, presets)
+    return view | {"name": f"Series for {view['code']}" if view["code"] else "Series"}
 
 
 def _series_view(workspace: Workspace, series: Series) -> dict[str, Any]:
     """Joins designed levels to their players. A deleted level is None, and so is the prediction for an edited one."""
     players = _players_of(workspace, series)
     audience = _audience_view(players, series.presets)
-
-    def warnings_about_players(level: str) -> list[str]:
-        codes = defaultdict(list)
-        for player in players:
-            with suppress(InputError):
-                for warning in player.designs.load(level).warnings:
-                    codes[warning].append(player.code or "")
-        return [f"{', '.join(each)}: {text}" if len(audience["clones"]) > 1 else text for text, each in codes.items()]
 
     def step_view(step: Step) -> dict[str, Any]:
         if (version := workspace.shelf.version(step.level)) is None:
@@ -156,7 +134,7 @@ def _series_view(workspace: Workspace, series: Series) -> dict[str, Any]:
         view = {"target": step.target, "level": shelved_view(level, step.level), "preview": None}
         if version != step.version or not step.preview:
             return view | {"edited": version != step.version}
-        warnings = [*step.preview["warnings"], *warnings_about_players(step.level)]
+        warnings = [*step.preview["warnings"], *warnings_about_players(players, series.presets, step.level)]
         preview = step.preview | {"player": audience["code"], "level": level.name, "warnings": warnings}
         return view | {"preview": preview, "shortfall": step.shortfall}
 

@@ -2,6 +2,7 @@ import { gamePage, gamesPage } from "./games/lobby.js";
 import { studyPage } from "./games/navigator_study.js";
 import { aboutPage } from "./pages/about.js";
 import { caseloadPage } from "./pages/caseload.js";
+import { cataloguePage } from "./pages/catalogue.js";
 import { designPage, seriesPage } from "./pages/design.js";
 import { editorPage } from "./pages/editor.js";
 import { acceptDrops } from "./pages/importing.js";
@@ -23,6 +24,7 @@ startRouter([
   [/^levels$/, levelsPage],
   [/^editor(?:\/([\w-]+))?(?:\?draft=([\w-]+))?$/, editorPage],
   [/^series\/([\w-]+)$/, seriesPage],
+  [/^catalogue$/, cataloguePage],
   [/^design(?:\/([\w-]+))?$/, designPage],
   [/^players\/([\w-]+)$/, playerPage],
   [/^players\/([\w-]+)\/new$/, newVisitPage],

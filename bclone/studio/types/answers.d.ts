@@ -108,6 +108,25 @@ interface Series {
   }[];
 }
 
+interface Catalogue {
+  id: string;
+  /** Whom it was made for, in words and by their identities. */
+  code: string;
+  clones: string[];
+  simulated: boolean;
+  trait: string;
+  /** The headings of the grid. */
+  columns: string[];
+  rows: string[];
+  warnings: string[];
+  entries: (Pick<Prediction, "win_rate" | "win_interval" | "median_seconds"> & {
+    level: Level;
+    column: number;
+    row: number;
+    kind: string;
+  })[];
+}
+
 interface PlayerName {
   /** Whether the clone was fitted outside the studio. */
   brought?: boolean;
@@ -400,6 +419,7 @@ interface Answers {
   "waiting-sessions": { player: string; code: string; visit: string }[];
   "backup/last": { time: string | null };
   designed: Record<string, string>;
+  catalogue: { traits: Record<string, string>; latest: Catalogue | null; problem?: string };
   clones: PlayerName[];
   drafts: KeptDraft[];
   levels: Level[];

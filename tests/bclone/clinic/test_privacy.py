@@ -13,6 +13,8 @@ import pytest
 from starlette.testclient import TestClient
 
 import bclone
+from bclone.board.catalogue.catalogue import Catalogue, Entry
+from bclone.board.crowd import Crowd
 from bclone.board.design.design import Design
 from bclone.board.players import find_board_clones
 from bclone.clinic.records.workspace import Workspace
@@ -125,6 +127,14 @@ class Clinic:
             "POST", "design", {"clones": clones, "original": original, "series": self.rng.choice([[], [0.9, 0.5]])}
         )
 
+    def catalogue(self, person, other):
+        clones = self.rng.choice([[person.id], [person.id, other.id]])
+        self.call("POST", "catalogue", {"clones": clones, "grow_from": self.levels()[:1]})
+        self.call("POST", f"catalogue/{self.call('GET', 'catalogue')['latest']['id']}/series", {"entries": [1, 0]})
+        self.check()
+        self.delete(person, None)
+        assert not list(self.root.rglob("*.catalogue.json"))
+
     def bring_a_clone(self, person, _):
         """From the player's own file, once they are gone."""
         content = self.client.get(f"players/{person.id}/clone/file").content
@@ -202,6 +212,11 @@ def _without_searching(monkeypatch):
         levels = [replace(SHORT, time_limit=SHORT.time_limit + n / 50) for n in range(len(win_rates))]
         return [Design(level, predict(find_board_clones(agents), level, 8, 0), 1.0, None) for level in levels]
 
+    def catalogue(agents, **_):
+        entries = [Entry(SHORT, column, 0, 0.5, (0.4, 0.6), 1.0, 0.0, 1.0, "own", None) for column in range(2)]
+        doubts = Crowd(find_board_clones(agents)).doubts([SHORT], 0)
+        return Catalogue("length", entries, [1, 0.5, 0], [0, 9], ["short"], len(agents), False, 8, doubts)
+
     def fit(files, **_):
         meta = bclone.load(files[0])[0].meta
         notes = [
@@ -220,6 +235,7 @@ def _without_searching(monkeypatch):
     monkeypatch.setattr("bclone.studio.api.designs.design", design)
     monkeypatch.setattr("bclone.studio.api.designs.design_series", design)
     monkeypatch.setattr("bclone.studio.api.designs._QUEUE_RUNS", 8)
+    monkeypatch.setattr("bclone.studio.api.catalogues.catalogue", catalogue)
     monkeypatch.setattr("bclone.studio.api.visits.fit", fit)
     monkeypatch.setattr("bclone.studio.jobs.Jobs.start", at_once)
 
@@ -231,6 +247,7 @@ def test_nothing_of_one_player_shows_elsewhere(tmp_path, seed, rounds):
         "design",
         "design",
         "queue",
+        "catalogue",
         "bring_a_clone",
         "move_a_run",
         "move_a_visit",

@@ -48,6 +48,7 @@ export async function levelsPage() {
       "Levels",
       button("", "Import a file", importLevel),
       link(".button", "Draw a level", "editor"),
+      link(".button", "Catalogue", "catalogue"),
       link(".button.primary", "Design for a player", "design"),
     ),
     levels.map((level) => level.problem && h("p.problem", `${level.name}: ${level.problem}`)),
