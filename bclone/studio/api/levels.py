@@ -18,13 +18,13 @@ from bclone.games.balance.repetitions import movement_of
 from bclone.physics.balance.exporting import level_text
 from bclone.physics.balance.formats.tiled_writing import tiles_file, tiles_picture
 from bclone.physics.balance.level import Level
-from bclone.physics.balance.level_files import BUILT_IN, parse_level
+from bclone.physics.balance.level_files import BUILT_IN, level_from_bytes
 from bclone.physics.balance.ramps import ramps_of
 from bclone.studio.drafts import Draft, KeptDraft, check_editable
+from bclone.studio.roster import Roster
 from bclone.studio.state import TheStudio
 from bclone.studio.views import download, level_view
 from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.files import decode
 
 router = APIRouter()
 
@@ -82,13 +82,25 @@ async def upload(studio: TheStudio, request: Request, name: str) -> dict[str, An
     def read(content: bytes) -> dict[str, Any]:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", InputWarning)
-            level = check_editable(parse_level(decode(content, None), PurePath(name).stem[:60]))
+            level = check_editable(level_from_bytes(content, PurePath(name).stem[:60]))
         codes = [code for player in studio.workspace.players() if (code := player.code)]
         level = replace(level, name=without_codes(level.name, codes)[0])
         left_out = dict.fromkeys(str(each.message) for each in caught if issubclass(each.category, InputWarning))
+        if level.time_limit == level.guessed_time:
+            level = replace(level, time_limit=_time_for_any_game(studio.roster, level))
+            left_out[f"The file gives no time limit, so the level has {level.time_limit:g} seconds."] = None
         return {"id": studio.workspace.shelf.add(level), "warnings": list(left_out)}
 
     return await asyncio.to_thread(read, await request.body())
+
+
+def _time_for_any_game(roster: Roster, level: Level) -> float:
+    """A saved level states its limit, which then no longer grows with a game's scale."""
+    limits = [level.time_limit]
+    for player in filter(roster.is_brought, roster.players()):
+        with suppress(InputError):
+            limits.append(roster.clone(player.path.name).own_level(level).time_limit)
+    return max(limits)
 
 
 @router.get("/levels/{name}/as/{suffix}")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageColor
 from starlette.testclient import TestClient
 
 import bclone
@@ -193,3 +194,20 @@ def test_the_editor_predicts_in_the_clones_game_and_the_queue_in_the_studios(cli
     (brought,), (own,) = (studio.workspace.player(each).record.queue for each in (kim, PLAYER))
     assert brought.level.physics == bclone.load_level("maze-1").physics
     assert brought.prediction.seconds == pytest.approx(own.prediction.seconds, rel=0.05)
+
+
+def test_a_picture_is_imported_with_time_for_the_clones_game(client):
+    picture = Image.new("RGB", (4, 3), "white")
+    for place, colour in {(0, 0): "green", (1, 1): "black", (3, 2): "yellow"}.items():
+        picture.putpixel(place, ImageColor.getrgb(colour))
+    picture.save(content := io.BytesIO(), "png")
+
+    def imported():
+        added = client.post("level-file?name=a.png", content=content.getvalue()).json()
+        assert "no time limit" in added["warnings"][-1]
+        return client.get(f"levels/{added['id']}").json()
+
+    usual = imported()
+    assert (usual["rows"], usual["physics"]) == (["S...", ".#..", "...G"], {})
+    bring(client, game={"cell": 2 * usual["cell"]})
+    assert imported()["time_limit"] == 2 * usual["time_limit"]

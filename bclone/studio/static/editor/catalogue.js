@@ -13,7 +13,7 @@ const LONGEST_SERIES = 12;
 
 /** @param {Entry} entry */
 const figures = ({ win_rate, win_interval, median_seconds }) =>
-  `Wins ${winRate(win_rate, win_interval)}, about ${Math.round(median_seconds)} s`;
+  `Wins ${winRate(win_rate, win_interval)}, about ${Math.round(median_seconds)}\u00a0s`;
 
 /** @type {(catalogue: Catalogue, trait: string) => Content} */
 export function catalogueCard(catalogue, trait) {

@@ -97,10 +97,15 @@ function shelf(title, members, tile, discard) {
 }
 
 function importLevel() {
-  const chooser = h("input", { type: "file", name: "file", accept: ".toml,.json,.tmx,.tmj,.txt,.map", required: true });
+  const chooser = h("input", {
+    type: "file",
+    name: "file",
+    accept: ".toml,.json,.tmx,.tmj,.txt,.map,.maze,.xml,.png",
+    required: true,
+  });
   ask(
     "Import a level",
-    field("File", chooser, "A bclone level, a Tiled map, a micromouse maze or a Moving AI map."),
+    field("File", chooser, "A bclone level, a Tiled map, a PNG picture, a micromouse maze or a Moving AI map."),
     "Import",
     async ({ file }) => {
       if (file.size > 4e6) throw new Error("This is too large: the limit is 4 MB.");
