@@ -120,13 +120,17 @@ def design(
 def export(
     level: Annotated[str, Argument(help="A built-in name or a file.")],
     out: LevelFile,
+    game: Annotated[
+        str | None, Option("--for", metavar="PROFILE", help="Give it the physics and the scale of this clone's game.")
+    ] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Write a level for Tiled, for a game engine, or as TOML."""
+    """Write a level for Tiled, for a game engine, as a picture, or as TOML."""
     import bclone
+    from bclone.board.players import find_board_clones, in_their_game
 
-    _announce(bclone.export_level(level, out), as_json)
+    _announce(bclone.export_level(in_their_game(find_board_clones([game]), level) if game else level, out), as_json)
 
 
 def maze(

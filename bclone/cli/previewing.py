@@ -51,7 +51,7 @@ def preview(
     if time_limit is not None:
         if not on_the_board:
             raise InputError(f"--time-limit is for the board, and this player plays '{game.name}'.")
-        loaded = [replace(level, time_limit=time_limit) for level in loaded]
+        loaded = [replace(level, time_limit=time_limit, guessed_time=None) for level in loaded]
     found, tasks = [], list(product(clones, loaded))
     with progress_bar() as progress:
         for index, (clone, level) in enumerate(tasks):

@@ -8,7 +8,7 @@ const UNITS_PER_METRE = 10.0
 var game = _read("game.json")
 var level = _read("level.json").metres
 # Moved and turned, as in any real scene.
-var frame = Transform(Basis(Vector3.UP, 0.5), Vector3(3, 1, -2))
+var frame = Transform3D(Basis(Vector3.UP, 0.5), Vector3(3, 1, -2))
 var player = load("res://bclone_player.gd").new()
 var ball = null
 var between_runs = true
@@ -16,8 +16,8 @@ var finished_runs = 0
 
 
 func _initialize():
-	var board = Spatial.new()
-	board.transform = frame * Transform(Basis().scaled(Vector3(level.width * UNITS_PER_METRE, 0.5, 7)), Vector3.ZERO)
+	var board = Node3D.new()
+	board.transform = frame * Transform3D(Basis().scaled(Vector3(level.width * UNITS_PER_METRE, 0.5, 7)), Vector3.ZERO)
 	root.add_child(board)
 	_add_box({"x": 0, "y": 0, "width": 2 * level.width, "depth": 2 * level.depth}, -level.cell / 2, 1.0, 0.0)
 	for wall in level.walls:
@@ -25,13 +25,13 @@ func _initialize():
 	root.add_child(player)
 	player.board = NodePath("../" + board.name)
 	player.ball = NodePath("../Ball")
-	player.units_per_metre = UNITS_PER_METRE
+	player.units_per_cell = level.cell * UNITS_PER_METRE
 	player.run_seed = int(game.seed)
 	player.folder = "res://runs"
-	player.connect("finished", self, "_on_finished")
+	player.finished.connect(_on_finished)
 
 
-func _iteration(delta):
+func _physics_process(delta):
 	# With a broken script no run would ever finish.
 	if finished_runs >= game.runs or not player is Node:
 		quit()
@@ -41,13 +41,13 @@ func _iteration(delta):
 		between_runs = false
 		player.begin()
 	var tilt = player.step(Vector2.ZERO, delta)
-	var angles = tilt * deg2rad(game.max_tilt)
-	var uphill = _uphill_at(_on_board(ball.translation - frame.origin))
+	var angles = tilt * deg_to_rad(game.max_tilt)
+	var uphill = _uphill_at(_on_board(ball.position - frame.origin))
 	if uphill != Vector2.ZERO:
 		_roll(_velocity_on_ramp(uphill, _on_board(ball.linear_velocity), tilt, delta))
 		angles = Vector2.ZERO
 	var gravity = Vector3(sin(angles.x), -cos(angles.length()), -sin(angles.y)) * 9.81 * UNITS_PER_METRE
-	ball.add_central_force(frame.basis * gravity * ball.mass)
+	ball.apply_central_force(frame.basis * gravity * ball.mass)
 
 
 func _uphill_at(place):
@@ -84,9 +84,9 @@ func _on_finished(_outcome, _path):
 func _new_ball():
 	if ball != null:
 		ball.free()
-	var shape = SphereShape.new()
+	var shape = SphereShape3D.new()
 	shape.radius = level.ball_radius * UNITS_PER_METRE
-	ball = RigidBody.new()
+	ball = RigidBody3D.new()
 	ball.name = "Ball"
 	ball.gravity_scale = 0.0
 	ball.can_sleep = false
@@ -96,23 +96,22 @@ func _new_ball():
 
 
 func _add_box(box, height, friction, bounce):
-	var shape = BoxShape.new()
-	shape.extents = Vector3(box.width, level.cell, box.depth) * UNITS_PER_METRE / 2
-	_add_body(StaticBody.new(), shape, Vector3(box.x, height, -box.y), friction, bounce)
+	var shape = BoxShape3D.new()
+	shape.size = Vector3(box.width, level.cell, box.depth) * UNITS_PER_METRE
+	_add_body(StaticBody3D.new(), shape, Vector3(box.x, height, -box.y), friction, bounce)
 
 
 func _add_body(body, shape, place, friction, bounce):
-	var collider = CollisionShape.new()
+	var collider = CollisionShape3D.new()
 	collider.shape = shape
 	body.add_child(collider)
 	body.physics_material_override = PhysicsMaterial.new()
 	body.physics_material_override.friction = friction
 	body.physics_material_override.bounce = bounce
-	body.transform = frame * Transform(Basis(), place * UNITS_PER_METRE)
+	body.transform = frame * Transform3D(Basis(), place * UNITS_PER_METRE)
 	root.add_child(body)
 
 
 func _read(name):
-	var file = File.new()
-	file.open("res://" + name, File.READ)
-	return parse_json(file.get_as_text())
+	var file = FileAccess.open("res://" + name, FileAccess.READ)
+	return JSON.parse_string(file.get_as_text())

@@ -54,7 +54,7 @@ def run(setup: Setup) -> Result:
     wanted = [python_tilts(case) for case in setup.each(cases, "playing in Python")]
     kinds = [(case.level.has_ramps, case.player.agent.name) for case in cases]
     rows: list[dict[str, Any]] = []
-    for language in ("csharp", "gdscript3"):
+    for language in ("csharp", tools.godot_language()):
         with scratch_folder() as folder:
             gaps = [
                 np.abs(a - b) for a, b in zip(embedded_tilts(profile, cases, language, folder), wanted, strict=True)
@@ -142,6 +142,5 @@ def embedded_tilts(profile: Profile, cases: Sequence[Case], language: str, folde
         tools.copy_script("Replay.cs", folder)
         tools.run_csharp(folder, clone_file, "Replay.cs")
     else:
-        tools.copy_script("replay.gd", folder)
         tools.run_godot(folder, "replay.gd")
     return np.split(np.fromfile(folder / "tilts.bin", "<c16"), np.cumsum([len(case.seconds) for case in cases])[:-1])

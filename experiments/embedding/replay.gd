@@ -5,9 +5,9 @@ extends SceneTree
 func _init():
 	quit()
 	var clone = load("res://bclone_clone.gd").new()
-	var states = _open("states.bin", File.READ)
-	var tilts = _open("tilts.bin", File.WRITE)
-	for level in _open("levels.txt", File.READ).get_as_text().split("\n", false):
+	var states = _open("states.bin", FileAccess.READ)
+	var tilts = _open("tilts.bin", FileAccess.WRITE)
+	for level in _open("levels.txt", FileAccess.READ).get_as_text().split("\n", false):
 		clone.begin(level, states.get_64())
 		for _step in range(states.get_64()):
 			var position = Vector2(states.get_double(), states.get_double())
@@ -19,6 +19,5 @@ func _init():
 
 
 func _open(name, mode):
-	var file = File.new()
-	file.open("res://" + name, mode)
+	var file = FileAccess.open("res://" + name, mode)
 	return file

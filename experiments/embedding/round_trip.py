@@ -51,6 +51,7 @@ def _trip(player: str, name: str, game: Game, setup: Setup) -> dict[str, Any]:
     clone = bclone.fit(logs, level=found.level, settings=hurry, seed=setup.seed, workers=setup.workers)
     first, second = play(player, drawn, judged, "first"), play(clone, found.level, judged, "second")
     return {
+        "language": tools.godot_language(),
         "player": player,
         "level": name,
         "Hz": game.rate,

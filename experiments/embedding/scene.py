@@ -24,9 +24,8 @@ class Game(NamedTuple):
 
 def play_in_godot(agent: AgentLike, level: Level, game: Game, runs: int, seed: int, folder: Path) -> list[Path]:
     """`level` is the one that the clone is embedded with. The scene takes only its shapes."""
-    bclone.embed(agent, level, language="gdscript3", out=folder)
+    bclone.embed(agent, level, language=tools.godot_language(), out=folder)
     bclone.export_level(level, folder / "level.json")
     (folder / "game.json").write_text(json.dumps({**game._asdict(), "runs": runs, "seed": seed}), encoding="utf-8")
-    tools.copy_script("board_scene.gd", folder)
     tools.run_godot(folder, "board_scene.gd", game.rate)
     return sorted((folder / "runs").iterdir())

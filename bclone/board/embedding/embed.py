@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bclone.board.embedding.contents import contents_of
 from bclone.board.embedding.languages import LANGUAGES
-from bclone.board.players import find_board_clone
+from bclone.board.players import find_board_clone, in_their_game
 from bclone.core.clones.resolving import AgentLike, warn_of
 from bclone.games.balance.domain import Balance
 from bclone.physics.balance.level import Level
@@ -34,6 +34,7 @@ def embed(
     Args:
         agent: A profile or its file, or the name of an agent or a preset.
         levels: Those that the clone can play and the logger can log. The game asks for each by its name.
+            They take the physics and the scale of the clone's game, wherever they state none.
         params: Values that replace the agent's own.
         language: `csharp`, `gdscript` for Godot 4, or `gdscript3` for Godot 3.
         out: A folder.
@@ -46,7 +47,7 @@ def embed(
         check_writable(path)
     if edited := next(filter(_was_edited, libraries), None):
         raise InputError("this file was edited, or bclone did not write it. Move it, or choose another folder.", edited)
-    distinct = _distinct(levels)
+    distinct = [in_their_game([clone], level) for level in _distinct(levels)]
     sources = chosen.render(contents_of(clone, distinct, name or ("the clone" if clone.profile else clone.name)))
     warn_of(clone.doubts)
     for level in distinct if clone.profile else ():

@@ -16,6 +16,7 @@ from bclone.games.balance.domain import Balance
 from bclone.games.balance.repetitions import count_repetitions, movements_of
 from bclone.games.balance.rollouts import play_fast
 from bclone.physics.balance.board import DT, ball_at_start
+from bclone.physics.balance.level import Physics
 from bclone.physics.balance.level_files import format_level
 from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import level_of
@@ -53,7 +54,7 @@ def cases(mixture):
 
 
 @with_engines
-@pytest.mark.parametrize("language", ["csharp", "gdscript3"])
+@pytest.mark.parametrize("language", ["csharp", tools.godot_language()])
 def test_every_draw_of_every_model_tilts_as_python_does(mixture, cases, language, tmp_path):
     runs, wanted = cases
     assert {(run.player.agent.name, run.clock) for run in runs} == {
@@ -92,7 +93,9 @@ def test_the_godot_4_form_parses_and_differs_only_by_the_listed_words(mixture, t
 @with_engines
 def test_the_unity_script_plays_and_logs_with_a_decimal_comma(oddly_named, tmp_path, cli):
     sources = [*bclone.embed(oddly_named, FIELD, name=HOSTILE, language="csharp", out=tmp_path), *SUPPORT.glob("*.cs")]
-    tools.run_csharp(tmp_path, *sources)
+    assert "'victory" in tools.run_csharp(tmp_path, *sources)
+    endings = [(run.meta["outcome"], run.meta["ending_given"]) for run in bclone.load(tmp_path / "mistyped")]
+    assert endings == [("won", "Won"), ("stopped", "victory # level: x")]
     before = {file: file.read_bytes() for file in (tmp_path / "runs").iterdir()}
     tools.run_csharp(tmp_path, "-define:UNITY_6000_0_OR_NEWER", *sources)
     assert all(file.read_bytes() == content for file, content in before.items())
@@ -107,11 +110,13 @@ def test_the_unity_script_plays_and_logs_with_a_decimal_comma(oddly_named, tmp_p
 
 @with_engines
 def test_godot_keeps_text_as_text_and_outlives_mistakes(oddly_named, tmp_path):
-    bclone.embed(oddly_named, FIELD, name=HOSTILE, language="gdscript3", out=tmp_path)
-    found = json.loads(tools.run_godot(tmp_path, str(SUPPORT / "misuse.gd")).strip().splitlines()[-1])
+    bclone.embed(oddly_named, FIELD, name=HOSTILE, language=tools.godot_language(), out=tmp_path)
+    found = json.loads(tools.run_godot(tmp_path, SUPPORT / "misuse.gd").strip().splitlines()[-1])
     assert found["player"] == found["level"] == SHOWN
     assert (found["unknown"], found["unbegun"], found["saved"][2]) == ([False, False, ""], 0, "")
     assert 0.05 < found["afterwards"] < 1
+    (mistyped,) = bclone.load(tmp_path / "mistyped")
+    assert (found["endings"], mistyped.meta["outcome"], level_of(mistyped)) == (["won", ""], "stopped", FIELD)
     first, _ = bclone.load(tmp_path / "runs")
     assert (len(first), level_of(first)) == (30, FIELD)
     assert (first.meta["player"], first.meta["outcome"]) == ("P1 # level: x =1", "stopped")
@@ -142,6 +147,19 @@ def test_ramps_in_godot_take_their_lean_and_their_hold(tmp_path):
         (stuck,) = bclone.load(play_in_godot(weak, level, Game(), 1, 100, tmp_path / "weak"))
     assert stuck.meta["outcome"] == "timeout"
     assert stuck["x"].max() == pytest.approx(-level.cell, abs=0.25 * level.cell)
+
+
+def test_a_clone_and_its_exported_level_take_the_physics_of_its_game(cli, tmp_path):
+    game = bclone.Level(("#####", "#S..#", "#..G#", "#####"), physics=Physics(cell=0.25, damping=1.25))
+    hurry = bclone.Settings(budget=20, certainty=False, free=["speed"])
+    clone = bclone.fit(bclone.simulate("steady", game, runs=2), settings=hurry, agent="human")
+    clone.save(tmp_path / "ana.json")
+    (tmp_path / "new.toml").write_text('grid = "S...G"\n[physics]\ndamping = 2', encoding="utf-8")
+    assert cli("embed", "ana.json", "new.toml", "--language", "gdscript", "--out", "game").code == 0
+    assert re.search(r"cell=0\.25 .* damping=2\.0", (tmp_path / "game" / "bclone_logger.gd").read_text("utf-8"))
+    assert cli("export", "new.toml", "--for", "ana.json", "--out", "new.json").code == 0
+    written = json.loads((tmp_path / "new.json").read_text("utf-8"))
+    assert (written["metres"]["width"], written["physics"]["damping"]) == (1.25, 2)
 
 
 def test_edits_are_never_overwritten(cli):

@@ -17,6 +17,7 @@ static class Game
         {
             float x = -0.75f, y = 0.75f, speedX = 0, speedY = 0, dt = Time.deltaTime;
             player.clonePlays = run < 4;
+            player.unitsPerCell = run % 2 * 5;
             player.Begin();
             for (playing = true; playing;)
             {
@@ -32,6 +33,14 @@ static class Game
                 x += speedX * dt;
                 y += speedY * dt;
             }
+        }
+        player.folder = "mistyped";
+        player.ball.position = new Vector3(12.5f, 1.3f, 14.5f);
+        foreach (string ending in new[] { "Won ", "victory\n# level: x" })
+        {
+            player.Begin();
+            for (int step = 0; step < 30; step++) player.Step(new Vector2(0.2f, 0));
+            player.Finish(ending);
         }
         System.IO.File.WriteAllText("player.txt", Bclone.Clone.Player);
     }

@@ -22,6 +22,7 @@ namespace UnityEngine
 #else
     public class Rigidbody { public Vector3 position, velocity; }
 #endif
+    public static class Debug { public static void LogError(object said) => System.Console.WriteLine(said); }
     public static class Time { public static float deltaTime = 1f / 60; }
     public static class Application { public static string persistentDataPath = "."; }
 }

@@ -19,4 +19,6 @@ func _init():
 		logger.add(Vector2(-0.75 + 0.001 * step, 0.75), Vector2(0.1, -1e-12), 0.02)
 		logger.add(Vector2.ZERO, Vector2.ZERO, 0.0)
 	found.saved = [logger.save("res://runs", ""), logger.save("res://runs", ""), logger.save("res://project.godot", "")]
-	print(to_json(found))
+	found.endings = [logger.known_ending(" Won"), logger.known_ending("victory")]
+	found.mistyped = logger.save("res://mistyped", "victory\n# level: x")
+	print(JSON.stringify(found))

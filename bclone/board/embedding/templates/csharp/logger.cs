@@ -53,9 +53,21 @@ namespace Bclone
         {
             if (!Levels.TryGetValue(levelName, out level))
                 throw new ArgumentException("The logger has no level '" + levelName + "'. Embed again with that level.");
-            // The code must start no new line, and no new cell in a spreadsheet.
-            player = Regex.Replace(playerCode, @"[\x00-\x1f,;|]", " ");
+            player = OneCell(playerCode);
         }
+
+        /// <summary>The width of the level's cells in metres.</summary>
+        public double Cell => level.Cell;
+
+        // Text must start no new line, and no new cell in a spreadsheet.
+        static string OneCell(string text) => Regex.Replace(text ?? "", @"[\x00-\x1f,;|]", " ");
+
+        static string Spelt(string ending) => (ending ?? "").Trim().ToLowerInvariant();
+
+        public static bool IsEnding(string ending) => Array.IndexOf(new[] { "won", "fell", "timeout", "" }, Spelt(ending)) >= 0;
+
+        /// <summary>The ending as bclone spells it. For an unknown one, that is the outcome by bclone's rules.</summary>
+        public string KnownEnding(string ending) => IsEnding(ending) ? Spelt(ending) : Outcome;
 
         /// <summary>Where the ball is, and the tilt for the next step.</summary>
         public void Add(double x, double y, double tiltX, double tiltY, double seconds)
@@ -72,10 +84,11 @@ namespace Bclone
         /// <summary>Writes the run to a new file, and gives its path. An empty ending means broken off.</summary>
         public string Save(string folder, string ending)
         {
-            if (rows.Count < 2 || Array.IndexOf(new[] { "won", "fell", "timeout", "" }, ending) < 0)
-                throw new ArgumentException("A run needs two rows or more, and the ending won, fell, timeout or none.");
+            if (rows.Count < 2) throw new ArgumentException("A run needs two rows or more.");
+            string known = KnownEnding(ending);
             string notes = level.Notes + (player == "" ? "" : "# player: " + player + "\n");
-            notes += "# outcome: " + (ending == "" ? "stopped" : ending) + "\n";
+            notes += "# outcome: " + (known == "" ? "stopped" : known) + "\n";
+            if (known != ending) notes += "# ending_given: " + OneCell(ending) + "\n";
             byte[] bytes = Encoding.UTF8.GetBytes(notes + "t,x,y,tilt_x,tilt_y\n" + string.Join("\n", rows) + "\n");
             Directory.CreateDirectory(folder);
             for (int number = 1; ; number++)

@@ -10,6 +10,8 @@ public class BclonePlayer : MonoBehaviour
     public Transform board;
     public Rigidbody ball;
     public string level = {{ levels[0].name | text }};
+    // The width of one of the level's cells in your world. While it is 0, unitsPerMetre gives the scale.
+    public float unitsPerCell;
     public float unitsPerMetre = 1;
     // Turn this off to log a person.
     public bool clonePlays = true;
@@ -56,11 +58,14 @@ public class BclonePlayer : MonoBehaviour
         if (log == null) return;
         Bclone.RunLog done = log;
         log = null;
+        if (!Bclone.RunLog.IsEnding(outcome))
+            Debug.LogError("The ending '" + outcome + "' is none of won, fell and timeout. The run is saved all the same.");
         string path = done.Save(System.IO.Path.Combine(Application.persistentDataPath, folder), outcome);
-        Finished?.Invoke(outcome, path);
+        Finished?.Invoke(done.KnownEnding(outcome), path);
     }
 
     // Only the board's rotation is undone. InverseTransformPoint would also divide by its scale.
     Bclone.Vec OnBoard(Vector3 vector) =>
-        new Bclone.Vec(Vector3.Dot(vector, board.right), Vector3.Dot(vector, board.forward)) * (1.0 / unitsPerMetre);
+        new Bclone.Vec(Vector3.Dot(vector, board.right), Vector3.Dot(vector, board.forward))
+        * (unitsPerCell > 0 ? log.Cell / unitsPerCell : 1.0 / unitsPerMetre);
 }

@@ -33,15 +33,17 @@ var _position = Vector2.ZERO
 # Starts a run, and says whether the level is known. `player` is a code, and "{{ simulated }}" for a clone.
 func begin(level_name: String, player: String) -> bool:
 	_level = LEVELS.get(level_name)
-	_player = ""
-	# The code must start no new line, and no new cell in a spreadsheet.
-	for letter in player:
-		_player += " " if letter < " " or letter in ",;|" else letter
+	_player = _one_cell(player)
 	_rows = []
 	_time = 0.0
 	if _level == null:
 		push_error("The logger has no level '%s'. Embed again with that level." % level_name)
 	return _level != null
+
+
+# The width of the level's cells in metres.
+func cell() -> float:
+	return _level.cell
 
 
 # Where the ball is, and the tilt for the next `delta` seconds.
@@ -63,11 +65,20 @@ func outcome() -> String:
 	return {"G": "won", "O": "fell"}.get(under, "timeout" if _time > _level.time_limit else "")
 
 
+# The ending as bclone spells it. For an unknown one, that is the outcome by bclone's rules.
+func known_ending(ending: String) -> String:
+	var word = ending.strip_edges().to_lower()
+	return word if word in ["won", "fell", "timeout", ""] else outcome()
+
+
 # Writes the run to a new file and gives its path, or "" if it could not. An empty `ending` means broken off.
 func save(folder: String, ending: String) -> String:
-	if _level == null or _rows.size() < 2 or not ending in ["won", "fell", "timeout", ""]:
-		push_error("A run needs a call of begin, two rows or more, and the ending won, fell, timeout or none.")
+	if _level == null or _rows.size() < 2:
+		push_error("A run needs a call of begin, and two rows or more.")
 		return ""
+	var known = known_ending(ending)
+	if known != ending.strip_edges().to_lower():
+		push_error("The ending '%s' is none of won, fell and timeout. The run is saved all the same." % ending)
 	var path = _unused_path(folder)
 	DirAccess.make_dir_recursive_absolute(folder)
 	var file = FileAccess.open(path, FileAccess.WRITE)
@@ -77,12 +88,22 @@ func save(folder: String, ending: String) -> String:
 	file.store_string(_level.notes)
 	if _player != "":
 		file.store_line("# player: " + _player)
-	file.store_line("# outcome: " + ("stopped" if ending == "" else ending))
+	file.store_line("# outcome: " + ("stopped" if known == "" else known))
+	if known != ending:
+		file.store_line("# ending_given: " + _one_cell(ending))
 	file.store_line("t,x,y,tilt_x,tilt_y")
 	for row in _rows:
 		file.store_line(row)
 	file.close()
 	return path
+
+
+# Text must start no new line, and no new cell in a spreadsheet.
+func _one_cell(text):
+	var kept = ""
+	for letter in text:
+		kept += " " if letter < " " or letter in ",;|" else letter
+	return kept
 
 
 # The process's number keeps two games that share a folder from choosing one name.

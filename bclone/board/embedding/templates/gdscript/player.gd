@@ -14,6 +14,8 @@ const BcloneLogger = preload("bclone_logger.gd")
 # A rigid body.
 @export var ball = NodePath()
 @export var level = {{ levels[0].name | text }}
+# The width of one of the level's cells in your world. While it is 0, units_per_metre gives the scale.
+@export var units_per_cell = 0.0
 @export var units_per_metre = 1.0
 # Turn this off to log a person.
 @export var clone_plays = true
@@ -50,10 +52,11 @@ func step(tilt: Vector2, delta: float) -> Vector2:
 func finish(outcome: String) -> void:
 	if _playing:
 		_playing = false
-		emit_signal("finished", outcome, _logger.save(folder, outcome))
+		emit_signal("finished", _logger.known_ending(outcome), _logger.save(folder, outcome))
 
 
 # Only the board's rotation is undone. to_local would also divide by its scale.
 func _on_board(vector: Vector3) -> Vector2:
 	var axes = get_node(board).global_transform.basis
-	return Vector2(vector.dot(axes.x.normalized()), -vector.dot(axes.z.normalized())) / units_per_metre
+	var units = units_per_cell / _logger.cell() if units_per_cell > 0.0 else units_per_metre
+	return Vector2(vector.dot(axes.x.normalized()), -vector.dot(axes.z.normalized())) / units
