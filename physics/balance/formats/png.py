@@ -60,10 +60,11 @@ def parse_png(data: bytes, name: str, legend: Mapping[str, Any]) -> dict[str, An
     symbols = np.zeros(256, np.uint8)
     symbols[list(reading)] = list(reading.values())
     grid = symbols[labels]
-    taken = [] if exact else [f"{grid.shape[1]} by {grid.shape[0]} cells"]
+    starts = np.argwhere(grid == START)
+    taken = [] if exact and len(starts) == 1 else [f"{grid.shape[1]} by {grid.shape[0]} cells"]
     if not is_obvious(reading, labels) or any(len(own) > 1 for label, own in shades.items() if label != CLEAR):
         taken.append(_told(reading, named))
-    if len(starts := np.argwhere(grid == START)) > 1 and count_patches(grid == START) == 1:
+    if len(starts) > 1 and count_patches(grid == START) == 1:
         grid[grid == START] = FLOOR
         grid[tuple(starts[np.abs(starts - starts.mean(axis=0)).sum(axis=1).argmin()])] = START
         taken.append("the start in the middle of its patch")

@@ -151,9 +151,8 @@ def test_ramps_in_godot_take_their_lean_and_their_hold(tmp_path):
 
 def test_a_clone_and_its_exported_level_take_the_physics_of_its_game(cli, tmp_path):
     game = bclone.Level(("#####", "#S..#", "#..G#", "#####"), physics=Physics(cell=0.25, damping=1.25))
-    hurry = bclone.Settings(budget=20, certainty=False, free=["speed"])
-    clone = bclone.fit(bclone.simulate("steady", game, runs=2), settings=hurry, agent="human")
-    clone.save(tmp_path / "ana.json")
+    cli("simulate", "--agent", "steady", bclone.export_level(game, tmp_path / "old.toml"), "--runs", 2, "--out", "runs")
+    assert cli("fit", "runs", "--free", "speed", "--budget", 20, "--no-certainty", "--out", "ana.json").code == 0
     (tmp_path / "new.toml").write_text('grid = "S...G"\n[physics]\ndamping = 2', encoding="utf-8")
     assert cli("embed", "ana.json", "new.toml", "--language", "gdscript", "--out", "game").code == 0
     assert re.search(r"cell=0\.25 .* damping=2\.0", (tmp_path / "game" / "bclone_logger.gd").read_text("utf-8"))
