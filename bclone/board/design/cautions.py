@@ -15,9 +15,7 @@ def about_players(clones: Sequence[Clone]) -> Iterator[str]:
     kinds: dict[str, dict[Clone, str]] = defaultdict(dict)
     for clone in clones:
         for doubt in doubts_about(clone):
-            # Warnings of one kind differ in their numbers, as "Run 3 is" does from "Runs 2 and 5 are".
-            kind = re.sub(r"\b(and|is|are|was|were|has|have|it|they|its|their|more)\b|s\b|[^a-z]", "", doubt.lower())
-            kinds[kind][clone] = doubt
+            kinds[_kind(doubt)][clone] = doubt
     for own in kinds.values():
         first, *others = dict.fromkeys(own.values())
         yield f"For {_some(len(own), len(clones), 'player')}{', such as this' if others else ''}: {first}"
@@ -47,6 +45,22 @@ def about_guesses(unseen: Mapping[str, Sequence[Sequence[str]]]) -> Iterator[str
             f"The recordings of {whose} never showed {thing}. "
             f"That makes their prediction a guess on {_levels(levels, len(unseen))}."
         )
+
+
+def about_files(said: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """From the warnings that came as levels were read, each after its file's stem."""
+    kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for stem, text in said:
+        kinds[_kind(re.sub(rf"\b{re.escape(stem)}\b", "", text))].append((stem, text))
+    for (first, text), *rest in kinds.values():
+        others = list(dict.fromkeys(stem for stem, _ in rest if stem != first))
+        yield f"{text} Much the same holds for {len(others)} more: {listed(others)}." if others else text
+        yield from (own for stem, own in rest if stem == first)
+
+
+def _kind(warning: str) -> str:
+    """Warnings of one kind differ in their numbers, as "Run 3 is" does from "Runs 2 and 5 are"."""
+    return re.sub(r"\b(and|is|are|was|were|has|have|it|they|its|their|more)\b|s\b|[^a-z]", "", warning.lower())
 
 
 def _levels(names: Sequence[str], among: int) -> str:

@@ -1,16 +1,19 @@
 """Tell the players from the levels, among names, files and folders in any order."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from bclone.board.design.cautions import about_files
+from bclone.core.clones.resolving import warn_of
 from bclone.core.contract.registry import agents_of, get_domain
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, level_files_in, load_level
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.files import read_text
 from bclone.traces.syntax import parse_json
 
@@ -57,20 +60,25 @@ def open_levels(levels: LevelLike | Sequence[LevelLike]) -> tuple[list[Entrant],
     """Those that can be read, and what is wrong with each other file. A folder stands for its levels."""
     given = [levels] if isinstance(levels, LevelLike) else levels
     opened, errors, seen = [], [], set()
+    said: list[tuple[str, str]] = []
     for each in (member for one in given for member in _members(one)):
         file = None if isinstance(each, Level) or each in BUILT_IN else Path(each)
         if file and file.resolve() in seen:
             continue
         seen.add(file and file.resolve())
         try:
-            level = load_level(each)
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", InputWarning)
+                level = load_level(each)
             opened.append(Entrant(file.stem if file else level.name, file, level))
+            said += [(opened[-1].name, str(one.message)) for one in caught]
         except InputError as error:
             if not (file and file.is_file()):
                 raise
             errors.append(InputError(error.problem, file, error.line))
     if not opened:
         raise errors[0] if errors else InputError("there is no level to play. Give a file, or a folder of them.")
+    warn_of(about_files(said))
     return list(_named_apart(opened)), errors
 
 
@@ -98,7 +106,9 @@ def _profiles_in(folder: Path) -> list[Path]:
 
 def _maps_in(folder: Path) -> list[Path]:
     """JSON that is too damaged to tell what it was counts as a level among levels, so that it is reported."""
-    maps = level_files_in(folder)
+    # `fit` and `types` leave pictures beside their profiles.
+    drawn = tuple(name for path in _profiles_in(folder) for name in (f"{path.stem}-", "types."))
+    maps = [path for path in level_files_in(folder) if not (path.suffix == ".png" and path.name.startswith(drawn))]
     others = [path for path in sorted(folder.glob("[!.]*.json")) if path not in maps] if maps else []
     return maps + [path for path in others if not (_is_profile(path) or _is_json(path))]
 

@@ -8,6 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import bclone
+from bclone.board.design.cautions import about_files
 from bclone.core.clones.resolving import find_clone
 from bclone.games.balance.played import level_in, play_in, played_levels
 from bclone.research.studies.planning import FACTORS
@@ -29,6 +30,7 @@ def trait(value):
 def folders(cli):
     for number, code in enumerate(("anna", "bert")):
         profile(code, warnings=[f"Run {number} is odd."]).save(Path("team", f"{code}.json"))
+    Figure().savefig("team/anna-paths.png")
     bclone.export_level(EASY, "maps/=easy.json")
     bclone.export_level(replace(HARD, time_limit=0.5), "maps/hard.toml")
 
@@ -63,6 +65,11 @@ def test_an_unreadable_map_is_named_and_two_of_one_stem_stay_apart(cli):
     assert ("broken.tmj" in done.err, "empty.json: the file is empty" in done.err) == (True, True)
     assert "no such file" in cli("audience", "team", "maps", "typo.tmj").err
     assert "no player" in cli("audience", "maps", "maze-1").err
+
+
+def test_what_is_amiss_with_many_maps_is_said_once():
+    said = [("a", "In the map 'a', 3 tiles are unknown."), ("b", "In the map 'b', 1 tile is unknown."), ("b", "Odd.")]
+    assert list(about_files(said)) == [f"{said[0][1]} Much the same holds for 1 more: b.", "Odd."]
 
 
 def test_one_level_is_a_ranking_too(cli):
