@@ -43,6 +43,10 @@ def played_levels(unseen: Sequence[tuple[Clone, Trace]], seed: int) -> list[Play
     return [_played(level, pairs, seed) for level, pairs in by_level.items() if level in kept]
 
 
+def packed_grid(level: Level) -> str:
+    return _packed("/".join(level.rows).encode())
+
+
 def level_in(played: PlayedLevel) -> Level:
     return Level(tuple(_unpacked(played.grid).decode().split("/")))
 
@@ -67,8 +71,9 @@ def _played(level: Level, pairs: Sequence[tuple[Clone, Trace]], seed: int) -> Pl
     )
     real = Play(float(np.mean([won(run) for run in runs])), heat_of(runs, level), losses_in(runs, level))
     predicted = Play(float(trials.wins.mean()), trials.heat, losses_of(level, trials.outcomes, trials.ends))
-    grid = _packed("/".join(level.rows).encode())
-    return PlayedLevel(grid=grid, runs=len(runs), real=_tally(real, level), predicted=_tally(predicted, level))
+    return PlayedLevel(
+        grid=packed_grid(level), runs=len(runs), real=_tally(real, level), predicted=_tally(predicted, level)
+    )
 
 
 def _tally(play: Play, level: Level) -> Tally:

@@ -16,7 +16,7 @@ from bclone.core.seeds import derive
 from bclone.games.balance.directions import DIRECTIONS
 from bclone.games.balance.experience import asked_by, beyond
 from bclone.games.balance.losses import Loss, losses_of
-from bclone.games.balance.played import played_levels
+from bclone.games.balance.played import packed_grid, played_levels
 from bclone.games.balance.reach import able_to_climb, check_reach, reach_of, with_reach
 from bclone.games.balance.repetitions import Movement, movements_of
 from bclone.games.balance.trials import Trials, joined, run_trials
@@ -133,6 +133,9 @@ def never_shown(clone: Clone, level: Level, asked: Mapping[str, float]) -> list[
         for direction, lean, _ in movements_of(level)
         if reach_of(clone, direction) < lean
     ]
+    if clone.profile.played and packed_grid(level) in (each.grid for each in clone.profile.played):
+        # A narrow passage may be a small part of all the recordings, but this level's were among them.
+        asked = {key: value for key, value in asked.items() if not key.startswith("narrowest")}
     return [*beyond(clone.profile.experience, asked), *dict.fromkeys(too_far)]
 
 

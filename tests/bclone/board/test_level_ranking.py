@@ -113,6 +113,12 @@ def test_played_levels_are_pooled_by_their_runs_and_keep_no_name(cli):
     assert "damaged under 'played'" in cli("audience", "team", "maze-1", "maze-2", "--runs", 8).err
 
 
+def test_a_played_level_is_not_called_narrower_than_the_recordings():
+    played = played_levels([(find_clone("human"), bclone.simulate(HARD, "human")[0])], 0)
+    ranking = bclone.rank_levels(profile("p", experience={"narrowest_m": 9}, played=played), [EASY, HARD], runs=8)
+    assert ranking.warnings[-1].endswith("a guess on 1 of the 2 levels (easy).")
+
+
 @pytest.mark.slow
 def test_a_fit_predicts_each_run_with_a_clone_that_did_not_see_it(monkeypatch):
     """A clone keeps the outcomes that it saw. Only the first run is lost, so it must be missing from its own."""
