@@ -113,7 +113,7 @@ class _Planner:
         reference, clone = self._clone(key, own.agent, own.params, None)
         # A clone travels whole, and anything else as its model's name with every value.
         agent, params = (clone.profile, own.params) if clone.profile else (reference, clone.leading.best)
-        identity = clone.profile.model_dump(mode="json") if clone.profile else reference
+        identity = clone.profile.model_dump(mode="json", exclude={"played"}) if clone.profile else reference
         with self._at(*key, "random"):
             random = clone.leading.agent.space.select(own.random) if own.random else []
         levels, unseen_levels = (self._levels(key, own, each) for each in ("levels", "unseen"))
