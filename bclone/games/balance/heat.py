@@ -40,7 +40,7 @@ def shades_of(heat: Floats) -> Floats:
 
 
 def _steps(run: Trace) -> Floats:
-    return np.arange(run.t[0], run.t[-1], DT, float)
+    return np.arange(float(run.t[0]), float(run.t[-1]), DT)
 
 
 def _outcome(run: Trace, level: Level) -> int:

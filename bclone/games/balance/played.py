@@ -79,8 +79,9 @@ def _played(level: Level, pairs: Sequence[tuple[Clone, Trace]], seed: int) -> Pl
 def _tally(play: Play, level: Level) -> Tally:
     from PIL import Image
 
-    coarse = Image.fromarray(play.heat.astype(np.float32)).resize(_heat_shape(level)[::-1], Image.Resampling.BOX)
-    shades = (_SHADES * np.sqrt(np.asarray(coarse) / np.max(coarse))).round().astype(np.uint8)
+    rows, columns = _heat_shape(level)
+    coarse = np.asarray(Image.fromarray(play.heat.astype(np.float32)).resize((columns, rows), Image.Resampling.BOX))
+    shades = (_SHADES * np.sqrt(coarse / coarse.max())).round().astype(np.uint8)
     losses = [f"{column} {row} {how} {share:.3f}" for column, row, how, share in play.losses[:_MOST_LOSSES]]
     return Tally(win_rate=round(play.win_rate, 4), heat=_packed(shades.tobytes()), losses=losses)
 
