@@ -23,19 +23,23 @@ _HAND_SECONDS, _WOBBLE_SECONDS = 0.07, 0.3
 Path = NDArray[np.complex128]
 
 
-def attempts(tiles: Tiles, player: Player, count: int, rng: np.random.Generator) -> list[tuple[str, Path]]:
+def attempts(
+    tiles: Tiles, player: Player, count: int, rng: np.random.Generator, time_limit: float = TIME_LIMIT
+) -> list[tuple[str, Path]]:
     """Each attempt's result, and its frames: the ball's position and the tilt, in shape (frames, 2)."""
     row, column = np.argwhere(tiles == START)[0]
     field, start = arrows(tiles, player), complex(column + 0.5, row + 0.5)
-    played = (_attempt(tiles, field, start, player, rng) for _ in range(count))
+    played = (_attempt(tiles, field, start, player, int(time_limit * RATE), rng) for _ in range(count))
     return [(RESULTS[result], frames) for result, frames in played]
 
 
 @numba.njit(nogil=True)  # type: ignore[untyped-decorator]
-def _attempt(tiles: Tiles, field: Path, ball: complex, player: Player, rng: np.random.Generator) -> tuple[int, Path]:
+def _attempt(
+    tiles: Tiles, field: Path, ball: complex, player: Player, most_frames: int, rng: np.random.Generator
+) -> tuple[int, Path]:
     frames, velocities = (
-        np.zeros((int(TIME_LIMIT * RATE), 2), np.complex128),
-        np.zeros(int(TIME_LIMIT * RATE), np.complex128),
+        np.zeros((most_frames, 2), np.complex128),
+        np.zeros(most_frames, np.complex128),
     )
     velocity = tilt = intent = wobble = 0j
     for frame in range(len(frames)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .game import RATE, attempts
-from .maps import TILE_PIXELS, Tiles, random_map, tiled_json
+from .maps import TILE_PIXELS, TIME_LIMIT, Tiles, random_map, tiled_json
 from .players import Player, random_players
 
 _COLUMNS = ("user_id", "map", "attempt", "time", "pos_x", "pos_y", "tilt_x", "tilt_y", "result")
@@ -51,9 +51,9 @@ def write_sample(
     return truth
 
 
-def pass_rates(truth: Truth, tiles: Tiles, count: int, rng: np.random.Generator) -> dict[str, float]:
-    """Each player's share of `count` attempts."""
-    return {
-        user: sum(result == "complete" for result, _ in attempts(tiles, player, count, rng)) / count
-        for user, (_, player) in truth.players.items()
-    }
+def pass_rate(
+    truth: Truth, tiles: Tiles, count: int, rng: np.random.Generator, time_limit: float = TIME_LIMIT
+) -> float:
+    """Of `count` attempts by each player."""
+    played = (attempts(tiles, player, count, rng, time_limit) for _, player in truth.players.values())
+    return float(np.mean([result == "complete" for own in played for result, _ in own]))
