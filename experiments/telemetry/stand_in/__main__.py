@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from .logs import write_sample
+from bclone.experiments.telemetry.stand_in.logs import write_sample
 
 if __name__ == "__main__":
     if len(sys.argv) != 2 or Path(sys.argv[1]).exists():

@@ -9,8 +9,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from .maps import GOAL, HOLE, START, TIME_LIMIT, WALL, Tiles
-from .players import FINENESS, Player, arrows
+from bclone.experiments.telemetry.stand_in.maps import GOAL, HOLE, START, TIME_LIMIT, WALL, Tiles
+from bclone.experiments.telemetry.stand_in.players import FINENESS, Player, arrows
 
 RATE = 60
 RESULTS = ("timeout", "complete", "died")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .game import RATE, attempts
-from .maps import TILE_PIXELS, TIME_LIMIT, Tiles, random_map, tiled_json
-from .players import Player, random_players
+from bclone.experiments.telemetry.stand_in.game import RATE, attempts
+from bclone.experiments.telemetry.stand_in.maps import TILE_PIXELS, TIME_LIMIT, Tiles, random_map, tiled_json
+from bclone.experiments.telemetry.stand_in.players import Player, random_players
 
 _COLUMNS = ("user_id", "map", "attempt", "time", "pos_x", "pos_y", "tilt_x", "tilt_y", "result")
 _FRAMES_A_ROW = 2

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from .maps import GOAL, HOLE, WALL, Tiles
+from bclone.experiments.telemetry.stand_in.maps import GOAL, HOLE, WALL, Tiles
 
 #: Arrows along a tile's side.
 FINENESS = 4
