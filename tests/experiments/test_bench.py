@@ -6,6 +6,7 @@ import pytest
 
 from bclone.experiments import bench
 from bclone.experiments.bench.players import DEVELOPMENT, KEPT_OUT, draw_player
+from bclone.experiments.telemetry import stand_in
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import load_level
 
@@ -30,3 +31,8 @@ def test_a_mirrored_level_is_as_hard(family):
 def test_no_code_comes_from_a_fitted_model():
     for path in Path(bench.__file__).parent.glob("*.py"):
         assert not re.search(r"bclone\.(controllers|domains)", path.read_text(encoding="utf-8"))
+
+
+def test_the_stand_in_game_shares_no_code_with_the_product():
+    for path in Path(stand_in.__file__).parent.glob("*.py"):
+        assert not re.search(r"(from|import) bclone(?!\.experiments\.telemetry\.stand_in)", path.read_text("utf-8"))
