@@ -52,7 +52,7 @@ def _picture(level: Level) -> bytes:
 
 def _plain(level: Level) -> str:
     locks = {"locked": locked_rows(level)} if level.locked else {}
-    table = settings_table(level) | {"physics": physics_table(level)} | locks | engine_table(level)
+    table: dict[str, Any] = settings_table(level) | {"physics": physics_table(level)} | locks | engine_table(level)
     table["metres"]["assumed"] = [key for key in table["physics"] if key not in level.own_physics]
     return json.dumps(table, indent=1) + "\n"
 
