@@ -11,7 +11,7 @@ from bclone.controllers.balance.route import ROUTE_PARAMETERS
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.resolving import AgentLike, find_clone, find_clones
 from bclone.games.balance.domain import Balance
-from bclone.games.balance.game_physics import game_in
+from bclone.games.balance.game_physics import TIME_LIMIT, game_in
 from bclone.games.balance.trials import Trials
 from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.level_files import load_level
@@ -49,7 +49,8 @@ def game_of(clones: Sequence[Clone]) -> dict[str, float]:
 
 def in_their_game(clones: Sequence[Clone], level: Level | str | Path) -> Level:
     """The level with the physics of the clones' game, wherever it states none. It is then the same for all of them."""
-    loaded = load_level(level)
+    limits = (clone.profile.experience.get(TIME_LIMIT) for clone in clones if clone.profile and clone.fitted)
+    loaded = load_level(level).timed(next(filter(None, limits), None))
     return loaded.in_game(game).settled() if (game := game_of(clones)) else loaded
 
 

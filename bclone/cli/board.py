@@ -75,7 +75,7 @@ def calibrate(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Fit a level's physics to another game's recordings."""
+    """Find another game's physics from its recordings, and write their first level with it."""
     import bclone
     from bclone.core.recordings.door import open_recordings
 
@@ -99,6 +99,8 @@ def calibrate(
     ]
     print_table(("physics", "value", ""), rows)
     say("\n".join(["", *found.warnings, f"Wrote {out}."]))
+    if len(set(map(loaded.domain.task, loaded.prepared))) > 1:
+        return next_step("give it to the runs of every map", "import", *traces[:3], "--levels", "MAPS", "--out", "runs")
     return next_step("clone the player with this physics", "fit", *traces[:3], "--level", out, "--out", "clone.json")
 
 

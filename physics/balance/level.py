@@ -152,6 +152,11 @@ class Level:
         seconds = min(10.0 * math.ceil(self.time_limit * level.cell / self.cell / 10), _BOUNDS["time_limit"][1])
         return replace(level, time_limit=seconds, guessed_time=seconds)
 
+    def timed(self, limit: float | None) -> "Level":
+        """The level with a game's time limit, if it states none."""
+        guessed = self.time_limit == self.guessed_time
+        return replace(self, time_limit=limit, guessed_time=None) if limit and guessed else self
+
     def settled(self) -> "Level":
         """The level stating all of its physics, so that it plays alike in any game."""
         return replace(self, stated=frozenset(each.name for each in fields(Physics)))

@@ -149,11 +149,11 @@ def _best_transform(points: Floats, level: Level, settings: ImportSettings, must
         )
         cost = 10 * (to_goal > _START_CELLS) + 2 * shifted + (scale == stretched) + 0.1 * (scale != 1)
         if fits and cost < lowest and (to_goal <= _START_CELLS or not (must_win or shifted)):
-            best, lowest = _as_options(settings, turn, scale, shift), cost
+            best, lowest = as_options(settings, turn, scale, shift), cost
     return best
 
 
-def _as_options(settings: ImportSettings, turn: tuple[tuple[int, int], ...], scale: float, shift: Floats) -> str:
+def as_options(settings: ImportSettings, turn: tuple[tuple[int, int], ...], scale: float, shift: Floats) -> str:
     """The transform applied after `settings`, as one set of options."""
     before, centre, total = settings.signed_axes(), settings.centre(), scale * (settings.scale or 1)
     axes = [(sign * before[which][0], before[which][1]) for sign, which in turn]

@@ -61,13 +61,14 @@ def level_of(trace: Trace) -> Level:
             raise InputError("the trace does not say its level. Give --level, or add a line '# level: NAME'.")
         return load_level(meta["level"].replace("\\", "/"), trace.source.path.parent if trace.source else Path())
     except InputError as error:
-        raise trace.error(f"its level cannot be read: {error}" if error.file else error.problem) from None
+        hint = " For a game's own maps, use 'bclone import FILE --levels DIR'." * ("unknown level" in error.problem)
+        raise trace.error(f"its level cannot be read: {error}" if error.file else error.problem + hint) from None
 
 
 def attach_level(trace: Trace, level: Level) -> Trace:
     """The checked trace, carrying this level."""
     misplaced = misplacement(trace, level)
-    _check_fits(trace, level, f" {misplaced}" if misplaced else " Check the level, the units and the axes.")
+    check_fits(trace, level, f" {misplaced}" if misplaced else " Check the level, the units and the axes.")
     for problem in filter(None, (misplaced, wrong_tilt(trace, level))):
         warnings.warn(str(trace.error(problem)), InputWarning, stacklevel=2)
     return carrying(trace, level)
@@ -87,7 +88,7 @@ def _embedded_level(name: str, grid: str, settings: str) -> Level:
     return level_from_table({"name": name, "grid": grid.replace("/", "\n"), "physics": numbers, **table})
 
 
-def _check_fits(trace: Trace, level: Level, advice: str) -> None:
+def check_fits(trace: Trace, level: Level, advice: str) -> None:
     beyond = (np.abs(trace.stack(BALL)) > np.array(level.half_size) + 2 * level.cell).any(axis=1)
     if beyond.any():
         row = int(beyond.argmax())

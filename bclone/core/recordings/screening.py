@@ -39,7 +39,7 @@ def _several_players(traces: Iterable[Trace]) -> Iterator[Concern]:
     if len(codes) > 1:
         yield Concern(
             f"The runs are of {len(codes)} players ({_shown(codes, PLAYER_CODE)}), and together they are like "
-            "none of them. Give each player's runs apart.",
+            "none of them. Give each player's runs apart; 'bclone import' sorts a table into a folder for each.",
             serious=True,
         )
 

@@ -66,12 +66,12 @@ def calibrate(traces: Traces | Recordings, level: Level | str | Path | None = No
     return calibrate_runs(open_recordings(traces, Balance.name, level).prepared)
 
 
-def calibrate_runs(runs: Sequence[Trace]) -> Calibration:
-    """The same for runs that carry their levels."""
+def calibrate_runs(runs: Sequence[Trace], clearance: float = _CLEARANCE) -> Calibration:
+    """The same for runs that carry their levels. The ball is free wherever it is `clearance` cells from the walls."""
     for run in runs:
         run.stack(TILT)
     every = [rows_of([states_of(run, board_of(maze)) for run in own], maze) for maze, own in _sample(runs).items()]
-    free = [rows.clear(_CLEARANCE, 2) for rows in every]
+    free = [rows.clear(clearance, 2) for rows in every]
     if (count := sum(len(rows.stretches) for rows in free)) < _LEAST_FLIGHTS:
         obstacles = "the walls and ramps" if any(rows.level.has_ramps for rows in every) else "the walls"
         raise InputError(f"the ball rolls clear of {obstacles} in only {count} stretches. Record more open play.")
@@ -84,7 +84,7 @@ def calibrate_runs(runs: Sequence[Trace]) -> Calibration:
     physics, timing, miss = _fit_flight(physics, free, timing)
     lead, lag = (*timing, 0.0)[:2]
     # A bounce may lie in the later part of a stretch, while its first part gives the ball's velocity.
-    physics, bounces = _fit_bounces(physics, [rows.retimed(lead, lag).clear(_CLEARANCE, 1) for rows in every], miss)
+    physics, bounces = _fit_bounces(physics, [rows.retimed(lead, lag).clear(clearance, 1) for rows in every], miss)
     warnings = [] if bounces >= LEAST_BOUNCES else ["Too few clear bounces: restitution and ball size are unchanged."]
     found = physics.acceleration, physics.damping, physics.restitution, physics.ball_radius
     return Calibration(replace(maze, physics=physics), *found, bounces, miss, warnings, lead, lag)

@@ -19,7 +19,7 @@ from bclone.core.contract.registry import installed_agents
 from bclone.core.contract.statistic import Statistic
 from bclone.games.balance.examining import examine_runs
 from bclone.games.balance.experience import experience_of, situation_of
-from bclone.games.balance.game_physics import game_in, game_of_runs
+from bclone.games.balance.game_physics import TIME_LIMIT, game_in, game_of_runs
 from bclone.games.balance.preview import BoardPreviewer
 from bclone.games.balance.ramp_stays import ended_at_a_ramp
 from bclone.games.balance.replication import build_replicator, measure_recording
@@ -72,7 +72,7 @@ class Balance(Domain):
         return load_level(BUILT_IN[0] if level is None else level)
 
     def level_for(self, level: Level, experience: Mapping[str, float]) -> Level:
-        return level.in_game(game_in(experience))
+        return level.in_game(game_in(experience)).timed(experience.get(TIME_LIMIT))
 
     def play(self, agent: Agent, params: Params, level: Level, seed: int, engine: str) -> Trace:
         return trace_of(ENGINES[engine](agent, params, level, ball_at_start(level, seed)), level)

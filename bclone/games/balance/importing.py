@@ -80,7 +80,7 @@ def _on_levels(readings: Sequence[Reading], settings: ImportSettings) -> Placed:
     if not telemetry and sum(map(bool, amiss)) <= len(runs) / 2:
         return _checked(pairs, settings)
     placing = Placing(runs, levels, settings, readings[0].read_as)
-    if not placing.find_coordinates():
+    if not placing.find_coordinates(resize=telemetry):
         if settings.levels and not (settings.axes and settings.origin and settings.scale):
             options = " Or leave out --axes, --origin and --scale." * bool(
                 settings.axes or settings.origin or settings.scale
@@ -95,11 +95,10 @@ def _on_levels(readings: Sequence[Reading], settings: ImportSettings) -> Placed:
     if telemetry:
         placing.find_physics()
         placing.find_time_limits()
+        placing.leave_out_the_unusable()
     else:
-        found = "; ".join(f"{key}: {text}" for key, text in placing.how.items())
-        notes.append(
-            f"The runs did not fit the level as they stood, and were read with the mapping that does. {found}."
-        )
+        tilt = f" --tilt-axes={placing.how['tilt']}" if "tilt" in placing.how else ""
+        notes.append(f"The runs fit the level in only one way, so they were read as with {placing.options()}{tilt}")
     runs, _, warnings = _checked(list(zip(placing.runs, placing.levels, strict=True)), None)
     return Placed(runs, placing.how, notes + placing.warnings + warnings)
 
@@ -121,18 +120,21 @@ def _on_their_own_levels(runs: Sequence[Trace], settings: ImportSettings) -> Pla
 
 
 def _checked(pairs: Sequence[tuple[Trace, "Level | None"]], settings: ImportSettings | None) -> Placed:
-    """One warning for each level, and one for the tilt. `settings` are those that the runs were read with."""
+    """One warning for each level, and one for the tilt. `settings` are those that the runs were read with, and
+    None once a mapping has been found for them.
+    """
     from bclone.physics.balance.placement import misplacement, tilt_advice
     from bclone.physics.balance.recordings import carrying, has_tilt
 
     problems = [(level, problem) for run, level in pairs if level and (problem := misplacement(run, level, settings))]
     played, warnings = Counter(level for _, level in pairs), []
     for level, count in Counter(level for level, _ in problems).items():
-        several = f"{count} of {played[level]} runs do not lie on '{level.name}'. " * (played[level] > 1)
+        counted = f"{count} of {played[level]} runs do not lie on '{level.name}'."
         first = next(problem for each, problem in problems if each == level)
-        warnings.append(
-            several + (first if settings else "Has the map changed since they were played?" if several else first)
-        )
+        if settings is None:
+            warnings.append(f"{counted} If the map has changed since, give the one that was played.")
+        else:
+            warnings.append(f"{counted} {first}" if played[level] > 1 else first)
     tilted = [pair for pair in pairs if has_tilt(pair[0])]
     advice = tilt_advice(tilted[:: 1 + len(tilted) // 100], settings) if tilted else None
     return Placed(

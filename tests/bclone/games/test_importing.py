@@ -68,12 +68,14 @@ def test_a_godot_log_in_radians(cli, run):
         lambda x, y: (x / 10, y / 10),
     ],
 )
-def test_a_misplaced_run_gets_the_options_that_place_it(cli, run, change):
+def test_a_misplaced_run_is_placed_and_the_options_are_named(cli, run, change):
     write("log.csv", dict(zip("txy", (run.t, *change(run["x"], run["y"])), strict=True)))
     (warning,) = cli("inspect", "log.csv", "--level", "maze-5", "--json").json["warnings"]
     options = re.findall(r"--\w+=\S+", warning)
     assert cli("import", "log.csv", "--level", "maze-5", *options, "--out", "runs", "--json").json["warnings"] == []
-    assert bclone.load("runs")[0].stack("xy") == pytest.approx(run.stack("xy"), abs=1e-4)
+    cli("import", "log.csv", "--level", "maze-5", "--out", "runs")
+    for imported in bclone.load("runs"):
+        assert imported.stack("xy") == pytest.approx(run.stack("xy"), abs=1e-4)
 
 
 @pytest.mark.parametrize(("order", "sign", "hint"), [("xy", -1, "against the tilt along x"), ("yx", 1, "Swap them")])

@@ -15,6 +15,7 @@ _MOST_NODES, _FINEST = 600, 8
 _MOST_RUNS, _MOST_POINTS = 60, 3000
 # A game may end a run when the ball's edge arrives, and a logger may miss the last moment.
 NEAR_CELLS = 0.7
+_MANY = 5
 _IN_A_WALL = -0.03
 
 
@@ -56,8 +57,9 @@ class Ground:
         won, fell = self._outcomes == "won", self._outcomes == "fell"
         if won.any() or fell.any():
             return np.asarray(np.where(won, goal, hole)[..., won | fell].mean(axis=-1))
-        # Any of these may have run out of time, so they count for less.
-        return np.asarray((np.minimum(goal, hole).mean(axis=-1) + goal.min(axis=-1)) / 8)
+        # Any of these may have run out of time. But some must have reached the goal, or many a hole.
+        either = np.minimum(goal, hole).mean(axis=-1)
+        return np.asarray(np.minimum(goal.min(axis=-1) + either / 4, either if len(self.ends) >= _MANY else 1))
 
     def _distances(self, marked: NDArray[np.bool_]) -> Floats:
         """At the corners of a finer grid, so that a cell's faces are exact."""

@@ -94,6 +94,8 @@ class Given(NamedTuple):
     axes: bool
     origin: bool
     unit: bool
+    #: Whether the maps have their sizes in metres.
+    sizes: bool
 
 
 def find_mappings(grounds: Sequence[Ground], given: Given) -> list[Mapping]:
@@ -101,7 +103,7 @@ def find_mappings(grounds: Sequence[Ground], given: Given) -> list[Mapping]:
     if all(Mapping().fits(each) and Mapping().off_the_start(each) < 0.05 for each in grounds):
         return [Mapping()]
     several = len({each.level.cell for each in grounds}) > 1
-    measures = (True,) if given.unit else (False, True) if several else (False,)
+    measures = (True,) if given.unit else (False, True) if several else (given.sizes,)
     origins = [CENTRE] if given.origin else [*_ORIGINS, AT_THE_START]
     families = product(TURNS[:1] if given.axes else TURNS, measures, origins)
     rough = [
@@ -117,8 +119,16 @@ def find_mappings(grounds: Sequence[Ground], given: Given) -> list[Mapping]:
             fitting = np.mean([exact.fits(each) for each in grounds]) >= 0.5
             if fitting and merit > best.get(exact.turn, (-np.inf,))[0]:
                 best[exact.turn] = merit, exact
+    if not best and all(map(_lies_as_read, grounds)):
+        return [Mapping()]
     ranked = sorted(best.values(), key=lambda each: -each[0])
     return [mapping for merit, mapping in ranked if merit > ranked[0][0] - _AS_GOOD]
+
+
+def _lies_as_read(ground: Ground) -> bool:
+    """Runs that never get far prove no mapping, but need none."""
+    blocked = ground.blocked(Mapping().cells(ground, ground.points))
+    return bool(blocked < _MOST_BLOCKED and Mapping().off_the_start(ground) < 0.5)
 
 
 def _rough(mapping: Mapping, grounds: Sequence[Ground], given: Given) -> tuple[float, Mapping] | None:

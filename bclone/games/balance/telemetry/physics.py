@@ -17,6 +17,7 @@ from bclone.traces.trace import Floats, Trace
 # The models' speeds run from 0.1 to 0.9 m/s, and their other lengths suit cells of about this range.
 _USUAL_SPEED, _CELLS = 0.33, (0.06, 0.2)
 _POOR_MISS_CELLS = 0.03
+_ROOM_CELLS, _BAND_CELLS, _LEAST_STEEPNESS = 0.12, 0.03, 3.5
 _FLIGHT = frozenset(("max_tilt", "damping"))
 
 
@@ -47,16 +48,29 @@ def suitable_cell(cells_a_second: Floats) -> float:
     return round(float(np.clip(_USUAL_SPEED / pace, *_CELLS)), 2)
 
 
-def find_game(runs: Sequence[tuple[Trace, Level]], clearance: float) -> Game:
-    """From runs in metres. `clearance` is how near, in cells, the ball's centre comes to the walls."""
+def touching_distance(gaps: Floats) -> float | None:
+    """The ball's radius in cells, as the distance from the walls at which its places begin to crowd.
+
+    The least distance would mislead, since many games let a ball cut corners.
+    """
+    radii, gaps = np.arange(5, 48) / 100, np.sort(gaps)
+    nearer, at, further = (np.searchsorted(gaps, radii - 0.005 + each) for each in (-_BAND_CELLS, 0, _BAND_CELLS))
+    steepness = (further - 2 * at + nearer) / np.sqrt(further - nearer + 1)
+    return float(radii[steepness.argmax()]) if steepness.max() > _LEAST_STEEPNESS else None
+
+
+def find_game(runs: Sequence[tuple[Trace, Level]], radius: float | None) -> Game:
+    """From runs in metres. `radius` is their `touching_distance`."""
     tilted = [(run, level) for run, level in runs if has_tilt(run)]
     unstated = [(run, level) for run, level in tilted if not level.own_physics.keys() >= _FLIGHT]
     # Without bounces to go by, the ball is as large as the walls let it be.
-    sized = {"ball_radius": round(max(clearance, 0.05), 2)} if 0 < clearance < 0.45 else {}
+    sized = {"ball_radius": radius} if radius else {}
     try:
         if not tilted:
             raise InputError("the runs have no tilt.")
-        found = calibrate_runs([carrying(run, level) for run, level in unstated or tilted])
+        # In narrow corridors, few stretches would be clear for a ball of any size.
+        room = min((radius or 1) + _ROOM_CELLS, 0.49)
+        found = calibrate_runs([carrying(run, level) for run, level in unstated or tilted], room)
     except InputError as error:
         problem = (
             f"The game's physics could not be found: {error.problem} Maps that state none get bclone's usual "

@@ -2,20 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from bclone.core.contract.concerns import listed
+from bclone.games.balance.game_physics import TIME_LIMIT
 from bclone.games.balance.telemetry.endings import ended, time_limits, timed_out
 from bclone.games.balance.telemetry.ground import Ground, path_of
 from bclone.games.balance.telemetry.mapping import Given, Mapping, Turn, find_mappings
-from bclone.games.balance.telemetry.physics import find_game, speeds, suitable_cell
+from bclone.games.balance.telemetry.physics import find_game, speeds, suitable_cell, touching_distance
 from bclone.games.balance.telemetry.tilt import as_it_acted, full_tilt, tilt_of, tilt_turn, with_tilt
-from bclone.physics.balance.level import Level
+from bclone.physics.balance.level import WALL, Level
 from bclone.physics.balance.level_files import is_built_in
-from bclone.physics.balance.recordings import has_tilt
+from bclone.physics.balance.placement import as_options
+from bclone.physics.balance.recordings import check_fits, has_tilt
 from bclone.physics.compiler.vectors import Vectors
+from bclone.traces.errors import InputError
 from bclone.traces.reading.questions import Answer, Question, UnclearError
 from bclone.traces.reading.settings import ImportSettings, signed_pair
 from bclone.traces.trace import Trace
@@ -46,12 +48,12 @@ class Placing:
         self._most_played = [grounds[level] for level, _ in Counter(levels).most_common(_MOST_MAPS)]
         self._mapping = Mapping()
 
-    def find_coordinates(self) -> bool:
-        """Whether a mapping fits. Without one, nothing changes."""
+    def find_coordinates(self, resize: bool) -> bool:
+        """Whether a mapping fits. Without one nothing changes, and without `resize` each map keeps its size."""
         settings, distinct = self._settings, set(self.levels)
         sized = {level.cell for level in distinct if "cell" in level.own_physics or is_built_in(level)}
-        all_sized = all("cell" in level.own_physics or is_built_in(level) for level in distinct)
-        given = Given(bool(settings.axes), bool(settings.origin), bool(settings.scale) and all_sized)
+        all_sized = not resize or all("cell" in level.own_physics or is_built_in(level) for level in distinct)
+        given = Given(bool(settings.axes), bool(settings.origin), bool(settings.scale) and all_sized, all_sized)
         if not (found := find_mappings(self._most_played, given)):
             return False
         axes = self._read_as.signed_axes()
@@ -62,7 +64,7 @@ class Placing:
             raise UnclearError("the runs fit the map in more than one way.", question, source and source.path)
         mapping = self._mapping = found[0]
         paths = [mapping.cells(ground, path_of(run)) for run, ground in zip(self.runs, self._grounds, strict=True)]
-        if cell := self._cell(paths, sized):
+        if cell := self._cell(paths, sized) if resize else None:
             in_game = {level: level if is_built_in(level) else level.in_game({"cell": cell}) for level in distinct}
             self.levels = [in_game[level] for level in self.levels]
         if mapping != Mapping():
@@ -78,6 +80,15 @@ class Placing:
             "scale": unit + ("metre" if mapping.in_metres else "cell") + (f"; a cell is {cell:g} m" if cell else ""),
         }
         return True
+
+    def options(self) -> str:
+        """Those that give the mapping which was found, on the most played map."""
+        mapping, ground = self._mapping, self._most_played[0]
+        cell, (swapped, right, forward) = ground.level.cell, mapping.turn
+        zero = complex(mapping.cells(ground, np.array(0j))) * cell
+        scale = (1 if mapping.in_metres else cell) / mapping.unit
+        turn = (right, int(swapped)), (forward, int(not swapped))
+        return as_options(self._read_as, turn, scale, np.array([zero.real, zero.imag]))
 
     def _cell(self, paths: list[Vectors], sized: set[float]) -> float | None:
         """None if each map keeps its own."""
@@ -107,12 +118,12 @@ class Placing:
         self.how["tilt"] = turn.after(columns) + (f", where {full:g} is a full tilt" if full != 1 else "")
 
     def find_physics(self) -> None:
-        clearance = float(np.median([self._mapping.clearance(ground)[0] for ground in self._most_played]))
+        gaps = [each.distance(WALL, self._mapping.cells(each, each.points)) for each in self._most_played]
         self.runs = [
             ended(run, ground, level.cell)
             for run, ground, level in zip(self.runs, self._grounds, self.levels, strict=True)
         ]
-        game = find_game(list(zip(self.runs, self.levels, strict=True)), clearance)
+        game = find_game(list(zip(self.runs, self.levels, strict=True)), touching_distance(np.concatenate(gaps)))
         self.how |= game.how
         self.warnings += game.warnings
         if game.found and (game.found.lag or abs(game.found.lead) > _LEAST_LEAD):
@@ -126,22 +137,39 @@ class Placing:
         self.levels = [in_game[level] for level in self.levels]
 
     def find_time_limits(self) -> None:
-        """A limit that the runs show counts for more than a map's, which may be only bclone's default."""
-        limits = time_limits(list(zip(self.runs, self.levels, strict=True)))
-        changed = {level: limit for level, limit in limits.items() if abs(limit - level.time_limit) > 1}
-        longest = defaultdict[Level, float](float)
-        for run, level in zip(self.runs, self.levels, strict=True):
-            longest[level] = max(longest[level], run.seconds)
-        if len(set(limits.values())) == 1 and changed:
-            limit = min(changed.values())
-            changed |= {
-                level: limit for level, most in longest.items() if most < limit and "time_limit" not in level.stated
-            }
-        timed = {level: replace(level, time_limit=limit) for level, limit in changed.items()}
-        self.levels = [timed.get(level, level) for level in self.levels]
+        """Of maps that state none. If the runs show one limit on all of those, it is the game's."""
+        pairs = list(zip(self.runs, self.levels, strict=True))
+        untimed = [(run, level) for run, level in pairs if level.time_limit == level.guessed_time]
+        limits = time_limits(untimed)
+        longest = max((run.seconds for run, _ in untimed), default=0)
+        shared = max(limits.values()) if limits and min(limits.values()) > longest - 1 else None
+        timed = {level: level.timed(shared or limits.get(level)) for level in set(self.levels)}
+        self.levels = [timed[level] for level in self.levels]
         self.runs = [timed_out(run, level.time_limit) for run, level in zip(self.runs, self.levels, strict=True)]
-        if changed:
-            self.how["time limit"] = listed([f"{each:g} s" for each in sorted(set(changed.values()))]) + ", by the runs"
+        if shared:
+            self.runs = [run.with_meta({**run.meta, TIME_LIMIT: shared}) for run in self.runs]
+        if limits:
+            seconds = listed([f"{each:g} s" for each in ([shared] if shared else sorted(set(limits.values())))])
+            self.how["time limit"] = f"{seconds}, as the runs show on maps that state none"
+
+    def leave_out_the_unusable(self) -> None:
+        """One such run, as of a player who quit at once, would stop their whole fit."""
+        kept, problems = [], []
+        for run, level in zip(self.runs, self.levels, strict=True):
+            try:
+                check_fits(run, level, "")
+                kept.append((run, level))
+            except InputError as error:
+                problems.append(error)
+        if not kept:
+            raise problems[0]
+        if problems:
+            self.warnings.append(
+                f"Left out {len(problems)} of {len(self.runs)} runs, which no fit could use. In the first, "
+                + problems[0].problem.split(". ")[0].removesuffix(".")
+                + "."
+            )
+        self.runs, self.levels = [run for run, _ in kept], [level for _, level in kept]
 
 
 def _pointing(axes: str) -> str:
