@@ -1,6 +1,7 @@
 """The columns that say whose run a row belongs to, on which level, and how it ended. They are read as words."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -35,7 +36,7 @@ class Words(dict[str, float]):
 
     def __missing__(self, cell: str) -> float:
         # A DataFrame with a gap writes its whole numbers as 3.0.
-        word = re.sub(r"^(\d+)\.0$", r"\1", " ".join(cell.split()))
+        word = re.sub(r"^(\d+)\.0$", r"\1", " ".join(unicodedata.normalize("NFC", cell).split()))
         if word != cell:
             self[cell] = self[word]
         elif word.lower() in _MISSING:

@@ -108,7 +108,7 @@ def check(runs, truth=RUNS, physics=True):
         level = level_of(run)
         cells = (run.stack("xy") * [1, -1] + level.half_size) / level.cell
         assert len(run) == pytest.approx(len(rows), abs=2)
-        assert np.column_stack([run.t, cells]) == pytest.approx(np.array(rows)[: len(run), :3], abs=0.1)
+        assert np.column_stack([run.t, cells]) == pytest.approx(np.array(rows)[: len(run), :3], abs=0.06)
     (game,) = {level_of(run).physics for run in runs}
     assert game.ball_radius == pytest.approx(RADIUS, abs=0.06)
     if physics:

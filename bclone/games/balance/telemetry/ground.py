@@ -15,12 +15,24 @@ _MOST_NODES, _FINEST = 600, 8
 _MOST_RUNS, _MOST_POINTS = 60, 3000
 # A game may end a run when the ball's edge arrives, and a logger may miss the last moment.
 NEAR_CELLS = 0.7
+_BAND_CELLS = 0.03
 _MANY = 5
 _IN_A_WALL = -0.03
 
 
 def path_of(run: Trace) -> Vectors:
     return np.asarray(run["x"] + 1j * run["y"])
+
+
+def crowding(gaps: Sequence[Floats]) -> tuple[float, float]:
+    """The distance from the walls at which the ball's places begin to crowd, and how steeply, in standard errors.
+
+    That is the ball's radius. The least distance would mislead, since many games let a ball cut corners.
+    """
+    radii, ordered = np.arange(5, 48) / 100, np.sort(np.concatenate(gaps))
+    nearer, at, further = (np.searchsorted(ordered, radii - 0.005 + each) for each in (-_BAND_CELLS, 0, _BAND_CELLS))
+    steepness = (further - 2 * at + nearer) / np.sqrt(further - nearer + 1)
+    return float(radii[steepness.argmax()]), float(steepness.max())
 
 
 class Ground:

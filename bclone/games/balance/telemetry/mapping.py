@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.games.balance.telemetry.ground import Ground
+from bclone.games.balance.telemetry.ground import Ground, crowding
 from bclone.physics.balance.level import WALL
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.trace import Floats
@@ -27,6 +27,7 @@ _ORIGINS = {
 }
 _MOST_BLOCKED, _MOST_ASTRAY = 0.02, 0.26
 _LEAST_TRAVEL_CELLS = 2
+_STEEPNESS_WEIGHT = 0.02
 _ROUGH_POINTS, _MOST_ROUGH_UNITS = 150, 400
 # In cells of clearance: what a plainer mapping is forgiven, and how near a second must come to be as good.
 _PLAINER, _AS_GOOD = 0.02, 0.03
@@ -83,9 +84,9 @@ class Mapping:
             and np.abs(places - places[0]).max() > _LEAST_TRAVEL_CELLS
         )
 
-    def clearance(self, ground: Ground) -> Floats:
-        """The least distance from the walls, and the distance within which the nearest few places lie."""
-        return np.quantile(ground.distance(WALL, self.cells(ground, ground.points)), (0.002, 0.015))
+    def gaps(self, ground: Ground) -> Floats:
+        """The ball's distances from the walls, in cells."""
+        return ground.distance(WALL, self.cells(ground, ground.points))
 
 
 class Given(NamedTuple):
@@ -195,6 +196,7 @@ def _tightest(mapping: Mapping, grounds: Sequence[Ground], steps: Sequence[float
 
 def _merit(mapping: Mapping, grounds: Sequence[Ground]) -> float:
     """In cells. A path that is too small keeps off the walls too, but its nearest places are not equally near."""
-    least, few = np.clip([mapping.clearance(each) for each in grounds], -0.5, 0.5).T
+    gaps = [mapping.gaps(each) for each in grounds]
+    least, few = np.clip([np.quantile(each, (0.002, 0.015)) for each in gaps], -0.5, 0.5).T
     astray = [each.astray(mapping.cells(each, each.ends)) for each in grounds]
-    return float(np.mean(least - (few - least) / 2 - astray))
+    return float(np.mean(least - (few - least) / 2 - astray)) + _STEEPNESS_WEIGHT * crowding(gaps)[1]

@@ -17,7 +17,7 @@ from bclone.traces.trace import Floats, Trace
 # The models' speeds run from 0.1 to 0.9 m/s, and their other lengths suit cells of about this range.
 _USUAL_SPEED, _CELLS = 0.33, (0.06, 0.2)
 _POOR_MISS_CELLS = 0.03
-_ROOM_CELLS, _BAND_CELLS, _LEAST_STEEPNESS = 0.12, 0.03, 3.5
+_ROOM_CELLS = 0.12
 _FLIGHT = frozenset(("max_tilt", "damping"))
 
 
@@ -48,19 +48,8 @@ def suitable_cell(cells_a_second: Floats) -> float:
     return round(float(np.clip(_USUAL_SPEED / pace, *_CELLS)), 2)
 
 
-def touching_distance(gaps: Floats) -> float | None:
-    """The ball's radius in cells, as the distance from the walls at which its places begin to crowd.
-
-    The least distance would mislead, since many games let a ball cut corners.
-    """
-    radii, gaps = np.arange(5, 48) / 100, np.sort(gaps)
-    nearer, at, further = (np.searchsorted(gaps, radii - 0.005 + each) for each in (-_BAND_CELLS, 0, _BAND_CELLS))
-    steepness = (further - 2 * at + nearer) / np.sqrt(further - nearer + 1)
-    return float(radii[steepness.argmax()]) if steepness.max() > _LEAST_STEEPNESS else None
-
-
 def find_game(runs: Sequence[tuple[Trace, Level]], radius: float | None) -> Game:
-    """From runs in metres. `radius` is their `touching_distance`."""
+    """From runs in metres. `radius` is the ball's in cells, as far as the walls show it."""
     tilted = [(run, level) for run, level in runs if has_tilt(run)]
     unstated = [(run, level) for run, level in tilted if not level.own_physics.keys() >= _FLIGHT]
     # Without bounces to go by, the ball is as large as the walls let it be.

@@ -8,11 +8,11 @@ import numpy as np
 from bclone.core.contract.concerns import listed
 from bclone.games.balance.game_physics import TIME_LIMIT
 from bclone.games.balance.telemetry.endings import ended, time_limits, timed_out
-from bclone.games.balance.telemetry.ground import Ground, path_of
+from bclone.games.balance.telemetry.ground import Ground, crowding, path_of
 from bclone.games.balance.telemetry.mapping import Given, Mapping, Turn, find_mappings
-from bclone.games.balance.telemetry.physics import find_game, speeds, suitable_cell, touching_distance
+from bclone.games.balance.telemetry.physics import find_game, speeds, suitable_cell
 from bclone.games.balance.telemetry.tilt import as_it_acted, full_tilt, tilt_of, tilt_turn, with_tilt
-from bclone.physics.balance.level import WALL, Level
+from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import is_built_in
 from bclone.physics.balance.placement import as_options
 from bclone.physics.balance.recordings import check_fits, has_tilt
@@ -25,6 +25,7 @@ from bclone.traces.trace import Trace
 _MOST_MAPS = 8
 # Engines differ by a step or so in when a tilt takes hold.
 _LEAST_LEAD = 0.03
+_LEAST_STEEPNESS = 3.5
 _METRES = (0.07, 0.2)
 
 
@@ -118,12 +119,14 @@ class Placing:
         self.how["tilt"] = turn.after(columns) + (f", where {full:g} is a full tilt" if full != 1 else "")
 
     def find_physics(self) -> None:
-        gaps = [each.distance(WALL, self._mapping.cells(each, each.points)) for each in self._most_played]
+        radius, steepness = crowding([self._mapping.gaps(ground) for ground in self._most_played])
         self.runs = [
             ended(run, ground, level.cell)
             for run, ground, level in zip(self.runs, self._grounds, self.levels, strict=True)
         ]
-        game = find_game(list(zip(self.runs, self.levels, strict=True)), touching_distance(np.concatenate(gaps)))
+        game = find_game(
+            list(zip(self.runs, self.levels, strict=True)), radius if steepness > _LEAST_STEEPNESS else None
+        )
         self.how |= game.how
         self.warnings += game.warnings
         if game.found and (game.found.lag or abs(game.found.lead) > _LEAST_LEAD):
