@@ -110,7 +110,12 @@ export function catalogueCard(catalogue, trait) {
 /** @param {Entry} entry */
 const summaryOf = ({ level, win_rate, win_interval: [low, high], median_seconds, kind }) => [
   thumbnail(level),
-  h("span", h("strong", percent(win_rate)), ` (${Math.round(100 * low)}–${Math.round(100 * high)})`),
+  h(
+    "span",
+    h("strong", percent(win_rate)),
+    " ",
+    h("span.whole", `(${Math.round(100 * low)}–${Math.round(100 * high)})`),
+  ),
   h("span", `${kind}, `, h("span.whole", `${Math.round(median_seconds)} s`)),
 ];
 
