@@ -7,14 +7,13 @@ import re
 import zipfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from starlette.testclient import TestClient
 
 import bclone
-from bclone.board.catalogue.catalogue import Catalogue, Entry
-from bclone.board.crowd import Crowd
 from bclone.board.design.design import Design
 from bclone.board.players import find_board_clones
 from bclone.clinic.records.workspace import Workspace
@@ -213,9 +212,12 @@ def _without_searching(monkeypatch):
         return [Design(level, predict(find_board_clones(agents), level, 8, 0), 1.0, None) for level in levels]
 
     def catalogue(agents, **_):
-        entries = [Entry(SHORT, column, 0, 0.5, (0.4, 0.6), 1.0, 0.0, 1.0, "own", None) for column in range(2)]
-        doubts = Crowd(find_board_clones(agents)).doubts([SHORT], 0)
-        return Catalogue("length", entries, [1, 0.5, 0], [0, 9], ["short"], len(agents), False, 8, doubts)
+        figures = {"win_rate": 0.5, "win_interval": (0.4, 0.6), "median_seconds": 1.0}
+        entries = [SimpleNamespace(level=SHORT, column=column, row=0, kind="own", **figures) for column in range(2)]
+        grid = {"entries": entries, "win_rate_edges": [1, 0.5, 0], "row_labels": ["short"]}
+        return SimpleNamespace(
+            **grid, simulated=False, warnings=predict(find_board_clones(agents), SHORT, 8, 0).warnings
+        )
 
     def fit(files, **_):
         meta = bclone.load(files[0])[0].meta
