@@ -79,10 +79,14 @@ class Crowd:
         return float(np.mean([Balance.previewer.doubt(clone, level, rate) * clone.fitted for clone in self._sample]))
 
     def interval(self, level: Level, wins: NDArray[np.bool_]) -> tuple[float, float]:
-        """90%, of the mean win rate."""
-        rate = smoothed(float(wins.sum()), len(wins))
-        low, high = interval_around(rate, math.hypot(self.doubt(level, rate), 0.5 / math.sqrt(len(wins))))
-        return min(low, float(wins.mean())), max(high, float(wins.mean()))
+        """90%, of the mean win rate in runs of `play`. It is the mean of the members' intervals, as in a preview."""
+        rate, runs = float(wins.mean()), len(wins)
+        members = np.arange(runs) % self._seats(runs) % len(self.clones)
+        rates = list(map(smoothed, np.bincount(members, wins), np.bincount(members)))
+        spread = math.hypot(self.doubt(level, smoothed(rate * runs, runs)), 0.5 / math.sqrt(runs))
+        around = np.mean([interval_around(each, spread) for each in rates], axis=0) - np.mean(rates)
+        low, high = (rate + around).clip(0, 1).tolist()
+        return low, high
 
     def unseen(self, level: Level, seed: int) -> list[str]:
         """What the level calls for, and the recordings of most members did not."""

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from bclone.board.crowd import MOST_APART
-from bclone.board.design.brief import Brief, share_lost_together
+from bclone.board.design.brief import WIN_TOLERANCE, Brief, share_lost_together
 from bclone.board.design.design import MOST_LEVELS, Design, checked
 from bclone.board.design.easing import Easing
-from bclone.board.design.evolution import Evolution, threads_for
+from bclone.board.design.evolution import Evolution, newborns, threads_for
 from bclone.board.design.orders import order_for
 from bclone.board.players import find_board_clones, in_their_game, play_together
 from bclone.board.prescription import prescribe
@@ -80,6 +80,9 @@ def design_series(
             else:
                 evolution = Evolution(partial(Easing.random, step.harder, own), step.miss, effort, threads, search_seed)
             layout = evolution.run(on_generation)
+            if step is None and not (own or prescriptions) and _too_easy(clones, brief, layout.level(), evolution):
+                # Where the game's physics are fixed, skilled players can need more holes than a course is bred with.
+                layout = replace(evolution, newborn=newborns(layout.level(), False)).run(lambda _: on_generation(0.9))
             name = f"{own.name if own else order.direction or 'series'}-{index + 1}-of-{len(briefs)}"
             level = replace(layout.level(), name=name).settled()
             check_seed = derive(seed, "check", index)
@@ -88,6 +91,11 @@ def design_series(
             if following is not None:
                 step = _Step(clones, briefs[following], level, win_rates[following] > brief.win_rate)
     return [designs[index] for index in range(len(briefs))]
+
+
+def _too_easy(clones: Sequence[Clone], brief: Brief, level: Level, search: Evolution) -> bool:
+    played = play_together(clones, level, search.effort.choice_runs, derive(search.seed, "choice"))
+    return bool(joined(played).wins.mean() > brief.win_rate + WIN_TOLERANCE)
 
 
 def _miss_of_hardest(clones: Sequence[Clone], brief: Brief, layout: Any, level: Level, runs: int, seed: int) -> float:
