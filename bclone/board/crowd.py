@@ -1,6 +1,7 @@
 """An audience that plays as one, so that the work depends on the number of runs and not on the number of players."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -92,16 +93,13 @@ class Crowd:
         """What the level calls for, and the recordings of most members did not."""
         previewer, fitted = Balance.previewer, [clone for clone in self._sample if clone.profile]
         examples = previewer.examples(fitted[0], level, None, seed) if fitted else []
-        # What stands in brackets differs from member to member.
-        counts = Counter(
-            each.split(" (")[0] for clone in fitted for each in previewer.beyond_recordings(clone, examples)
-        )
+        counts = Counter(_in_general(each) for clone in fitted for each in previewer.beyond_recordings(clone, examples))
         return [what for what, count in counts.items() if 2 * count > len(fitted)]
 
     @property
     def doubts(self) -> list[str]:
         """The commonest, each once and with the number of clones that it is about."""
-        counts = Counter(each for clone in self.clones for each in dict.fromkeys(clone.doubts))
+        counts = Counter(each for clone in self.clones for each in dict.fromkeys(map(_in_general, clone.doubts)))
         if len(self.clones) == 1:
             return list(counts)
         told = [f"{count} of {len(self.clones)} clones: {text}" for text, count in counts.most_common(_MOST_DOUBTS)]
@@ -137,3 +135,8 @@ class Crowd:
 @lru_cache(maxsize=4)
 def crowd_of(*clones: Clone) -> Crowd:
     return Crowd(clones)
+
+
+def _in_general(doubt: str) -> str:
+    """What stands in brackets differs from member to member, and may be a player's code."""
+    return re.sub(r" \(.*?\)", "", doubt)
