@@ -126,7 +126,7 @@ def _cells(picture: Image.Image, legend: Mapping[str, Any]) -> tuple[Grid, NDArr
 
 def _shades(colours: NDArray[np.uint8]) -> list[str]:
     """Up to four that clearly differ."""
-    found = []
+    found: list[str] = []
     while len(colours) and len(found) < 4:
         found.append("#" + colours[0].tobytes().hex())
         colours = colours[np.abs(colours.astype(int) - colours[0]).max(axis=1) > NEAR]

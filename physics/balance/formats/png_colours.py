@@ -61,7 +61,7 @@ def labels_of(picture: Image.Image, legend: Mapping[str, Any]) -> Grid:
     return labels
 
 
-def _entries(legend: Mapping[str, Any]) -> list[tuple[int, tuple[int, ...] | None]]:
+def _entries(legend: Mapping[str, Any]) -> list[tuple[int, tuple[int, int, int] | None]]:
     entries = []
     for kind, given in legend.items():
         symbol = look_up("kind of cell", kind, KINDS)

@@ -59,7 +59,7 @@ def _node(element: Element) -> dict[str, Any]:
 def _properties(element: Element) -> dict[str, Any]:
     """One of a custom class holds further ones."""
     found = element.findall("properties/property")
-    return {each.attrib["name"]: _properties(each) or each.get("value", each.text or "") for each in found}
+    return {each.attrib["name"]: _properties(each) or each.attrib.get("value") or each.text or "" for each in found}
 
 
 def _data(element: Element, layer: dict[str, Any]) -> str | list[str]:
