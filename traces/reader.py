@@ -231,8 +231,9 @@ def _read_plainly(table: Table, columns: Columns) -> tuple[dict[str, Floats], Ro
         for c in columns.all
         if c != time and c.index not in {*table.texts, *table.labels} and np.isfinite(table.values[:, c.index]).any()
     ]
-    if "domain" not in table.meta and not table.labels:
+    if "domain" not in table.meta:
         refuse_the_unclear(table, columns)
+    if "domain" not in table.meta and not table.labels:
         table.warnings.append(
             "No ball, corner or centre of pressure was recognised. If there is one, name it with --columns."
         )

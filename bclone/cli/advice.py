@@ -23,7 +23,8 @@ def where_options_belong(error: InputError, words: list[str], app: typer.Typer) 
     source = error.file
     if others == ["--skip-bad"]:
         source = next((word for word in words if word and str(error.file).startswith(word.rstrip("/\\"))), source)
+    level = words[words.index("--level") :][:2] if "--level" in words else []
     return (
         f"\n{name} does not take {' or '.join(others)}. Add that to this command, and use the files that it writes:"
-        f"\n  {typed('import', source, '--out', 'imported')}"
+        f"\n  {typed('import', source, *level, '--out', 'imported')}"
     )

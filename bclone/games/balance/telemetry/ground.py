@@ -16,6 +16,8 @@ _MOST_RUNS, _MOST_POINTS = 60, 3000
 # A game may end a run when the ball's edge arrives, and a logger may miss the last moment.
 NEAR_CELLS = 0.7
 _BAND_CELLS = 0.03
+#: A `crowding` that is steeper than this is no chance.
+CLEAR_CROWDING = 3.5
 _MANY = 5
 _IN_A_WALL = -0.03
 
@@ -63,9 +65,9 @@ class Ground:
         inside = (self.distance(WALL, places) < _IN_A_WALL) | (self.distance(HOLE, places) < -HOLE_LEEWAY)
         return np.asarray(inside.mean(axis=-1))
 
-    def astray(self, ends: Vectors) -> Floats:
+    def astray(self, ends: Vectors, near: float = NEAR_CELLS) -> Floats:
         """From 0, if the runs end where their outcomes say, to 1. A run without one may end at a goal or a hole."""
-        goal, hole = (np.clip(self.distance(kind, ends) - NEAR_CELLS, 0, 1) for kind in (GOAL, HOLE))
+        goal, hole = (np.clip(self.distance(kind, ends) - near, 0, 1) for kind in (GOAL, HOLE))
         won, fell = self._outcomes == "won", self._outcomes == "fell"
         if won.any() or fell.any():
             return np.asarray(np.where(won, goal, hole)[..., won | fell].mean(axis=-1))

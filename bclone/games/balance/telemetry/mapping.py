@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bclone.games.balance.telemetry.ground import Ground, crowding
+from bclone.games.balance.telemetry.ground import CLEAR_CROWDING, Ground, crowding
 from bclone.physics.balance.level import WALL
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.trace import Floats
@@ -27,12 +27,12 @@ _ORIGINS = {
 }
 _MOST_BLOCKED, _MOST_ASTRAY = 0.02, 0.26
 _LEAST_TRAVEL_CELLS = 2
-_STEEPNESS_WEIGHT = 0.02
+_STEEPNESS_WEIGHT, _ASTRAY_WEIGHT = 0.02, 0.6
 _ROUGH_POINTS, _MOST_ROUGH_UNITS = 150, 400
 # In cells of clearance: what a plainer mapping is forgiven, and how near a second must come to be as good.
 _PLAINER, _AS_GOOD = 0.02, 0.03
 # How much plainer it is if a usual origin puts the ball exactly on the start, or the unit is one of these.
-_EXACT_START, _USUAL = 15, 6
+_EXACT_START, _USUAL = 15, 4
 _USUAL_UNITS = np.array([0.1, 0.25, 0.5, 1, 2, 4, 5, 8, 10, 16, 20, 24, 32, 40, 48, 50, 64, 100, 128])
 
 
@@ -180,7 +180,9 @@ def _refined(mapping: Mapping, grounds: Sequence[Ground]) -> Iterator[tuple[floa
             shifts = [tight.shift + step * complex(*each) for each in product((0, -1, 1), repeat=2)]
             tight = max((replace(tight, shift=shift) for shift in shifts), key=lambda each: _merit(each, grounds))
             tight = _tightest(tight, grounds, [step / 20])
-        yield from ((4 + digits, each) for digits, each in enumerate(_rounded(tight)))
+        # A path that touches few walls can be moved clear of them all, which proves nothing.
+        if crowding([tight.gaps(each) for each in grounds])[1] > 2 * CLEAR_CROWDING:
+            yield from ((5 + digits, each) for digits, each in enumerate(_rounded(tight)))
 
 
 def _rounded(mapping: Mapping) -> list[Mapping]:
@@ -198,5 +200,6 @@ def _merit(mapping: Mapping, grounds: Sequence[Ground]) -> float:
     """In cells. A path that is too small keeps off the walls too, but its nearest places are not equally near."""
     gaps = [mapping.gaps(each) for each in grounds]
     least, few = np.clip([np.quantile(each, (0.002, 0.015)) for each in gaps], -0.5, 0.5).T
-    astray = [each.astray(mapping.cells(each, each.ends)) for each in grounds]
-    return float(np.mean(least - (few - least) / 2 - astray)) + _STEEPNESS_WEIGHT * crowding(gaps)[1]
+    # Where the ball seldom touches a wall, it is the ends of its runs that keep the path from shrinking.
+    astray = np.array([each.astray(mapping.cells(each, each.ends), near=0) for each in grounds])
+    return float(np.mean(least - (few - least) / 2 - _ASTRAY_WEIGHT * astray)) + _STEEPNESS_WEIGHT * crowding(gaps)[1]

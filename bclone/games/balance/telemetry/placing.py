@@ -8,7 +8,7 @@ import numpy as np
 from bclone.core.contract.concerns import listed
 from bclone.games.balance.game_physics import TIME_LIMIT
 from bclone.games.balance.telemetry.endings import ended, time_limits, timed_out
-from bclone.games.balance.telemetry.ground import Ground, crowding, path_of
+from bclone.games.balance.telemetry.ground import CLEAR_CROWDING, Ground, crowding, path_of
 from bclone.games.balance.telemetry.mapping import Given, Mapping, Turn, find_mappings
 from bclone.games.balance.telemetry.physics import find_game, speeds, suitable_cell
 from bclone.games.balance.telemetry.tilt import as_it_acted, full_tilt, tilt_of, tilt_turn, with_tilt
@@ -25,7 +25,6 @@ from bclone.traces.trace import Trace
 _MOST_MAPS = 8
 # Engines differ by a step or so in when a tilt takes hold.
 _LEAST_LEAD = 0.03
-_LEAST_STEEPNESS = 3.5
 _METRES = (0.07, 0.2)
 
 
@@ -124,9 +123,7 @@ class Placing:
             ended(run, ground, level.cell)
             for run, ground, level in zip(self.runs, self._grounds, self.levels, strict=True)
         ]
-        game = find_game(
-            list(zip(self.runs, self.levels, strict=True)), radius if steepness > _LEAST_STEEPNESS else None
-        )
+        game = find_game(list(zip(self.runs, self.levels, strict=True)), radius if steepness > CLEAR_CROWDING else None)
         self.how |= game.how
         self.warnings += game.warnings
         if game.found and (game.found.lag or abs(game.found.lead) > _LEAST_LEAD):
