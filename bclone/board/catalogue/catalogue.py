@@ -28,9 +28,9 @@ from bclone.traces.errors import InputError, InputWarning, look_up
 PLAYS = 160_000
 
 _PLAYS_IN_PYTHON, _MOST_A_SIDE = 4000, 12
-#: Chance then moves a win rate by 1.3 points at most, as a standard deviation.
-_CHECK_RUNS, _CHECK_RUNS_IN_PYTHON = 1600, 100
-_SHARE_SEARCHING = 0.7
+#: Chance then moves a win rate by 0.9 points at most, as a standard deviation.
+_CHECK_RUNS, _CHECK_RUNS_IN_PYTHON = 3200, 100
+_SHARE_SEARCHING = 0.55
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ def test_traits_are_measured_on_the_grid():
     assert [TRAITS[name].measure(level) for name in ("length", "turns", "openness")] == [6, 2, 58]
 
 
+@pytest.mark.slow
 def test_entries_lie_in_their_cells_and_hold_on_fresh_seeds():
     found = bclone.catalogue(["hasty", "steady"], **SMALL, seed=1, workers=2)
     assert found.coverage > 0.5
