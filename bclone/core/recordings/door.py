@@ -84,7 +84,7 @@ def read_recordings(source: Traces, domain: str | Domain | None = None, skip_bad
     """The door's first step: read files and folders as their game does."""
     if hasattr(source, "to_csv"):
         if domain is None or type(get_domain(domain)).load_recordings is Domain.load_recordings:
-            raise InputError("a DataFrame needs a Gymnasium game as its domain. Else give the file from its to_csv.")
+            raise InputError("a DataFrame needs a Gymnasium game as its domain. Else read it with bclone.load.")
         return get_domain(domain).load_recordings(source)
     if not isinstance(source, Iterable | Trace | Path) or hasattr(source, "params"):
         raise InputError(f"recordings are traces, files or folders, and this is a {type(source).__name__}.")

@@ -4,7 +4,7 @@ Runs begin at the start, keep out of the walls, and end where their outcomes say
 a rough unit. A ball that touches walls comes equally near to all of them, which gives the exact unit.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from bclone.traces.trace import Floats
 
 CENTRE, AT_THE_START = "each map's centre", "each map's own, found from its start"
 #: The usual origins, from the far left corner of a map.
-_ORIGINS = {
+_ORIGINS: dict[str, Callable[[complex], complex]] = {
     CENTRE: lambda corner: 0j,
     "each map's top left corner": lambda corner: corner,
     "each map's bottom left corner": lambda corner: corner.conjugate(),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bclone.games.balance.calibration import LEAST_BOUNCES, Calibration, calibrate_runs, with_acceleration
+from bclone.games.balance.telemetry.ground import path_of
 from bclone.physics.balance.board import RATE
 from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.recordings import carrying, has_tilt
@@ -81,7 +82,7 @@ def find_game(runs: Sequence[tuple[Trace, Level]], radius: float | None) -> Game
     warnings = ["There are too few clear bounces to find the restitution."] * (found.bounces < LEAST_BOUNCES)
     if found.miss > _POOR_MISS_CELLS * cell:
         warnings.append("The physics fits poorly: the game has other forces, or its log is noisy. Trust clones less.")
-    pace = speeds([(run.t, (run["x"] + 1j * run["y"]) / level.cell) for run, level in tilted])
+    pace = speeds([(run.t, path_of(run) / level.cell) for run, level in tilted])
     if (share := float((pace > 0.8 * used.ball_radius * RATE).mean())) > 0.01:
         warnings.append(f"For {share:.0%} of the time the ball is faster than bclone's engine lets so small a ball be.")
     return Game(physics, found, how, warnings)

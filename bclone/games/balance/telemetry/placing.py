@@ -60,8 +60,8 @@ class Placing:
         if len(found) > 1:
             answers = [Answer(_pointing(each.turn.after(axes)), {"axes": each.turn.after(axes)}) for each in found]
             question = Question("axes", "Which of the file's axes point right and forward?", answers)
-            source = self.runs[0].source
-            raise UnclearError("the runs fit the map in more than one way.", question, source and source.path)
+            file = self.runs[0].source.path if self.runs[0].source else None
+            raise UnclearError("the runs fit the map in more than one way.", question, file)
         mapping = self._mapping = found[0]
         paths = [mapping.cells(ground, path_of(run)) for run, ground in zip(self.runs, self._grounds, strict=True)]
         if cell := self._cell(paths, sized) if resize else None:
