@@ -15,7 +15,7 @@ from bclone.core.seeds import derive
 from bclone.physics.balance.board import TIMED_OUT
 from bclone.physics.balance.level import Level
 
-_ROUNDS = 4
+_ROUNDS = 8
 
 
 @dataclass(frozen=True)
