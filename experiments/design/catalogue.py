@@ -11,11 +11,11 @@ import bclone
 from bclone.board.catalogue.archive import RUNS, Archive, Axes
 from bclone.board.catalogue.catalogue import PLAYS
 from bclone.board.catalogue.entries import Entry, publish
-from bclone.board.catalogue.kinds import KINDS
-from bclone.board.catalogue.layouts import Drawn
 from bclone.board.catalogue.sheet import sheet_figure
 from bclone.board.catalogue.traits import TRAITS
 from bclone.board.crowd import Crowd
+from bclone.board.design.drawn import Drawn
+from bclone.board.design.kinds import KINDS
 from bclone.board.design.variations import flaws_of
 from bclone.board.players import find_board_clones
 from bclone.core.seeds import derive, stream

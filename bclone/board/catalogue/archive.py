@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.board.catalogue.layouts import OWN, Drawn, Grown, Layout
+from bclone.board.catalogue.layouts import OWN, Grown, Layout
 from bclone.board.catalogue.traits import Trait
 from bclone.board.crowd import Crowd
+from bclone.board.design.drawn import Drawn
 from bclone.core.seeds import derive, stream
 from bclone.core.threads import ThreadPool
 from bclone.physics.balance.board import TIMED_OUT

@@ -13,11 +13,11 @@ import numpy as np
 
 from bclone.board.catalogue.archive import RUNS, Archive, Axes
 from bclone.board.catalogue.entries import Entry, publish
-from bclone.board.catalogue.kinds import KINDS
 from bclone.board.catalogue.layouts import OWN
 from bclone.board.catalogue.traits import TRAITS
 from bclone.board.crowd import Crowd
 from bclone.board.design.evolution import LARGEST_VARIED, threads_for
+from bclone.board.design.kinds import KINDS
 from bclone.board.players import find_board_clones, game_of
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.threads import OnProgress

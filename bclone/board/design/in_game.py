@@ -6,10 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from bclone.board.design.drawn import Drawn
 from bclone.physics.balance.distances import ample_time
 from bclone.physics.balance.level import Level, Physics
 
 Newborn = Callable[[np.random.Generator], Any]
+
+# The chief flaw is a passage one cell wide, where clones miss by about three times as much as elsewhere.
+_WEIGHT_OF_FLAWS = 15
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,32 @@ class InGame:
 
     def likeness(self, other: "InGame") -> float:
         return self.layout.likeness(other.layout)
+
+
+@dataclass(frozen=True)
+class AnyKind:
+    """Courses alone span too little difficulty when the ball cannot be changed."""
+
+    drawn: Drawn
+    game: Mapping[str, float]
+
+    @classmethod
+    def random(cls, game: Mapping[str, float], rng: np.random.Generator) -> "AnyKind":
+        return cls(Drawn.random(rng), game)
+
+    def level(self) -> Level:
+        return self.drawn.level(self.game)
+
+    def mutated(self, rng: np.random.Generator) -> "AnyKind":
+        return replace(self, drawn=self.drawn.child(self.drawn, rng))
+
+    @property
+    def untidiness(self) -> float:
+        return _WEIGHT_OF_FLAWS * self.drawn.untidiness(self.level())
+
+    def likeness(self, other: "AnyKind") -> float:
+        apart = float(np.abs(np.subtract(self.drawn.genes, other.drawn.genes)).mean())
+        return max(1 - 2 * apart, 0.0) if self.drawn.kind == other.drawn.kind else 0.0
 
 
 def born_in(game: Mapping[str, float], newborn: Newborn) -> Newborn:

@@ -10,7 +10,7 @@ import numpy as np
 from bclone.board.climbs.climb import Climb
 from bclone.board.design.brief import Brief
 from bclone.board.design.evolution import Effort, effort_for, newborns
-from bclone.board.design.in_game import born_in
+from bclone.board.design.in_game import AnyKind, born_in
 from bclone.board.players import game_of
 from bclone.board.prescription import Prescription
 from bclone.core.clones.clone import Clone
@@ -39,6 +39,8 @@ def order_for(
 ) -> Order:
     """An `original` already has the physics of the clones' game."""
     effort, game = effort_for(clones), {} if original else game_of(clones)
+    if game and not (prescription or brief.train or framed):
+        return Order(clones, brief, partial(AnyKind.random, game), effort, None)
     if prescription is None:
         return Order(clones, brief, born_in(game, newborns(original, bool(brief.train), framed)), effort, brief.train)
     if original is not None:

@@ -86,7 +86,7 @@ def beyond(shown: Mapping[str, float], asked: Mapping[str, float]) -> Iterator[s
         yield "passages this narrow"
     yield from (f"much leaning {name}" for name in DIRECTIONS if new(f"seconds_{name}"))
     if asked["median_seconds"] > 2 * shown.get("longest_seconds", np.inf):
-        yield f"runs this long (the longest took {shown['longest_seconds']:.0f} s)"
+        yield "runs this long"
     for name, words in _PHYSICS.items():
         low, high = shown.get(f"least_{name}", 0), shown.get(f"most_{name}", np.inf)
         if not 0.8 * low - 0.05 <= asked[f"most_{name}"] <= 1.25 * high + 0.05:

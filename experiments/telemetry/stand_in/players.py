@@ -56,7 +56,7 @@ def arrows(tiles: Tiles, player: Player) -> NDArray[np.complex128]:
         step = complex(right, down) / max(abs(right) + abs(down), 1)
         downhill += step * np.clip((cost - np.roll(cost, (-down, -right), (0, 1))) / toll, 0, 1.5)
     slowing = 1 - 0.45 * min(player.caution, 1.2) * np.exp(-(to_hole**2))
-    return player.pace * slowing * downhill / np.maximum(np.abs(downhill), 1e-9)
+    return np.asarray(player.pace * slowing * downhill / np.maximum(np.abs(downhill), 1e-9), complex)
 
 
 def _cost_to_goal(toll: NDArray[np.float64], goal: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -70,5 +70,7 @@ def _cost_to_goal(toll: NDArray[np.float64], goal: NDArray[np.bool_]) -> NDArray
         (number[1:, :-1], number[:-1, 1:], dearest),
     )
     first, second, costs = (np.concatenate([step[part].ravel() for step in steps]) for part in range(3))
-    graph = scipy.sparse.csr_array((costs, (first, second)), (toll.size, toll.size))
+    graph = scipy.sparse.csr_array(
+        (costs.astype(float), (first.astype(int), second.astype(int))), (toll.size, toll.size)
+    )
     return scipy.sparse.csgraph.dijkstra(graph, False, np.flatnonzero(goal), min_only=True).reshape(toll.shape)

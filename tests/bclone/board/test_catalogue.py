@@ -7,10 +7,10 @@ import pytest
 
 import bclone
 from bclone.board.catalogue import catalogue as cataloguing
-from bclone.board.catalogue.kinds import KINDS
-from bclone.board.catalogue.layouts import Drawn
 from bclone.board.catalogue.traits import TRAITS
 from bclone.board.crowd import Crowd
+from bclone.board.design.drawn import Drawn
+from bclone.board.design.kinds import KINDS
 from bclone.board.design.variations import flaws_of
 from bclone.board.players import find_board_clones, play_together, runs_each
 from bclone.games.balance.trials import run_trials
