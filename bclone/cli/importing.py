@@ -5,14 +5,16 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from bclone.cli.output import complain, next_step, print_json, print_table, say
 from bclone.core.recordings.labels import names_in, sorted_by
 from bclone.games.balance.importing import placed, read_one
+from bclone.games.balance.telemetry.repeats import already_written
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.reading.settings import ImportSettings
-from bclone.traces.storage import read_each, save
+from bclone.traces.storage import Saver, read_each, save
 from bclone.traces.trace import Trace
 
 _PUNCTUATION = r"[^\w-]"
@@ -24,6 +26,8 @@ def import_files(
     files: list[Path], settings: ImportSettings, domain: str | None, out: Path, skip_bad: bool, as_json: bool
 ) -> None:
     """Several players get a folder each."""
+    if settings.levels and Path(settings.levels).is_file() and all(file.is_dir() for file in files):
+        raise InputError("the table comes first, and --levels takes the folder of maps.", settings.levels)
     readings, notes = read_each(files, partial(read_one, settings=settings), skip_bad)
     kinds, labelled = {each.kind for each in readings}, any(each.labelled for each in readings)
     columns = {key: readings[0].how[key] for key in _LABELS if key in readings[0].how}
@@ -31,8 +35,15 @@ def import_files(
     del readings
     runs, notes = [_of_its_game(run, domain) for run in runs], notes + found
     folders = _folders(runs, settings.by, out) if labelled or settings.by else {out: runs}
-    notes += _earlier(folders, out) if labelled else []
-    written = [file for folder, own in folders.items() for file in save(own, folder)]
+    if labelled:
+        _check_sorted_alike(folders, out)
+    kept = already_written(folders, out) if labelled else {}
+    notes += [f"{len(kept)} of the {len(runs)} runs were already in {out}, and are not written again."] * bool(kept)
+    notes += _earlier(folders, out) if labelled and not kept else []
+    written = []
+    for folder, own in folders.items():
+        saver = Saver(folder)
+        written += [kept.get(run) or saver.save(run) for run in own]
     sources = [run.source and run.source.path for own in folders.values() for run in own]
     if as_json:
         return print_json({"files": written, "sources": sources, "warnings": notes, "how": columns | how})
@@ -60,6 +71,7 @@ def import_episodes(files: list[Path], domain: str, columns: dict[str, str | Non
     if len(files) > 1 and not any("player" in run.meta for run in source_of):
         notes.append("No column names the player, so all the files count as one person's.")
     folders = _folders(list(source_of), columns["by"], out)
+    _check_sorted_alike(folders, out)
     notes += _earlier(folders, out)
     outcomes = Counter(run.meta.get("outcome") for run in source_of)
     if (undecided := outcomes[None] + outcomes["stopped"]) and outcomes[None] < len(source_of):
@@ -84,10 +96,30 @@ def _of_its_game(run: Trace, domain: str | None) -> Trace:
 
 def _folders(runs: Sequence[Trace], by: str | None, out: Path) -> dict[Path, list[Trace]]:
     by_labels = sorted_by(runs, names_in(by) or ())
-    folders = {out.joinpath(*(_folder_name(*each) for each in labels)): own for labels, own in by_labels.items()}
-    if len({str(folder).lower() for folder in folders}) < len(by_labels):
-        raise InputError("two labels differ only in case or punctuation, and would share a folder. Rename one.")
+    folders, taken = {}, dict[str, str]()
+    for labels, own in by_labels.items():
+        folder = out.joinpath(*(_folder_name(*each) for each in labels))
+        name = "/".join(label[:80] for _, label in labels)
+        if (other := taken.get(str(folder).lower())) is not None:
+            raise InputError(
+                f"the labels {other!r} and {name!r} differ only in case or punctuation, and would share a folder. "
+                "Rename one."
+            )
+        folders[folder], taken[str(folder).lower()] = own, name
     return folders
+
+
+def _check_sorted_alike(folders: dict[Path, list[Trace]], out: Path) -> None:
+    """`fit-many` takes a folder with runs for one player, and would pass over the folders within it."""
+    outer = {each for folder in folders for each in folder.parents if each.is_relative_to(out)}
+    above = (file for folder in outer for file in folder.glob("run-*.csv"))
+    below = (file for folder in folders for key in _LABELS for file in folder.glob(f"{key}-*/**/run-*.csv"))
+    if file := next(chain(above, below), None):
+        raise InputError(
+            f"the earlier runs in this folder, such as {file}, are sorted in another way. Give --out a new folder, "
+            "or the same --by to each import, such as --by player.",
+            out,
+        )
 
 
 def _earlier(folders: dict[Path, list[Trace]], out: Path) -> list[str]:

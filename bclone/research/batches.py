@@ -86,7 +86,11 @@ def named_folders(folders: Iterable[str | Path]) -> dict[str, Path]:
     if not all(isinstance(each, str | Path) for each in given):
         raise InputError("give the players as a list of folders, or as a dictionary from names to recordings.")
     found = [(Path(folder), each) for folder in given for each in folders_in(Path(folder)) or [Path(folder)]]
-    named = {"-".join(each.relative_to(parent).parts) or each.resolve().name: each for parent, each in found}
+    named = {}
+    for parent, each in found:
+        # So `runs/*` names its profiles as `runs` does, and the players' folders may hold ones of the same name.
+        inner = each.relative_to(parent).parts
+        named["-".join((parent.resolve().name, *inner) if len(given) > 1 or not inner else inner)] = each
     if len({name.lower() for name in named}) < len(found):
         raise InputError("two of the folders have the same name, and a profile is named after its folder.")
     return named

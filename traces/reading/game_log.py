@@ -66,6 +66,11 @@ def _with_flat_axes(table: Table, columns: Columns, settings: ImportSettings) ->
             flat = ",".join(axis for axis in present if axis != up)
             if free:
                 return replace(settings, axes=flat)
+            if table.label("level") is not None:
+                raise table.error(
+                    f"the table names its levels, so give the folder of their maps with --levels. Without maps, "
+                    f"import it with --axes {flat}, since {up} looks like the height."
+                )
             raise table.error(f"there are three axes, and {up} looks like the height. Import it with --axes {flat}.")
     return settings
 

@@ -18,7 +18,12 @@ def about_players(clones: Sequence[Clone]) -> Iterator[str]:
             kinds[_kind(doubt)][clone] = doubt
     for own in kinds.values():
         first, *others = dict.fromkeys(own.values())
-        yield f"For {_some(len(own), len(clones), 'player')}{', such as this' if others else ''}: {first}"
+        whom = _some(len(own), len(clones), "player")
+        yield (
+            f"For one player: {first} Much the same holds for {len(own) - 1} more."
+            if others
+            else f"For {whom}: {first}"
+        )
 
 
 def about_levels(previews: Mapping[str, AudiencePreview]) -> Iterator[str]:

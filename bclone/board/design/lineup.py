@@ -43,7 +43,8 @@ def sort_arguments(arguments: Sequence[str]) -> tuple[list[str | Path], list[str
         elif path.is_dir():
             profiles, maps = _profiles_in(path), _maps_in(path)
             if not (profiles or maps):
-                raise InputError("this folder holds no profile and no level.", path)
+                hint = f" If it holds runs, clone their players with 'bclone fit-many {each} --out clones'."
+                raise InputError("this folder holds no profile and no level." + hint, path)
             players += profiles if maps else [each]
             levels += [each] if maps else []
         else:

@@ -199,6 +199,36 @@ def test_what_is_unclear_is_asked_and_nothing_is_written(cli):
     assert not Path("runs").exists()
 
 
+def test_a_second_import_never_doubles_a_run(cli):
+    command = "import", write(table(RUNS[:9])), "--levels", "maps", "--out", "runs", "--json"
+    files = cli(*command).json["files"]
+    Path(files[-1]).unlink()
+    assert cli(*command).json["files"] == files
+    write(table(RUNS[:12]))
+    assert "would count twice" in cli(*command[:-1]).err
+    assert "sorted in another way" in cli(*command[:-1], "--by", "player,level").err
+    write(table(RUNS[12:]))
+    assert "sorted in another way" in cli(*command[:-1]).err
+    assert sorted(Path("runs").rglob("*.csv")) == list(map(Path, files))
+
+
+def test_maps_that_are_forgotten_or_in_the_table_s_place(cli):
+    log = write([[*row, 0.5] for row in table(RUNS[:1])], [*HEADER[:5], "z", *HEADER[6:], "y"])
+    assert "--levels" in cli("import", log, "--out", "runs").err
+    assert "the table comes first" in cli("import", "maps", "--levels", log, "--out", "runs").err
+
+
+def test_folders_of_players_and_levels_have_the_same_names_under_a_wildcard(cli):
+    cli("import", write(table(RUNS[:12:3])), "--levels", "maps", "--by", "player,level", "--out", "runs")
+    assert len(named := named_folders(["runs"])) == 4
+    assert named_folders(sorted(Path("runs").iterdir())) == named
+
+
+def test_players_who_would_share_a_folder_are_named(cli):
+    log = write(table([(name, *RUNS[0][1:]) for name in ("Al B", "al.b")]))
+    assert "'Al B' and 'al.b'" in cli("import", log, "--out", "runs").err
+
+
 def test_a_symmetric_map_is_asked_about():
     grid = ["#########", "#.......#", "#S.....G#", "#.......#", "#########"]
     rng = np.random.default_rng(1)
