@@ -39,8 +39,11 @@ def load_level(level: Level | str | Path, folder: Path = Path()) -> Level:
     if isinstance(level, str) and level in BUILT_IN:
         return _built_in(level)
     path = folder / level
+    if str(level).strip() and path.is_dir():
+        raise InputError("this is a folder. Give a level's file; 'bclone audience' ranks a whole folder.", path)
     if re.fullmatch(r"[\w -]*", str(level)) and not path.is_file():
-        raise unknown("level", str(level), BUILT_IN)
+        problem = unknown("level", str(level), BUILT_IN).problem
+        raise InputError(f"{problem} No file or folder has that name either.")
     data = read_bytes(path, MAX_BYTES)
     try:
         return level_from_bytes(data, path.stem, path.parent)

@@ -216,6 +216,8 @@ def test_maps_that_are_forgotten_or_in_the_table_s_place(cli):
     log = write([[*row, 0.5] for row in table(RUNS[:1])], [*HEADER[:5], "z", *HEADER[6:], "y"])
     assert "--levels" in cli("import", log, "--out", "runs").err
     assert "the table comes first" in cli("import", "maps", "--levels", log, "--out", "runs").err
+    assert "this is a folder" in cli("preview", "hasty", "maps").err
+    assert "No file or folder" in cli("audience", "hasty", "mapz").err
 
 
 def test_folders_of_players_and_levels_have_the_same_names_under_a_wildcard(cli):
