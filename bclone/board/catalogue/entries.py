@@ -1,7 +1,7 @@
 """From the elites of a search to one level for each cell, with figures that the search had no say in."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -66,7 +66,7 @@ def _varied(elites: Sequence[Elite], taken: Mapping[Place, str], axes: Axes) -> 
     kinds, chosen, left = dict(taken), [], list(elites)
     choices = Counter(each.place for each in elites)
     for place in sorted(set(np.ndindex(axes.columns, axes.rows)) - set(taken), key=lambda at: (choices[at], at)):
-        crowding = Counter({OWN: -1.0})
+        crowding = defaultdict(float, {OWN: -1.0})
         for other, kind in kinds.items():
             crowding[kind] += 0.03 + 0.7 / math.dist(place, other) ** 2
         # With none of its own, a cell tries those of the next difficulties, whose rates the search knew only roughly.

@@ -29,7 +29,7 @@ def write_catalogue(found: Catalogue, folder: Path, suffix: str) -> Written:
     rows = [{"file": file.name} | row for file, row in zip(files, found.rows(), strict=True)]
     text, figure = catalogue_page(found, suffix), sheet_figure(found)
     table = write_new([folder / "catalogue.csv"], format_rows(rows))
-    for each, file in zip(found.entries, files, strict=True):
-        export_level(each.level, file)
+    for entry, file in zip(found.entries, files, strict=True):
+        export_level(entry.level, file)
     save_figure(figure, picture := folder / "catalogue.png")
     return Written(folder, files, table, write_new([folder / "catalogue.html"], text), picture)
