@@ -69,7 +69,7 @@ def follow(page: Path, folder: Path) -> tuple[Path, str]:
 
 
 def rows_of(table: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(table.read_text(encoding="utf-8").splitlines()))
+    return list(csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines()))
 
 
 def therapist_measures_the_sample(folder: Path, printed: str) -> None:
@@ -86,6 +86,14 @@ def designer_reaches_the_engine(folder: Path, printed: str) -> None:
     assert "Shut out, with under 20%: hasty." in printed
     assert (folder / "easier.toml").exists()
     assert "series-3-of-3" in (folder / "game/bclone/bclone_clone.gd").read_text(encoding="utf-8")
+
+
+def designer_ranks_the_maps(folder: Path, printed: str) -> None:
+    rates = [float(row["win_rate"]) for row in rows_of(folder / "ranking.csv")]
+    assert len(rates) == 17
+    assert rates[0] < 0.3 < 0.9 < rates[-1], rates
+    assert len(list(folder.glob("catalogue/*.tmj"))) >= 38
+    assert "easier" in (folder / "game/bclone/bclone_clone.gd").read_text(encoding="utf-8")
 
 
 def researcher_predicts_the_harder_trials(folder: Path, printed: str) -> None:
@@ -120,7 +128,7 @@ def pendulum_recovers_the_return(folder: Path, printed: str) -> None:
 
 # Each page or script, the folder in which its reader begins, and what they were promised. The slowest come first.
 TUTORIALS: dict[str, tuple[str, Callable[[Path, str], None]]] = {
-    "tutorials/designer.md": (".", designer_reaches_the_engine),
+    "tutorials/designer.md": (".", designer_ranks_the_maps),
     "tutorials/researcher.md": (".", researcher_predicts_the_harder_trials),
     "tutorials/therapist.md": (".", therapist_measures_the_sample),
     "pendulum.py": ("examples", pendulum_recovers_the_return),
@@ -128,6 +136,7 @@ TUTORIALS: dict[str, tuple[str, Callable[[Path, str], None]]] = {
 RELEASED = {
     "paper.md": ("examples/paper", paper_finds_the_habit),
     **TUTORIALS,
+    "tutorials/designer.md": (".", designer_reaches_the_engine),
     "tutorials/researcher.md": (".", researcher_finds_the_lag),
 }
 

@@ -13,6 +13,7 @@ from bclone.core.clones.resolving import AgentLike, find_clone, find_clones
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.game_physics import TIME_LIMIT, game_in
 from bclone.games.balance.trials import Trials
+from bclone.physics.balance.distances import ample_time
 from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.level_files import load_level
 from bclone.physics.compiler.vectors import Vector
@@ -49,9 +50,19 @@ def game_of(clones: Sequence[Clone]) -> dict[str, float]:
 
 def in_their_game(clones: Sequence[Clone], level: Level | str | Path) -> Level:
     """The level with the physics of the clones' game, wherever it states none. It is then the same for all of them."""
-    limits = (clone.profile.experience.get(TIME_LIMIT) for clone in clones if clone.profile and clone.fitted)
-    loaded = load_level(level).timed(next(filter(None, limits), None))
+    loaded = load_level(level).timed(_time_limit_of(clones))
     return loaded.in_game(game).settled() if (game := game_of(clones)) else loaded
+
+
+def rules_of(clones: Sequence[Clone]) -> dict[str, float]:
+    """For new levels: the physics of the clones' game, and its `time_limit` if it has one for all levels."""
+    return game_of(clones) | ({"time_limit": limit} if (limit := _time_limit_of(clones)) else {})
+
+
+def under_rules(level: Level, rules: Mapping[str, float]) -> Level:
+    """A new level with exactly that physics, and with that time limit or else an ample one."""
+    level = replace(level, physics=Physics(**{key: value for key, value in rules.items() if key != "time_limit"}))
+    return replace(level, time_limit=rules.get("time_limit") or ample_time(level)).settled()
 
 
 @lru_cache(maxsize=1024)
@@ -71,6 +82,11 @@ def runs_each(clones: Sequence[Clone], runs: int) -> int:
 def play_together(clones: Sequence[Clone], level: Level, runs: int, seed: int, barred: Vector = 0j) -> list[Trials]:
     """Let the members share the runs."""
     return crowd_of(*clones).play_each(level, runs_each(clones, runs), seed, barred)
+
+
+def _time_limit_of(clones: Sequence[Clone]) -> float | None:
+    limits = (clone.profile.experience.get(TIME_LIMIT) for clone in clones if clone.profile and clone.fitted)
+    return next(filter(None, limits), None)
 
 
 def _differences(first: Physics, second: Physics) -> str:

@@ -18,7 +18,7 @@ from bclone.board.catalogue.traits import TRAITS
 from bclone.board.crowd import Crowd
 from bclone.board.design.evolution import LARGEST_VARIED, threads_for
 from bclone.board.design.kinds import KINDS
-from bclone.board.players import find_board_clones, game_of
+from bclone.board.players import find_board_clones, in_their_game, rules_of
 from bclone.core.clones.resolving import AgentLike
 from bclone.core.threads import OnProgress
 from bclone.physics.balance.level import Level
@@ -104,8 +104,8 @@ def catalogue(
     if plays is not None and plays < RUNS:
         raise InputError(f"trying one level takes {RUNS} plays, so {plays} are too few.")
     clones = find_board_clones(agents, params)
-    game, crowd, runs = game_of(clones), Crowd(clones), _CHECK_RUNS
-    originals = [each.in_game(game).settled() for each in _own_levels(grow_from)]
+    game, crowd, runs = rules_of(clones), Crowd(clones), _CHECK_RUNS
+    originals = [in_their_game(clones, each).settled() for each in _own_levels(grow_from)]
     if any(clone.in_python for clone in clones):
         problem = "This model is plain Python, so the search is short and its win rates are rough."
         warnings.warn(problem, InputWarning, stacklevel=2)

@@ -1,16 +1,16 @@
 """A level of any kind from a few genes, which DEAP's operators breed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from deap import tools
 
 from bclone.board.design.kinds import KINDS, Genes
 from bclone.board.design.variations import flaws_of
+from bclone.board.players import under_rules
 from bclone.core.seeds import stream
 from bclone.inference.optimizers.individuals import private_random
-from bclone.physics.balance.distances import ample_time
 from bclone.physics.balance.level import Level, rows_of
 
 # As in the built-in mazes. One size for all levels lets their lengths be compared.
@@ -34,8 +34,7 @@ class Drawn:
         rng = stream(self.details, "details")
         down, across = rng.choice((1, -1), 2)
         grid = KINDS[self.kind](self.genes, rng)[::down, ::across]
-        level = Level(rows_of(grid.T if len(grid) > len(grid.T) else grid), self.kind).in_game(game or _USUAL_GAME)
-        return replace(level, time_limit=ample_time(level)).settled()
+        return under_rules(Level(rows_of(grid.T if len(grid) > len(grid.T) else grid), self.kind), game or _USUAL_GAME)
 
     def child(self, mate: object, rng: np.random.Generator) -> "Drawn":
         """The genes mean the same in every kind, so any two can cross."""

@@ -66,6 +66,11 @@ def newborns(original: Level | None, ends_move: bool, framed: bool = False) -> C
     return lambda rng: _after_strokes(Variation(original, original, ends_move), rng.integers(8), rng)
 
 
+def retouches(level: Level) -> Callable[[np.random.Generator], Any]:
+    """A bred level with a few strokes, for what its genes are too coarse or too few to reach."""
+    return lambda rng: _after_strokes(Variation(level, level, False, keeps_time_limit=True), rng.integers(8), rng)
+
+
 def _after_strokes(layout: L, count: Any, rng: np.random.Generator) -> L:
     for _ in range(count):
         layout = layout.mutated(rng)

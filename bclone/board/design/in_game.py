@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from bclone.board.design.drawn import Drawn
-from bclone.physics.balance.distances import ample_time
-from bclone.physics.balance.level import Level, Physics
+from bclone.board.players import under_rules
+from bclone.physics.balance.level import Level
 
 Newborn = Callable[[np.random.Generator], Any]
 
@@ -25,8 +25,7 @@ class InGame:
         level: Level = self.layout.level()
         # A ramp's hold was worked out from the size of its cells.
         kept = {key: getattr(level.physics, key) for key in ("cell", "ramp_lean", "ramp_speed") if level.has_ramps}
-        level = replace(level, physics=Physics(**{**self.game, **kept}))
-        return replace(level, time_limit=ample_time(level))
+        return under_rules(level, {**self.game, **kept})
 
     def mutated(self, rng: np.random.Generator) -> "InGame":
         return replace(self, layout=self.layout.mutated(rng))

@@ -11,7 +11,7 @@ from bclone.board.climbs.climb import Climb
 from bclone.board.design.brief import Brief
 from bclone.board.design.evolution import Effort, effort_for, newborns
 from bclone.board.design.in_game import AnyKind, born_in
-from bclone.board.players import game_of
+from bclone.board.players import rules_of
 from bclone.board.prescription import Prescription
 from bclone.core.clones.clone import Clone
 from bclone.games.balance.reach import reach_of
@@ -38,7 +38,7 @@ def order_for(
     framed: bool = False,
 ) -> Order:
     """An `original` already has the physics of the clones' game."""
-    effort, game = effort_for(clones), {} if original else game_of(clones)
+    effort, game = effort_for(clones), {} if original else rules_of(clones)
     if game and not (prescription or brief.train or framed):
         return Order(clones, brief, partial(AnyKind.random, game), effort, None)
     if prescription is None:

@@ -12,7 +12,7 @@ from bclone.board.crowd import MOST_APART
 from bclone.board.design.brief import WIN_TOLERANCE, Brief, share_lost_together
 from bclone.board.design.design import MOST_LEVELS, Design, checked
 from bclone.board.design.easing import Easing
-from bclone.board.design.evolution import Evolution, newborns, threads_for
+from bclone.board.design.evolution import Evolution, retouches, threads_for
 from bclone.board.design.orders import order_for
 from bclone.board.players import find_board_clones, in_their_game, play_together
 from bclone.board.prescription import prescribe
@@ -82,7 +82,7 @@ def design_series(
             layout = evolution.run(on_generation)
             if step is None and not (own or prescriptions) and _too_easy(clones, brief, layout.level(), evolution):
                 # Where the game's physics are fixed, skilled players can need more holes than a course is bred with.
-                layout = replace(evolution, newborn=newborns(layout.level(), False)).run(lambda _: on_generation(0.9))
+                layout = replace(evolution, newborn=retouches(layout.level())).run(lambda _: on_generation(0.9))
             name = f"{own.name if own else order.direction or 'series'}-{index + 1}-of-{len(briefs)}"
             level = replace(layout.level(), name=name).settled()
             check_seed = derive(seed, "check", index)

@@ -31,8 +31,11 @@ class Variation:
     current: Level
     #: Whether the start and the goal may move, which exercising a direction can need.
     ends_move: bool
+    keeps_time_limit: bool = False
 
     def level(self) -> Level:
+        if self.keeps_time_limit:
+            return self.current
         return replace(self.current, time_limit=max(self.original.time_limit, ample_time(self.current)))
 
     def mutated(self, rng: np.random.Generator) -> "Variation":

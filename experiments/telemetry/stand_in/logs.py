@@ -29,7 +29,7 @@ def write_sample(
     """Positions are in pixels, and each map lies at its own place in the game's world."""
     rng = np.random.default_rng(seed)
     truth = Truth(
-        {f"u{number:02}": each for number, each in enumerate(random_players(players, rng), 1)},
+        {f"simulated-{number:02}": each for number, each in enumerate(random_players(players, rng), 1)},
         {f"stage-{n}": random_map(danger, rng) for n, danger in enumerate(np.linspace(0.1, 0.9, maps), 1)},
         {f"draft-{n:02}": random_map(rng.random(), rng) for n in range(1, new_maps + 1)},
     )

@@ -5,7 +5,7 @@ import pytest
 import bclone
 from bclone.board.design import evolution
 from bclone.board.players import find_board_clones, game_of
-from bclone.games.balance.game_physics import game_in, game_of_runs
+from bclone.games.balance.game_physics import TIME_LIMIT, game_in, game_of_runs
 from bclone.physics.balance.level import Physics
 from bclone.physics.balance.level_files import format_level, parse_level
 from bclone.traces.errors import InputError
@@ -39,6 +39,13 @@ def test_designs_state_the_games_physics(clone, monkeypatch):
     monkeypatch.setattr(evolution, "_FULL_EFFORT", evolution.Effort(6, 1, 8, 8, 8, 8))
     for made in (bclone.design(clone, count=1), bclone.design_series(clone, [0.7], original="maze-4")):
         assert parse_level(format_level(made[0].level), "x").in_game({"restitution": 0.9}).physics == Physics(**GAME)
+
+
+def test_new_levels_keep_a_time_limit_that_the_whole_game_has(clone, monkeypatch):
+    monkeypatch.setattr(evolution, "_FULL_EFFORT", evolution.Effort(6, 1, 8, 8, 8, 8))
+    hurried = clone.model_copy(update={"experience": clone.experience | {TIME_LIMIT: 12.0}})
+    made = [*bclone.design(hurried, count=1), *bclone.design_series(hurried, [0.7])]
+    assert {each.level.time_limit for each in made} == {12.0}
 
 
 def test_what_one_level_or_the_studio_varies_is_not_the_game():
