@@ -52,7 +52,7 @@ def test_entries_lie_in_their_cells_and_hold_on_fresh_seeds():
 
 
 def test_own_maps_keep_their_locks_and_all_levels_have_the_games_physics(monkeypatch):
-    monkeypatch.setattr(cataloguing, "game_of", lambda clones: GAME)
+    monkeypatch.setattr("bclone.board.players.game_of", lambda clones: GAME)
     rows = bclone.load_level("maze-9").rows
     own = Level(rows, "mine", locked=frozenset((x, y) for x in range(len(rows[0])) for y in range(6)))
     found = bclone.catalogue("hasty", trait="hazard", grow_from=own, **SMALL, seed=1)
