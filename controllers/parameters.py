@@ -105,20 +105,24 @@ def real(
     jumps: bool = False,
     nudge: float = 0.0,
 ) -> Parameter:
+    """Declare a parameter that is a real number."""
     if not math.isfinite(high - low):
         raise InputError(f"{name} needs finite bounds.")
     return Parameter(name, "real", low, high, default, unit, meaning, group, jumps=jumps, nudge=nudge)
 
 
 def integer(name: str, low: int, high: int, default: int, unit: str, meaning: str, group: str = "") -> Parameter:
+    """Declare a parameter that is a whole number."""
     return Parameter(name, "integer", low, high, default, unit, meaning, group)
 
 
 def boolean(name: str, default: bool, meaning: str, group: str = "") -> Parameter:
+    """Declare a parameter that is true or false."""
     return Parameter(name, "boolean", 0, 1, default, "", meaning, group, jumps=True)
 
 
 def choice(name: str, choices: tuple[str, ...], default: str, meaning: str, group: str = "") -> Parameter:
+    """Declare a parameter that is one of several names."""
     return Parameter(name, "choice", 0, len(choices) - 1, default, "", meaning, group, choices, jumps=True)
 
 

@@ -1,4 +1,4 @@
-"""Writes api.md from the docstrings of the public names. A test fails when the page is out of date."""
+"""Writes api.md, an index of the public names, from their docstrings. A test fails when the page is out of date."""
 
 import inspect
 import re
@@ -8,52 +8,39 @@ import bclone
 
 PAGE = Path(__file__).with_name("api.md")
 
+HEAD = """# API index
+
+`help(bclone.NAME)` gives each name's defaults, attributes and methods, and [Python](python.md) sorts the names by job.
+`python docs/build_api.py` writes this page from the docstrings.
+"""
+
 
 def page() -> str:
-    parts = [
-        "# API reference",
-        "Built from the docstrings by `python docs/build_api.py`. [Python](python.md) gives an overview.",
-    ]
-    for name in sorted(bclone.__all__, key=str.lower):
-        member = getattr(bclone, name)
-        parts += [f"## `{name}`", *_describe(name, member)]
-        for part in _parts(member):
-            parts += [] if part is member else [f"### {part.__name__}", _markdown(inspect.cleandoc(part.__doc__ or ""))]
-            for method_name, method in vars(part).items():
-                if inspect.isfunction(method) and method.__doc__ and not method_name.startswith("_"):
-                    parts += _describe(f"{name}.{method_name}", method)
-    return "\n\n".join(filter(None, parts)) + "\n"
+    members = {name: getattr(bclone, name) for name in sorted(bclone.__all__, key=str.lower)}
+    names = [f"- `{name}{_call(member)}`: {_first_sentence(member)}" for name, member in members.items()]
+    parts = [_part(base) for base in reversed(bclone.Domain.__bases__)]
+    return "\n".join([HEAD, *names, "", "## The parts of a Domain", *parts]) + "\n"
 
 
-def _parts(member: object) -> list[type]:
-    """A class, and the private bases that it is put together from."""
-    if not inspect.isclass(member):
-        return []
-    bases = member.__mro__[1:] if member is bclone.Domain else ()
-    return [
-        member,
-        *sorted((each for each in bases if each.__module__.startswith("bclone.") and each.__doc__), key=str),
-    ]
-
-
-def _describe(name: str, member: object) -> list[str]:
-    return [_call(name, member), _markdown(inspect.cleandoc(member.__doc__ or ""))]
-
-
-def _call(name: str, member: object) -> str:
-    """Without annotations, whose text differs between versions of Python."""
-    if inspect.isclass(member) and "__init__" not in vars(member):
+def _call(member: object) -> str:
+    """Nothing for a class, because most are results that the user never makes."""
+    if inspect.isclass(member):
         return ""
-    signature = inspect.signature(member)
-    plain = [each.replace(annotation=each.empty) for each in signature.parameters.values() if each.name != "self"]
-    arguments = str(inspect.Signature(plain)).replace("PosixPath", "Path").replace("WindowsPath", "Path")
-    return f"```python\n{name}{arguments}\n```"
+    arguments = inspect.signature(member).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty, default=each.empty) for each in arguments]))
 
 
-def _markdown(text: str) -> str:
-    """The sections Args and Attributes become lists."""
-    text = re.sub(r"\n {8,}", " ", text)
-    return re.sub(r"^(?:Args|Attributes):\n", "", re.sub(r"^    ([\w, ]+):", r"- `\1`:", text, flags=re.M), flags=re.M)
+def _first_sentence(member: object) -> str:
+    paragraph = " ".join(inspect.cleandoc(member.__doc__ or "").partition("\n\n")[0].split())
+    return re.split(r"(?<=\.) (?=[A-Z`])", paragraph)[0]
+
+
+def _part(base: type) -> str:
+    """In full, because `help` shows the methods of a base class but not the docstring that describes its attributes."""
+    text = re.sub(r"\n {8,}", " ", inspect.cleandoc(base.__doc__ or "")).replace("Attributes:\n", "")
+    text = re.sub(r"^    ([\w, ]+):", r"- `\1`:", text, flags=re.M)
+    methods = [f"`{name}`" for name, each in vars(base).items() if inspect.isfunction(each) and name[0] != "_"]
+    return f"\n**{base.__name__}** ({', '.join(methods)}). {text}"
 
 
 if __name__ == "__main__":
