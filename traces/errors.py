@@ -1,5 +1,7 @@
 """The one error that means "the input is wrong", as opposed to "bclone is wrong"."""
 
+import shutil
+import sys
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from importlib import import_module
@@ -52,7 +54,10 @@ def optional_module(name: str, extra: str) -> Any:
 
 
 def missing_library(name: str, extra: str, file: Path | None = None) -> InputError:
-    return InputError(f'this needs {name}. In bclone\'s folder, run: pip install ".[{extra}]"', file)
+    # After start.py, a plain `pip` belongs to another Python.
+    own = Path(shutil.which("pip") or "/").is_relative_to(sys.prefix)
+    pip = "pip" if own else f"{sys.executable} -m pip"
+    return InputError(f'this needs {name}. In bclone\'s folder, run: {pip} install ".[{extra}]"', file)
 
 
 def check_version(kind: str, found: object, supported: int, file: Path | str | None) -> None:

@@ -88,7 +88,8 @@ def next_step(why: str, *command: object) -> None:
 
 def typed(*command: object) -> str:
     """A bclone command, quoted for this system's shell."""
-    words = ["bclone", *(word for file in supplied_code for word in ("--plugin", file)), *map(str, command)]
+    program = shlex.split(os.environ.get("BCLONE_COMMAND", "bclone"))
+    words = [*program, *(word for file in supplied_code for word in ("--plugin", file)), *map(str, command)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

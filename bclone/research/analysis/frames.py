@@ -195,7 +195,7 @@ def draws_of(profile: Profile) -> tuple[str, dict[str, list[Any]]]:
 
 
 def to_arviz(profile: Profile | str | Path, traces: Traces | None = None) -> Any:
-    """The draws of a clone's leading model as `arviz.InferenceData`, in the group `posterior`.
+    """The draws of a clone's leading model in the group `posterior` of ArviZ's data, in version 0 or 1.
 
     The attribute `draws_are` is `posterior`, `bootstrap` or `calibrated`, and `method` says what that means. Draws of
     Markov chains come as four chains, and any others as one. Flags are 0 or 1, and choices are left out.
@@ -215,7 +215,7 @@ def to_arviz(profile: Profile | str | Path, traces: Traces | None = None) -> Any
     groups = {"posterior": {name: each[chains] for name, each in numbers.items()}}
     if traces is not None:
         groups["log_likelihood"] = {"runs": _log_likelihoods(profile, traces)[chains]}
-    data = arviz.from_dict(**groups)
+    data = arviz.from_dict(**groups) if arviz.__version__.startswith("0.") else arviz.from_dict(groups)
     method = _METHODS[kind] + (_POOLED if ordered else _SHUFFLED)
     labels = {"draws_are": kind, "method": method, "inference_library": "bclone"}
     data.posterior.attrs.update(labels, model=profile.agent, domain=profile.domain, simulated=int(profile.simulated))
