@@ -9,7 +9,7 @@ import numpy as np
 from bclone.controllers.controller import Controller
 from bclone.controllers.fitness import Objective, Plan
 from bclone.controllers.parameters import Params, Space
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, NotFiniteError
 from bclone.traces.trace import Trace
 
 Learn = Callable[[Sequence[Trace]], tuple[Any, Sequence[Trace]]]
@@ -135,9 +135,9 @@ class Agent:
         assert self.policy
         action = self.policy(params, observation, rng)
         try:
-            usable = np.isfinite(action).all()
+            if np.isfinite(action).all():
+                return action
+            kind: type[InputError] = NotFiniteError
         except (TypeError, ValueError):
-            usable = False
-        if not usable:
-            raise InputError(f"the policy of '{self.name}' returned {action!r}. An action must be finite numbers.")
-        return action
+            kind = InputError
+        raise kind(f"the policy of '{self.name}' returned {action!r}. An action must be finite numbers.")

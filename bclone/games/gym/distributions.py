@@ -14,7 +14,7 @@ from bclone.controllers.gym.history import History
 from bclone.controllers.gym.view import Follower
 from bclone.controllers.parameters import Params
 from bclone.games.gym.environment import Environment
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, NotFiniteError
 from bclone.traces.trace import Floats
 
 # So that one decision that a model rules out leaves its log loss finite.
@@ -61,7 +61,9 @@ def checked(game: Environment, agent: Agent, rows: Floats) -> Floats:
 def draw(game: Environment, agent: Agent, rows: Floats, rngs: Sequence[np.random.Generator]) -> Floats:
     """One flat action for each row, by that row's generator."""
     if np.isnan(rows).any():
-        raise InputError(f"'{agent.name}' states NaN for its action. A softmax must first subtract its largest value.")
+        raise NotFiniteError(
+            f"'{agent.name}' states NaN for its action. A softmax must first subtract its largest value."
+        )
     if game.discrete:
         uniforms = np.array([rng.random() for rng in rngs])
         return np.eye(rows.shape[1])[(rows.cumsum(axis=1)[:, :-1] <= uniforms[:, None]).sum(axis=1)]

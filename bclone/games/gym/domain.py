@@ -34,7 +34,7 @@ from bclone.games.gym.episodes import MOST_TOGETHER, SIDE_BY_SIDE, Rules, play_e
 from bclone.games.gym.minari_sets import minari_set, read_minari
 from bclone.games.gym.previewer import GymPreviewer
 from bclone.games.gym.recordings import Recorder
-from bclone.games.gym.scoring import piecewise_objective
+from bclone.games.gym.scoring import forgiving, piecewise_objective
 from bclone.games.gym.survey import Survey, built_in_agents, disobeys, observation_names, starts_alike, survey
 from bclone.games.gym.tables.columns import Wanted
 from bclone.games.gym.tables.episodes import read_table
@@ -307,7 +307,7 @@ class GymDomain(Domain):
 
     def objective(self, agent: Agent, recordings: Sequence[Trace], fitness: Fitness, seed: int) -> Objective:
         if not fitness.window:
-            return super().objective(agent, recordings, fitness, seed)
+            return forgiving(super().objective(agent, recordings, fitness, seed))
         if not self._restore and (fitness.window > self._game().dt or "observation" in fitness.signals):
             raise InputError(
                 f"the {self.name} domain cannot start in mid-run, so it has no windows. Give it `restore`."
@@ -315,7 +315,7 @@ class GymDomain(Domain):
         if "action" in fitness.signals and not self._recorder.have_actions(recordings):
             raise InputError("the recordings hold no actions to compare.")
         episodes, conditions = list(map(self._recorder.episode, recordings)), list(map(self.task, recordings))
-        return piecewise_objective(self._game, agent, episodes, conditions, fitness, seed)
+        return forgiving(piecewise_objective(self._game, agent, episodes, conditions, fitness, seed))
 
     def run_statistics(self, recordings: Sequence[Trace]) -> Sequence[Statistic]:
         observations = np.vstack([self.sample(run, "observation") for run in recordings])

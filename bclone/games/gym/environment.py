@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from bclone.games.gym.conditions import Conditions, Keywords
-from bclone.traces.errors import InputError, optional_module
+from bclone.traces.errors import InputError, NotFiniteError, optional_module
 from bclone.traces.trace import Floats
 
 #: Puts an environment into the state that gave this observation.
@@ -125,7 +125,10 @@ class Environment:
         if not self.discrete and np.size(action) == len(self.low) and np.isfinite(action).all():
             return np.minimum(np.maximum(np.ravel(action), self.low), self.high).astype(space.dtype)
         wanted = _described(space) if self.discrete else space
-        raise InputError(f"the policy of '{agent}' returned {action!r}, which does not fit {wanted}.")
+        overflowed = any(isinstance(each, Real) and not math.isfinite(each) for each in np.asarray(action, object).flat)
+        raise (NotFiniteError if overflowed else InputError)(
+            f"the policy of '{agent}' returned {action!r}, which does not fit {wanted}."
+        )
 
 
 class Maker:

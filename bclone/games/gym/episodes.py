@@ -13,12 +13,15 @@ from bclone.games.gym.actors import Actor
 from bclone.games.gym.environment import Environment
 from bclone.games.gym.worlds import Singles, Start, Vectors
 from bclone.traces.errors import InputWarning
+from bclone.traces.trace import Floats
 
 #: How many episodes are played at once: as a rule, and at most.
 SIDE_BY_SIDE, MOST_TOGETHER = 32, 512
 #: A game that can end by itself may go on for this many times as long as the recordings.
 PATIENCE = 10
 _MOST_STEPS, _FIRST_ROOM = 100_000, 64
+# Well short of the largest single-precision number.
+_OUT_OF_CONTROL = 1e30
 
 
 class Rules(NamedTuple):
@@ -43,7 +46,8 @@ def play_episodes(
     # An environment may be dear to make, and only a distribution gains by company.
     size = rules.together if agent.distribution else 1
     shares = (slice(first, first + size) for first in range(0, len(starts), size))
-    return [each for share in shares for each in _side_by_side(game, agent, params[share], starts[share], rules)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        return [each for share in shares for each in _side_by_side(game, agent, params[share], starts[share], rules)]
 
 
 def _side_by_side(
@@ -63,12 +67,17 @@ def _side_by_side(
     while len(playing):
         actions = actor.act(playing, tape.history(playing), seen)
         now, (observations, rewards, over) = tape.advance(), world.step(playing, actions)
+        wild = None
+        if not np.abs(observations).max() + np.abs(rewards).max() < _OUT_OF_CONTROL:
+            wild = ~(np.abs(observations).max(axis=1) + np.abs(rewards) < _OUT_OF_CONTROL)
+            observations, rewards, over = _capped(observations), _capped(rewards), over | wild
         tape.actions[now - 1, playing], tape.rewards[now - 1, playing] = actions, rewards
         tape.observations[now, playing], seen, steps = observations, world.seen, now - begin
         if steps < soonest and not over.any():
             continue
         for row in np.flatnonzero(over | (steps >= limits[playing])).tolist():
             episode, won = int(playing[row]), world.success(playing, row)
+            won = won and not (wild is not None and wild[row])
             if over[row] or won or not rules.patient or steps >= min(PATIENCE * limits[episode], rules.steps):
                 over[row], played[episode] = True, Played(tape.episode(episode, begin, now), won)
         playing, seen = playing[~over], [each for each, done in zip(seen, over, strict=False) if not done]
@@ -76,6 +85,11 @@ def _side_by_side(
         problem = f"An episode was stopped after {_MOST_STEPS:,} steps. Give the game a limit, as max_episode_steps."
         warnings.warn(problem, InputWarning, stacklevel=2)
     return [played[episode] for episode in range(len(starts))]
+
+
+def _capped(values: Floats) -> Floats:
+    """The last row of an episode that is ended because its numbers are about to overflow."""
+    return np.nan_to_num(np.asarray(values, float), nan=-_OUT_OF_CONTROL).clip(-_OUT_OF_CONTROL, _OUT_OF_CONTROL)
 
 
 class _Tape:

@@ -17,6 +17,7 @@ from bclone.games.gym.environment import Environment
 from bclone.games.gym.episodes import Rules, play_episodes
 from bclone.games.gym.worlds import Start
 from bclone.traces.distances import DISTANCES
+from bclone.traces.errors import NotFiniteError
 from bclone.traces.trace import Floats
 
 # Python is slow, so a candidate plays no more steps than this, from places all through the recordings.
@@ -75,3 +76,18 @@ def piecewise_objective(
         lambda batch: np.array([score_one(agent.space.params(row)) for row in batch]),
         np.array([run for run, _ in places]),
     )
+
+
+def forgiving(objective: Objective) -> Objective:
+    """A candidate whose numbers overflow fails, and the search goes on with the others."""
+
+    def score(batch: Floats) -> Floats:
+        try:
+            with np.errstate(over="ignore", invalid="ignore"):
+                return objective.score(batch)
+        except (NotFiniteError, OverflowError):
+            if len(batch) == 1:
+                return np.full((1, len(objective.runs)), np.inf)
+            return np.vstack([score(row[None]) for row in batch])
+
+    return objective._replace(score=score)

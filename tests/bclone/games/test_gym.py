@@ -127,3 +127,27 @@ class HalvedPoint(gymnasium.Env):
 
 def test_an_observation_is_the_state_only_if_it_stays_so_in_play():
     assert (has_plain_state(HalvedPoint()), has_plain_state(gymnasium.make("CartPole-v1"))) == (False, True)
+
+
+class Unstable(gymnasium.Env):
+    observation_space = action_space = gymnasium.spaces.Box(-np.inf, np.inf, (1,))
+
+    def reset(self, *, seed=None, options=None):
+        self.place, self.steps = np.ones(1, np.float32), 0
+        return self.place, {}
+
+    def step(self, action):
+        self.place, self.steps = self.place + action**3, self.steps + 1
+        return self.place, 0.0, False, self.steps == 12, {}
+
+
+@pytest.mark.parametrize(
+    ("law", "default"), [(lambda gain, seen: gain * seen, 2), (lambda gain, seen: gain * np.exp(seen) / 3, 0)]
+)
+def test_values_at_which_a_play_overflows_only_score_badly(law, default):
+    space = bclone.Space(bclone.real("gain", -1, 3, default, "", ""))
+    domain = bclone.GymDomain("wild", Unstable, bclone.Agent("a", "", space, policy=lambda p, s, _: law(p["gain"], s)))
+    (run,) = bclone.simulate(agent="a", params={"gain": -0.5}, domain=domain)
+    seen = domain.recording(run["observation_0"][:, None], seed=0)
+    clone = bclone.fit(seen, domain=domain, settings=bclone.Settings(budget=150))
+    assert clone.params["gain"] == pytest.approx(-0.5, abs=0.02)
