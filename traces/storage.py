@@ -3,6 +3,7 @@
 import hashlib
 import os
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, groupby
 from pathlib import Path
@@ -84,6 +85,15 @@ class Saver:
     def save(self, trace: Trace) -> Path:
         paths = (Path(f"{stem}.jsonl" if trace.events else f"{stem}.csv") for stem in self._stems)
         return write_new(paths, _file_content(trace))
+
+
+def already_saved(traces: Sequence[Trace], folder: Path) -> dict[Trace, Path]:
+    """The file in which `save` has put each of these traces, where there is one. A file stands for one trace only."""
+    files = defaultdict(list)
+    for file in sorted(filter(Path.is_file, folder.glob("run-*")), reverse=True):
+        files[hashlib.sha256(file.read_bytes()).digest()].append(file)
+    alike = ((trace, files[hashlib.sha256(_file_content(trace)).digest()]) for trace in (traces if files else ()))
+    return {trace: own.pop() for trace, own in alike if own}
 
 
 def write_trace(trace: Trace, path: Path) -> None:

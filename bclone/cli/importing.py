@@ -11,10 +11,10 @@ from pathlib import Path
 from bclone.cli.output import complain, next_step, print_json, print_table, say
 from bclone.core.recordings.labels import names_in, sorted_by
 from bclone.games.balance.importing import placed, read_one
-from bclone.games.balance.telemetry.repeats import already_written
+from bclone.games.balance.telemetry.repeats import check_not_reread
 from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.reading.settings import ImportSettings
-from bclone.traces.storage import Saver, read_each, save
+from bclone.traces.storage import Saver, already_saved, read_each
 from bclone.traces.trace import Trace
 
 _PUNCTUATION = r"[^\w-]"
@@ -37,13 +37,9 @@ def import_files(
     folders = _folders(runs, settings.by, out) if labelled or settings.by else {out: runs}
     if labelled:
         _check_sorted_alike(folders, out)
-    kept = already_written(folders, out) if labelled else {}
-    notes += [f"{len(kept)} of the {len(runs)} runs were already in {out}, and are not written again."] * bool(kept)
-    notes += _earlier(folders, out) if labelled and not kept else []
-    written = []
-    for folder, own in folders.items():
-        saver = Saver(folder)
-        written += [kept.get(run) or saver.save(run) for run in own]
+        check_not_reread(folders, out)
+    written, repeats = _save_once(folders, out) if labelled or kinds == {"table"} else (_save(folders, {}), [])
+    notes += repeats
     sources = [run.source and run.source.path for own in folders.values() for run in own]
     if as_json:
         return print_json({"files": written, "sources": sources, "warnings": notes, "how": columns | how})
@@ -63,6 +59,7 @@ def import_files(
 
 def import_episodes(files: list[Path], domain: str, columns: dict[str, str | None], out: Path, as_json: bool) -> None:
     """Several players get a folder each. `columns` holds the options of `load_episodes`."""
+    from bclone.core.contract.registry import get_domain
     from bclone.games.gym.loading import load_episodes
 
     with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
@@ -72,11 +69,11 @@ def import_episodes(files: list[Path], domain: str, columns: dict[str, str | Non
         notes.append("No column names the player, so all the files count as one person's.")
     folders = _folders(list(source_of), columns["by"], out)
     _check_sorted_alike(folders, out)
-    notes += _earlier(folders, out)
     outcomes = Counter(run.meta.get("outcome") for run in source_of)
     if (undecided := outcomes[None] + outcomes["stopped"]) and outcomes[None] < len(source_of):
         notes.append(f"The outcome is missing or 'stopped' in {undecided} of {len(source_of)} episodes.")
-    written = [file for folder, runs in folders.items() for file in save(runs, folder)]
+    written, repeats = _save_once(folders, out, get_domain(domain).may_repeat())
+    notes += repeats
     if as_json:
         sources = [source_of[run] for runs in folders.values() for run in runs]
         return print_json({"files": written, "sources": sources, "warnings": notes})
@@ -122,11 +119,28 @@ def _check_sorted_alike(folders: dict[Path, list[Trace]], out: Path) -> None:
         )
 
 
-def _earlier(folders: dict[Path, list[Trace]], out: Path) -> list[str]:
-    return [
-        f"The earlier recordings in {out} stay, and a fit takes them too. If this table corrects or repeats them, "
-        "import it into a new folder."
-    ] * any(any(folder.glob("run-*.csv")) for folder in folders)
+def _save_once(folders: dict[Path, list[Trace]], out: Path, may_repeat: bool = False) -> tuple[list[Path], list[str]]:
+    """The file of each run, and a note on what the folders held before. A run is not written a second time."""
+    kept, notes = dict[Trace, Path](), []
+    for folder, runs in folders.items():
+        found = already_saved(runs, folder)
+        # Where two plays can be equal by chance, only a whole table is a repeat.
+        if not may_repeat or len(found) in (len(runs), len(list(folder.glob("run-*.csv")))):
+            kept |= found
+    if kept:
+        count = sum(map(len, folders.values()))
+        notes.append(f"{len(kept)} of the {count} runs were already in {out}, and are not written again.")
+    elif any(any(folder.glob("run-*.csv")) for folder in folders):
+        notes.append(
+            f"The earlier recordings in {out} stay, and a fit takes them too. If this table corrects them, "
+            "import it into a new folder."
+        )
+    return _save(folders, kept), notes
+
+
+def _save(folders: dict[Path, list[Trace]], kept: dict[Trace, Path]) -> list[Path]:
+    savers = {folder: Saver(folder) for folder in folders}
+    return [kept.get(run) or savers[folder].save(run) for folder, runs in folders.items() for run in runs]
 
 
 def _print_folders(folders: dict[Path, list[Trace]], noun: str) -> None:

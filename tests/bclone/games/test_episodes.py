@@ -2,10 +2,8 @@ import warnings
 from pathlib import Path
 
 import gymnasium
-import minari
 import numpy as np
 import pytest
-from minari.data_collector import EpisodeBuffer
 
 import bclone
 from bclone.core.contract.registry import get_domain
@@ -108,6 +106,9 @@ def test_the_command_line_goes_from_a_table_to_a_clone(cli, table):
 
 
 def test_a_minari_data_set_gives_its_episodes(played, tmp_path, monkeypatch):
+    minari = pytest.importorskip("minari")
+    from minari.data_collector import EpisodeBuffer
+
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     buffers = [
         EpisodeBuffer(
@@ -185,3 +186,13 @@ def test_a_table_that_is_mostly_text_is_read_between_its_headings_and_its_total(
     assert episode.observations[:3, 0].tolist() == [0, 0.25, 0.5]
     assert episode.actions[:, 0].tolist() == [0, 1, 0]
     assert episode.labels["player"] == "Anna B"
+
+
+def test_a_second_import_adds_only_the_new_episodes(cli, table):
+    command = "import", "e.csv", "--domain", GAME, "--out", "runs", "--json"
+    table[table["episode"] < 2].to_csv("e.csv", index=False)
+    first = cli(*command).json["files"]
+    table.to_csv("e.csv", index=False)
+    assert cli(*command).json["files"][:2] == first
+    assert "3 of the 3 runs were already" in cli(*command).json["warnings"][-1]
+    assert len(list(Path("runs").rglob("*.csv"))) == 3

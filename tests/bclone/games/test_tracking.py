@@ -41,3 +41,11 @@ def test_two_trials_are_too_few_to_show_variation():
     runs = bclone.simulate(domain="tracking", params={"wavering": 0.3}, runs=2)
     clone = bclone.fit(runs, free="gain,wavering", settings=bclone.Settings(budget=20, certainty=False))
     assert (clone.params["wavering"], clone.free) == (0, ["gain"])
+
+
+def test_a_table_that_is_imported_twice_counts_once(cli):
+    bclone.to_pandas(bclone.simulate(domain="tracking"))[["t", "reference", "input", "position"]].to_csv(
+        "a.csv", index=False
+    )
+    first, second = (cli("import", "a.csv", "--out", "runs", "--json").json["files"] for _ in range(2))
+    assert first == second

@@ -13,9 +13,8 @@ from bclone.traces.storage import trace_text
 from bclone.traces.trace import Floats, Trace
 
 
-def already_written(folders: Mapping[Path, Sequence[Trace]], out: Path) -> dict[Trace, Path]:
-    """The file that holds each repeated run. One that is now read otherwise is refused, since both cannot be right."""
-    files = {}
+def check_not_reread(folders: Mapping[Path, Sequence[Trace]], out: Path) -> None:
+    """A run that is now read otherwise than in its earlier file is refused, since both cannot be right."""
     for folder, runs in folders.items():
         earlier = defaultdict(list)
         for file, run in _runs_in(folder):
@@ -30,8 +29,6 @@ def already_written(folders: Mapping[Path, Sequence[Trace]], out: Path) -> dict[
                         out,
                     )
                 alike.remove(same)
-                files[run] = same[0]
-    return files
 
 
 def _runs_in(folder: Path) -> Iterator[tuple[Path, Trace]]:
