@@ -71,7 +71,7 @@ def evaluate(
     if against:
         say(f"\n{_told_difference(result, agent, against)}")
     else:
-        for caution in flattered([clone], loaded.given):
+        for caution in flattered([clone], loaded):
             say(f"\n{caution}")
     return next_step("let it play", "simulate", "--agent", agent, "--runs", 20)
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from bclone.controllers.parameters import Params
 from bclone.core.clones.clone import Draw
-from bclone.core.clones.profile import Profile, Provenance, TraceNote
+from bclone.core.clones.profile import Profile, Provenance
 from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.clones.seen import notes_on
 from bclone.core.contract.concerns import Concern
 from bclone.core.contract.domain import Domain
 from bclone.core.recordings.door import Recordings, open_recordings
@@ -29,7 +30,7 @@ from bclone.inference.priors import Prior
 from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.summary.profile import summarise
 from bclone.traces.errors import InputError, InputWarning, look_up
-from bclone.traces.storage import Traces, digest
+from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace
 
 LIBRARIES = ("bclone", "cma", "deap", "numba", "numpy", "pymunk", "scipy")
@@ -111,7 +112,7 @@ def fit(
 
     versions = {name: version(name) for name in LIBRARIES}
     described = plan.settings.described() | {"budget": plan.budget, "start": start.params, "prior": vars(prior)}
-    notes = [TraceNote(sha256=digest(trace), seconds=trace.seconds) for trace in recordings.given]
+    notes = notes_on(recordings)
     task = [[note.sha256 for note in notes], [dict(run.meta) for run in fitted], str(level), names]
     saved = Checkpoint(Path(checkpoint) if checkpoint else None, json.dumps([*task, described, seed, versions]), resume)
     # Threads would only fight over Python's lock.

@@ -1,17 +1,19 @@
 """Bring a profile up to date with later runs, in a fraction of a fit's time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bclone.core.clones.clone import Clone
-from bclone.core.clones.profile import Profile, TraceNote
+from bclone.core.clones.profile import Profile
 from bclone.core.clones.resolving import find_clone, warn_of
+from bclone.core.clones.seen import notes_on, seen_by
 from bclone.core.contract.parts.reading import joined_experience
 from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.inference.following import follow
 from bclone.inference.summary.profile import stored_model
 from bclone.traces.errors import InputError
-from bclone.traces.storage import Traces, digest
+from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace, is_simulated
 
 
@@ -37,7 +39,7 @@ def update(profile: Profile | str | Path, traces: Traces | Recordings, *, seed: 
     runs = [run for _, run in later]
     clone = follow(clone, runs, seed)
     first, *others = map(stored_model, clone.components)
-    notes = [TraceNote(sha256=digest(given), seconds=given.seconds) for given, _ in later]
+    notes = notes_on(replace(recordings, given=[given for given, _ in later], prepared=runs))
     return earlier.model_copy(
         update={
             "experience": joined_experience(earlier.experience, clone.domain.circumstances(runs, runs).experience),
@@ -54,12 +56,8 @@ def update(profile: Profile | str | Path, traces: Traces | Recordings, *, seed: 
 
 def later_runs(clone: Clone, recordings: Recordings) -> Sequence[tuple[Trace, Trace]]:
     """The runs that a clone has not seen, as given and as prepared, without tests of the player."""
-    seen = {note.sha256 for note in clone.profile.fit.traces} if clone.profile and clone.profile.fit else ()
-    return [
-        (given, run)
-        for given, run in zip(recordings.given, recordings.prepared, strict=True)
-        if digest(given) not in seen and not recordings.is_measuring(run)
-    ]
+    runs = zip(recordings.given, recordings.prepared, seen_by(clone, recordings), strict=True)
+    return [(given, run) for given, run, seen in runs if not seen and not recordings.is_measuring(run)]
 
 
 def _check_whose(profile: Profile, recordings: Recordings) -> None:

@@ -46,6 +46,9 @@ class TraceNote(_Model):
 
     sha256: str
     seconds: float
+    #: For knowing a copy in another file: a hash of all that a copy has exactly, and weighted sums of its columns.
+    form: str = ""
+    sums: list[FiniteFloat] = []
 
 
 class Provenance(_Model):

@@ -1,6 +1,6 @@
 """Does this agent play like these runs?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import Grade, ModelCheck
 from bclone.core.clones.resolving import AgentLike, find_clone, warn_of
+from bclone.core.clones.seen import seen_by
 from bclone.core.contract.domain import Domain
 from bclone.core.play.evaluation import recordings_to_judge
 from bclone.core.play.grades import grade_of, grade_text, stored_checks
@@ -16,8 +17,8 @@ from bclone.core.play.posterior_predictive import EstimationError, PosteriorPred
 from bclone.core.recordings.door import Recordings
 from bclone.core.recordings.recency import run_weights
 from bclone.core.threads import ThreadPool
-from bclone.traces.storage import Traces, digest
-from bclone.traces.trace import Trace, is_simulated
+from bclone.traces.storage import Traces
+from bclone.traces.trace import is_simulated
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def check(
     game, runs = recordings.domain, recordings.ordinary
     clone = find_clone(agent, game, params)
     warn_of(clone.notes)
-    error = _estimation_error(clone, recordings.given)
+    error = _estimation_error(clone, recordings)
     with ThreadPool(workers if workers or game.compiled else 1) as threads:
         checks = PosteriorPredictive(game, runs, np.ones(len(runs)), threads).check(clone, seed, error)
     evidence = checks, len(runs), recordings.doubtful
@@ -67,12 +68,12 @@ def check(
     )
 
 
-def _estimation_error(clone: Clone, traces: Sequence[Trace]) -> EstimationError:
+def _estimation_error(clone: Clone, recordings: Recordings) -> EstimationError:
     """There is none on the runs that it was fitted to, nor for an agent that was not fitted."""
     if not (fit := clone.profile and clone.profile.fit) or not fit.traces:
         return EstimationError()
-    seen = {note.sha256 for note in fit.traces}
-    unseen_seconds = sum(trace.seconds for trace in traces if digest(trace) not in seen)
+    runs = zip(recordings.given, seen_by(clone, recordings), strict=True)
+    unseen_seconds = sum(run.seconds for run, seen in runs if not seen)
     if not clone.calibrated:
         return EstimationError(scatters=unseen_seconds > 0)
     seconds = np.array([note.seconds for note in fit.traces])

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from bclone.controllers.fitness import Fitness, parse_signals
 from bclone.core.clones.clone import Clone, Draw, batches_of
 from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
+from bclone.core.clones.seen import seen_by
 from bclone.core.contract.domain import Domain
 from bclone.core.contract.energy import energy
 from bclone.core.contract.parts.likelihoods import objective_of
@@ -24,7 +25,7 @@ from bclone.core.seeds import derive
 from bclone.traces.distances import mean_distance
 from bclone.traces.errors import InputError
 from bclone.traces.folders import SUFFIXES
-from bclone.traces.storage import TraceLike, Traces, digest, load
+from bclone.traces.storage import TraceLike, Traces, load
 from bclone.traces.trace import Floats, Trace
 
 #: Plays of each recording behind a reported error, where play is random.
@@ -95,7 +96,7 @@ def evaluate(
         return result
     rival = find_clone(against, recordings.domain)
     warn_of(rival.notes)
-    warn_of(flattered([clone, rival], recordings.given))
+    warn_of(flattered([clone, rival], recordings))
     theirs = log_losses(rival, runs) if losses else None
     pair = (losses, theirs) if losses and theirs else (scores, run_scores(rival, runs, seed))
     gap = paired_difference(*pair)
@@ -117,12 +118,12 @@ def recordings_to_judge(
         raise
 
 
-def flattered(clones: Sequence[Clone], traces: Sequence[Trace]) -> Iterator[str]:
-    digests = list(map(digest, traces))
+def flattered(clones: Sequence[Clone], recordings: Recordings) -> Iterator[str]:
     for clone in clones:
-        fitted = {note.sha256 for note in clone.profile.fit.traces} if clone.profile and clone.profile.fit else ()
-        if seen := sum(each in fitted for each in digests):
-            problem = f"The '{clone.leading.agent.name}' clone was fitted to {seen} of these {len(traces)} runs"
+        if seen := sum(seen_by(clone, recordings)):
+            problem = (
+                f"The '{clone.leading.agent.name}' clone was fitted to {seen} of these {len(recordings.given)} runs"
+            )
             yield f"{problem}, which flatters it. Compare on other runs."
 
 

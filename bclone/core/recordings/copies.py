@@ -17,13 +17,13 @@ def originals(traces: Sequence[Trace], tasks: Sequence[Hashable]) -> list[int]:
     # The means rule out nearly every pair at once, which matters for hundreds of runs of one length.
     alike: dict[Hashable, dict[int, Floats]] = defaultdict(dict)
     for index, run in enumerate(runs):
-        table, means = _table(run), alike[len(run), frozenset(run.columns), tasks[index]]
-        mean, slack = table.mean(axis=0), _ROUNDING * np.ptp(table, axis=0) + 1e-9
+        table, means = table_of(run), alike[len(run), frozenset(run.columns), tasks[index]]
+        mean, slack = table.mean(axis=0), rounding_of(table)
         near = (np.abs(np.reshape(list(means.values()), (-1, len(mean))) - mean) <= slack).all(axis=1)
         same = (
             other
             for other, close in zip(means, near, strict=True)
-            if close and runs[other].events == run.events and (np.abs(_table(runs[other]) - table) <= slack).all()
+            if close and runs[other].events == run.events and (np.abs(table_of(runs[other]) - table) <= slack).all()
         )
         found.append(next(same, index))
         if found[-1] == index:
@@ -31,5 +31,10 @@ def originals(traces: Sequence[Trace], tasks: Sequence[Hashable]) -> list[int]:
     return found
 
 
-def _table(run: Trace) -> Floats:
+def table_of(run: Trace) -> Floats:
     return np.column_stack([run.t - run.t[0], *(run[name] for name in sorted(run.columns))])
+
+
+def rounding_of(table: Floats) -> Floats:
+    """How far a copy may differ in each column."""
+    return _ROUNDING * np.ptp(table, axis=0) + 1e-9

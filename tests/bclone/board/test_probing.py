@@ -9,6 +9,9 @@ import pytest
 import bclone
 from bclone.board.coaching.ladder import HEADINGS, rung
 from bclone.board.hazards import EASIEST, HARDEST, HAZARDS, layout
+from bclone.core.clones.resolving import find_clone
+from bclone.core.clones.seen import seen_by
+from bclone.core.recordings.door import open_recordings
 from bclone.experiments.bench.players import draw_player
 from bclone.physics.balance.level import HOLE, rows_of
 from bclone.physics.balance.placement import misplacement
@@ -153,3 +156,24 @@ def test_a_ball_that_skirts_a_hole_is_on_its_level():
     x = np.linspace(level.centre(level.start).real, level.centre((7, 0)).real, 200)
     runs = (bclone.Trace(x - x[0], {"x": x, "y": y + 0 * x}) for y in (-0.02 * level.cell, -0.3 * level.cell))
     assert [misplacement(run, level) is None for run in runs] == [True, False]
+
+
+def test_a_run_that_was_saved_again_is_not_new_to_a_clone(runs, clone):
+    def saved_again(run):
+        return bclone.Trace(run.t + 7, {k: v.round(5) for k, v in run.columns.items()}, meta={**run.meta, "note": "x"})
+
+    assert bclone.update(clone, map(saved_again, runs)) == clone
+    first = runs[0]
+    other = bclone.Trace(first.t, {**first.columns, "tilt_x": first["tilt_x"] * 0.95}, meta=first.meta)
+    assert seen_by(find_clone(clone), open_recordings([other, saved_again(runs[1])])) == [False, True]
+
+
+def test_a_prior_counts_for_a_model_that_is_estimated_directly(runs):
+    def fitted(**prior):
+        settings = bclone.Settings(certainty=False)
+        return bclone.fit(runs[:2], agent="flexible", settings=settings, prior=bclone.Prior(**prior)).params["offset_x"]
+
+    alone = fitted()
+    mean = {"offset_x": alone + 0.05}
+    assert fitted(mean=mean, spread={"offset_x": 1e-5}) == pytest.approx(alone + 0.05, abs=1e-3)
+    assert fitted(mean=mean, spread={"offset_x": 10}) == pytest.approx(alone, abs=1e-3)
