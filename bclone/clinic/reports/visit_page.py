@@ -22,6 +22,7 @@ from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.registry import get_domain
 from bclone.core.display.figures import MOST_PANELS
 from bclone.core.display.pages import DRAWING, Subject, picture, render
+from bclone.games.balance.directions import SIDES
 from bclone.games.balance.domain import Balance
 from bclone.games.balance.leans import leans_used
 from bclone.games.balance.sides import is_measuring, measure_sides
@@ -59,7 +60,7 @@ def visit_page(
     ordinary = [run for run in runs if not is_measuring(run)] or runs
     drawn = ordinary[-_DRAWN_OF_MANY:] if len(set(map(level_of, ordinary))) > MOST_PANELS else ordinary
     with DRAWING:
-        lean = picture(lean_figure(record, tilted)) if tilted or record.reach_mm else None
+        lean = picture(lean_figure(record, tilted)) if tilted or len(record.reach_mm) == len(SIDES) else None
     return render(
         __package__,
         "visit",
