@@ -1,20 +1,35 @@
 """Reading users' text files, and writing files whole or not at all."""
 
 import os
+import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from bclone.traces.errors import InputError
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 MAX_BYTES = 200_000_000
+_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0, 1.0)
 
 # One code page only: a few letters among numbers cannot tell two apart, and "Müller" would become "Mьller".
 _ENCODINGS = (
     *("ascii", "cp1252", "utf-8", "utf-8-sig"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
+
+
+def patiently(action: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+    """Windows refuses to replace, rename or delete what a virus scanner or a reader has open, but seldom for long."""
+    for seconds in _PAUSES:
+        with suppress(PermissionError):
+            return action(*arguments, **keywords)
+        time.sleep(seconds)
+    return action(*arguments, **keywords)
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -73,7 +88,7 @@ def check_page_path(path: Path) -> None:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside the target and rename, so that a crash never leaves half a file."""
     with _draft_beside(path, content) as draft:
-        draft.replace(path)
+        patiently(draft.replace, path)
 
 
 def write_new(paths: Iterable[Path], content: str | bytes) -> Path:
@@ -83,7 +98,7 @@ def write_new(paths: Iterable[Path], content: str | bytes) -> Path:
             continue
         with _draft_beside(path, content) as draft, suppress(FileExistsError):
             path.touch(exist_ok=False)  # Of all who try at once, the system lets one succeed.
-            draft.replace(path)
+            patiently(draft.replace, path)
             return path
     raise InputError("this file exists, so it is left alone. Choose a new name.", path)
 
@@ -102,4 +117,4 @@ def _draft_beside(path: Path, content: str | bytes) -> Iterator[Path]:
     except OSError as error:
         raise InputError(f"cannot write the file: {error.strerror}.", path) from None
     finally:
-        draft.unlink(missing_ok=True)
+        patiently(draft.unlink, missing_ok=True)

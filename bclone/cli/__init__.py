@@ -30,6 +30,7 @@ from bclone.cli import (
 )
 from bclone.cli.advice import where_options_belong
 from bclone.cli.output import complain, supplied_code
+from bclone.cli.wildcards import expanded
 
 app = typer.Typer(
     help="Clone a player: evolve an agent's named parameters until it plays like the recordings.",
@@ -102,7 +103,7 @@ def main(arguments: list[str] | None = None) -> None:
         # A pipe on Windows cannot carry every character.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    words = _plugins_first(sys.argv[1:] if arguments is None else arguments)
+    words = list(expanded(_plugins_first(sys.argv[1:] if arguments is None else arguments), app))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", InputWarning)

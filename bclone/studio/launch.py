@@ -21,6 +21,7 @@ from bclone.studio.guard import LARGEST_MESSAGE
 from bclone.studio.state import Studio
 from bclone.studio.tablet import certificate, local_address
 from bclone.traces.errors import InputError
+from bclone.traces.files import patiently
 
 _LOOPBACK = "127.0.0.1"
 # A browser remembers its permission for the board by port, so the port should stay the same.
@@ -92,7 +93,7 @@ def _alone_in(workspace: Workspace, browser: bool) -> Iterator[Path]:
     try:
         yield note
     finally:
-        note.unlink(missing_ok=True)
+        patiently(note.unlink, missing_ok=True)
         lock.release()
 
 

@@ -11,6 +11,7 @@ from bclone.clinic.measures.stance import place_of_rest
 from bclone.clinic.records.visit import StandCondition, VisitRecord
 from bclone.games.balance.directions import SIDES
 from bclone.traces.errors import InputError
+from bclone.traces.files import patiently
 from bclone.traces.posturography.sway import sway
 from bclone.traces.storage import Saver, load
 from bclone.traces.trace import Trace
@@ -43,7 +44,7 @@ class BoardLogs:
         """Returns the record without a target. Its logs get a name under which they never count again."""
         for file in self.files(f"target-{direction}"):
             places = (self._folder / f"skipped-{direction}-{number:03d}.csv" for number in count(1))
-            file.rename(next(place for place in places if not place.exists()))
+            patiently(file.rename, next(place for place in places if not place.exists()))
         return record.with_target(direction, None)
 
     def measured_again(self, record: VisitRecord) -> VisitRecord:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from bclone.traces.errors import InputError
-from bclone.traces.files import write_whole
+from bclone.traces.files import patiently, write_whole
 
 #: None where there is nothing.
 Content = bytes | Literal["folder"] | None
@@ -127,6 +127,6 @@ def _write(contents: Mapping[Path, Content]) -> None:
             path.mkdir(parents=True, exist_ok=True)
     for path in (path for path in inner_first if contents[path] is None):
         if not path.is_dir():
-            path.unlink(missing_ok=True)
+            patiently(path.unlink, missing_ok=True)
         elif not any(path.iterdir()):
-            path.rmdir()
+            patiently(path.rmdir)

@@ -12,7 +12,7 @@ from bclone.clinic.records.visit import VisitRecord
 from bclone.clinic.records.visit_folder import VisitFolder, glance
 from bclone.core.clones.profile import load_profile
 from bclone.traces.errors import InputError
-from bclone.traces.files import read_bytes, write_whole
+from bclone.traces.files import patiently, read_bytes, write_whole
 from bclone.traces.records import read_record, write_record
 
 #: The folder in a visit where they are kept.
@@ -70,7 +70,7 @@ def set_aside(visit: VisitFolder, name: str, side: AffectedSide) -> None:
         write_record(_rebuilt(visit).with_conditions(affected_side=side), file)
     else:
         place.parent.mkdir(exist_ok=True)
-        file.rename(place)
+        patiently(file.rename, place)
 
 
 def place_aside(visit: VisitFolder, file: Path) -> Path:

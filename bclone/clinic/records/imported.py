@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bclone.clinic.records.names import MissingError
 from bclone.traces.errors import InputError, check_version
+from bclone.traces.files import patiently
 from bclone.traces.records import read_record, write_record
 from bclone.traces.storage import write_trace
 from bclone.traces.trace import Trace
@@ -110,7 +111,7 @@ class Imports:
             write_trace(trace, file)
         write_record(record, self.visit / IMPORTED / f"{record.id}.json")
         for file in set(self._traces(record.id)) - set(files):
-            file.unlink()
+            patiently(file.unlink)
 
     def set_task(self, name: str, number: int, task: Task) -> None:
         record = self.record(name)
@@ -121,7 +122,7 @@ class Imports:
 
     def remove(self, name: str) -> None:
         for file in (self._file(name), *self._traces(name)):
-            file.unlink()
+            patiently(file.unlink)
 
     def move(self, name: str, other: "Imports") -> None:
         if name in other:

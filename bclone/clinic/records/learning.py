@@ -15,6 +15,7 @@ from bclone.core.recordings.door import open_recordings
 from bclone.games.balance.domain import Balance
 from bclone.inference.update import update
 from bclone.traces.errors import InputError
+from bclone.traces.files import patiently
 
 #: Runs are learnt about this much at a time, so that one more run never costs more than two such lessons.
 _LESSON_SECONDS = 300
@@ -85,7 +86,7 @@ def forget_learnt(player: Path, pattern: str = ".clone-*", but: Sequence[Path] =
     """Once runs have left a player's folder, nothing that was learnt from them may stay in it."""
     for file in set(player.glob(pattern)).difference(but):
         with suppress(OSError):
-            file.unlink()
+            patiently(file.unlink)
 
 
 def _lessons(runs: Sequence[Path]) -> list[list[Path]]:

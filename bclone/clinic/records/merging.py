@@ -13,7 +13,7 @@ from bclone.clinic.records.player_folder import LONGEST_CODE, PlayerFolder
 from bclone.clinic.records.visit_folder import STATUSES, VisitFolder, glance
 from bclone.clinic.records.workspace import Workspace
 from bclone.traces.errors import InputError
-from bclone.traces.files import read_bytes, write_whole
+from bclone.traces.files import patiently, read_bytes, write_whole
 
 
 @dataclass
@@ -101,10 +101,10 @@ def _drop_moved(player: PlayerFolder, moved: set[str]) -> bool:
     """Takes the visits and recordings that are now another's out of the unpacked backup, and says if there were any."""
     visits = [visit.path for visit in player.visits() if visit.path.name in moved]
     for visit in visits:
-        shutil.rmtree(visit)
+        patiently(shutil.rmtree, visit)
     files = [file for visit in player.visits() for file in visit.files() if file.name in moved]
     for file in files:
-        file.unlink()
+        patiently(file.unlink)
     return bool(visits or files)
 
 
@@ -132,7 +132,7 @@ def _merge_visits(player: PlayerFolder, here: PlayerFolder, moved: set[str], res
         else:
             for file in visit.path.glob("*/*"):
                 if file.name in moved:
-                    file.unlink()
+                    patiently(file.unlink)
             _move(visit.path, home.path)
             restored.added["visit"] += 1
     if changed:
@@ -209,4 +209,4 @@ def _add_or_compare(file: Path, place: Path) -> bool:
 
 def _move(path: Path, place: Path) -> None:
     place.parent.mkdir(parents=True, exist_ok=True)
-    path.rename(place)
+    patiently(path.rename, place)

@@ -18,7 +18,7 @@ from bclone.clinic.records.visit_folder import VisitFolder, glance
 from bclone.games.balance.tilt_scale import tilt_of
 from bclone.physics.balance.recordings import TILT
 from bclone.traces.errors import InputError
-from bclone.traces.files import read_bytes, write_whole
+from bclone.traces.files import patiently, read_bytes, write_whole
 from bclone.traces.posturography.board_log import COP
 from bclone.traces.trace import Trace
 
@@ -47,7 +47,7 @@ def move_run(source: VisitFolder, run: str, taker: PlayerFolder) -> tuple[VisitF
     set_up = {key: notes.get(key) if own_set_up else None for key in _BOARD_SET_UP}
     target = home.place_for(run, file.parent.name)
     target.parent.mkdir(exist_ok=True)
-    file.rename(target)
+    patiently(file.rename, target)
     # After the move and not before it, so that a crash can neither lose a run nor double it.
     _relabel(target, home, taker, set_up | {"support": notes["support"]})
     forget_learnt(source.path.parent)
@@ -63,7 +63,7 @@ def move_visit(source: VisitFolder, taker: PlayerFolder) -> VisitFolder:
     giver.hand_on_side(source)
     _disown_scale(giver, source, record)
     _disown_aims(giver, source)
-    moved = VisitFolder(source.path.rename(taker.place_for(source.path.name)))
+    moved = VisitFolder(patiently(source.path.rename, taker.place_for(source.path.name)))
     forget_learnt(giver.path)
     moved.save(record)
     _drop_plan(moved)
@@ -83,7 +83,7 @@ def move_visit(source: VisitFolder, taker: PlayerFolder) -> VisitFolder:
         }
         moved.save_clone(clone.model_copy(update=changes))
     else:
-        (moved.path / "clone.json").unlink(missing_ok=True)  # It is out of date, and names the wrong player.
+        patiently((moved.path / "clone.json").unlink, missing_ok=True)  # It is out of date, and names the wrong player.
     return moved
 
 
@@ -148,7 +148,7 @@ def _drop_plan(visit: VisitFolder) -> None:
     try:
         _ = training.record
     except InputError:
-        file.unlink()
+        patiently(file.unlink)
     if file.exists():
         own = {
             session: applied

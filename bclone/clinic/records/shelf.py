@@ -13,7 +13,7 @@ from bclone.clinic.records.names import SAFE_NAME, MissingError, new_id
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, format_level, load_level
 from bclone.traces.errors import InputError
-from bclone.traces.files import write_whole
+from bclone.traces.files import patiently, write_whole
 from bclone.traces.records import read_record, write_record
 
 M = TypeVar("M", bound=BaseModel)
@@ -52,7 +52,7 @@ class Shelf:
 
     def remove(self, name: str, seen: str | None = None) -> None:
         self.check_unchanged(name, seen)
-        self._file(name).unlink()
+        patiently(self._file(name).unlink)
 
     def check_unchanged(self, name: str, seen: str | None) -> None:
         """`seen` is the version that the caller knows of, if it cares."""
@@ -103,7 +103,7 @@ class Drawer(Generic[M]):
         write_record(record, self._file(name))
 
     def remove(self, name: str) -> None:
-        self._file(name).unlink(missing_ok=True)
+        patiently(self._file(name).unlink, missing_ok=True)
 
     def _file(self, name: str) -> Path:
         if not re.fullmatch(SAFE_NAME, name):

@@ -26,7 +26,7 @@ from bclone.clinic.records.workspace import FORMAT, MARKER, Version, Workspace
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import BUILT_IN, format_level
 from bclone.traces.errors import InputError
-from bclone.traces.files import read_bytes, write_whole
+from bclone.traces.files import patiently, read_bytes, write_whole
 from bclone.traces.records import read_record, write_record
 
 _STAGE, _REMOVALS = ".upgrade", "removals.json"
@@ -51,14 +51,14 @@ def upgrade(workspace: Workspace) -> None:
         if file.is_file():
             target = workspace.root / file.relative_to(stage / "files")
             target.parent.mkdir(exist_ok=True)
-            file.replace(target)
+            patiently(file.replace, target)
     for name in json.loads((stage / _REMOVALS).read_bytes()):
-        (workspace.root / name).unlink(missing_ok=True)
+        patiently((workspace.root / name).unlink, missing_ok=True)
     # In the other games, a folder was named by the code and then its digest.
     for folder in list(workspace.root.glob("games/*/*-*/")):
         if not (renamed := folder.with_name(folder.name.rpartition("-")[2])).exists():
-            folder.rename(renamed)
-    shutil.rmtree(stage)
+            patiently(folder.rename, renamed)
+    patiently(shutil.rmtree, stage)
 
 
 class _Changes:

@@ -14,6 +14,7 @@ from bclone.clinic.records.names import SAFE_NAME, MissingError, digest, new_id
 from bclone.clinic.records.player_folder import PlayerFolder, PlayerRecord
 from bclone.clinic.records.shelf import Drawer, Shelf
 from bclone.traces.errors import InputError, check_version
+from bclone.traces.files import patiently
 from bclone.traces.records import read_record, write_record
 
 FORMAT = 2
@@ -71,7 +72,7 @@ class Workspace:
         """Makes a finished draft one of the players."""
         self.check_free(draft.record.code)
         (self.root / "players").mkdir(exist_ok=True)
-        return PlayerFolder(draft.path.rename(self.root / "players" / (identity or new_id())))
+        return PlayerFolder(patiently(draft.path.rename, self.root / "players" / (identity or new_id())))
 
     def games_of(self, player: PlayerFolder) -> list[Path]:
         """The folders of what was played under the player's code in the other games."""
@@ -98,7 +99,7 @@ class Workspace:
             player.designs.remove(name)
 
     def delete(self, folder: Path) -> None:
-        shutil.rmtree(folder.rename(self.new_draft()))
+        patiently(shutil.rmtree, patiently(folder.rename, self.new_draft()))
 
     def new_draft(self) -> Path:
         """A free name, where work stays out of sight until it is whole."""
@@ -113,4 +114,4 @@ class Workspace:
             *self.root.glob("games/**/.*.part"),
             *self.shelf.path.glob(".*.part"),
         ):
-            file.unlink(missing_ok=True)
+            patiently(file.unlink, missing_ok=True)

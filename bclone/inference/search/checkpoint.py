@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from bclone.traces.errors import InputError
-from bclone.traces.files import read_text, write_whole
+from bclone.traces.files import patiently, read_text, write_whole
 from bclone.traces.trace import Floats
 
 
@@ -56,7 +56,7 @@ class Checkpoint:
 
     def discard(self) -> None:
         if self._path:
-            self._path.unlink(missing_ok=True)
+            patiently(self._path.unlink, missing_ok=True)
 
     def _append(self, entry: list[Any]) -> None:
         if self._path:

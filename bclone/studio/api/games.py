@@ -19,7 +19,7 @@ from bclone.studio.sockets import explain, run_game
 from bclone.studio.state import Studio, TheStudio
 from bclone.studio.views import download
 from bclone.traces.errors import InputError, unknown
-from bclone.traces.files import read_text
+from bclone.traces.files import patiently, read_text
 from bclone.traces.storage import trace_text
 
 router = APIRouter(prefix="/games/{game}")
@@ -67,7 +67,7 @@ def export(folder: TheFolder, run: str) -> Response:
 
 @router.delete("/runs/{run}")
 def discard(folder: TheFolder, run: str) -> None:
-    folder.run(run).unlink()
+    patiently(folder.run(run).unlink)
 
 
 @router.post("/clone")
@@ -81,7 +81,7 @@ def clone(studio: TheStudio, game: str, folder: TheFolder) -> Job:
 
 @router.delete("/clone")
 def discard_clone(folder: TheFolder) -> None:
-    folder.clone_file.unlink(missing_ok=True)
+    patiently(folder.clone_file.unlink, missing_ok=True)
 
 
 @router.websocket("/live")

@@ -17,7 +17,7 @@ from bclone.clinic.records.visit_folder import VisitFolder
 from bclone.studio.jobs import sentence
 from bclone.studio.state import Studio, TheStudio, TheVisit, Undoable
 from bclone.traces.errors import InputError
-from bclone.traces.files import write_whole
+from bclone.traces.files import patiently, write_whole
 from bclone.traces.posturography.sway import sway_path
 from bclone.traces.reader import read
 from bclone.traces.trace import Trace
@@ -45,7 +45,7 @@ def _read(studio: Studio, content: bytes, suffix: str, replies: dict[str, Reply]
         write_whole(file, content)
         return hashlib.sha256(content).hexdigest()[:ID_LENGTH], read_answered(file, replies, _kept(studio))
     finally:
-        file.unlink(missing_ok=True)
+        patiently(file.unlink, missing_ok=True)
 
 
 TheUpload = Annotated[tuple[str, Attempt], Depends(_upload)]
