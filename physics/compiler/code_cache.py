@@ -15,6 +15,7 @@ from typing import Any
 import numba
 from filelock import FileLock
 from numba.core.caching import FunctionCache, UserProvidedCacheLocator
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 _told_of_failure = False
@@ -65,7 +66,9 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # numba would first load all that it needs for compiling, which takes longer than loading the code.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # Damaged bytes can make unpickling raise anything.
             with suppress(OSError), self._turn:
                 self._discard()

@@ -57,20 +57,27 @@ class _Compiled:
 
     @cached_property
     def for_python(self) -> Any:
-        return self._dispatcher("python")
+        from bclone.physics.compiler.linking import WholeCompiler
+
+        return self._dispatcher("python", pipeline_class=WholeCompiler)
 
     @cached_property
     def for_compiled_code(self) -> Any:
         """Without the code that converts Python's objects, which takes longer to compile than most functions do."""
-        return self._dispatcher("compiled", no_cpython_wrapper=True)
+        from bclone.physics.compiler.linking import PartCompiler, for_parts
+
+        dispatcher = self._dispatcher("compiled", pipeline_class=PartCompiler, no_cpython_wrapper=True)
+        dispatcher.targetctx = for_parts(dispatcher.targetctx)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:
         return self.for_compiled_code._numba_type_
 
-    def _dispatcher(self, caller: str, **options: bool) -> Any:
+    def _dispatcher(self, caller: str, **options: Any) -> Any:
         import numba
 
+        from bclone.physics.compiler import linking
         from bclone.physics.compiler.code_cache import keep_on_disk
         from bclone.physics.compiler.lanes import tables
 
@@ -78,7 +85,8 @@ class _Compiled:
         if not numba.config.DISABLE_JIT:
             _compile_once(dispatcher)
             # numba notices a change only in the function's own file, so the folder is named after its imports too.
-            digests = _source_digest(self.py_func.__module__), _source_digest(tables.__name__)[:8]
+            toolkit = "".join(_source_digest(module.__name__)[:6] for module in (tables, linking))
+            digests = _source_digest(self.py_func.__module__), toolkit
             keep_on_disk(dispatcher, "-".join((*digests, numba.__version__, caller)))
         return dispatcher
 
