@@ -1,9 +1,11 @@
 """Compile the default game's fit in a helper process. numba compiles on one core, and the disk cache is shared."""
 
+import gc
 import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -15,8 +17,8 @@ _LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 @contextmanager
 def warming_up() -> Iterator[None]:
     """The helper takes only idle time. It ends with this block, or with this process if that is killed."""
-    command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere) as helper:
+    command, nowhere = [sys.executable, "-P", "-m", __name__, str(os.getpid())], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere) as helper:
         try:
             with suppress(psutil.Error):
                 psutil.Process(helper.pid).nice(_LOWEST_PRIORITY)
@@ -42,11 +44,15 @@ def compile_a_fit() -> None:
         fit(runs, agent=agent, settings=brief, workers=1)
 
 
-def _end_with_the_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with(parent: psutil.Process) -> None:
+    """It must not wait on a pipe: on Windows, numpy cannot be imported while a thread reads standard input."""
+    with suppress(psutil.Error):
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
     os._exit(0)
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    threading.Thread(target=_end_with, args=[psutil.Process(int(sys.argv[1]))], daemon=True).start()
+    gc.set_threshold(200_000)
     compile_a_fit()
