@@ -14,7 +14,7 @@ from bclone.core.seeds import stream
 from bclone.core.threads import OnProgress
 from bclone.games.balance.animation import side_by_side
 from bclone.inference.fit import fit
-from bclone.inference.outputs import check_profile_path, save_fit
+from bclone.inference.outputs import FitOutputs, check_profile_path
 from bclone.inference.planning.settings import Settings
 from bclone.traces.files import write_whole
 from bclone.traces.storage import save
@@ -47,7 +47,7 @@ def run_demo(out: Path, seed: int, on_progress: OnProgress) -> Demo:
     write_whole(animation, side_by_side(dict(zip(titles, (teacher, clone), strict=True))))
     files = [
         animation,
-        *save_fit(profile, open_recordings(recordings), out / "clone.json"),
+        *FitOutputs(open_recordings(recordings)).save(profile, out / "clone.json"),
         *save(recordings, out / "runs"),
     ]
     return Demo(hidden, profile, compare(teacher, clone), animation, files)

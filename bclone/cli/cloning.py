@@ -1,11 +1,13 @@
 """The command that fits a clone."""
 
+import os
+import sys
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 import bclone
 from bclone.cli.options import (
@@ -31,6 +33,7 @@ _INTERRUPTED_EXIT = 130
 
 
 def fit(
+    context: Context,
     traces: TracePaths,
     out: Annotated[Path, Option(help="The profile to write. Pictures go beside it.")],
     level: LevelName = None,
@@ -81,15 +84,25 @@ def fit(
     as_json: Json = False,
 ) -> None:
     """Evolve an agent until it plays like the recordings."""
+    from bclone.inference.painter import Painter
+
+    # The first thing, so that the helper loads while this process does.
+    spare_core = (workers or os.cpu_count() or 1) > 1
+    painter = context.with_resource(Painter(helped=spare_core and "matplotlib" not in sys.modules))
     from bclone.core.clones.resolving import domain_in
+    from bclone.core.contract.registry import get_domain
     from bclone.core.recordings.door import open_recordings
 
     group = bclone.load_group(prior) if prior else None
     game = domain or domain_in(agent) or domain_in(earlier) or (group.domain if group else None)
     loaded = open_recordings(traces, game, level, skip_bad=skip_bad)
     from bclone.cli.describing import describe_fit
-    from bclone.inference.outputs import check_profile_path, save_fit
+    from bclone.inference.outputs import FitOutputs, check_profile_path
 
+    if loaded.domain is not get_domain():
+        # The other games draw little, and some need the memory.
+        painter.dismiss_helper()
+    outputs = FitOutputs(loaded, painter)
     check_profile_path(out)
     if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in (agent, earlier)):
         raise InputError("this profile is an input, so it is left alone. Give --out another name.", out)
@@ -107,6 +120,12 @@ def fit(
     asked |= {"stop": stop or None, "recent": recent, "vary": vary, "certainty": certainty, "widening": widening}
     settings = replace(base, **{key: value for key, value in asked.items() if value is not None})
     with progress_bar() as progress, _help_in_compiling(loaded.domain, workers):
+
+        def on_progress(doing: str, done: float) -> None:
+            progress(doing, done)
+            # Only now, so that a mistake in an option is told before any long work.
+            outputs.begin()
+
         profile = bclone.fit(
             loaded,
             agent=agent,
@@ -120,9 +139,9 @@ def fit(
             workers=workers,
             checkpoint=checkpoint,
             resume=resume,
-            on_progress=progress,
+            on_progress=on_progress,
         )
-        files = save_fit(profile, loaded, out)
+        files = outputs.save(profile, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"
     if as_json:
         bulky = {"curve", "draws", "samples", "draw_weights", "other_models", "memory", "played"}

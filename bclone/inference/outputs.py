@@ -1,20 +1,28 @@
 """What a fit leaves on disk: the profile and its pictures."""
 
 import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bclone.core.clones.profile import Profile, load_profile
+from bclone.core.clones.profile import CurvePoint, Profile, load_profile
 from bclone.core.clones.resolving import find_clone
-from bclone.core.display.figures import save_figure
+from bclone.core.contract.domain import Domain
+from bclone.core.contract.registry import get_domain, shippable
 from bclone.core.play.simulation import replay_all
 from bclone.core.recordings.door import Recordings
 from bclone.core.style.measuring import watch_recordings
-from bclone.core.style.watcher import watcher_of
-from bclone.inference.summary.curve import curve_figure
+from bclone.core.style.watcher import Moment, watcher_of
+from bclone.inference.painter import Painter
 from bclone.traces.errors import InputError, InputWarning
-from bclone.traces.files import check_writable, read_bytes, write_new
+from bclone.traces.files import check_writable, read_bytes, write_new, write_whole
 from bclone.traces.folders import SUFFIXES
+from bclone.traces.trace import Trace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MOST_RUNS_DRAWN = 40
 
@@ -39,21 +47,47 @@ def _picture(profile: Path, name: str) -> Path:
     return profile.with_name(f"{profile.stem}-{name}.png")
 
 
-def save_fit(profile: Profile, recordings: Recordings, path: Path) -> list[Path]:
-    """Write a profile and its pictures, and return their paths in that order."""
-    save_profile(profile, path)
-    game = recordings.domain
-    drawn = recordings.prepared[-_MOST_RUNS_DRAWN:]
-    plays = replay_all(find_clone(profile, game), drawn, profile.fit.seed if profile.fit else 0)
-    figures = {"paths": game.draw(drawn, plays)}
-    if profile.curve:
-        figures["curve"] = curve_figure(profile)
-    if profile.portrait and (figure := watcher_of(game).draw(watch_recordings(recordings).moments)):
-        figures["style"] = figure
-    pictures = [_picture(path, name) for name in figures]
-    for figure, picture in zip(figures.values(), pictures, strict=True):
-        save_figure(figure, picture)
-    return [path, *pictures]
+class FitOutputs:
+    def __init__(self, recordings: Recordings, painter: Painter | None = None) -> None:
+        self._recordings, self._painter = recordings, painter or Painter()
+        self._game = shippable(recordings.domain)
+        self._style: Callable[[], bytes | None] | None = None
+
+    def begin(self) -> Callable[[], bytes | None]:
+        """Start on the picture of the player's style, which needs no clone."""
+        if not self._style:
+            watched = watch_recordings(self._recordings)
+            drawing = partial(_style_figure, self._game, watched.moments)
+            self._style = self._painter.paint(drawing) if watched.portrait else lambda: None
+        return self._style
+
+    def save(self, profile: Profile, path: Path) -> list[Path]:
+        """Write a profile and its pictures, and return their paths in that order."""
+        paint, drawn = self._painter.paint, self._recordings.prepared[-_MOST_RUNS_DRAWN:]
+        curve = paint(partial(_curve_figure, profile.curve))
+        save_profile(profile, path)
+        plays = replay_all(find_clone(profile, self._recordings.domain), drawn, profile.fit.seed if profile.fit else 0)
+        pictures = {"paths": paint(partial(_paths_figure, self._game, drawn, plays)), "curve": curve}
+        files = {
+            _picture(path, name): png for name, made in (pictures | {"style": self.begin()}).items() if (png := made())
+        }
+        for file, png in files.items():
+            write_whole(file, png)
+        return [path, *files]
+
+
+def _paths_figure(game: str | Domain, recordings: Sequence[Trace], plays: Sequence[Trace]) -> "Figure":
+    return get_domain(game).draw(recordings, plays)
+
+
+def _curve_figure(curve: Sequence[CurvePoint]) -> "Figure | None":
+    from bclone.inference.summary.curve import curve_figure
+
+    return curve_figure(curve) if curve else None
+
+
+def _style_figure(game: str | Domain, moments: Sequence[Moment]) -> "Figure | None":
+    return watcher_of(get_domain(game)).draw(moments)
 
 
 def save_profile(profile: Profile, path: Path) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from bclone.traces.distances import SAMPLE_SECONDS
@@ -19,6 +20,7 @@ from bclone.traces.trace import Floats, Trace, is_simulated
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 RECORDED, CLONE = "#0072b2", "#d55e00"
 MOST_PANELS = 12
+_DPI = 110
 
 
 def panels(count: int, size: tuple[float, float], across: int) -> tuple[Figure, list[Axes]]:
@@ -66,7 +68,15 @@ def check_picture_path(path: Path) -> None:
     check_writable(path)
 
 
-def save_figure(figure: Figure, path: Path, dpi: int = 110) -> None:
+def png_of(figure: Figure) -> bytes:
+    """Quicker than `savefig`, which draws everything twice."""
+    buffer = io.BytesIO()
+    figure.set_dpi(_DPI)
+    FigureCanvasAgg(figure).print_png(buffer, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
+    return buffer.getvalue()
+
+
+def save_figure(figure: Figure, path: Path, dpi: int = _DPI) -> None:
     check_picture_path(path)
     buffer = io.BytesIO()
     # Journals refuse the Type 3 fonts that matplotlib puts into a PDF by default.

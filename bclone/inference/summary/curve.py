@@ -1,18 +1,20 @@
 """The learning curve as a picture."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.figure import Figure
 
-from bclone.core.clones.profile import Profile
+from bclone.core.clones.profile import CurvePoint
 from bclone.core.display.figures import panels
 
 
-def curve_figure(profile: Profile) -> Figure:
+def curve_figure(curve: Sequence[CurvePoint]) -> Figure:
     """The learning curve: the whole-run error above, and what the search minimised below."""
     figure, (above, below) = panels(2, (7, 2.6), across=1)
     below.sharex(above)
-    for stage in dict.fromkeys(point.stage for point in profile.curve):
-        points = [point for point in profile.curve if point.stage == stage]
+    for stage in dict.fromkeys(point.stage for point in curve):
+        points = [point for point in curve if point.stage == stage]
         evaluations = [point.evaluations for point in points]
         style = {"marker": ".", "markersize": 4, "drawstyle": "steps-post"}
         above.plot(evaluations, [point.error for point in points], **style)  # type: ignore[arg-type]
