@@ -21,6 +21,7 @@ _ENCODINGS = (
     *("ascii", "cp1252", "utf-8", "utf-8-sig"),
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
 def patiently(action: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
@@ -51,15 +52,27 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 def decode(data: bytes, path: Path | None) -> str:
     """Turn a file's bytes into text, with newlines for its line endings."""
-    import chardet  # Here, so that --help does not load it.
+    text = _plain_utf8(data) or _detected(data, path)
+    if not text or text.isspace():
+        raise InputError("the file is empty.", path)
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _plain_utf8(data: bytes) -> str | None:
+    """Most files are, and detecting that would take longer than reading them."""
+    with suppress(UnicodeDecodeError):
+        if len(data.translate(None, _CONTROL_BYTES)) == len(data):
+            return data.decode("utf-8-sig")
+    return None
+
+
+def _detected(data: bytes, path: Path | None) -> str:
+    import chardet
 
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if not encoding:
         raise InputError("this is a binary file, not text. Save it as plain text.", path)
-    text = data.decode(encoding, errors="replace")
-    if not text or text.isspace():
-        raise InputError("the file is empty.", path)
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, errors="replace")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:

@@ -128,7 +128,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _collect_garbage_seldom() -> None:
     """Imports and compiling make many objects that live on, and searching them for cycles is time lost."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
 

@@ -8,6 +8,7 @@ import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance.board import DT, RATE, Board
+from bclone.physics.balance.filters import leaky_sums, smoothed
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.distances import idle_end, jitter_of
@@ -61,9 +62,9 @@ def _reconstruct(trace: Trace, board: Board) -> States:
             velocities[rows] = _coarse_velocities(rows, positions[rows], tilts, board)
     elif len(times) > _SMOOTHING_STEPS and len(steps) > _SMOOTHING_STEPS and jitter_of(ball) > _CLEAN_JITTER:
         # Differences of a noisy sensor would look like a wild player.
-        positions = _smoothed(positions, _SMOOTHING_STEPS)
+        positions = smoothed(positions, _SMOOTHING_STEPS)
         velocities = np.pad(np.diff(positions) * RATE, (0, 1), "edge").astype(complex)
-        tilts = _smoothed(tilts, _TILT_SMOOTHING_STEPS)
+        tilts = smoothed(tilts, _TILT_SMOOTHING_STEPS)
     return States(positions, velocities, tilts, seen)
 
 
@@ -85,7 +86,7 @@ def _coarse_velocities(rows: NDArray[np.int64], positions: Vectors, tilts: Vecto
     slope = board.pull * (
         np.sin(tilts.real * board.max_tilt_radians) + 1j * np.sin(tilts.imag * board.max_tilt_radians)
     )
-    free_velocity = scipy.signal.lfilter([0, DT], [1, -board.keep], slope)
+    free_velocity = leaky_sums(slope, DT, board.keep)[:-1]
     free_position = np.concatenate([[0], np.cumsum(free_velocity[:-1])]) * DT
     spans = np.diff(rows)
     coasting = DT * (spans if board.keep == 1 else (1 - board.keep**spans) / (1 - board.keep))
@@ -98,10 +99,6 @@ def _coarse_velocities(rows: NDArray[np.int64], positions: Vectors, tilts: Vecto
         return np.where(mismatch[2:] <= mismatch[:-2], ahead, behind)
 
     return np.asarray(quieter(forward.real, backward.real) + 1j * quieter(forward.imag, backward.imag))
-
-
-def _smoothed(values: Vectors, steps: int) -> Vectors:
-    return _complex(scipy.signal.savgol_filter(np.column_stack([values.real, values.imag]), steps, 2, axis=0))
 
 
 def _complex(pairs: Floats) -> Vectors:

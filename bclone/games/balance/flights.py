@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance import twin
 from bclone.physics.balance.board import DT, RATE, Ball, Board, board_of
+from bclone.physics.balance.filters import leaky_sums
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.states import States
@@ -43,7 +43,7 @@ class Rows:
 def retimed(tilts: Vectors, lead: float, lag: float) -> Vectors:
     """The tilt at each step, acting `lead` seconds sooner, on a board that follows it with the time constant `lag`."""
     steps, keep = np.arange(len(tilts)), math.exp(-DT / lag) if lag > 0 else 0.0
-    return np.asarray(scipy.signal.lfilter([1 - keep], [1, -keep], np.interp(steps + lead * RATE, steps, tilts)))
+    return leaky_sums(np.interp(steps + lead * RATE, steps, tilts), 1 - keep, keep)[1:]
 
 
 def rows_of(all_states: Sequence[States], level: Level) -> Rows:
@@ -63,9 +63,7 @@ def rows_of(all_states: Sequence[States], level: Level) -> Rows:
 def flight(rows: Rows, board: Board) -> tuple[Vectors, Vectors]:
     """With no walls: the velocity at each stretch's second row that its first two imply, and the miss at the third."""
     angles = rows.tilts * board.max_tilt_radians
-    velocity = scipy.signal.lfilter(
-        [0, DT], [1, -board.keep], board.pull * (np.sin(angles.real) + 1j * np.sin(angles.imag))
-    )
+    velocity = leaky_sums(board.pull * (np.sin(angles.real) + 1j * np.sin(angles.imag)), DT, board.keep)[:-1]
     unexplained = rows.positions - np.concatenate([[0], np.cumsum(velocity[:-1])]) * DT
     first, middle, last = rows.stretches[:, :3].T
     coasting = np.concatenate([[0], np.cumsum(board.keep ** np.arange((last - first).max(initial=0)))]) * DT

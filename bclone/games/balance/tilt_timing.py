@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance.board import DT, Board, board_of
+from bclone.physics.balance.filters import leaky_sums
 from bclone.physics.balance.level import WALL, Level
 from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import BALL, TILT, level_of
@@ -146,7 +146,7 @@ def _path_without_walls(run: Trace, board: Board) -> tuple[Floats, NDArray[np.co
     """Where the logged tilt would take a free ball, by the engines' own steps."""
     steps = np.arange(run.t[0] + _OFFSETS[0], run.t[-1] + _OFFSETS[-1] + 2 * DT, DT, dtype=np.float64)
     pull = np.interp(steps, run.t, board.pull * np.sin(run.stack(TILT) * board.max_tilt_radians) @ [1, 1j])
-    return steps, scipy.signal.lfilter([0, DT], [1, -1], scipy.signal.lfilter([0, DT], [1, -board.keep], pull))
+    return steps, leaky_sums(leaky_sums(pull, DT, board.keep), DT, 1)[:-2]
 
 
 def _regress(

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 from bclone.core.clones.clone import Clone
 from bclone.core.play.simulation import rehearsals
 from bclone.core.seeds import derive
-from bclone.traces.trace import Trace
+from bclone.traces.trace import Floats, Trace
 
 LEAST_RUNS_FOR_DRIFT = 5
 _PLAYS = 9
 _SIGNIFICANCE = 0.05
 _NOTABLE_FACTOR = 1.2
+# In standard errors. Significance takes more than 2, and the exact tests are slow to load.
+_WORTH_TESTING = 1.5
 
 
 class Trend(NamedTuple):
@@ -40,10 +43,22 @@ def find_drift(clone: Clone, recordings: Sequence[Trace], seed: int) -> Trend | 
             levels.append(math.log(value / median(expected[task])))
     if len(order) < LEAST_RUNS_FOR_DRIFT or np.ptp(levels) < 1e-9:
         return None
-    # A steady trend, or a step between the halves. The two tests mostly agree, so they cost less than double.
-    step = scipy.stats.mannwhitneyu(levels[: len(levels) // 2], levels[len(levels) // 2 :])
-    p_value = min(1.5 * float(scipy.stats.kendalltau(order, levels).pvalue), 1.5 * float(step.pvalue), 1.0)
-    factor = math.exp(scipy.stats.theilslopes(levels, order).slope * (order[-1] - order[0]))
-    if p_value >= _SIGNIFICANCE or max(factor, 1 / factor) < _NOTABLE_FACTOR:
+    return trend_in(np.array(order), np.array(levels))
+
+
+def trend_in(order: NDArray[np.int64], levels: Floats) -> Trend | None:
+    """A notable and significant trend in logarithms, by the slope of Theil and Sen."""
+    count, half = len(levels), len(levels) // 2
+    earlier, later = np.triu_indices(count, 1)
+    rises = levels[later] - levels[earlier]
+    factor = math.exp(np.median(rises / (order[later] - order[earlier])) * (order[-1] - order[0]))
+    steady = np.sign(rises).sum() / math.sqrt(count * (count - 1) * (2 * count + 5) / 18)
+    sudden = np.sign(rises[(earlier < half) & (later >= half)]).sum() / math.sqrt(
+        half * (count - half) * (count + 1) / 3
+    )
+    if max(factor, 1 / factor) < _NOTABLE_FACTOR or max(abs(steady), abs(sudden)) < _WORTH_TESTING:
         return None
-    return Trend(factor, p_value)
+    # A steady trend, or a step between the halves. The two tests mostly agree, so they cost less than double.
+    tests = scipy.stats.kendalltau(order, levels), scipy.stats.mannwhitneyu(levels[:half], levels[half:])
+    p_value = 1.5 * min(float(test.pvalue) for test in tests)
+    return Trend(factor, p_value) if p_value < _SIGNIFICANCE else None

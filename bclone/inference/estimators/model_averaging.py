@@ -29,7 +29,7 @@ def left_out_log_densities(plays: Floats, predictive: PosteriorPredictive) -> Fl
         slopes = np.linalg.solve(covariance + np.diag(_RIDGE * covariance.diagonal() + 1), predictors.T @ targets)
         spread = np.hypot((targets - predictors @ slopes).std(axis=0), _LEAST_SPREAD)
         expected = mean + np.nan_to_num(seen - centre) @ slopes
-        each = np.asarray(scipy.stats.t.logpdf(recorded, _DEGREES_OF_FREEDOM, expected, spread))
+        each = _log_density_of_t((recorded - expected) / spread) - np.log(spread)
         densities.append(_INDEPENDENT_STATISTICS * np.mean(each[np.isfinite(each)]))
     return np.array(densities)
 
@@ -42,6 +42,13 @@ def model_weights(log_densities: Floats, rng: np.random.Generator) -> Floats:
     runs = log_densities.shape[1]
     counts = runs * rng.dirichlet(np.ones(runs), _RESAMPLES)
     return np.asarray(scipy.special.softmax(counts @ log_densities.T, axis=1).mean(axis=0))
+
+
+def _log_density_of_t(values: Floats) -> Floats:
+    """Written out, since `scipy.stats` is slow to load."""
+    degrees = _DEGREES_OF_FREEDOM
+    peak = -np.log(degrees) / 2 - scipy.special.betaln(0.5, degrees / 2)
+    return np.asarray(peak - (degrees + 1) / 2 * np.log1p(values**2 / degrees))
 
 
 def _centred(values: Floats) -> tuple[Floats, Floats]:

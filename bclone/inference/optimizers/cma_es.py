@@ -1,6 +1,5 @@
 """CMA-ES with restarts, beside a race over the parameters that have no slope."""
 
-import warnings
 from collections.abc import Generator
 from itertools import count
 from typing import Any
@@ -8,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from bclone.controllers.parameters import Space, integer, real
+from bclone.inference.optimizers.deferring import deferring
 from bclone.inference.optimizers.optimizer import Generations, Optimizer
 from bclone.traces.trace import Floats
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # It warns about its own plotting, which is not used.
+# Its shortcuts and its surrogate models are not used, and load pyplot and all of SciPy's statistics.
+with deferring("cma.s", "cma.fitness_models"):
     import cma
 
 # A descent has stalled when this many generations, plus two a dimension, gain less than the tolerance.

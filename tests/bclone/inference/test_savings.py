@@ -4,10 +4,12 @@ import datetime
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import psutil
 import pytest
+import scipy
 
 import bclone
 from bclone.clinic.measures.conditions import Conditions
@@ -19,10 +21,13 @@ from bclone.core.clones.clone import Clone, Component, Draw
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.parts.batches import Ending
 from bclone.core.contract.registry import get_domain
+from bclone.core.display.figures import signal_figure
 from bclone.core.play.simulation import play_runs, play_to_endings
 from bclone.core.recordings.door import open_recordings
 from bclone.core.threads import ThreadPool
+from bclone.inference.diagnostics.drift import trend_in
 from bclone.inference.estimators.calibration import calibrate, in_parts
+from bclone.inference.painter import Painter
 from bclone.inference.search.problem import Problem
 from bclone.inference.warm_up import warming_up
 
@@ -41,6 +46,40 @@ def test_a_command_that_plays_nothing_imports_no_numba(command):
     assert traced.returncode == 0
     assert b"numpy" in traced.stderr
     assert b"numba" not in traced.stderr
+
+
+def test_a_fit_loads_no_plotting_and_no_statistics_with_its_optimizer():
+    code = "import sys, bclone.inference.fit, bclone.inference.outputs; print(*sys.modules); import cma; cma.s.Mh.apos"
+    loaded = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"cma", "matplotlib", "scipy.stats"} & set(loaded.split()) == {"cma"}
+
+
+def test_the_painter_gives_the_same_picture_with_its_helper_or_without(monkeypatch):
+    drawing = partial(signal_figure, "x", [(np.arange(3.0), np.ones(3))], "recorded")
+    alone, before = Painter().paint(drawing)(), set(psutil.Process().children())
+    with Painter(helped=True) as painter:
+        (helper,) = set(psutil.Process().children()) - before
+        assert painter.paint(lambda: drawing())() == alone  # It cannot be sent.
+        with monkeypatch.context() as patch:
+            patch.delattr("bclone.core.display.figures.png_of")
+            assert painter.paint(drawing)() == alone
+        helper.kill()
+        assert painter.paint(drawing)() == alone
+    assert not helper.is_running()
+
+
+def test_no_trend_is_lost_by_skipping_the_exact_tests():
+    rng, found = np.random.default_rng(1), 0
+    for count in rng.integers(5, 16, 150):
+        order = np.arange(count)
+        levels = (0.06 * order + rng.normal(0, 0.2, count)).round(1)
+        halves = levels[: count // 2], levels[count // 2 :]
+        least = min(scipy.stats.kendalltau(order, levels).pvalue, scipy.stats.mannwhitneyu(*halves).pvalue)
+        factor = np.exp(scipy.stats.theilslopes(levels, order).slope * order[-1])
+        real = 1.5 * least < 0.05 and max(factor, 1 / factor) >= 1.2
+        assert trend_in(order, levels) == (pytest.approx((factor, 1.5 * least)) if real else None)
+        found += real
+    assert 30 < found < 120
 
 
 def test_endings_are_those_of_the_traces_and_players_take_turns():

@@ -1,6 +1,7 @@
 """The board's traits, and how one run shows each. docs/style.md gives their definitions and how well they repeat."""
 
 from collections.abc import Iterator
+from statistics import geometric_mean
 
 import numpy as np
 import scipy
@@ -10,6 +11,7 @@ from bclone.core.contract.statistic import Statistic
 from bclone.core.style.watcher import Sighting, TraitKind
 from bclone.games.balance.directions import DIRECTIONS
 from bclone.games.balance.style.track import STEP, Track, smoothed, stretches
+from bclone.physics.balance.filters import high_passed
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.trace import Floats
 
@@ -159,8 +161,7 @@ def _slowing(name: str, speed: Floats, there: Marks, counted: Marks) -> _Sightin
 
 def _tremor(track: Track, tilt: Vectors, rolling: Marks) -> _Sightings:
     if track.row_interval <= _LONGEST_ROW_FOR_TREMOR:
-        high_pass = scipy.signal.butter(4, _TREMOR_HERTZ, "high", fs=1 / STEP, output="sos")
-        yield from _mean("tremor", track, 100 * np.abs(scipy.signal.sosfiltfilt(high_pass, tilt)), rolling)
+        yield from _mean("tremor", track, 100 * np.abs(high_passed(tilt, _TREMOR_HERTZ * STEP)), rolling)
 
 
 def _response_lag(track: Track, tilt: Vectors) -> _Sightings:
@@ -184,7 +185,7 @@ def _leans(track: Track, tilt: Vectors) -> _Sightings:
             usual = leans[int(np.abs(peaks - np.mean(peaks)).argmin())]
             moment = _around(track, (usual.start + usual.stop) // 2)
             yield f"lean_{side}", Sighting(float(np.mean(peaks)), len(leans), moment)
-            yield f"hold_{side}", Sighting(float(scipy.stats.gmean(seconds)), len(leans))
+            yield f"hold_{side}", Sighting(geometric_mean(seconds), len(leans))
 
 
 def _overshoots(track: Track) -> _Sightings:
