@@ -12,7 +12,7 @@ from bclone.traces.reader import Reading
 from bclone.traces.trace import Floats, Trace
 
 _MOTION_CAPTURE = (".mot", ".sto", ".c3d")
-#: Of two forms of one trial the earlier counts. C3D is last, since it needs an extra.
+#: Of two forms of one trial the earlier counts.
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".jsonl", *_MOTION_CAPTURE)
 # An export may be rounded or resampled. Two stands of one person differ by far more.
 _SAME_SECONDS, _SAME_SWAY = 0.05, 0.05

@@ -12,7 +12,9 @@ from bclone.traces.errors import InputError, check_version
 from bclone.traces.files import decode, read_bytes
 from bclone.traces.jsonl_format import parse_jsonl
 from bclone.traces.posturography.board_log import COP, Part, is_board_log, read_board
-from bclone.traces.posturography.c3d import is_c3d, read_c3d
+from bclone.traces.posturography.c3d import read_c3d
+from bclone.traces.posturography.c3d_file import is_c3d
+from bclone.traces.posturography.plate_files import parse_plates
 from bclone.traces.posturography.plates import about
 from bclone.traces.posturography.unnamed import refuse_for_sway, refuse_the_unclear
 from bclone.traces.reading.clock import seconds, stretches, without_bursts
@@ -81,7 +83,7 @@ def read(path: str | Path, settings: ImportSettings | None = None, *, for_sway: 
     del data
     if path.suffix.lower() == ".jsonl":
         return Reading(path, "events", [parse_jsonl(text, source)], {}, [])
-    return _read_table(parse_delimited(text, path, settings), source, settings, for_sway)
+    return _read_table(parse_plates(text, path, settings), source, settings, for_sway)
 
 
 def read_frame(frame: Any, settings: ImportSettings) -> Reading:
@@ -156,7 +158,7 @@ def _read_table(table: Table, source: Source, settings: ImportSettings, for_sway
         Trace(
             each.t,
             {name: column[each.rows] for name, column in part.columns.items()},
-            meta=meta | ({"plate": part.plate} if part.plate else {}),
+            meta=meta | part.meta,
             source=source,
         )
         for part, each in found

@@ -14,6 +14,9 @@ from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.files import MAX_BYTES, write_new, write_whole
 from bclone.traces.folders import files_in, is_second_form, seems_exported
 from bclone.traces.jsonl_format import format_jsonl
+from bclone.traces.posturography.empty_plate import SURELY_SOMEBODY
+from bclone.traces.posturography.loads import EmptyPlateError
+from bclone.traces.posturography.plate_files import JOINED, files_of_the_trial
 from bclone.traces.reader import Reading, read
 from bclone.traces.trace import Trace
 
@@ -53,6 +56,8 @@ def read_each(
             except InputError as error:
                 unread[file] = error
         for reading in found:
+            if JOINED in reading.how and not {e.path for e in readings}.isdisjoint(files_of_the_trial(reading.path)):
+                continue
             if len(found) > 1 and is_second_form(reading, found):
                 notes.append(f"{reading.path}: Left out, since the folder holds the same trial in another form.")
             else:
@@ -60,12 +65,20 @@ def read_each(
                 notes += [f"{reading.path}: {warning}" for warning in reading.warnings]
         notes += [f"Skipped {error}" for error in unread.values()]
         errors += [error for file, error in unread.items() if not seems_exported(file, found)]
+    # A trial has a file for every plate, and most plates are empty.
+    stood_on = {each.path for each in readings}
+    errors = [each for each in errors if not _is_an_idle_plate(each, stood_on)]
     if errors and not (skip_bad and readings):
         first = errors[0]
         others = f" {len(errors) - 1} more files cannot be read either." if len(errors) > 1 else ""
         hint = " --skip-bad goes on with the rest." if readings else ""
         raise InputError(first.problem + others + hint, first.file, first.line)
     return readings, notes
+
+
+def _is_an_idle_plate(error: InputError, stood_on: set[Path]) -> bool:
+    empty = isinstance(error, EmptyPlateError) or getattr(error, "question", None) == SURELY_SOMEBODY
+    return empty and error.file is not None and not stood_on.isdisjoint(files_of_the_trial(Path(error.file)))
 
 
 def save(traces: Trace | Sequence[Trace], folder: str | Path, stem: str = "run") -> list[Path]:

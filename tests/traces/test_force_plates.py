@@ -3,15 +3,12 @@
 import json
 import re
 import shlex
-import struct
 
-import ezc3d
 import numpy as np
 import pytest
 from scipy.signal import butter, sosfiltfilt
 
 import bclone
-from bclone.traces.posturography import c3d
 from bclone.traces.reader import read
 from bclone.traces.reading.layouts import layouts
 from bclone.traces.reading.questions import UnclearError
@@ -59,6 +56,20 @@ def opensim(*plates, names=("ground_force_", "1_ground_force_")):
     return "walk\nnRows=600\nendheader\n" + "\t".join(["time", *titles]) + "\n" + rows(T, *columns, between="\t ")
 
 
+def qualisys(force=WEIGHT, right=RIGHT, centre=0, local=False, titles=True, clock=True):
+    """A plate whose z points down, `centre` mm along the laboratory's x. The moments are about a point far away."""
+    corners = {"POSX_POSY": (-200, 300), "NEGX_POSY": (200, 300), "NEGX_NEGY": (200, -300), "POSX_NEGY": (-200, -300)}
+    axes = "local (force plate)" if local else "world (lab)"
+    text = "NO_OF_SAMPLES\t600\nFREQUENCY\t50\nTIME_STAMP\t2020-01-01, 10:00:00.000\t100.0\nFIRST_SAMPLE\t1\n"
+    text += f"DESCRIPTION\tForce data in {axes} coordinates\nDATA_INCLUDED\tForce\nFORCE_PLATE_TYPE\tBertec\n"
+    for name, (x, y) in corners.items():
+        text += "".join(f"FORCE_PLATE_CORNER_{name}_{a}\t{v}\n" for a, v in zip("XYZ", (x + centre, y, 0), strict=True))
+    names = "\t".join(f"{quantity}_{axis}" for quantity in ("Force", "Moment", "COP") for axis in "XYZ")
+    text += ("SAMPLE\tTIME\t" * clock + names + "\n") * titles
+    values = ZERO, ZERO, force if local else -force, force, force, ZERO, centre - right if local else right, AHEAD, ZERO
+    return text + rows(*[T * 50 + 1, T] * clock, *values, between="\t").replace("\n", "\t\n")
+
+
 def with_path(path, t=T):
     return "time,COPx (mm),COPy (mm)\n" + rows(t, *path.T).replace("nan", "")
 
@@ -69,6 +80,8 @@ EXPORTS = {
     "OpenSim": opensim((WEIGHT, RIGHT), (ZERO, ZERO + 9e5)),
     "zebris": '"type","name","time_units","frequency","units"\n"signal_2d","COP","s",50,"cm"\n\n"time","x","y"\n'
     + rows(T, RIGHT / 10, AHEAD / 10),
+    "Qualisys": qualisys(),
+    "Qualisys in the plate's axes": qualisys(local=True, titles=False, clock=False),
     "AMTI NetForce": "\n" + rows(*z_down(), between=", "),
     "Bertec": "Time,Sync,Aux,Fx,Fy,Fz,Mx,My,Mz,CoPx,CoPy\n"
     + rows(T, ZERO, ZERO, *z_down(), -RIGHT / 1000, AHEAD / 1000),
@@ -140,13 +153,92 @@ def test_rows_that_were_deleted_from_a_table_of_frames_are_a_gap(reading):
 
 
 @pytest.mark.parametrize("maker", TWO_FEET)
-def test_plates_are_apart_until_one_is_chosen_or_they_are_combined(reading, maker):
+def test_a_foot_on_each_plate_is_one_person_unless_plates_are_chosen(reading, maker):
     content, options = TWO_FEET[maker]
-    apart = reading(content, **options)
+    assert path_of(reading(content, **options)) == pytest.approx(PATH, abs=1e-3)
+    apart = reading(content, plate="each", **options)
     assert [each.meta["plate"] for each in apart.recordings] == ["1", "2"]
-    assert any("one foot" in warning and "--plate combined" in warning for warning in apart.warnings)
     assert path_of(reading(content, plate=2, **options))[:, 0] == pytest.approx(apart.recordings[1]["cop_x_mm"])
     assert path_of(reading(content, plate="combined", **options)) == pytest.approx(PATH, abs=1e-3)
+
+
+def test_plates_that_may_lie_anywhere_stay_apart_with_a_warning(reading):
+    apart = reading(TWO_FEET["bioware"][0])
+    assert len(apart.recordings) == 2
+    assert any("one foot" in warning and "--plate combined" in warning for warning in apart.warnings)
+
+
+@pytest.mark.parametrize("local", [False, True])
+@pytest.mark.parametrize("titles", [False, True])
+@pytest.mark.parametrize("clock", [False, True])
+def test_qualisys_with_any_of_its_export_options(reading, local, titles, clock):
+    text = qualisys(local=local, titles=titles, clock=clock)
+    mismatched = text.replace("SAMPLE\tTIME\t", "") if clock else text.replace("Force_X", "SAMPLE\tTIME\tForce_X")
+    for found in (reading(text), reading("FILE_VERSION\t2.0.0\n" + mismatched)):
+        assert path_of(found) == pytest.approx(PATH)
+        assert found.recordings[0].t == pytest.approx(T)
+        assert (bclone.sway(found.recordings[0])["reach_left_mm"] is not None) == local
+
+
+@pytest.mark.parametrize("local", [False, True])
+def test_a_trial_in_a_file_for_each_plate(cli, tmp_path, local):
+    feet = (WEIGHT - ON_THE_RIGHT, ZERO - 100, -200), (ON_THE_RIGHT, ZERO + 100, 200), (9 * NOISE[0], ZERO + 600, 600)
+    for number, foot in enumerate(feet, 1):
+        (tmp_path / f"stand_f_{number}.tsv").write_text(qualisys(*foot, local), encoding="utf-8")
+    apart = cli("sway", tmp_path, "--json").json
+    assert len(apart["recordings"]) == 2
+    assert any("--plate combined" in warning for warning in apart["warnings"])
+    (whole,) = cli("sway", tmp_path, "--plate", "combined", "--raw", "--json").json["recordings"]
+    assert (whole["mean_x_mm"], whole["rms_x_mm"]) == pytest.approx((RIGHT.mean(), RIGHT.std()))
+    (tmp_path / "stand_f_3.tsv").write_text(qualisys().replace("10:00", "11:00"), encoding="utf-8")
+    assert "not of one trial" in cli("sway", "stand_f_1.tsv", "--plate", "combined").err
+
+
+@pytest.mark.parametrize("offset", [0, 60])
+@pytest.mark.parametrize("titles", ["Fz,Mx,My", "Fz,COPx (mm),COPy (mm)"])
+def test_no_unit_is_guessed_so_that_noise_passes_for_a_person(reading, titles, offset):
+    with pytest.raises(bclone.InputError, match="nobody"):
+        reading(f"time,{titles}\n" + rows(T, offset + 11 * NOISE[0], *(5 + offset / 15) * NOISE[1:]))
+
+
+def test_moments_that_make_no_sense_leave_the_files_own_centre_of_pressure(reading):
+    content = "time,Fz,Mx,My,COPx,COPy\n" + rows(T, WEIGHT, 600 + AHEAD, 200 + RIGHT, RIGHT + 660, AHEAD + 840)
+    with pytest.raises(UnclearError, match="--units cop=mm"):
+        reading(content)
+    assert bclone.sway(reading(content, units="cop=mm").recordings[0])["reach_right_mm"] is None
+
+
+@pytest.mark.parametrize("maker", ["Vicon Nexus", "OpenSim", "zebris", "Qualisys"])
+def test_a_laboratorys_origin_gives_no_lean(reading, maker):
+    (trace,) = reading(EXPORTS[maker]).recordings
+    assert [bclone.sway(trace)[name] for name in ("mean_x_mm", "mean_y_mm", "reach_back_mm")] == [None] * 3
+    assert bclone.sway(trace, raw=True)["mean_x_mm"] == pytest.approx(RIGHT.mean())
+
+
+@pytest.mark.parametrize("depth", ["-0.0400", "1.5748", "40.0", "in the file's own centre of pressure"])
+def test_the_sensors_depth_is_used_where_the_file_gives_it(reading, depth):
+    fx, fy, own = 9 * np.sin(5 * T), 7 * np.cos(3 * T), depth.startswith("in")
+    forces = fx, fy, WEIGHT, 0.7 * AHEAD + 0.04 * fy, 0.7 * RIGHT - 0.04 * fx
+    head = f"Coordinate Space,Local\nOffset_Z,{0 if own else depth}\nMocapTime,Fx,Fy,Fz,Mx,My{',Cx,Cy' * own}\n"
+    found = reading(head + rows(T, *forces, *[-RIGHT / 1000, AHEAD / 1000] * own))
+    assert path_of(found) == pytest.approx(PATH, abs=1e-3)
+
+
+@pytest.mark.parametrize("maker", ["Kistler BioWare", "OpenSim", "Bertec", "Qualisys"])
+def test_milliseconds_are_noticed_where_a_maker_writes_seconds(reading, maker):
+    time = r"(?m)^(\d+\.\d+\t)(\d+\.\d+)" if maker == "Qualisys" else r"(?m)^()(\d+\.\d+)"
+    found = reading(re.sub(time, lambda match: f"{match[1]}{float(match[2]) * 1000:.0f}", EXPORTS[maker]))
+    assert found.recordings[0].t == pytest.approx(T)
+    assert any("only make sense in ms" in warning for warning in found.warnings)
+
+
+@pytest.mark.parametrize(
+    "content", [EXPORTS["OpenSim"], qualisys(), "Samples (#):\t600\n" + with_path(PATH)], ids=["mot", "tsv", "plain"]
+)
+def test_a_header_that_promises_more_samples_is_noticed(reading, content):
+    assert not any("promises" in warning for warning in reading(content).warnings)
+    cut = reading("\n".join(content.splitlines()[:-200]))
+    assert any("promises 600 samples, and there are 400" in warning for warning in cut.warnings)
 
 
 @pytest.mark.parametrize(("newtons", "lean"), [(700, 68), (175, -12)], ids=["on one foot", "a small child"])
@@ -359,16 +451,15 @@ def test_a_folder_gives_every_trial_once(cli, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::bclone.InputWarning")
-def test_without_the_extra_only_a_c3d_file_that_has_no_export_stops_a_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("bclone.traces.posturography.c3d.find_spec", lambda name: None)
+def test_only_a_damaged_c3d_file_that_has_no_export_stops_a_folder(tmp_path):
     header = b"\x02\x50".ljust(515, b"\0") + b"\x54"
     for name, export in (("a", "a.csv"), ("b", "b_forces.csv")):
         (tmp_path / f"{name}.c3d").write_bytes(header)
         (tmp_path / export).write_text(with_path(PATH), encoding="utf-8")
-    with pytest.warns(bclone.InputWarning, match=r"Skipped .*b\.c3d.*\[c3d\]"):
+    with pytest.warns(bclone.InputWarning, match=r"Skipped .*b\.c3d.*damaged"):
         assert [each.source.path.name for each in bclone.load(tmp_path)] == ["a.csv", "b_forces.csv"]
     (tmp_path / "c.c3d").write_bytes(header)
-    with pytest.raises(bclone.InputError, match=r"c\.c3d.*\[c3d\].*--skip-bad"):
+    with pytest.raises(bclone.InputError, match=r"c\.c3d.*damaged.*--skip-bad"):
         bclone.load(tmp_path)
 
 
@@ -376,6 +467,18 @@ def test_a_trace_on_the_largest_level_reads_back(tmp_path):
     meta = {"level": "huge", "level_grid": "/".join(["." * 1024] * 1024)}
     (back,) = bclone.load(bclone.save(bclone.Trace(T, {"x": RIGHT, "y": AHEAD}, meta=meta), tmp_path))
     assert (dict(back.meta), back["x"].tolist()) == (meta, RIGHT.tolist())
+
+
+def test_the_public_imitations_of_hard_files(data, cli):
+    if not (folder := data.parent / "faults/files").is_dir():
+        pytest.skip("the imitations do not lie beside the public data sets")
+    assert "nobody" in cli("sway", folder / "qualisys_empty_plate.tsv").err
+    for name in ("qualisys_lab_stand.tsv", "type1_no_analog_rate.c3d"):
+        expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))[name]
+        (found,) = cli("sway", folder / name, "--raw", "--json").json["recordings"]
+        shared = found.keys() & expected.keys()
+        assert len(shared) == 7
+        assert {key: found[key] for key in shared} == pytest.approx({key: expected[key] for key in shared}, abs=1e-3)
 
 
 def test_the_public_imitations_of_exports(data, cli):
@@ -386,58 +489,3 @@ def test_the_public_imitations_of_exports(data, cli):
         shared = found.keys() & expected.keys()
         assert len(shared) == 4
         assert {key: found[key] for key in shared} == pytest.approx({key: expected[key] for key in shared}, rel=0.01)
-
-
-@pytest.fixture
-def c3d_bytes(tmp_path, request):
-    """One plate whose z points down, with its centre at (1500, 300) in a laboratory whose z points up."""
-    file, path = ezc3d.c3d(), tmp_path / "made.c3d"
-    moment = getattr(request, "param", "Nmm")
-    values = {
-        "POINT": {"RATE": [50], "LABELS": ["heel"], "UNITS": ["mm"]},
-        "ANALOG": {"RATE": [50], "LABELS": ["Fx", "Fy", "Fz", "Mx", "My", "Mz"], "UNITS": ["N"] * 3 + [moment] * 3},
-        "FORCE_PLATFORM": {
-            "USED": np.array([1]),
-            "TYPE": np.array([2]),
-            "CHANNEL": np.arange(1, 7)[:, None],
-            "ORIGIN": np.zeros((3, 1)),
-            "CORNERS": np.array([[1300, 1700, 1700, 1300], [600, 600, 0, 0], [0, 0, 0, 0.0]])[:, :, None],
-        },
-    }
-    for group, parameters in values.items():
-        for name, value in parameters.items():
-            file["parameters"][group][name]["value"] = value
-    file["data"]["points"], file["data"]["analogs"] = (
-        np.ones((4, 1, 600)),
-        -np.array([z_down(metre=1000 if moment == "Nm" else 1)]),
-    )
-    file.write(str(path))
-    return path.read_bytes()
-
-
-@pytest.mark.parametrize("c3d_bytes", ["Nmm", "Nm"], indirect=True)
-def test_a_c3d_file_under_any_name(reading, c3d_bytes):
-    assert path_of(reading(c3d_bytes, "stand.bin")) == pytest.approx(PATH + np.array([1500, 300]), abs=1e-3)
-
-
-def test_a_damaged_c3d_file_is_refused(reading, c3d_bytes, monkeypatch):
-    damages = {
-        "cut off": c3d_bytes[: len(c3d_bytes) // 2],
-        "no C3D file": b"time,x,y\n",
-        "damaged": c3d_bytes[:516] + struct.pack("b", 9) * 500 + c3d_bytes[1016:],
-    }
-    for cause, content in damages.items():
-        with pytest.raises(bclone.InputError, match=cause):
-            reading(content, "stand.c3d")
-    monkeypatch.setattr(c3d, "_MOST_MEMORY", 1)
-    with pytest.raises(bclone.InputError, match="too large"):
-        reading(c3d_bytes, "stand.c3d")
-
-
-def test_a_real_c3d_file_gives_what_the_library_computes(data):
-    file = data / "boards/bmc/Gait.c3d"
-    plates = ezc3d.c3d(str(file), extract_forceplat_data=True)["data"]["platform"]
-    for trace, plate in zip(bclone.inspect(file).recordings, plates, strict=True):
-        samples = np.round(trace.t * 1000).astype(int)
-        assert len(samples) > 500
-        assert np.array_equal(trace.stack(["cop_x_mm", "cop_y_mm"]), plate["center_of_pressure"][:2, samples].T)

@@ -6,7 +6,7 @@ import numpy as np
 
 from bclone.traces.posturography.corners import from_corners
 from bclone.traces.posturography.facing import as_given, facing_on_a_board, facing_on_a_plate, turned
-from bclone.traces.posturography.plate import floor_axes, read_plates
+from bclone.traces.posturography.plate import floor_axes, is_far_off_centre, read_plates
 from bclone.traces.posturography.plates import about, chosen, stood_on
 from bclone.traces.reading.clock import mean_step, trial_starts
 from bclone.traces.reading.columns import Columns
@@ -17,6 +17,8 @@ from bclone.traces.trace import Floats
 
 COP = ("cop_x_mm", "cop_y_mm")
 _LOAD = "load_kg"
+#: In a trace's `meta`, where positions do not count from the middle of the board or plate.
+OFF_CENTRE = {"origin": "elsewhere"}
 
 
 class Part(NamedTuple):
@@ -26,6 +28,11 @@ class Part(NamedTuple):
     rows: Rows
     #: Its number, in a file of several.
     plate: str | None = None
+    off_centre: bool = False
+
+    @property
+    def meta(self) -> dict[str, str]:
+        return ({"plate": self.plate} if self.plate else {}) | (OFF_CENTRE if self.off_centre else {})
 
 
 def is_board_log(columns: Columns) -> bool:
@@ -36,6 +43,8 @@ def read_board(table: Table, columns: Columns, settings: ImportSettings, t: Floa
     """One part for each plate that somebody stands on."""
     if settings.origin or settings.scale:
         raise table.error("a balance log has its own centre and units, so it takes no origin and no scale.")
+    if (promised := int(table.stated.get("samples", 0))) > len(t):
+        table.warnings.append(f"The header promises {promised:,} samples, and there are {len(t):,}. It may be cut off.")
     table.trial_starts = trial_starts(table, columns, t)
     if all(map(columns.named, CORNERS)):
         cop, load, rows = from_corners(table, columns)
@@ -52,11 +61,10 @@ def read_board(table: Table, columns: Columns, settings: ImportSettings, t: Floa
     for number, plate in chosen(table, plates, settings, right).items():
         with about(table, name := number if several else None):
             rows = stood_on(table, plate, mean_step(t), settings)
-        parts.append(_part(turned(plate.cop, floor, axes), plate.load, rows, name))
+            off_centre = plate.in_laboratory or is_far_off_centre(table, plate.cop[rows])
+        parts.append(_part(turned(plate.cop, floor, axes), plate.load, rows, name)._replace(off_centre=off_centre))
     if any(plate.in_laboratory for plate in plates.values()):
-        table.warnings.append(
-            "Positions count from the file's own origin, so the mean position and the reach say nothing about lean."
-        )
+        table.warnings.append("Positions count from the file's own origin, so they show no lean and give no reach.")
     return parts
 
 

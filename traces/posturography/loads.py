@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bclone.traces.errors import InputError
 from bclone.traces.reading.questions import Answer, Question
 from bclone.traces.reading.table import Rows, Table
 from bclone.traces.reading.units import UNITS
@@ -13,14 +14,28 @@ DOUBTFUL_KG = 25.0
 _RAW_COUNTS = 3000.0
 
 
+class EmptyPlateError(InputError):
+    """Nobody stands there."""
+
+
+def is_noise(load: Floats) -> bool:
+    """A person only presses, in whatever unit. An empty plate pulls nearly as much, and in turns."""
+    return bool(np.count_nonzero(np.diff(load > 0)) >= 10 and np.percentile(load, 5) < -0.25 * load.max())
+
+
 def kilograms(table: Table, label: str | None, totals: Floats) -> float:
     """The worth of the file's unit of load."""
     heavy = float(np.percentile(totals, 90)) if len(totals) else 0.0
     if label and (heavy * UNITS["load"][label] <= _HEAVIEST_KG or "load" in table.layout.units):
         unit = label
     elif heavy > _RAW_COUNTS:
-        grams = Question("load", "Are the loads in grams?", [Answer("They are grams", {"units": "load=g"})])
+        # The next file with these columns may hold counts, so the answer is not kept.
+        hint = f"Only if the person weighs about {heavy / 1000:.0f} kg, and the empty board reads about 0."
+        answers = [Answer("They are grams", {"units": "load=g"})]
+        grams = Question("load", "Are the loads in grams?", answers, lasting=False, hint=hint)
         raise table.unclear(raw_counts(f"add up to {heavy:,.0f}, so they look like"), grams)
+    elif not label and is_noise(totals):
+        unit = "n"
     else:
         unit = "n" if heavy > _HEAVIEST_KG else "kg"
         if label or unit == "n":
@@ -52,13 +67,15 @@ def standing(table: Table, load: Floats, rows: Rows) -> Rows:
     """An empty board has a wild centre of pressure, so keep the rows with at least half the person on it."""
     if not (usual := weight(load[rows])):
         heaviest = float(load[rows].max(initial=0))
-        raise table.error(
+        in_newtons = table.how.get("unit of load") == "N" and not table.layout.units
+        raise EmptyPlateError(
             f"nobody stands on the board: no row has a load of {LIGHTEST_KG:g} kg, and the greatest is {heaviest:.2g}."
             + (
                 " If the loads are kg and not what the file says, give --units load=kg."
-                if heaviest > LIGHTEST_KG / 9 and table.how.get("unit of load") == "N" and not table.layout.units
+                if heaviest > LIGHTEST_KG / 9 and in_newtons and not is_noise(load[rows])
                 else ""
-            )
+            ),
+            table.path,
         )
     # One trial may be a child's and the next an adult's.
     trials = np.split(load[rows], np.searchsorted(rows, table.trial_starts))

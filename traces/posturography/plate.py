@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bclone.traces.errors import InputError
-from bclone.traces.posturography.loads import kilograms, weight
+from bclone.traces.posturography.depth import at_the_surface
+from bclone.traces.posturography.loads import is_noise, kilograms, weight
 from bclone.traces.reading.columns import Columns
-from bclone.traces.reading.questions import Answer, Question
-from bclone.traces.reading.table import Rows, Table
+from bclone.traces.reading.questions import Answer, Question, UnclearError
+from bclone.traces.reading.table import Table
 from bclone.traces.reading.units import GRAVITY, UNITS, unit_question
 from bclone.traces.trace import Floats
 
@@ -27,12 +28,14 @@ class Plate(NamedTuple):
         load: In kg, if the file has a force.
         blank: The rows in which the file has only zeros.
         in_laboratory: Whether `cop` counts from an origin that all plates share, and not from this one's centre.
+        guessed: Whether the force has no unit, and was taken for kg or pounds. In newtons it might be nobody.
     """
 
     cop: Floats
     load: Floats | None
     blank: np.ndarray[tuple[int], np.dtype[np.bool_]]
     in_laboratory: bool = False
+    guessed: bool = False
 
 
 def floor_axes(plates: list[Columns]) -> str:
@@ -55,30 +58,38 @@ def read_plates(table: Table, found: list[Columns], floor: str) -> list[Plate]:
 def _read_plate(table: Table, columns: Columns, floor: str) -> Plate:
     roles = [f"cop_{axis}" for axis in floor]
     moments = all(map(columns.named, ("fz", "mx", "my")))
-    if all(map(columns.named, roles)) and (columns.unit("cop", *roles) or not moments):
-        return _from_own_columns(table, columns, roles, next(f"f{axis}" for axis in "xyz" if axis not in floor))
+    own, vertical = all(map(columns.named, roles)), next(f"f{axis}" for axis in "xyz" if axis not in floor)
+    if own and (columns.unit("cop", *roles) or not moments):
+        return _from_own_columns(table, columns, roles, vertical)
     if not moments:
         raise table.error(f"a plate's centre of pressure needs columns for both {floor[0]} and {floor[1]}.")
-    return _from_moments(table, columns)
+    try:
+        return _from_moments(table, columns)
+    except UnclearError:
+        if not columns.has(*roles):
+            raise
+    # Such moments may be about any point, so no answer about their unit need be true.
+    return _from_own_columns(table, columns, roles, vertical)
 
 
 def _from_own_columns(table: Table, columns: Columns, roles: list[str], vertical: str) -> Plate:
     cop = np.column_stack([columns.numbers(role) for role in roles])
     known = (np.abs(cop) < 1e100).all(axis=1)
-    load, blank = None, np.zeros(len(cop), bool)
+    load, blank, guessed = None, np.zeros(len(cop), bool), False
     # A weight that never changes was typed in, and does not show when somebody stood there.
     measured = "load" in columns and np.nanmax(columns.peek("load")) > np.nanmin(columns.peek("load"))
     if force := "load" if measured else vertical if vertical in columns else None:
         load = _pressing(columns.numbers(force))
         blank = (load == 0) & ~cop.any(axis=1)
         known &= (np.abs(load) < 1e100) & ~blank
-        load = load * kilograms(table, columns.unit("load", force), load[known])
+        worth = kilograms(table, label := columns.unit("load", force), load[known])
+        load, guessed = load * worth, not label and worth == 1
         known &= load > (weight(load[known]) or np.inf) / 2
     unit = columns.unit("cop", *roles) or "mm"
     if known.any():
         unit = _unit_of_length(table, columns, roles, _calmest(cop[known]) if load is None else cop[known])
         table.how["centre of pressure"] = f"the file's own, in {unit}"
-    return Plate(cop * UNITS["cop"][unit], load, blank, table.layout.laboratory)
+    return Plate(cop * UNITS["cop"][unit], load, blank, table.layout.laboratory, guessed)
 
 
 def _calmest(cop: Floats) -> Floats:
@@ -112,15 +123,17 @@ def _unit_of_length(table: Table, columns: Columns, roles: list[str], cop: Float
     return unit
 
 
-def doubt_the_size(table: Table, plate: Plate, rows: Rows) -> None:
-    cop = plate.cop[rows]
-    size, sway = float(np.percentile(np.abs(cop), 90)), float(cop.std(axis=0).max())
-    if size > _USUAL_OFFSET_MM and not plate.in_laboratory:
+def is_far_off_centre(table: Table, cop: Floats) -> bool:
+    if far := (size := float(np.percentile(np.abs(cop), 90))) > _USUAL_OFFSET_MM:
         table.warnings.append(
             f"The person is often {size:.0f} mm off centre. Either the unit is wrong, or positions count from "
-            "elsewhere, and the mean position and the reach then say nothing about lean."
+            "elsewhere, so no reach is measured."
         )
-    if sway < _LEAST_SWAY_MM:
+    return far
+
+
+def doubt_the_size(table: Table, cop: Floats) -> None:
+    if (sway := float(cop.std(axis=0).max())) < _LEAST_SWAY_MM:
         table.warnings.append(
             f"A sway of {sway:.2g} mm is very small for a person. The load may be an object, or a unit wrong. "
             "--units names another."
@@ -133,7 +146,8 @@ def _from_moments(table: Table, columns: Columns) -> Plate:
     of_load, of_moment = columns.unit("load", "fz"), columns.unit("moment", "mx", "my")
     # Whatever the unit, these rows are the loaded ones.
     usable = (np.abs(arms) < 1e100).all(axis=1) & (np.abs(load) < 1e100)
-    scale = UNITS["load"][of_load or "lb"]
+    of_load = of_load or ("n" if is_noise(load[usable]) else None)
+    scale, labelled = UNITS["load"][of_load or "lb"], bool(of_load)
     loaded = usable & (load * scale > (weight(load[usable] * scale) or np.inf) / 2)
     if loaded.any() and not of_moment:
         of_load, of_moment = _units_of_moments(table, arms[loaded], float(np.median(load[loaded])), of_load)
@@ -144,7 +158,10 @@ def _from_moments(table: Table, columns: Columns) -> Plate:
         raise _unclear_moments(table, "the moments put the person metres off the plate.", arms[loaded])
     table.how["unit of load"] = "N" if of_load == "n" else of_load
     table.how["centre of pressure"] = "x = -My/Fz and y = Mx/Fz"
-    return Plate(cop, load * UNITS["load"][of_load], (force == 0) & ~moments.any(axis=1))
+    if loaded.any() and columns.has("fx", "fy"):
+        cop = at_the_surface(table, columns, cop, loaded)
+    blank = (force == 0) & ~moments.any(axis=1)
+    return Plate(cop, load * UNITS["load"][of_load], blank, guessed=not labelled and of_load == "lb")
 
 
 def _units_of_moments(table: Table, arms: Floats, force: float, of_load: str | None) -> tuple[str, str]:

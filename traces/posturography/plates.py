@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
 from bclone.traces.posturography.empty_plate import SURELY_SOMEBODY, looks_like_a_person, without_the_empty
-from bclone.traces.posturography.loads import DOUBTFUL_KG, LIGHTEST_KG, standing, weight
+from bclone.traces.posturography.loads import DOUBTFUL_KG, LIGHTEST_KG, EmptyPlateError, is_noise, standing, weight
 from bclone.traces.posturography.plate import FURTHEST_MM, Plate, doubt_the_size
 from bclone.traces.reading.questions import Answer, Question
 from bclone.traces.reading.settings import ImportSettings
@@ -15,6 +16,7 @@ from bclone.traces.trace import Floats
 
 _LIGHTEST_FOOT_KG = 2.0
 _USUAL_SPACINGS_MM = (400, 464, 500, 600)
+_EACH, _AS_ONE = Answer("Each plate on its own", {"plate": "each"}), Answer("All plates as one", {"plate": "combined"})
 
 
 def chosen(table: Table, plates: dict[str, Plate], settings: ImportSettings, right: Floats) -> dict[str, Plate]:
@@ -30,22 +32,31 @@ def chosen(table: Table, plates: dict[str, Plate], settings: ImportSettings, rig
         return used
     if settings.plate not in (None, "each"):
         return {"+".join(used): _combined(table, used, settings, right)}
+    feet = not settings.plate and _loaded_at_once(used)
+    if feet and (settings.plate_spacing or all(plate.in_laboratory for plate in used.values())):
+        assumed = f"{len(used)} plates are loaded at once, so they were combined as one person's feet."
+        table.ask(_which(used, _AS_ONE), assumed)
+        return {"+".join(used): _combined(table, used, settings, right)}
     alone = {number: plate for number, plate in used.items() if _bears_a_person(plate)}
     if not alone:
         raise table.unclear(f"no plate on its own bears {LIGHTEST_KG:g} kg.", _which(used, None))
     if not settings.plate:
-        loaded = sum(plate.load > _LIGHTEST_FOOT_KG for plate in used.values() if plate.load is not None)
-        at_once = np.sum(loaded > 1) > 0.5 * np.sum(loaded > 0)
         table.ask(
-            _which(used, 0),
+            replace(_which(used, _EACH), advised=_AS_ONE if feet else None),
             f"{len(used)} plates are in use, and each with {LIGHTEST_KG:g} kg on it is a recording of its own."
             + (
                 " They are loaded at once, so each may be one foot, whose path is not the person's sway."
-                if at_once
+                if feet
                 else ""
             ),
         )
     return alone
+
+
+def _loaded_at_once(plates: dict[str, Plate]) -> bool:
+    loads = [plate.load > _LIGHTEST_FOOT_KG for plate in plates.values() if plate.load is not None]
+    loaded = np.sum(loads, axis=0)
+    return len(loads) == len(plates) and bool(np.sum(loaded > 1) > 0.5 * np.sum(loaded > 0))
 
 
 def _in_use(plates: dict[str, Plate]) -> dict[str, Plate]:
@@ -79,13 +90,14 @@ def _why_idle(number: str, plate: Plate, used: dict[str, Plate]) -> str:
     )
 
 
-def _which(plates: dict[str, Plate], assumed: int | None) -> Question:
+def _which(plates: dict[str, Plate], assumed: Answer | None) -> Question:
     alone = [Answer(f"Only plate {n}", {"plate": n}) for n, plate in plates.items() if _bears_a_person(plate)]
-    answers = [Answer("Each plate on its own", {"plate": "each"})] * (bool(alone) or len(plates) == 1)
+    answers = [_EACH] * (bool(alone) or len(plates) == 1)
     if len(plates) > 1 and all(plate.load is not None for plate in plates.values()):
-        answers.append(Answer("All plates as one", {"plate": "combined"}))
+        answers.append(_AS_ONE)
     hint = "With a foot on each plate, only all of them as one give the person's sway."
-    return Question("plate", "Which of the file's plates should be measured?", answers + alone, assumed, hint=hint)
+    index = answers.index(assumed) if assumed else None
+    return Question("plate", "Which of the file's plates should be measured?", answers + alone, index, hint=hint)
 
 
 def _combined(table: Table, plates: dict[str, Plate], settings: ImportSettings, right: Floats) -> Plate:
@@ -123,7 +135,7 @@ def _apart() -> Question:
 
 def stood_on(table: Table, plate: Plate, step: float, settings: ImportSettings) -> Rows:
     """The rows in which somebody stands on it."""
-    cop, load, blank, _ = plate
+    cop, load, blank, *_ = plate
     rows = table.drop(np.arange(len(cop)), blank, "of all zeros, from a dropout or an empty plate")
     known = np.abs(cop).max(axis=1) < 1e100
     if load is not None:
@@ -131,8 +143,15 @@ def stood_on(table: Table, plate: Plate, step: float, settings: ImportSettings) 
         known = (known | (load < LIGHTEST_KG / 2)) & (np.abs(load) < 1e100)
     rows = table.drop(rows, ~known[rows], "with a missing, NaN or infinite value")
     if not len(rows):
-        raise table.error("every row's centre of pressure is missing, NaN or zero, so the plate was empty.")
-    if load is not None and not weight(load[rows]) and looks_like_a_person(cop[rows], step):
+        raise EmptyPlateError(
+            "every row's centre of pressure is missing, NaN or zero, so the plate was empty.", table.path
+        )
+    if (
+        load is not None
+        and not weight(load[rows])
+        and not is_noise(load[rows])
+        and looks_like_a_person(cop[rows], step)
+    ):
         if settings.empty != "keep":
             cause = f"nobody seems to stand there: the path may be a person's, but no load reaches {LIGHTEST_KG:g} kg."
             raise table.unclear(cause, SURELY_SOMEBODY)
@@ -145,9 +164,14 @@ def stood_on(table: Table, plate: Plate, step: float, settings: ImportSettings) 
         table.warnings.append(
             f"The load is only {usual:.0f} kg. That is a child or one foot, or an empty plate that was not zeroed."
         )
+    elif plate.guessed and settings.empty != "keep" and not looks_like_a_person(cop[rows], step):
+        cause = (
+            "nobody seems to stand there: the force has no unit and is small for newtons, and the path is no person's."
+        )
+        raise table.unclear(cause, SURELY_SOMEBODY)
     far = np.abs(cop[rows] - np.median(cop[rows], axis=0)).max(axis=1) > FURTHEST_MM
     rows = table.drop(rows, far & ~far.all(), "with a position far off the board")
-    doubt_the_size(table, plate, rows)
+    doubt_the_size(table, cop[rows])
     return rows
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bclone.traces.posturography.board_log import COP
+from bclone.traces.posturography.board_log import COP, OFF_CENTRE
 from bclone.traces.trace import Floats, Trace
 
 _RATE, _WINDOW_SECONDS, _CUTOFF_HZ = 25.0, 0.08, 10.0
 _BAND_HZ, _SEGMENT_SECONDS = (0.15, 5.0), 10.0
-_SUSTAINED_SECONDS = 0.5
+_SUSTAINED_SECONDS, _LONGEST_STEP_SECONDS = 0.5, 2.0
 _LEAST_SECONDS, _MOST_SECONDS = 1.0, 100_000.0
 
 
@@ -19,6 +19,8 @@ def sway(
     trace: Trace, *, raw: bool = False, start: float | None = None, end: float | None = None, smoothness: bool = False
 ) -> dict[str, float | None]:
     """The measures of a board log, by name; each name ends in its unit.
+
+    Where positions count from a laboratory's origin, the reach is None, and so is the mean position unless `raw`.
 
     Args:
         raw: Take the samples as they are, without resampling and filtering.
@@ -45,6 +47,9 @@ def sway(
     held = min(max(round(_SUSTAINED_SECONDS * rate), 1), len(path))
     for side, lean in {"left": -path[:, 0], "right": path[:, 0], "forward": path[:, 1], "back": -path[:, 1]}.items():
         measures[f"reach_{side}_mm"] = sliding_window_view(lean, held).min(axis=1).max()
+    if OFF_CENTRE.items() <= trace.meta.items():
+        measures |= {name: None for name in measures if name.startswith("reach")}
+        measures |= {} if raw else {"mean_x_mm": None, "mean_y_mm": None}
     if smoothness:
         measures["sparc"] = sparc(moves * rate, rate) if moves.any() else None
     return {name: None if value is None else float(value) for name, value in measures.items()}
@@ -62,6 +67,8 @@ def sway_path(trace: Trace, raw: bool, start: float | None, end: float | None) -
     if len(t) < 4 or not (0 if raw else _LEAST_SECONDS) <= t[-1] - t[0] <= _MOST_SECONDS:
         span = f"This recording runs from {trace.t[0]:g} to {trace.t[-1]:g} s, and the span has {len(t)} samples"
         raise trace.error(f"sway needs from a second to a day of standing. {span}.")
+    if (step := float(np.median(np.diff(t)))) > _LONGEST_STEP_SECONDS:
+        raise trace.error(f"the samples are {step:g} s apart, which shows no sway. If those are ms, give --units t=ms.")
     if raw:
         return path, (len(t) - 1) / float(t[-1] - t[0])
     return scipy.signal.sosfiltfilt(

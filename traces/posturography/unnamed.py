@@ -23,6 +23,8 @@ _OF_A_BOARD = {
     "fx,fy,fz,mx,my,mz": "Three forces and three moments",
     "t,fx,fy,fz,mx,my,mz": "Time, three forces and three moments",
     "t,fx,fy,fz,mx,my,mz,cop_x,cop_y": "Time, three forces, three moments and the centre of pressure",
+    "fx,fy,fz,-,-,-,cop_x,cop_y,cop_z": "Forces, moments and the centre of pressure, three of each",
+    "-,t,fx,fy,fz,-,-,-,cop_x,cop_y,cop_z": "Sample, time, then forces, moments and the centre of pressure",
 }
 
 

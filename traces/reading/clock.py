@@ -55,18 +55,21 @@ def seconds(table: Table, columns: Columns, settings: ImportSettings, trust: boo
         step = burst_step(known[:100_000]) or step
     longest = _LONGEST_STEP if len(known) > _FEW_ROWS else _LONGEST_STEP_BY_HAND
     unit = label or "s"
-    if not (
-        settings.unit_of("t")
-        or trust
-        or "t" in table.layout.units
-        or _SHORTEST_STEP <= step * UNITS["t"][unit] <= longest
-    ):
+    # A maker's plate may be faster than any game, but not slower.
+    shortest = 0 if "t" in table.layout.units else _SHORTEST_STEP
+    if not (settings.unit_of("t") or trust or shortest <= step * UNITS["t"][unit] <= longest):
         unit = _guess_unit(table, float(known[0]), step)
         said = f"is labelled {label}" if label else "has no unit"
         table.warnings.append(
             f"The time {said}, and its steps of {step:g} only make sense in {unit}. If not, give --units t=UNIT."
         )
     table.how["t"] += f", in {unit}"
+    rate, stated = 1 / (step * UNITS["t"][unit]), float(table.stated.get("rate", 0))
+    if stated and not 0.9 < rate / stated < 1.1:
+        table.warnings.append(
+            f"The header says {stated:g} samples a second, and the time column, which was used, has {rate:.4g}. "
+            f"If the header is right, give --rate {stated:g}."
+        )
     # A calendar's time means nothing to a run, and wastes the digits that it needs.
     start = known[0] if abs(known[0]) * UNITS["t"][unit] > 20_000 and not trust else 0.0
     return stamps if unit == "s" and not start else (stamps - start) * UNITS["t"][unit]
@@ -104,7 +107,8 @@ def _guess_unit(table: Table, first: float, step: float) -> str:
     fitting = [unit for unit in ("s", "ms", "us", "ns", "days") if 0.002 <= step * UNITS["t"][unit] <= 0.5]
     # As a calendar's time, the first stamp lies between the years 2000 and 2100.
     dated = [unit for unit in UNITS["t"] if 9e8 < first * UNITS["t"][unit] < 6.4e9 and unit != "min"]
-    choices = dated or [unit for unit in fitting if unit in ("s", "ms")]
+    stated = [unit for unit in UNITS["t"] if 0.9 < step * UNITS["t"][unit] * float(table.stated.get("rate", 0)) < 1.1]
+    choices = stated or dated or [unit for unit in fitting if unit in ("s", "ms")]
     if not choices:
         cause = f"the time moves by {step:g} a row, so it cannot be in seconds."
         raise table.unclear(cause, unit_question("t", fitting) if fitting and step != 1 else _RATE)

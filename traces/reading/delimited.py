@@ -43,7 +43,8 @@ def parse_delimited(text: str, path: Path, settings: ImportSettings) -> Table:
     above = head[: header or 0]
     dialect = _dialect(text, [""] * len(above) + head[len(above) :], path)
     # A column that is empty in most rows is still there, if the header names it.
-    width = max([dialect.width, *(len(cells) for cells in dialect.headers[:1] if len(cells) <= MOST_COLUMNS)])
+    named_too = [] if layout.titles else dialect.headers[:1]
+    width = max([dialect.width, *(len(cells) for cells in named_too if len(cells) <= MOST_COLUMNS)])
     meta = {key: unguard_line(value) for key, value in metadata(head[: dialect.first]).items()}
     table = Table(path, dialect.headers, np.empty((0, width)), np.empty(0, np.int64), meta)
     table.layout, table.stated, table.signature = layout, stated, f"{layout.name}: {dialect.headers[:1]}"

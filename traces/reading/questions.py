@@ -32,6 +32,7 @@ class Question:
         lasting: Whether the answer is about the device, and so holds for its next file too.
         hint: How to find the answer. It is shown while asking, and not kept with the answer.
         warning: The one among the reading's warnings that says the same for the command line.
+        advised: A better answer than the assumed one, for a page, which can ask the further question that it needs.
     """
 
     key: str
@@ -42,6 +43,7 @@ class Question:
     lasting: bool = True
     hint: str = ""
     warning: str = ""
+    advised: Answer | None = None
 
     @property
     def advice(self) -> str:

@@ -77,8 +77,9 @@ def titled_columns(table: Table) -> list[Column]:
     row_names = 0 in table.texts or counting or (len(first) > 1 and first[0] == first[1] > 1e8)
     headers = [["", *cells] if row_names and len(cells) == width - 1 and cells[0] else cells for cells in table.headers]
     lines = [(cells + [""] * width)[:width] for cells in headers if len(cells) >= min(width, 2)]
-    if not lines:
-        table.layout, titles = headerless(table.values)
+    # Qualisys may leave the sample and the time out of its titles or its rows alone.
+    if not lines or (table.layout.titles and len(list(filter(None, headers[0]))) != width):
+        table.layout, titles = headerless(table.values, table.layout)
         lines = [titles] if titles else []
     if not lines:
         return [Column(index, f"column {index + 1}", "", "") for index in range(width)]

@@ -1,4 +1,4 @@
-"""The five usual measures of a lean towards a target, and the lean that was held. docs/sway.md defines them."""
+"""The five usual measures of a lean towards a target, and the lean that was held. See docs/force-plates.md."""
 
 from typing import Literal, NamedTuple, get_args
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -28,7 +28,7 @@ class Asked(NamedTuple):
     def reply(self) -> Reply | None:
         if self.answer is None:
             return None
-        return self.answer.settings[self.question.number] if self.question.number else self.answer.options
+        return self.answer.settings.get(self.question.number, "") if self.question.number else self.answer.options
 
 
 class Attempt(NamedTuple):
@@ -77,7 +77,10 @@ def read_answered(file: Path, replies: Mapping[str, Reply], kept: KeptAnswers) -
         outcome, questions, signature = _read(file, settings)
         kind = kind or (signature and hashlib.sha256(signature.encode()).hexdigest()[:16])
         asked = [_asked(question, replies, kept.of(kind)) for question in questions if question.key not in settled]
-        if not (answered := {each.question.key: each for each in asked if each.by in ("answered", "kept")}):
+        answered = {
+            each.question.key: each for each in asked if each.by in ("answered", "kept") or each.question.advised
+        }
+        if not answered:
             return Attempt(outcome, [*settled.values(), *asked], kind)
         settled |= answered
         for each in answered.values():
@@ -88,7 +91,10 @@ def _read(file: Path, settings: ImportSettings) -> tuple[Reading | InputError, l
     try:
         reading = read(file, settings, for_sway=True)
     except UnclearError as error:
-        return error, [error.question], error.signature
+        answers = error.question.answers
+        # Every answer may be untrue. This one sets nothing, so the file stays refused.
+        way_out = Answer(f"{'None of these' if len(answers) > 1 else 'No'}, or I do not know", {})
+        return error, [replace(error.question, answers=[*answers, way_out])], error.signature
     except InputError as error:
         return error, [], ""
     return reading, reading.questions, reading.signature
@@ -101,7 +107,7 @@ def _asked(question: Question, replies: Mapping[str, Reply], kept: Mapping[str, 
         return Asked(question, answer, "kept")
     if question.assumed is None:
         return Asked(question, None, None)
-    return Asked(question, question.answers[question.assumed], "assumed")
+    return Asked(question, question.advised or question.answers[question.assumed], "assumed")
 
 
 def _answer(question: Question, reply: Reply | None) -> Answer | None:

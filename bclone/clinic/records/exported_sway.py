@@ -8,6 +8,7 @@ from bclone.clinic.records.answers import Attempt
 from bclone.clinic.records.imported import ImportedFile, Settled, Stand
 from bclone.core.display.page_text import for_a_page
 from bclone.traces.errors import InputError
+from bclone.traces.posturography.board_log import OFF_CENTRE
 from bclone.traces.posturography.sway import sway
 from bclone.traces.reader import Reading
 from bclone.traces.reading.questions import UnclearError
@@ -56,7 +57,11 @@ def sway_of(name: str, attempt: Attempt) -> ExportedSway:
         ],
         notes=list(dict.fromkeys(filter(None, notes))),
     )
-    return ExportedSway(record, [Trace(trace.t, trace.columns) for trace in stands])
+    return ExportedSway(record, list(map(_without_notes, stands)))
+
+
+def _without_notes(trace: Trace) -> Trace:
+    return Trace(trace.t, trace.columns, meta=dict(OFF_CENTRE.items() & trace.meta.items()))
 
 
 def _board_reading(outcome: Reading | InputError) -> Reading:

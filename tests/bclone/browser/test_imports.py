@@ -75,3 +75,42 @@ def test_an_export_is_dropped_answered_and_in_the_report_after_a_restart(page, s
         look("import-move")
         page.get_by_role("button", name="Move", exact=True).click()
         expect(second).to_contain_text("30 s")
+
+
+DROP_ON_THE_REPORT = """(body, files) => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+  return ["dragover", "drop"].map((type) =>
+    body.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true })));
+}"""
+
+
+def one_foot(side):
+    """As Qualisys exports it. Both feet together sway 20 mm to each side."""
+    rows = (
+        f"0\t0\t{350 + side * 70 * np.sin(t):.3f}\t0\t0\t0\t{side * 100}\t{5 * np.cos(t):.3f}\t0"
+        for t in np.arange(628) / 50
+    )
+    return "\n".join(["NO_OF_SAMPLES\t628", "FREQUENCY\t50", "DATA_INCLUDED\tForce", *rows])
+
+
+@pytest.mark.slow
+def test_two_feet_dropped_on_the_report_are_one_person_and_a_question_has_a_way_out(page, studio, look):
+    page.goto(studio.links["url"] + "#/players/{player}/visits/{visit}".format(**studio.start_visit("P-01")))
+    expect(page.get_by_role("link", name="Import")).to_be_visible()
+    counts = "time,TL,TR,BL,BR\n" + "".join(f"{n / 50},{8564 + n},5461,4962,6700\n" for n in range(300))
+    page.evaluate(DROP, ["raw.txt", counts])
+    page.get_by_role("button", name="No, or I do not know").click()
+    expect(page.get_by_text("nothing is kept")).to_be_visible()
+    look("import-way-out")
+    page.get_by_role("button", name="Close").click()
+    page.evaluate(DROP, ["stand.csv", circling(10)])
+    page.locator(".answer", has_text="100").first.click()
+    page.get_by_role("button", name="Add to the visit").click()
+    page.get_by_role("link", name="See the report").click()
+    expect((report := page.frame_locator("iframe")).get_by_text("Sway from imported files")).to_be_visible()
+    expect(page.get_by_text("Drawing…")).to_be_hidden()
+    files = [["stand_f_2.tsv", one_foot(1)], ["stand_f_1.tsv", one_foot(-1)]]
+    assert report.locator("body").evaluate(DROP_ON_THE_REPORT, files) == [False, False]
+    expect(page.locator(".upload .stand")).to_contain_text(["plate 1+2: 13 s, mean velocity 13."])
+    look("import-two-feet")

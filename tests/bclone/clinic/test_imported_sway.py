@@ -133,6 +133,33 @@ def test_a_wrong_file_is_refused_in_plain_words_and_leaves_nothing(clinic, playe
     assert (added.status_code, clinic.stored()) == (400, before)
 
 
+def answer_to(view, key, label):
+    (question,) = (each for each in view["questions"] if each["key"] == key)
+    return {key: next(each["reply"] for each in question["answers"] if each["label"].startswith(label))}
+
+
+def test_a_question_has_a_way_out_and_grams_are_not_kept(clinic, player):
+    counts = "time,TL,TR,BL,BR\n" + "".join(f"{n / 50},{8564 + n},5461,4962,6700\n" for n in range(300))
+    view = clinic.read(counts)
+    assert "Export the log in kg" in clinic.read(counts, **answer_to(view, "load", "No"))["problem"]
+    clinic.add(clinic.visit(player), counts, **answer_to(view, "load", "They are grams"))
+    assert "stands" not in clinic.read(counts)
+    no_clock = plate(header="a,COPx (mm),COPy (mm),Fz (N)")
+    assert "stands" not in clinic.read(no_clock, **answer_to(clinic.read(no_clock), "rate", "None of these"))
+
+
+def test_two_feet_on_plates_that_may_lie_anywhere_are_asked_about(clinic):
+    lines = (
+        f"{t},{350 - 40 * np.sin(t)},0,{np.cos(t)},{350 + 40 * np.sin(t)},0,{np.cos(t)}" for t in np.arange(630) / 50
+    )
+    feet = "\n".join(["time" + ",Fz (N),COPx (mm),COPy (mm)" * 2, *lines])
+    view = clinic.read(feet)
+    assert "stands" not in view
+    (stand,) = clinic.read(feet, **answer_to(view, "spacing", "400 mm to the right"))["stands"]
+    assert stand["rms_x_mm"] == pytest.approx(200 * 80 / 700 / 2**0.5, rel=0.01)
+    assert len(clinic.read(feet, **answer_to(view, "plate", "Each plate"))["stands"]) == 2
+
+
 def test_a_file_belongs_to_one_visit_and_each_correction_is_undone_exactly(clinic, player):
     wrong, right = clinic.visit(player), clinic.visit(other := clinic.player("P-02"), "keyboard")
     clinic.add(wrong, text := plate(seconds=30, off=(10, 15)))

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from bclone.traces.trace import Floats
 
 _LONGEST_LINE = 4000
+_STATED_BY_ANY = {"samples": r"^\W*(?:(?:no.of.|number.of.)?samples|nrows|total exported frames)[^\w\n]+(\d{1,9})\b"}
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,14 @@ class Layout:
         mark: A pattern that the start of only such a file has.
         header: One for the start of the line that names the columns.
         until: One for the title of a further table, at which this one ends.
-        titles: For a maker who writes no header: the titles for these numbers, if they are that maker's.
+        titles: For a file with no header: the titles for these numbers, if they are that maker's.
         channels: By role, a pattern for the letters and digits of a column's title, before the usual names.
             What its groups match tells plates apart. A title that comes again begins a further plate.
         devices: A pattern for the cells above the header that begin a plate's columns. Its groups are the plate's name
             and the first letter of the title beneath.
         frames: The titles of two columns that count frames, and samples within a frame, in place of a time.
-        stated: For `rate` and for the units of quantities, a pattern whose group finds them in the file's start.
+        stated: For `rate`, `samples`, the sensor's `depth` and the units of quantities, a pattern whose group finds
+            them in the file's start.
         units: Those that hold where the file names none.
         axes: Those that usually point right and forward, if it is known which way the third points.
         laboratory: Whether positions count from an origin that all plates share, and not from each plate's centre.
@@ -77,13 +79,19 @@ def recognise(lines: list[str]) -> Recognised:
             continue
         header = next((at for at, line in enumerate(plain) if layout.header and re.match(layout.header, line)), None)
         if header is not None or not layout.header:
-            found = {name: re.search(pattern, start, re.MULTILINE) for name, pattern in layout.stated.items()}
-            return Recognised(layout, header, {name: match[1] for name, match in found.items() if match})
-    return Recognised(PLAIN, None, {})
+            return Recognised(layout, header, _stated(layout, start))
+    return Recognised(PLAIN, None, _stated(PLAIN, start))
 
 
-def headerless(values: Floats) -> tuple[Layout, list[str] | None]:
-    found = ((layout, layout.titles(values)) for layout in layouts() if layout.titles and len(values) > 1)
+def _stated(layout: Layout, start: str) -> dict[str, str]:
+    found = {name: re.search(each, start, re.MULTILINE) for name, each in {**_STATED_BY_ANY, **layout.stated}.items()}
+    return {name: match[1] for name, match in found.items() if match}
+
+
+def headerless(values: Floats, known: Layout) -> tuple[Layout, list[str] | None]:
+    """A layout that has a mark is never told from the numbers alone."""
+    possible = [known] if known.titles else [layout for layout in layouts() if not layout.mark]
+    found = ((layout, layout.titles(values)) for layout in possible if layout.titles and len(values) > 1)
     return next((each for each in found if each[1]), (PLAIN, None))
 
 

@@ -6,6 +6,7 @@ LAYOUT = Layout(
     "OptiTrack Motive",
     mark=r"^coordinate space local$",
     header=r".*\bmocap.?time\b",
+    stated={"depth": r"^offset_z[ .]-?(\d+(?:\.\d+)?)"},
     units={"t": "s", "load": "n", "moment": "nm"},
     axes="-x,y",  # z points down.
 )

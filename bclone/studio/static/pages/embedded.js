@@ -19,6 +19,12 @@ export function embeddedReport(title, path, fileName, ...more) {
     const inside = /** @type {typeof window} */ (page.defaultView);
     new inside.ResizeObserver(fitHeight).observe(page.body);
     fitHeight();
+    // A file that is dropped on the report is meant for the studio. The browser would open it in a new tab.
+    for (const type of /** @type {const} */ (["dragover", "drop"]))
+      inside.addEventListener(type, (event) => {
+        const outside = new DragEvent(type, { dataTransfer: event.dataTransfer, bubbles: true, cancelable: true });
+        if (!frame.dispatchEvent(outside)) event.preventDefault();
+      });
   }
   const buttons = h(
     ".row",

@@ -38,11 +38,32 @@ let reading = Promise.resolve();
  */
 const inTurn = (work) => (reading = reading.then(work));
 
+/**
+ * Qualisys writes a file for each plate. Those of one trial go as one, so that a foot on each is one person.
+ * @param {Iterable<File>} files
+ */
+function byTrial(files) {
+  /** @type {Map<string | File, File[]>} */
+  const trials = new Map();
+  for (const file of files) {
+    const trial = file.name.match(/^(.*)_f_\d+\.tsv$/i)?.[1] ?? file;
+    trials.set(trial, [...(trials.get(trial) ?? []), file]);
+  }
+  return [...trials.values()].map((plates) => {
+    if (plates.length === 1) return plates[0];
+    plates.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    return new File(
+      plates.flatMap((plate) => [plate, "\n"]),
+      plates.map((plate) => plate.name).join(" + "),
+    );
+  });
+}
+
 /** @type {(path: string, files: Iterable<File>) => unknown} */
 function offer(path, files) {
   waiting.set(path, [
     ...(waiting.get(path) ?? []),
-    ...[...files].map((file) => ({ key: `upload-${++uploads}`, file, replies: {} })),
+    ...byTrial(files).map((file) => ({ key: `upload-${++uploads}`, file, replies: {} })),
   ]);
   return go(`${path}/import`);
 }
@@ -241,7 +262,7 @@ function questionField(id, { text, hint, answers, typed, lasting, reply, by }, c
       form(field("Or type the number", number), h("button", { id: `${id}-use` }, "Use this number"), (fields) =>
         choose(+fields.number),
       ),
-    by && h("p.aside", state[by]),
+    by && h("p.aside", reply === "" ? "Then this file cannot be measured, and nothing is kept." : state[by]),
   );
 }
 
