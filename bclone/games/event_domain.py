@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise, starmap
 from typing import Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -198,9 +198,10 @@ class EventDomain(Domain, Generic[Game]):
         if not self.forecasts_exactly(agent):
             return None
         forecasts = [self.forecast(agent, self.game_of(run), CHOICES, 1, 0) for run in recordings]
+        taken = [np.flatnonzero(each.recorded) for each in forecasts]
 
         def log_losses(numbers: Floats) -> Floats:
-            probabilities = [np.einsum("ij,ij->i", each.predict(numbers), each.recorded) for each in forecasts]
+            probabilities = [each.predict(numbers).take(own) for each, own in zip(forecasts, taken, strict=True)]
             return -np.log(np.maximum(np.concatenate(probabilities), _LEAST_PROBABILITY))
 
         runs = np.arange(len(forecasts)).repeat([len(each.recorded) for each in forecasts])
@@ -234,23 +235,17 @@ class EventDomain(Domain, Generic[Game]):
             self.forecast(agent, game, signal, fitness.samples, derive(seed, "forced", index))
             for index, game in enumerate(games)
         ]
-        places = [np.arange(len(each.recorded)) * stretches // max(len(each.recorded), 1) for each in forecasts]
+        edges = [-(-np.arange(stretches + 1) * len(each.recorded) // stretches) for each in forecasts]
+        slices = [list(starmap(slice, pairwise(each.tolist()))) for each in edges]
         # Every decision counts alike, and the mean over the stretches is the mean over the decisions.
-        share = len(games) * stretches / max(sum(map(len, places)), 1)
+        share = len(games) * stretches / max(sum(len(each.recorded) for each in forecasts), 1)
 
-        def misses(forecast: Forecast, numbers: Floats) -> Floats:
+        def misses(forecast: Forecast, parts: list[slice], numbers: Floats) -> list[float]:
             predicted = forecast.predict(numbers)
             if fitness.distance == "cosine":
-                return cosine(predicted, forecast.recorded)
+                angles = cosine(predicted, forecast.recorded)
+                return [angles[part].sum() for part in parts]
             gaps = predicted - forecast.recorded
-            return np.einsum("ij,ij->i", gaps, gaps)
+            return [np.vdot(gaps[part], gaps[part]) for part in parts]
 
-        return lambda numbers: (
-            share
-            * np.array(
-                [
-                    np.bincount(place, misses(each, numbers), stretches)
-                    for each, place in zip(forecasts, places, strict=True)
-                ]
-            )
-        )
+        return lambda numbers: share * np.array([misses(*each, numbers) for each in zip(forecasts, slices, strict=True)])

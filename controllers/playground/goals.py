@@ -5,7 +5,7 @@ import math
 from bclone.physics.compiler.compiled import Record, inlined, outlined
 from bclone.traces.trace import Floats
 
-_WANT = 1
+WANT = 1
 # Places in `GOALS`. Those about insults and closeness come in threes: everyone, friends and enemies.
 _FRIENDS, _ENEMIES, _INSULT, _CLOSE, _MEET = 0, 1, 2, 6, 9
 #: What an insult that was agreed with adds to a tally. In whole numbers, the sums stay exact.
@@ -47,7 +47,7 @@ def appraise(traits: Record, row: Record, tally: Floats, happiness: float) -> tu
     for goal in range(len(traits.aims)):
         if traits.aims[goal]:
             level = level_of(goal, row, tally, traits.memory, happiness)
-            met = level if traits.aims[goal] == _WANT else 1 - level
+            met = level if traits.aims[goal] == WANT else 1 - level
             context = 3 * context + grade(met, 0.5, 0.5, traits.level_threshold)
             if not math.isnan(met):
                 total, weights = total + traits.weights[goal] * met, weights + traits.weights[goal]

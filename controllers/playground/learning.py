@@ -27,9 +27,9 @@ ANY_CONTEXT = 0
 
 _LONGEST_MEMORY = 12
 # Past this many contexts, further ones share the last shelf. The thesis's largest case has 729.
-_SHELVES, _KEYS = 2048, 4096
+SHELVES, _KEYS = 2048, 4096
 _MINE_REJECTED, _I_REJECTED = 5.0, 2.0
-_MIND = np.dtype(
+MIND = np.dtype(
     [(name, np.float64) for name in ("reference", "joy", "sorrow", "reward", "before")]
     + [(name, np.int64) for name in ("felt_at", "evaluations", "shelves", "shelf")]
     + [("tally", np.float64, 4), ("history", np.float64, (_LONGEST_MEMORY, 4))]
@@ -49,11 +49,11 @@ class Minds(NamedTuple):
 
 
 def new_minds(traits: Any) -> Minds:
-    state = np.zeros(len(traits), _MIND)
+    state = np.zeros(len(traits), MIND)
     state["reference"] = traits["first_reference"]
     keys = np.zeros((len(traits), _KEYS, 2), np.int32)
     # Most shelves are never used, and `_shelf_of` clears each that is.
-    markers = np.empty((len(traits), _SHELVES, NODES, 3), _MARKER)
+    markers = np.empty((len(traits), SHELVES, NODES, 3), _MARKER)
     markers[:, ANY_CONTEXT] = 0
     return Minds(traits, state, keys, markers)
 
@@ -88,8 +88,8 @@ def _shelf_of(minds: Minds, child: int, context: int) -> int:
     while keys[child, place, 0] != context and keys[child, place, 0]:
         place = (place + 1) % _KEYS
     if not keys[child, place, 0]:
-        if mind.shelves == _SHELVES - 1:
-            return _SHELVES - 1
+        if mind.shelves == SHELVES - 1:
+            return SHELVES - 1
         mind.shelves += 1
         keys[child, place, 0], keys[child, place, 1] = context, mind.shelves
         for node in range(NODES):
@@ -110,7 +110,7 @@ def commit(minds: Minds, child: int, row: Record, index: int) -> None:
 def evaluate(minds: Minds, child: int, row: Record, log: Any) -> float:
     """Learn from an activity that has ended. Gives its reward."""
     traits, mind, listening = minds.traits[child], minds.state[child], int(row.activity == LISTEN)
-    _remember(traits, mind, row)
+    remember(traits, mind, row)
     reward = appraise(traits, row, mind.tally, happiness_of(traits, mind, row.tick))[0]
     change = BETA * (reward - (mind.before if traits.own_credit else mind.reference))
     chosen, shelf = log[mind.chosen_in[listening]], mind.chosen_on[listening]
@@ -134,7 +134,7 @@ def _mark(marker: Record, change: float) -> None:
 
 
 @inlined
-def _remember(traits: Record, mind: Record, row: Record) -> None:
+def remember(traits: Record, mind: Record, row: Record) -> None:
     """Tally the insults of her last few activities."""
     worth = 0.0
     if (row.activity == INSULT or row.activity == LISTEN) and row.about != SELF:

@@ -11,7 +11,7 @@ from bclone.experiments.catalogue import Result, Setup
 from bclone.experiments.recovering import Recovery, closed
 from bclone.games.playground.casts import load_cast
 from bclone.games.playground.domain import Playground
-from bclone.games.playground.forecasts import is_a_choice
+from bclone.games.playground.histories import is_a_choice
 from bclone.inference.optimizers.box import random_params
 from bclone.physics.playground.plans import NODES
 from bclone.physics.playground.yard import BEGIN

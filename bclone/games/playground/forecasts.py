@@ -1,32 +1,23 @@
-"""Teacher-forced vectors: the candidate lives each child's history, and forecasts her choices and her friendships."""
+"""Teacher-forced vectors: from each child's history, the candidate forecasts her choices and her friendships."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from bclone.controllers.playground.attraction import feel, new_feelings
-from bclone.controllers.playground.choosing import (
-    SORTINGS,
-    bucket_of,
-    preferences_of,
-    probability_of,
-    sorting_of,
-    spread_of,
-)
-from bclone.controllers.playground.learning import Minds, commit, evaluate, new_minds, situate
+from bclone.controllers.playground.choosing import SORTINGS, bucket_of, probability_of, sort_options, spread_of
 from bclone.controllers.playground.space import traits_of
 from bclone.games.event_domain import Forecast
+from bclone.games.playground.histories import History, history_of
 from bclone.games.playground.recess import Recess
-from bclone.physics.compiler.compiled import Record, inlined, kernel
+from bclone.physics.compiler.compiled import Record, kernel
 from bclone.physics.playground.plans import NODES
-from bclone.physics.playground.yard import BEGIN, END, FEEL
+from bclone.physics.playground.yard import FEEL
 from bclone.traces.trace import Floats
 
 _KEPT, _TRUST_IN_ANYWHERE = 0.92, 3.0
 #: Preferences that lie closer than this count as nearly equal.
 NEAR_A_TIE = 0.02
-_UNASKED = np.zeros((0, 3))
 _BUCKETS = np.array([[sorting >> 2 * option & 3 for option in range(3)] for sorting in range(SORTINGS)])
 # Options are alike if they are in the same bucket of the same mix of buckets.
 _KINDS = np.unique(np.sort(_BUCKETS) @ [4, 16, 64] + _BUCKETS.T, return_inverse=True)[1].reshape(3, -1).T
@@ -34,13 +25,13 @@ _KINDS = np.unique(np.sort(_BUCKETS) @ [4, 16, 64] + _BUCKETS.T, return_inverse=
 
 def choices(recess: Recess) -> Forecast:
     """Her exact chances for each option."""
-    picks, sortings = _sorter(recess)
+    history = history_of(recess)
 
     def predict(numbers: Floats) -> Floats:
-        traits = traits_of(numbers)
-        return _probabilities(traits[0]).take(sortings(traits) % SORTINGS, axis=0)
+        traits = traits_of(numbers)[0]
+        return _probabilities(traits).take(_sortings(history, traits, traits["adaptation"]), axis=0)
 
-    return Forecast(np.eye(3)[picks], predict)
+    return Forecast(history.recorded, predict)
 
 
 def leanings(recess: Recess) -> Forecast:
@@ -49,17 +40,15 @@ def leanings(recess: Recess) -> Forecast:
     A candidate who is only partly right is sure of too much, and loses to one who does not learn at all. Here she
     wins, which gives a search a slope to follow.
     """
-    picks, sortings = _sorter(recess)
+    history = history_of(recess)
 
     def predict(numbers: Floats) -> Floats:
-        traits = traits_of(numbers)
-        traits["adaptation"] = True
-        found = sortings(traits) % SORTINGS
-        taken = np.bincount(3 * found + picks, minlength=3 * SORTINGS).reshape(-1, 3)
+        found = _sortings(history, traits_of(numbers)[0])
+        taken = np.bincount(3 * found + history.picks, minlength=3 * SORTINGS).reshape(-1, 3)
         chosen, shown = (np.bincount(_KINDS.ravel(), each.ravel()) for each in (taken, taken.sum(axis=1).repeat(3)))
         return (chosen / np.maximum(shown, 1))[_KINDS].take(found, axis=0)
 
-    return Forecast(np.eye(3)[picks], predict)
+    return Forecast(history.recorded, predict)
 
 
 def inklings(recess: Recess, tie: float = NEAR_A_TIE) -> Forecast:
@@ -67,17 +56,15 @@ def inklings(recess: Recess, tie: float = NEAR_A_TIE) -> Forecast:
 
     Buckets jump when two preferences cross. These change smoothly with the weights, and a near tie counts for little.
     """
-    picks, sortings = _sorter(recess)
-    offers = _history(recess)["offers"]
-    offered = offers[is_a_choice(offers)][:, None] >> np.arange(3) & 1
-    even, recorded = offered / offered.sum(axis=1, keepdims=True), np.eye(3)[picks]
+    history = history_of(recess)
 
     def predict(numbers: Floats) -> Floats:
-        traits, standing = traits_of(numbers), np.zeros(recorded.shape)
-        sortings(traits, standing, tie)
-        return even + standing * np.vdot(standing, recorded) / (np.vdot(standing, standing) + 1e-12)
+        standing = history.preferences(traits_of(numbers)[0])
+        _stand_out(standing, history.offers, tie)
+        standing *= np.vdot(standing, history.recorded) / (np.vdot(standing, standing) + 1e-12)
+        return np.add(standing, history.even, out=standing)
 
-    return Forecast(recorded, predict)
+    return Forecast(history.recorded, predict)
 
 
 def habits(recess: Recess) -> Forecast:
@@ -85,109 +72,72 @@ def habits(recess: Recess) -> Forecast:
 
     This needs the right set of goals, but not their directions or weights, so a search can find one before the other.
     """
-    picks, sortings = _sorter(recess)
-    log = _history(recess)
-    real = is_a_choice(log["offers"])
-    children, nodes, offers = log["child"].repeat(4)[real.ravel()], log["nodes"][real], log["offers"][real]
+    history = history_of(recess)
 
     def predict(numbers: Floats) -> Floats:
-        return _repeat(children, sortings(traits_of(numbers)) // SORTINGS, nodes, offers, picks)
+        shelves = history.shelves(traits_of(numbers)[0])
+        lately = np.empty((shelves.max(initial=0) + 2, NODES, 3))
+        return _repeat(history.children, shelves, history.nodes, history.offers, history.picks, lately)
 
-    return Forecast(np.eye(3)[picks], predict)
+    return Forecast(history.recorded, predict)
 
 
 @kernel
-def _repeat(children: Any, shelves: Any, nodes: Any, offers: Any, picks: Any) -> Floats:
-    probabilities = np.zeros((len(picks), 3))
-    lately = np.zeros((shelves.max() + 2 if len(picks) else 0, NODES, 3))
+def _repeat(children: Any, shelves: Any, nodes: Any, offers: Any, picks: Any, lately: Floats) -> Floats:
+    """The last shelf of `lately` is for any context."""
+    probabilities, anywhere = np.empty((len(picks), 3)), len(lately) - 1
     for index in range(len(picks)):
-        if index and children[index] != children[index - 1]:
-            lately[:] = 0
-        here, anywhere, total = lately[shelves[index], nodes[index]], lately[-1, nodes[index]], 0.0
-        usual = anywhere[0] + anywhere[1] + anywhere[2] + 3
+        if not index or children[index] != children[index - 1]:
+            lately.fill(0.0)
+        here, node, total = shelves[index], nodes[index], 0.0
+        trust = _TRUST_IN_ANYWHERE / (
+            lately[anywhere, node, 0] + lately[anywhere, node, 1] + lately[anywhere, node, 2] + 3
+        )
         for option in range(3):
-            if offers[index] >> option & 1:
-                probabilities[index, option] = here[option] + _TRUST_IN_ANYWHERE * (anywhere[option] + 1) / usual
-                total += probabilities[index, option]
+            there, everywhere, picked = lately[here, node, option], lately[anywhere, node, option], option == picks[index]
+            probabilities[index, option] = (offers[index] >> option & 1) * (there + trust * (everywhere + 1))
+            total += probabilities[index, option]
+            lately[here, node, option] = _KEPT * there + picked
+            lately[anywhere, node, option] = _KEPT * everywhere + picked
         for option in range(3):
-            probabilities[index, option] /= total
-            here[option] = _KEPT * here[option] + (option == picks[index])
-            anywhere[option] = _KEPT * anywhere[option] + (option == picks[index])
+            probabilities[index, option] *= 1 / total
     return probabilities
 
 
 def agreement(recess: Recess, candidates: Floats) -> Floats:
     """How far each child picks what each candidate prefers, in buckets. Shape (children in focus, candidates)."""
-    picks, sortings = _sorter(recess)
-    rows = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] == BEGIN)]
-    decisions = np.bincount(rows["child"], is_a_choice(rows["offers"]).sum(axis=1))[sorted(recess.focus)].astype(int)
+    history = History(recess)
+    decisions = np.bincount(history.children)[sorted(recess.focus)]
     merit = (_BUCKETS.sum(axis=1) / np.maximum((_BUCKETS > 0).sum(axis=1), 1))[:, None] - _BUCKETS
     totals = [
-        np.add.reduceat(merit[sortings(traits_of(each)) % SORTINGS, picks], decisions.cumsum() - decisions)
+        np.add.reduceat(merit[_sortings(history, traits_of(each)[0]), history.picks], decisions.cumsum() - decisions)
         for each in candidates
     ]
     return np.transpose(totals) / decisions[:, None]
 
 
-def is_a_choice(offers: Any) -> Any:
-    return offers & (offers - 1) != 0
-
-
-def _history(recess: Recess) -> Any:
-    """Of one child after another."""
-    log = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] != FEEL)]
-    return log[log["child"].argsort(kind="stable")]
-
-
-def _sorter(recess: Recess) -> tuple[Any, Callable[..., Any]]:
-    """What was picked at each real choice, and a function that gives a candidate's shelf times 64 plus her sorting."""
-    log = _history(recess)
-    picks = log["picks"][is_a_choice(log["offers"])].astype(np.int64)
-
-    def sortings(traits: Any, standing: Floats = _UNASKED, tie: float = 0.0) -> Any:
-        found = np.empty(len(picks), np.int64)
-        _live(new_minds(traits), log, found, standing, tie)
-        return found
-
-    return picks, sortings
+def _sortings(history: History, traits: Record, learns: bool = True) -> Any:
+    preferences = history.preferences(traits) if learns else np.zeros(history.recorded.shape)
+    return _sort(preferences, history.offers, traits["bucket_width"])
 
 
 @kernel
-def _live(minds: Minds, log: Any, sortings: Any, standing: Floats, tie: float) -> None:
-    """One mind serves for each child in turn."""
-    blank, count = minds.state.copy(), 0
-    for index in range(len(log)):
-        row = log[index]
-        if index and row.child != log[index - 1].child:
-            minds.state[0], minds.keys[:] = blank[0], 0
-            minds.markers[0, 0].view(np.int64)[:] = 0
-        if row.what == END:
-            evaluate(minds, 0, row, log)
-            continue
-        situate(minds, 0, row)
-        if row.what == BEGIN:
-            commit(minds, 0, row, index)
-            for step in range(row.steps):
-                if row.offers[step] & (row.offers[step] - 1):
-                    sorting = sorting_of(minds, 0, row.nodes[step], row.offers[step])
-                    sortings[count] = SORTINGS * minds.state[0].shelf + sorting
-                    if len(standing):
-                        _stand_out(
-                            preferences_of(minds, 0, row.nodes[step], row.offers[step]),
-                            row.offers[step],
-                            standing,
-                            count,
-                            tie,
-                        )
-                    count += 1
+def _sort(preferences: Floats, offers: Any, width: float) -> Any:
+    sortings, flat = np.empty(len(offers), np.int64), preferences.reshape(-1)
+    for row in range(len(offers)):
+        sortings[row] = sort_options((flat[3 * row], flat[3 * row + 1], flat[3 * row + 2]), offers[row], width)
+    return sortings
 
 
-@inlined
-def _stand_out(preferences: tuple[float, float, float], offer: int, standing: Floats, row: int, tie: float) -> None:
-    """Each offered option's distance from their mean, in deviations, and less where they nearly tie."""
-    mean, deviation = spread_of(preferences, offer)
-    for option in range(3):
-        standing[row, option] = (offer >> option & 1) * (preferences[option] - mean) / (deviation + tie)
+@kernel
+def _stand_out(preferences: Floats, offers: Any, tie: float) -> None:
+    """Each offered option becomes its distance from their mean, in deviations, and less where they nearly tie."""
+    flat = preferences.reshape(-1)
+    for row in range(len(offers)):
+        own, offer = (flat[3 * row], flat[3 * row + 1], flat[3 * row + 2]), offers[row]
+        mean, deviation = spread_of(own, offer)
+        for option in range(3):
+            flat[3 * row + option] = (offer >> option & 1) * (own[option] - mean) * (1 / (deviation + tie))
 
 
 @kernel

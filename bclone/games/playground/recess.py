@@ -47,7 +47,7 @@ class _Players(NamedTuple):
     shelves: Any
 
 
-@dataclass
+@dataclass(eq=False)
 class Recess:
     """One game of the playground, as it is played or was recorded.
 

@@ -59,14 +59,16 @@ class _Solver:
         self._aims, self._rates = list(map(places, goals)), list(map(places, _RATES))
         self._weights = [places(f"{goal}_weight") for goal in goals]
 
-    def misses(self, values: Floats) -> Floats:
+    def _numbers(self, values: Floats) -> Floats:
         numbers, (weights, rates) = self._space.numbers(self._rest), np.split(values, [len(self._goals)])
         numbers[self._aims] = np.where(weights < 0, AIMS.index("avoid"), AIMS.index("want"))
         numbers[self._weights], numbers[self._rates] = np.abs(weights), rates
-        return np.concatenate([(each.predict(numbers) - each.recorded).ravel() for each in self.inklings])
+        return numbers
 
     def loss(self, values: Floats) -> float:
-        return float(np.sum(self.misses(values) ** 2))
+        numbers = self._numbers(values)
+        misses = (each.predict(numbers) - each.recorded for each in self.inklings)
+        return float(sum(np.vdot(each, each) for each in misses))
 
     def first_weights(self) -> Floats:
         """The goal that explains most alone, and then each other one with the sign that helps."""
@@ -81,14 +83,27 @@ class _Solver:
         return weights
 
     def descend(self, values: Floats) -> Floats:
+        """The solver gets a small problem with the same sum of squares, gradient and curvature."""
+
+        def length(at: Floats) -> Floats:
+            return np.append(self.loss(at) ** 0.5, np.zeros(len(at)))
+
         def slopes(at: Floats) -> Floats:
-            here = self.misses(at)
-            return np.transpose([(self.misses(at + step) - here) / _PROBE for step in _PROBE * np.eye(len(at))])
+            products = np.zeros((len(at) + 1, len(at) + 1))
+            points = [self._numbers(each) for each in (at, *(at + _PROBE * np.eye(len(at))))]
+            for each in self.inklings:
+                rows = np.array([each.predict(point).ravel() for point in points])
+                rows[1:] -= rows[0]
+                rows[0] -= each.recorded.ravel()
+                products += rows @ rows.T
+            along = products[0, 1:] / (products[0, 0] ** 0.5 + 1e-300)
+            sizes, across = np.linalg.eigh(products[1:, 1:] - np.outer(along, along))
+            return np.vstack([along, (across * np.sqrt(sizes.clip(0))).T]) / _PROBE
 
         bounds = np.array([(-2, 2)] * len(self._goals) + [(self._space[n].low, self._space[n].high) for n in _RATES])
         low, high = bounds.T
         inside = values.clip(low + 1e-6, high - 1e-6)
-        found = scipy.optimize.least_squares(self.misses, inside, slopes, (low, high), max_nfev=_STEPS_A_ROUND).x
+        found = scipy.optimize.least_squares(length, inside, slopes, (low, high), max_nfev=_STEPS_A_ROUND).x
         found[: len(self._goals)] /= np.abs(found[: len(self._goals)]).max() + 1e-12
         return found
 
