@@ -197,15 +197,20 @@ class EventDomain(Domain, Generic[Game]):
     def likelihood(self, agent: Agent, recordings: Sequence[Trace]) -> Likelihood | None:
         if not self.forecasts_exactly(agent):
             return None
-        forecasts = [self.forecast(agent, self.game_of(run), CHOICES, 1, 0) for run in recordings]
-        taken = [np.flatnonzero(each.recorded) for each in forecasts]
+        games = [self.game_of(run) for run in recordings]
+        forecasts = [self.forecast(agent, game, CHOICES, 1, 0) for game in games]
+        chances = self.chances(agent, games, forecasts)
 
         def log_losses(numbers: Floats) -> Floats:
-            probabilities = [each.predict(numbers).take(own) for each, own in zip(forecasts, taken, strict=True)]
-            return -np.log(np.maximum(np.concatenate(probabilities), _LEAST_PROBABILITY))
+            return -np.log(np.maximum(chances(numbers), _LEAST_PROBABILITY))
 
         runs = np.arange(len(forecasts)).repeat([len(each.recorded) for each in forecasts])
         return Likelihood(log_losses, runs, smooth=False) if len(runs) else None
+
+    def chances(self, agent: Agent, games: Sequence[Game], forecasts: Sequence[Forecast]) -> Callable[[Floats], Floats]:
+        """From a candidate's numbers to the probability of each recorded choice."""
+        taken = [(each.predict, np.flatnonzero(each.recorded)) for each in forecasts]
+        return lambda numbers: np.concatenate([predict(numbers).take(places) for predict, places in taken])
 
     def forecasts_exactly(self, agent: Agent) -> bool:
         """Whether its forecast of a choice is its true probability, and not a guess from a few samples."""
@@ -215,10 +220,13 @@ class EventDomain(Domain, Generic[Game]):
         kind = "cosine" if fitness.distance == "cosine" else "euclidean"
         summaries = [self.summary(game) for game in games]
         plays = fitness.samples if agent.random else 1
+        standards = {
+            width: self.standardiser([each for each in summaries if each.shape[1] == width], kind == "cosine")
+            for width in {each.shape[1] for each in summaries}
+        }
 
         def score_game(numbers: Floats, index: int) -> float:
-            alike = [each for each in summaries if each.shape[1] == summaries[index].shape[1]]
-            standard = self.standardiser(alike, kind == "cosine")
+            standard = standards[summaries[index].shape[1]]
             seeds = (derive(seed, f"sample {count}", index) for count in range(plays))
             played = [standard(self.summary(self.perform(agent, numbers, games[index], each))) for each in seeds]
             pairs = combinations(played, 2) if fitness.distance == "energy" else ()
@@ -248,4 +256,6 @@ class EventDomain(Domain, Generic[Game]):
             gaps = predicted - forecast.recorded
             return [np.vdot(gaps[part], gaps[part]) for part in parts]
 
-        return lambda numbers: share * np.array([misses(*each, numbers) for each in zip(forecasts, slices, strict=True)])
+        return lambda numbers: (
+            share * np.array([misses(*each, numbers) for each in zip(forecasts, slices, strict=True)])
+        )

@@ -1,7 +1,7 @@
 """A game so far: every state, and the inputs between them."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from bclone.controllers.quest.goals import Goal, achieved
@@ -46,8 +46,8 @@ class Episode:
         return self.state.outcome or self.ending
 
     def take(self, given: Input) -> None:
-        after = step(self.level, self.state, given)
-        if goal := achieved(self.level, self.state, given, after):
+        after, goal = _turn(self.level, self.states[-1], given)
+        if goal:
             self.achievements[len(self.inputs)] = goal
         self.states.append(after)
         self.inputs.append(given)
@@ -61,6 +61,13 @@ class Episode:
     def leaves(self) -> list[Leaf]:
         """Of a finished game."""
         return cut(self.achievements)
+
+
+# A fit plays the same turns again and again.
+@lru_cache(16384)
+def _turn(level: Map, state: State, given: Input) -> tuple[State, Goal | None]:
+    after = step(level, state, given)
+    return after, achieved(level, state, given, after)
 
 
 def cut(goals: dict[int, Goal]) -> list[Leaf]:

@@ -1,15 +1,22 @@
 """The online planner of Rubin and Ram: a stack of goals, and a stack of the actions that serve the top one."""
 
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import itemgetter
+from typing import TypeVar
 
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest import similarity
 from bclone.controllers.quest.cases import Action, Case, Library, SubGoal, Thing, thing_of, world_of
 from bclone.controllers.quest.goals import KINDS, Goal, Type, holds, in_the_way, keys_for, nearest_first
-from bclone.controllers.quest.repairs import Trouble, trouble_with
+from bclone.controllers.quest.questions import Asked
+from bclone.controllers.quest.repairs import Trouble, find_trouble, trouble_with
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.routes import survey
-from bclone.physics.quest.world import Input, State, act, is_upgrade
+from bclone.physics.quest.world import Input, State, is_legal, is_upgrade
+
+Answer = TypeVar("Answer", bound=Hashable)
 
 _DEEPEST_REPAIR = 12
 #: What is held, the weapon, the armour, and what is still closed or alive.
@@ -38,11 +45,12 @@ class Planner:
     Attributes:
         goals, actions: The top is last.
         log: The turn, the kind and the text of each binding, retrieval, adaptation, repair and pop.
+        asked: Every use of the parameters, but for the log.
     """
 
     def __init__(self, level: Map, params: Params, library: Library, explain: bool = False) -> None:
         self._level, self._params, self._library, self._explain = level, params, library, explain
-        self._weights = similarity.Weights(*(float(params[f"{name}_weight"]) for name in similarity.Weights._fields))
+        self.asked: Asked = []
         self.goals, self.actions = [Frame("FINISH")], list[Action]()
         self.log: list[tuple[int, str, str]] = []
         self._failed: set[Goal] = set()
@@ -88,6 +96,16 @@ class Planner:
         self._failed.clear()
         self._tried.clear()
 
+    def _ask(self, question: Callable[[Params], Answer]) -> Answer:
+        self.asked.append((question, answer := question(self._params)))
+        return answer
+
+    def _nearest(self, state: State, entities: Iterable[int]) -> int | None:
+        level, found = self._level, list(entities)
+        if len(found) < 2:
+            return found[0] if found else None
+        return self._ask(lambda params: nearest_first(level, state, found, int(params["obstacle_cost"]))[0])
+
     def _bind(self, state: State, frame: Frame) -> bool:
         level, kinds = self._level, (frame.recorded.kind,) if frame.recorded else KINDS[frame.type]
         candidates = [
@@ -101,46 +119,45 @@ class Planner:
             # A fight that the player could not avoid is no reason to pick one.
             candidates = [index for index in candidates if index in in_the_way(level, state)]
         if frame.recorded is None:
-            frame.entity = (
-                nearest_first(level, state, candidates, int(self._params["obstacle_cost"]))[0] if candidates else None
-            )
+            frame.entity = self._nearest(state, candidates)
         elif candidates:
-            scores = [self._likeness(state, frame.recorded, thing_of(level, state, index)) for index in candidates]
-            frame.entity = (
-                candidates[scores.index(max(scores))]
-                if max(scores) >= float(self._params["least_similarity"]) - 1e-9
-                else None
-            )
+            terms = [self._terms(state, frame.recorded, thing_of(level, state, index)) for index in candidates]
+            place = self._ask(partial(similarity.most_alike, terms))
+            frame.entity = None if place is None else candidates[place]
         if frame.entity is not None:
             self._note(state, "bind", frame)
         return frame.entity is not None
 
-    def _likeness(self, state: State, recorded: Thing, present: Thing) -> float:
+    def _terms(self, state: State, recorded: Thing, present: Thing) -> similarity.Terms | None:
         level = self._level
-        return similarity.of_entities(
-            recorded, present, level.place(state.hero.cell), level.width + level.height, self._weights
-        )
+        return similarity.terms_of(recorded, present, level.place(state.hero.cell), level.width + level.height)
 
     def _retrieve(self, state: State, goal: Goal) -> Case | None:
-        mixed = bool(self._params["mixed_cases"] and self._library.mixed)
+        mixed = bool(self._library.mixed and self._ask(itemgetter("mixed_cases")))
         cases = self._library.by_goal[goal.type, mixed]
         # Cases of the other types differ only in what adapting replaces, so the choice shows only in the log.
         if not cases or not (self._explain or goal.type == "FINISH" or (goal.type == "DEFEAT" and mixed)):
             return cases[0] if cases else None
-        level, share, moment = self._level, float(self._params["entity_share"]), str(self._params["retrieve_by"])
+        level = self._level
         thing, world, span = thing_of(level, state, goal.entity), world_of(level, state), level.width + level.height
-        scores = [
-            share * self._likeness(state, case.thing, thing)
-            + (1 - share) * similarity.of_worlds(getattr(case, moment), world, span)
+        likenesses = [
+            (
+                self._terms(state, case.thing, thing),
+                {moment: similarity.of_worlds(getattr(case, moment), world, span) for moment in ("start", "achieved")},
+            )
             for case in cases
         ]
-        self._note(
-            state,
-            "retrieve",
-            self.goals[-1],
-            f"case {scores.index(max(scores)) + 1} of {len(cases)}, similarity {max(scores):.2f}",
-        )
-        return cases[scores.index(max(scores))]
+        place = self._ask(partial(similarity.best_case, likenesses))
+        if self._explain:
+            score = similarity.of_cases(likenesses, self._params)[place]
+            self._note(state, "retrieve", self.goals[-1], f"case {place + 1} of {len(cases)}, similarity {score:.2f}")
+        return cases[place]
+
+    def _trouble(self, state: State, goal: Goal) -> Trouble | None:
+        """Only in a fight does it depend on the parameters whether there is any."""
+        if goal.type != "DEFEAT" and not find_trouble(self._level, state, goal, 0):
+            return None
+        return self._ask(partial(trouble_with, self._level, state, goal))
 
     def _decompose(self, state: State, top: Frame, goal: Goal) -> None:
         top.begun, steps = True, top.actions or ((case := self._retrieve(state, goal)) and case.steps)
@@ -149,7 +166,7 @@ class Planner:
         elif len(actions := [step for step in steps if isinstance(step, Action)]) < len(steps):
             top.expanded = True
             self.goals += self._children(state, top, goal, steps)[::-1]
-        elif trouble := trouble_with(self._level, state, goal, self._params):
+        elif trouble := self._trouble(state, goal):
             self._repair(state, top, trouble)
         else:
             self.actions, self._adapted = actions[::-1], False
@@ -163,10 +180,8 @@ class Planner:
                     frames.append(Frame(goal.type, None, goal.entity, parent.depth))
                 frames[-1].actions += (step,)
             elif goal.type == "UNLOCK" and step.thing.kind == "key":
-                keys = nearest_first(
-                    self._level, state, keys_for(self._level, goal.entity), int(self._params["obstacle_cost"])
-                )
-                frames += [Frame(step.goal, step.thing, key, parent.depth) for key in keys[:1]]
+                if (key := self._nearest(state, keys_for(self._level, goal.entity))) is not None:
+                    frames.append(Frame(step.goal, step.thing, key, parent.depth))
             else:
                 inherits = self._level.entities[goal.entity].kind in KINDS[step.goal]
                 frames.append(Frame(step.goal, step.thing, goal.entity if inherits else None, parent.depth))
@@ -210,7 +225,7 @@ class Planner:
             if action.verb == "move" and self._way
             else Input(action.verb, action.direction or goal.entity)
         )
-        if action.blows == 0 or act(self._level, state, given) is state:
+        if action.blows == 0 or not is_legal(self._level, state, given):
             self.actions.pop()
             return None
         if action.verb == "move":

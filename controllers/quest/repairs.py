@@ -1,5 +1,6 @@
 """What can go wrong with a leaf goal, and the goals that would mend it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from bclone.controllers.parameters import Params
@@ -14,9 +15,10 @@ class Trouble(NamedTuple):
     #: The parameter that allows its repair.
     switch: str
     #: Any one would help; the best is first.
-    remedies: list[Goal]
+    remedies: tuple[Goal, ...]
 
 
+@lru_cache(8192)
 def find_trouble(level: Map, state: State, goal: Goal, margin: int, obstacle_cost: int = 10) -> Trouble | None:
     """All of a goal's actions are checked before the first, so nobody walks up to a lock to find it locked."""
     hero, cell = state.hero, state.cells[goal.entity]
@@ -24,29 +26,31 @@ def find_trouble(level: Map, state: State, goal: Goal, margin: int, obstacle_cos
         return (
             None
             if goal.entity in hero.held
-            else Trouble("it is not held", "repair_equip", [Goal("PICK_UP", goal.entity)])
+            else Trouble("it is not held", "repair_equip", (Goal("PICK_UP", goal.entity),))
         )
     if not survey(level, hero.cell, state.blocking).reaches(cell):
         first = obstacles(level, hero.cell, state.blocking, cell, obstacle_cost)[:1]
-        return Trouble("the way is blocked", "repair_path", [clearing(level, each) for each in first])
+        return Trouble("the way is blocked", "repair_path", tuple(clearing(level, each) for each in first))
     if goal.type == "OPEN" and not can_open(level, state, goal.entity):
         keys = nearest_first(level, state, keys_for(level, goal.entity), obstacle_cost)
-        return Trouble("it is locked", "repair_key", [Goal("PICK_UP", key) for key in keys])
+        return Trouble("it is locked", "repair_key", tuple(Goal("PICK_UP", key) for key in keys))
     if goal.type == "DEFEAT" and hero.health - toll(level, state, goal.entity) <= margin:
         return Trouble(
             "the fight is too hard",
             "repair_fight",
-            [Goal("ARM", item) for item in upgrades_against(level, state, goal.entity)],
+            tuple(Goal("ARM", item) for item in upgrades_against(level, state, goal.entity)),
         )
     if goal.type == "PICK_UP" and len(hero.held) >= SLOTS:
-        return Trouble("the inventory is full", "repair_room", [Goal("DROP", item) for item in spares(level, state)])
+        return Trouble(
+            "the inventory is full", "repair_room", tuple(Goal("DROP", item) for item in spares(level, state))
+        )
     return None
 
 
 def trouble_with(level: Map, state: State, goal: Goal, params: Params) -> Trouble | None:
     """For a planner, which may have some repairs switched off."""
     trouble = find_trouble(level, state, goal, int(params["health_margin"]), int(params["obstacle_cost"]))
-    return trouble if trouble is None or params[trouble.switch] else trouble._replace(remedies=[])
+    return trouble if trouble is None or params[trouble.switch] else Trouble(trouble.cause, trouble.switch, ())
 
 
 def next_need(level: Map, state: State, goal: Goal, margin: int, tried: set[Goal] | None = None) -> Goal | None:

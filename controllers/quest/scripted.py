@@ -1,7 +1,7 @@
 """The scripted player: again and again, it takes the goal within reach that it likes best."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from bclone.controllers.quest.repairs import next_need
 from bclone.controllers.quest.strategy import Odds, Strategy
 from bclone.physics.quest.maps import ITEMS, Map
 from bclone.physics.quest.routes import survey
-from bclone.physics.quest.world import SLOTS, Input, State, act, can_open, equipping, is_upgrade, toll
+from bclone.physics.quest.world import SLOTS, Input, State, can_open, equipping, is_legal, is_upgrade, toll
 
 _APPETITES = {
     "key": "keys",
@@ -36,6 +36,7 @@ class Option(NamedTuple):
     needed: bool
 
 
+@lru_cache(16384)
 def options(level: Map, state: State, margin: int) -> list[Option]:
     hero, near = state.hero, survey(level, state.hero.cell, state.blocking)
     armed, unworn = hero, list[Goal]()
@@ -68,15 +69,15 @@ def options(level: Map, state: State, margin: int) -> list[Option]:
     return found
 
 
-def goal_probabilities(
-    level: Map, state: State, params: Params, known: list[Option] | None = None
-) -> dict[Goal, float]:
+def unworn_upgrade(level: Map, state: State) -> Goal | None:
+    return next((Goal("EQUIP", item) for item in state.hero.held if is_upgrade(level, state.hero, item)), None)
+
+
+def goal_probabilities(level: Map, state: State, params: Params) -> dict[Goal, float]:
     """Of each leaf being its next. A dislike does not count against a goal that the way to the exit needs."""
-    if params["equip_at_once"]:
-        for item in state.hero.held:
-            if is_upgrade(level, state.hero, item):
-                return {Goal("EQUIP", item): 1.0}
-    found = options(level, state, int(params["health_margin"])) if known is None else known
+    if params["equip_at_once"] and (upgrade := unworn_upgrade(level, state)):
+        return {upgrade: 1.0}
+    found = options(level, state, int(params["health_margin"]))
     weight, stray, result = float(params["distance_weight"]), float(params["random_goal"]), dict[Goal, float]()
     utilities = [max(float(params[name]), 0 if needed else -1) - weight * way for _, name, way, needed in found]
     best = utilities.index(max(utilities)) if found else 0
@@ -94,7 +95,7 @@ class Scripted:
 
     def decide(self, state: State) -> Input | None:
         """None if it gives up."""
-        if not self._goal or holds(state, *self._goal) or act(self._level, state, self._inputs[0]) is state:
+        if not self._goal or holds(state, *self._goal) or not is_legal(self._level, state, self._inputs[0]):
             if not (odds := goal_probabilities(self._level, state, self._params)):
                 return None
             # One draw for each goal, so that candidates share their random numbers.
@@ -105,15 +106,7 @@ class Scripted:
 
 
 def _forecaster(_memory: None, level: Map, states: Sequence[State]) -> Callable[[Params], Odds]:
-    @cache
-    def options_at(margin: int) -> list[list[Option]]:
-        return [options(level, state, margin) for state in states]
-
-    def forecast(params: Params) -> Odds:
-        known = options_at(int(params["health_margin"]))
-        return [goal_probabilities(level, state, params, own) for state, own in zip(states, known, strict=True)]
-
-    return forecast
+    return lambda params: [goal_probabilities(level, state, params) for state in states]
 
 
 def _decider(_memory: None, episode: Episode, params: Params, seed: int, _explain: bool) -> Scripted:

@@ -1,6 +1,7 @@
 """The rules: turn-based, fully visible and deterministic. States are immutable."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bclone.physics.quest.maps import ENTRANCES, ITEMS, Map
@@ -88,6 +89,11 @@ def act(level: Map, state: State, given: Input) -> State:
     if verb == "open" and level.entities[index].kind in ENTRANCES and can_open(level, state, index):
         return state._replace(blocking=state.blocking - {index})
     return _strike(level, state, index) if verb == "attack" and level.entities[index].kind == "monster" else state
+
+
+@lru_cache(16384)
+def is_legal(level: Map, state: State, given: Input) -> bool:
+    return act(level, state, given) is not state
 
 
 def _strike(level: Map, state: State, monster: int) -> State:

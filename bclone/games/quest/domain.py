@@ -14,10 +14,10 @@ from bclone.games.event_domain import CHOICES, PLAY, EventDomain, Forecast
 from bclone.games.quest import measures, run_statistics
 from bclone.games.quest.forecasts import next_goals
 from bclone.games.quest.levels import LEVELS, dealt, load_map
-from bclone.games.quest.planner import PLANNER
+from bclone.games.quest.planner import PLANNER, games_on
 from bclone.games.quest.playing import Party
 from bclone.games.quest.recordings import episode_of, trace_of
-from bclone.games.quest.scripted import SCRIPTED
+from bclone.games.quest.scripted import SCRIPTED, chances
 from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import RULES
 from bclone.traces.trace import Floats, Trace
@@ -56,6 +56,8 @@ class Quest(EventDomain[Episode]):
         return trace_of(game)
 
     def perform(self, agent: Agent, numbers: Floats, like: Episode, seed: int) -> Episode:
+        if agent.controller is PLANNER.controller and like.level.companion is None:
+            return games_on(agent, like.level)(agent.space.params(numbers))
         return Party(like.level, agent, agent.space.params(numbers), seed).play_out()
 
     def summary(self, game: Episode) -> Floats:
@@ -73,6 +75,14 @@ class Quest(EventDomain[Episode]):
 
     def forecast(self, agent: Agent, game: Episode, signal: str, samples: int, seed: int) -> Forecast:
         return next_goals(agent, game)
+
+    def chances(
+        self, agent: Agent, games: Sequence[Episode], forecasts: Sequence[Forecast]
+    ) -> Callable[[Floats], Floats]:
+        if agent.controller is not SCRIPTED.controller:
+            return super().chances(agent, games, forecasts)
+        of_taken = chances(games)
+        return lambda numbers: of_taken(agent.space.params(numbers))
 
     def forecasts_exactly(self, agent: Agent) -> bool:
         return agent.random

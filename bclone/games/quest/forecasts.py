@@ -1,8 +1,11 @@
 """Teacher-forced vectors: wherever the player finished a goal, which would the candidate take next?"""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bclone.controllers.agent import Agent
+from bclone.controllers.parameters import Params
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.goals import LEAVES, Goal
 from bclone.controllers.quest.scripted import Option, options
@@ -34,6 +37,7 @@ def choices(episode: Episode) -> list[tuple[list[Option], Goal]]:
     return [(found, goal) for found, goal in made if len(found) > 1 and any(each.first == goal for each in found)]
 
 
+@lru_cache(128)
 def next_goals(agent: Agent, episode: Episode) -> Forecast:
     """One-hot over each type of leaf for each entity, and last giving up."""
     level, (states, taken) = episode.level, boundaries(episode)
@@ -48,4 +52,10 @@ def next_goals(agent: Agent, episode: Episode) -> Forecast:
         return rows
 
     expect = agent.controller.forecaster(agent.memory, level, states)
-    return Forecast(vectors(taken), lambda numbers: vectors(expect(agent.space.params(numbers))))
+    return Forecast(vectors(taken), lambda numbers: vectors(expect(_params(agent, numbers.astype(float).tobytes()))))
+
+
+@lru_cache(8)
+def _params(agent: Agent, numbers: bytes) -> Params:
+    """A candidate forecasts one recording after another."""
+    return agent.space.params(np.frombuffer(numbers))

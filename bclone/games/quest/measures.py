@@ -1,5 +1,7 @@
 """What an episode comes to."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bclone.controllers.quest.episode import Episode
@@ -12,17 +14,17 @@ _UNTOUCHED = 1.5
 _USUAL_TURNS = 200
 
 
+@lru_cache(1024)
 def summary(episode: Episode) -> Floats:
-    """One free-running vector, shape (1, features). Each of its four blocks weighs about alike."""
+    """Of a finished game: one free-running vector, shape (1, features). Each of its four blocks weighs about alike."""
     level, turns = episode.level, max(len(episode.inputs), 1)
     times, counts, regions = np.zeros(MOST_ENTITIES), np.zeros((4, len(LEAVES))), np.zeros((3, 4))
     times[: len(level.entities)] = _UNTOUCHED
     for leaf in reversed(episode.leaves):
         times[leaf.goal.entity] = (leaf.last + 1) / turns
         counts[4 * leaf.last // turns, list(LEAVES).index(leaf.goal.type)] += 1
-    for state in episode.states:
-        x, y = level.place(state.hero.cell)
-        regions[3 * y // level.height, 4 * x // level.width] += 1 / len(episode.states)
+    y, x = np.divmod([state.hero.cell for state in episode.states], level.width)
+    np.add.at(regions, (3 * y // level.height, 4 * x // level.width), 1 / len(episode.states))
     whole = np.array([turns / _USUAL_TURNS, 1 - episode.state.hero.health / HEALTH, episode.outcome == "won"])
     blocks = (
         times / np.sqrt(len(level.entities)),

@@ -1,7 +1,7 @@
 """The planner as a model: how it plays, what it learns from recordings, and how it is searched for."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from bclone.controllers.agent import Agent
 from bclone.controllers.fitness import Fitness, Plan, Stage
@@ -10,10 +10,11 @@ from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
 from bclone.controllers.quest.learning import learn
 from bclone.controllers.quest.planner import Planner
+from bclone.controllers.quest.questions import Asked, DecisionTree
 from bclone.controllers.quest.space import REPAIRS, SPACE
 from bclone.controllers.quest.strategy import Odds, Strategy
 from bclone.games.event_domain import CHOICES, PLAY
-from bclone.games.quest.playing import STYLES, demonstrate
+from bclone.games.quest.playing import STYLES, Party, demonstrate
 from bclone.games.quest.recordings import episode_of
 from bclone.physics.quest.generator import generate
 from bclone.physics.quest.maps import Map
@@ -37,15 +38,30 @@ def _decider(library: Library | None, episode: Episode, params: Params, _seed: i
 
 
 def _forecaster(library: Library | None, level: Map, states: Sequence[State]) -> Callable[[Params], Odds]:
-    def forecast(params: Params) -> Odds:
+    def forecast(params: Params, asked: Asked) -> Odds:
         """The planner keeps its goals, and pops those that the player has reached."""
         planner, odds = Planner(level, params, library or built_in_library()), []
         for state in states:
             planner.jump()
             odds.append({goal: 1.0} if (goal := planner.next_goal(state)) else {})
+        asked += planner.asked
         return odds
 
-    return forecast
+    return DecisionTree(forecast)
+
+
+@lru_cache(128)
+def games_on(agent: Agent, level: Map) -> Callable[[Params], Episode]:
+    """A planner's game for any parameters, on a map without a companion."""
+
+    def play(params: Params, asked: Asked) -> Episode:
+        party = Party(level, agent, params)
+        episode = party.play_out()
+        assert isinstance(party.player, Planner)
+        asked += party.player.asked
+        return episode
+
+    return DecisionTree(play)
 
 
 def _learn_cases(recordings: Sequence[Trace]) -> tuple[Library, Sequence[Trace]]:
