@@ -4,7 +4,7 @@ import math
 
 from bclone.controllers.navigator.memory import ABSENT_PLANET_LOSS, ALL_OUTCOMES, NOISE, Memory, add_loss
 from bclone.controllers.navigator.space import CONSTANT, DECAYING, ERROR_DRIVEN, UNTIL_KNOWN
-from bclone.physics.compiler.compiled import Record, inlined, outlined
+from bclone.physics.compiler.compiled import Record, inlined
 from bclone.physics.navigator.rules import BASIC, DEPLETE, DESTROY, FUSE, LAND, PLANET, RATE, SORTS, outcome_of
 from bclone.physics.navigator.sky import has_planet
 
@@ -14,7 +14,7 @@ _DECAY_TICKS = 120 * RATE
 _BASIC_PLANETS = 2**BASIC - 1
 
 
-@outlined
+@inlined
 def weigh(
     params: Record, memory: Memory, slot: int, ship: int, sort: int, tick: int, waited: int, choices: int, planets: int
 ) -> bool:
@@ -63,7 +63,7 @@ def _most(memory: Memory, sort: int, planets: int) -> float:
     return landing if has_planet(planets, sort) and landing > memory.best[sort] else memory.best[sort]
 
 
-@outlined
+@inlined
 def _explore(params: Record, memory: Memory, sort: int, choices: int, planets: int, tick: int) -> int:
     """First an outcome that this phase has not seen, for which a ship also waits; then any stale entry."""
     wanted, urgent, stale = _wanted(memory, planets, tick), 0, 0

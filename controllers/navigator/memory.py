@@ -70,14 +70,14 @@ def new_memory(seed: int, entries: int) -> Memory:
     )
 
 
-@outlined
+@inlined
 def expect(memory: Memory, row: Record) -> None:
     """A prediction is frozen when the errand is given."""
     if row.other_sort >= 0:
         memory.expected[row.slot], memory.claimed[row.detail] = memory.table[row.sort, row.other_sort], row.tick
 
 
-@outlined
+@inlined
 def learn(params: Record, memory: Memory, row: Record) -> None:
     """From an outcome. An accident changes the table, but the detector hears only of errands."""
     state = memory.state[0]
@@ -107,7 +107,7 @@ def spread(memory: Memory, outcome: int, points: float, planets: int) -> None:
         _rank(memory, sort)
 
 
-@outlined
+@inlined
 def add_loss(params: Record, memory: Memory, loss: float, tick: int) -> None:
     """The published detector is here. Any other reads the diary, and calls `raise_alarm` itself."""
     state, short = memory.state[0], int(params.short_window)

@@ -13,7 +13,7 @@ from bclone.controllers.navigator.lines import Chart, new_chart
 from bclone.controllers.navigator.memory import Memory
 from bclone.controllers.navigator.space import TIMED, settings_of
 from bclone.core.seeds import derive, world_seed
-from bclone.physics.compiler.compiled import Record, kernel, outlined
+from bclone.physics.compiler.compiled import Record, outlined
 from bclone.physics.compiler.rng import branch, uniform
 from bclone.physics.compiler.vectors import norm
 from bclone.physics.navigator.orders import aim
@@ -102,7 +102,7 @@ class Pilots:
         return np.concatenate(rows)
 
 
-@kernel
+@outlined
 def _fly(params: Record, sky: Sky, memory: Memory, chart: Chart, until: int, seed: int) -> None:
     """Stops early when the log is full, or when a detector outside has news to hear."""
     clock, entries = sky.clock[0], memory.state[0].entries

@@ -8,7 +8,7 @@ from bclone.controllers.navigator.avoidance import PATIENCE, may_replan, room
 from bclone.controllers.navigator.lines import mark_zones
 from bclone.controllers.navigator.space import GOAL
 from bclone.games.navigator.flight import Flight
-from bclone.physics.compiler.compiled import Record, kernel, outlined
+from bclone.physics.compiler.compiled import Record, outlined
 from bclone.physics.navigator.orders import aim, draw, hold
 from bclone.physics.navigator.rules import RATE
 from bclone.physics.navigator.sky import (
@@ -54,7 +54,7 @@ def follow(flight: Flight, orders: Any, until: int, zones: Any = _NO_ZONES, watc
     return done
 
 
-@kernel
+@outlined
 def _follow(sky: Sky, orders: Any, done: int, until: int, points: Any, zones: Any, watch: bool) -> tuple[int, bool]:
     while sky.clock[0].tick < until and log_has_room(sky):
         if done == len(orders) or orders[done].tick > sky.clock[0].tick:

@@ -45,7 +45,7 @@ def choices(flight: Flight, samples: int, seed: int) -> Forecast:
     return Forecast(recorded, predict)
 
 
-@kernel
+@outlined
 def _lead(params: Record, memory: Memory, script: Any, first: int, decision: int, total: Floats) -> tuple[int, int]:
     """Stops early when a detector outside has news to hear."""
     entries = memory.state[0].entries
