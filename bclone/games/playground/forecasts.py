@@ -10,7 +10,7 @@ from bclone.controllers.playground.space import traits_of
 from bclone.games.event_domain import Forecast
 from bclone.games.playground.histories import History, history_of
 from bclone.games.playground.recess import Recess
-from bclone.physics.compiler.compiled import Record, kernel
+from bclone.physics.compiler.compiled import Record, kernel, outlined
 from bclone.physics.playground.plans import NODES
 from bclone.physics.playground.yard import FEEL
 from bclone.traces.trace import Floats
@@ -94,7 +94,11 @@ def _repeat(children: Any, shelves: Any, nodes: Any, offers: Any, picks: Any, la
             lately[anywhere, node, 0] + lately[anywhere, node, 1] + lately[anywhere, node, 2] + 3
         )
         for option in range(3):
-            there, everywhere, picked = lately[here, node, option], lately[anywhere, node, option], option == picks[index]
+            there, everywhere, picked = (
+                lately[here, node, option],
+                lately[anywhere, node, option],
+                option == picks[index],
+            )
             probabilities[index, option] = (offers[index] >> option & 1) * (there + trust * (everywhere + 1))
             total += probabilities[index, option]
             lately[here, node, option] = _KEPT * there + picked
@@ -155,14 +159,14 @@ def friendships(recess: Recess) -> Forecast:
     log = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] == FEEL)]
 
     def predict(numbers: Floats) -> Floats:
-        return _categories(traits_of(numbers)[0], new_feelings(len(recess.cast.children)), log)
+        found = np.zeros((len(log), 3))
+        _categorise(traits_of(numbers)[0], new_feelings(len(recess.cast.children)), log, found)
+        return found
 
     return Forecast(np.eye(3)[log["category"]], predict)
 
 
-@kernel
-def _categories(traits: Record, feelings: Any, log: Any) -> Floats:
-    found = np.zeros((len(log), 3))
+@outlined
+def _categorise(traits: Record, feelings: Any, log: Any, found: Floats) -> None:
     for index in range(len(log)):
         found[index, feel(traits, feelings, log[index])] = 1
-    return found

@@ -18,7 +18,7 @@ from bclone.physics.playground.plans import LISTEN
 from bclone.physics.playground.yard import BEGIN, END, FEEL
 from bclone.traces.trace import Floats
 
-_KEPT = 4
+_KEPT = 3
 _SPAN = np.dtype([("memory", float), ("half_life", float)])
 
 
@@ -63,7 +63,9 @@ class History:
     def _learning(self, traits: Record) -> tuple[Floats, Floats]:
         _, before, after = self._levels(traits["memory"], traits["half_life"])
         rewards = passes.appraise(traits, after)
-        return passes.learn(traits, self._ends, passes.appraise(traits, before) if traits["own_credit"] else rewards, rewards)
+        return passes.learn(
+            traits, self._ends, passes.appraise(traits, before) if traits["own_credit"] else rewards, rewards
+        )
 
     def _shelves(self, traits: Record, moods: Floats) -> Any:
         if not traits["context"]:

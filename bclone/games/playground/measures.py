@@ -22,15 +22,24 @@ def _per_interval(recess: Recess, rows: Any, kinds: int = 1, kind: Any = 0, valu
     return np.bincount(places, values, math.prod(shape)).reshape(shape).astype(float)
 
 
+def _begun(recess: Recess) -> Any:
+    # A mask would copy the rows field by field.
+    return recess.log.compress(recess.log["what"] == BEGIN)
+
+
 def path_counts(recess: Recess) -> Floats:
     """Shape (children, intervals, paths), with the two replies last."""
-    rows = recess.log[recess.log["what"] == BEGIN]
+    rows = _begun(recess)
     return _per_interval(recess, rows, len(PATHS), rows["path"])
 
 
 def activity_counts(recess: Recess) -> Floats:
     """Shape (children, intervals, 3): move, insult and wait."""
-    return np.add.reduceat(path_counts(recess)[..., :FIRST_REPLY], [0, FIRST_INSULT, WAIT_PATH], axis=2)
+    return _by_activity(path_counts(recess))
+
+
+def _by_activity(counts: Floats) -> Floats:
+    return np.add.reduceat(counts[..., :FIRST_REPLY], [0, FIRST_INSULT, WAIT_PATH], axis=2)
 
 
 def shares(counts: Floats) -> Floats:
@@ -39,8 +48,9 @@ def shares(counts: Floats) -> Floats:
 
 def summary(recess: Recess) -> Floats:
     """The free-running vectors. Who gets which personality is chance, so the children are sorted by behaviour."""
-    rows = recess.log[recess.log["what"] == BEGIN]
-    counts, overall = path_counts(recess), shares(activity_counts(recess).sum(axis=1))
+    rows = _begun(recess)
+    counts = _per_interval(recess, rows, len(PATHS), rows["path"])
+    overall = shares(_by_activity(counts).sum(axis=1))
     taken = np.maximum(counts.sum(axis=2, keepdims=True), 1)
     circles = [_per_interval(recess, rows, values=rows[group]) / taken for group in ("friends", "enemies")]
     order = sorted(recess.focus or range(len(counts)), key=lambda child: overall[child, 1] - overall[child, 2])

@@ -11,7 +11,7 @@ from bclone.controllers.playground.learning import Minds, commit, evaluate, new_
 from bclone.controllers.playground.space import EXTENDED, traits_of
 from bclone.core.seeds import derive
 from bclone.games.playground.casts import Cast
-from bclone.physics.compiler.compiled import Record, kernel, outlined
+from bclone.physics.compiler.compiled import Record, outlined
 from bclone.physics.compiler.rng import branch, uniform
 from bclone.physics.playground import plans, world
 from bclone.physics.playground.plans import GOSSIP, INSULT, LEAST_LIKED, LISTEN, MOVE, NEUTRAL, SELF, WAIT
@@ -100,7 +100,7 @@ class Recess:
         """It can go no further, and gives up the room that it kept for that, which is most of its memory."""
         assert self.players
         rows, players = len(self.log), self.players
-        self.yard = self.yard._replace(log=self.log.copy())
+        self.yard = self.yard._replace(log=self.log.take(np.arange(rows)))
         self.players = players._replace(
             minds=players.minds._replace(keys=None, markers=None),
             rewards=players.rewards[:rows].copy(),
@@ -113,7 +113,7 @@ class Recess:
         return bool(self.yard.children[self.yard.clock[0]["turn"]]["activity"] == INSULT)
 
 
-@kernel
+@outlined
 def _go(yard: Yard, players: _Players, orders: Any, until: int) -> int:
     done = 0
     while True:

@@ -28,9 +28,11 @@ STATISTICS = (
 def measure(recess: Recess) -> Floats:
     """In the order of `STATISTICS`. Where no child is cloned, it covers them all."""
     log = recess.log
-    rows = log[(log["what"] == BEGIN) & np.isin(log["child"], recess.focus or range(len(recess.cast.children)))]
-    turns = rows[rows["activity"] != LISTEN]
-    turns = turns[np.argsort(turns["child"], kind="stable")]
+    rows = log.compress(
+        (log["what"] == BEGIN) & np.isin(log["child"], recess.focus or range(len(recess.cast.children)))
+    )
+    turns = rows.compress(rows["activity"] != LISTEN)
+    turns = turns.take(np.argsort(turns["child"], kind="stable"))
     activity, same_child = turns["activity"], np.diff(turns["child"]) == 0
     manners = ((MOVE, TOWARDS), (INSULT, TO_HER_FACE), (LISTEN, AGREE))
     return np.array(

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 import bclone
-from bclone.controllers.playground.space import CHILD
+from bclone.controllers.playground.space import CHILD, EXTENDED
 from bclone.core.contract.registry import get_domain
+from bclone.core.seeds import stream
 from bclone.experiments.playground.runs import individuality, play
 from bclone.games.playground.casts import load_cast
 from bclone.games.playground.domain import _mirrored, run
 from bclone.games.playground.measures import activity_counts, rewards, shares
+from bclone.inference.optimizers.box import random_params
 from bclone.studio.games.playground import PlaygroundSession
 from bclone.studio.games.session import Opening
 
@@ -31,6 +33,20 @@ def test_the_forecast_gives_the_teachers_true_chances():
     assert chances.sum(axis=1) == pytest.approx(1)
     for chance in (0.1, 0.3, 0.6, 0.9):
         assert forecast.recorded[np.isclose(chances, chance)].mean() == pytest.approx(chance, abs=0.03)
+
+
+@pytest.mark.parametrize("agent", [CHILD, EXTENDED])
+def test_the_forecast_follows_the_law_by_which_a_child_plays(agent):
+    """One who never passes over what she prefers picks nothing that the forecast rules out."""
+    cast, rng = load_cast("alike").model_copy(update={"ticks": 1500}), stream(1, "children")
+    for seed in range(12):
+        drawn = random_params(agent.space, agent.space.main, rng) | {"adaptation": True, "back_off": seed % 4}
+        numbers = agent.space.numbers({name: drawn[name] for name in agent.space})
+        numbers[list(agent.space).index("tau")] = 0
+        forecast = GAME.forecast(agent, run(numbers, cast, seed), "choices", 1, 0)
+        chances = forecast.predict(numbers)
+        assert (chances * forecast.recorded).sum(axis=1).min() > 0.3
+        assert (chances == 1).any()
 
 
 def test_one_child_is_cloned_without_her_personality_and_described():
