@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from bclone.board.coaching.decline import losses_in_a_row
 from bclone.board.hazards import EASIEST, HARDEST, HAZARDS, ball_for, layout
 from bclone.board.sketch import runs_so_far, sketch_of
 from bclone.core.clones.clone import Clone
+from bclone.core.clones.resolving import AgentLike, find_clone
+from bclone.core.contract.registry import domain_of
 from bclone.core.play.doubt import interval_around
 from bclone.core.recordings.door import Recordings
 from bclone.core.seeds import stream
@@ -16,6 +19,7 @@ from bclone.games.balance.domain import Balance
 from bclone.games.balance.trials import run_trials
 from bclone.physics.balance.level import Level, rows_of
 from bclone.physics.balance.recordings import level_of, won
+from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
 from bclone.traces.trace import Trace
 
@@ -38,6 +42,7 @@ _CANDIDATES, _RUNS = 12, 96
 #: More play adds little once a win rate of a half is known to within this much either way.
 _ENOUGH_DOUBT = 0.165
 _HOPELESS_LOSSES, _MOST_PROBES = 8, 60
+_LEAST_QUESTS, _ENOUGH_DISAGREEMENT = 10, 0.02
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,15 @@ class Probe:
     """The next level to record, and how much is known of the player.
 
     Attributes:
+        level: A `Level`, or in the quest a map, whose `text` is its file.
         win_rate: Roughly how likely the player is to win it.
-        doubt: How far a predicted win rate of a half may be off either way, nine times in ten.
+        doubt: How far a predicted win rate of a half may be off either way, nine times in ten. In the quest, it is
+            the chance that two planners which fit the runs take different goals somewhere on a usual map.
         seconds: Of play on probes so far.
         enough: Whether more play would add little, or the time is up. `reason` then says which.
     """
 
-    level: Level
+    level: Any
     win_rate: float
     doubt: float
     seconds: float
@@ -59,13 +66,22 @@ class Probe:
     reason: str | None
 
 
-def probe(traces: Traces | Recordings = (), *, seed: int = 0) -> Probe:
+def probe(traces: Traces | Recordings = (), *, agent: AgentLike | None = None, seed: int = 0) -> Probe:
     """Choose a short level at the edge of the player's skill. Call it again after each run, with all the runs so far.
+
+    Runs of the quest get the map on which the planners that fit them disagree most.
 
     Args:
         traces: Oldest first. Runs on other levels count too.
+        agent: In the quest, a planner whose cases are kept. By default they are learnt from the runs, as in a fit.
     """
-    runs = (traces if isinstance(traces, Recordings) else runs_so_far(traces)).ordinary
+    recordings = traces if isinstance(traces, Recordings) else runs_so_far(traces, domain=None)
+    if recordings.domain.name == "quest":
+        return _probe_quest(recordings, agent, seed)
+    if agent is not None:
+        raise InputError("a probe takes an agent only with runs of the quest. Leave it out, or record a game first.")
+    domain_of(recordings.given, Balance.name)
+    runs = recordings.ordinary
     probes = [run for run in runs if is_probe(level_of(run))]
     clone, rng = sketch_of(runs, seed), stream(seed, "probe", len(runs))
     doubts = {kind: _doubt_about(clone, kind) for kind in HAZARDS}
@@ -79,6 +95,25 @@ def probe(traces: Traces | Recordings = (), *, seed: int = 0) -> Probe:
     reason = _reason_to_stop(probes, doubt, seconds)
     level = replace(level, name=f"{_PREFIX}{len(probes) + 1}-{kind}")
     return Probe(level, win_rate, doubt, seconds, reason is not None, reason)
+
+
+def _probe_quest(recordings: Recordings, agent: AgentLike | None, seed: int) -> Probe:
+    from bclone.games.quest.domain import Quest
+    from bclone.games.quest.planner import PLANNER
+    from bclone.games.quest.probing import next_map
+
+    quest, runs = recordings.domain, recordings.ordinary
+    assert isinstance(quest, Quest)
+    planner = find_clone(agent or PLANNER.name, quest).leading.agent
+    if planner.controller is not PLANNER.controller:
+        raise InputError(f"the quest's probes are for the planner, and this is '{planner.name}'. Leave the agent out.")
+    if not planner.memory and not any(map(quest.won, runs)):
+        raise InputError("the planner learns from a game that was won, and none of these was. Record one first.")
+    planner, fitted = planner.having_studied(runs)
+    level, win_rate, doubt = next_map(planner, list(map(quest.game_of, fitted)), seed)
+    enough = len(fitted) >= _LEAST_QUESTS and doubt <= _ENOUGH_DISAGREEMENT
+    reason = "The planners that fit these games best agree on nearly every map." if enough else None
+    return Probe(level, win_rate, doubt, sum(run.seconds for run in runs), enough, reason)
 
 
 def is_probe(level: Level) -> bool:

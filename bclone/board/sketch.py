@@ -19,13 +19,11 @@ from bclone.traces.trace import Trace
 _MOST_REGRESSED = 12
 
 
-def runs_so_far(traces: Traces, warn: bool = True) -> Recordings:
+def runs_so_far(traces: Traces, warn: bool = True, domain: str | None = Balance.name) -> Recordings:
     """Open the runs of a visit that is under way. Before its first run, its folder holds none."""
     given = [traces] if isinstance(traces, Trace | str | Path) else traces
     filled = [each for each in given if isinstance(each, Trace) or not Path(each).is_dir() or _holds_runs(Path(each))]
-    return (
-        open_recordings(filled, Balance.name, warn=warn) if filled else Recordings(get_domain(Balance.name), [], [], [])
-    )
+    return open_recordings(filled, domain, warn=warn) if filled else Recordings(get_domain(Balance.name), [], [], [])
 
 
 def _holds_runs(folder: Path) -> bool:

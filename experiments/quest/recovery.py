@@ -21,7 +21,8 @@ from bclone.games.quest.playing import Party, demonstrate
 from bclone.games.quest.scripted import SCRIPTED
 from bclone.inference.optimizers.box import random_params
 from bclone.physics.quest.generator import generate
-from bclone.traces.trace import Floats
+from bclone.physics.quest.maps import Map
+from bclone.traces.trace import Floats, blind
 
 _NEAREST = SCRIPTED.space.defaults | dict.fromkeys(("keys", "weapons", "armour", "monsters", "doors", "exit"), 0.5)
 _BASELINES = ("defaults", "nearest goal", "random")
@@ -67,7 +68,8 @@ def _recover(seed: int, task: tuple[str, int], quick: bool) -> dict[str, Any]:
             agent, memory=learn([demonstrate(style_for(index + n), level) for n, level in enumerate(levels[:5])])
         )
     hidden = random_params(agent.space, agent.space.main, stream(seed, "teacher"))
-    study = Recovery.run(domain, agent, hidden, levels[5:25], levels[25:], seed, quick)
+    seen_on = _probed(domain, agent, hidden, levels[5], 2 if quick else 20, seed) if agent.memory else levels[5:25]
+    study = Recovery.run(domain, agent, hidden, seen_on, levels[25:], seed, quick)
     clone, flags = study.params["clone"], [name for name, entry in agent.space.items() if entry.kind == "boolean"]
     seen = _forecasts(study, study.training, agent, hidden)
     exercised = [
@@ -94,6 +96,15 @@ def _recover(seed: int, task: tuple[str, int], quick: bool) -> dict[str, Any]:
             "planner's wins": _win_rate(study, planner, profile.params, "clone"),
         }
     return row
+
+
+def _probed(domain: Quest, agent: bclone.Agent, hidden: Params, first: Map, count: int, seed: int) -> list[Map]:
+    """`probe` chooses each map but the first, from the teacher's games so far."""
+    levels, runs = [first], list[bclone.Trace]()
+    while len(levels) < count:
+        runs += map(blind, bclone.simulate(levels[-1], agent, hidden, domain=domain))
+        levels.append(bclone.probe(runs, agent=agent, seed=derive(seed, "probe")).level)
+    return levels
 
 
 def _forecasts(study: Recovery, runs: list[bclone.Trace], agent: bclone.Agent, params: Params) -> Floats:

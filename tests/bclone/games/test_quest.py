@@ -1,9 +1,17 @@
 import json
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import bclone
-from bclone.games.quest.planner import PLANNER
+from bclone.core.contract.registry import get_domain
+from bclone.core.seeds import stream
+from bclone.games.quest.forecasts import next_goals
+from bclone.games.quest.planner import PLANNER, games_on
+from bclone.games.quest.playing import Party
+from bclone.games.quest.scripted import SCRIPTED, chances
+from bclone.inference.optimizers.box import random_params
 
 
 @pytest.fixture
@@ -24,6 +32,29 @@ def test_a_profile_alone_plays_a_new_map_in_its_style(cli, tmp_path):
     assert won["rusher"]["win_rate"] == won["collector"]["win_rate"] == 1
     assert "weapon at 9,1" in set(won["collector"]["tallies"]["picks up"]) - set(won["rusher"]["tallies"]["picks up"])
     assert "weapon at 9,1" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_the_short_cuts_of_a_fit_give_the_plain_results():
+    runs = bclone.simulate("full", "weak", {"random_goal": 0.3, "equip_at_once": False}, domain="quest", runs=3)
+    games, rng = list(map(get_domain("quest").read, runs)), stream(1, "candidates")
+    of_taken = chances(games)
+    for _ in range(40):
+        scripted, planner = (random_params(each.space, each.space.main, rng) for each in (SCRIPTED, PLANNER))
+        forecasts = [next_goals(SCRIPTED, game) for game in games]
+        plain = [(each.predict(SCRIPTED.space.numbers(scripted)) * each.recorded).sum(axis=1) for each in forecasts]
+        assert of_taken(scripted) == pytest.approx(np.concatenate(plain))
+        game, numbers = games[0], PLANNER.space.numbers(planner)
+        assert games_on(PLANNER, game.level)(planner).inputs == Party(game.level, PLANNER, planner).play_out().inputs
+        remembered, afresh = (next_goals(each, game).predict(numbers) for each in (PLANNER, replace(PLANNER)))
+        assert np.array_equal(remembered, afresh)
+
+
+def test_a_probe_writes_a_map_that_can_be_played(cli, tmp_path):
+    bclone.save(bclone.simulate(None, "collector", domain="quest", runs=2), tmp_path / "runs")
+    found = cli("probe", "runs", "--out", "next.txt", "--json").json
+    assert (found["doubt"] > 0, found["enough"]) == (True, False)
+    assert bclone.simulate(tmp_path / "next.txt", "collector", domain="quest")
+    assert "for the planner" in cli("probe", "runs", "--agent", "scripted", "--out", "other.txt").err
 
 
 def test_a_preview_says_where_the_clone_gives_up(stored, tmp_path):
