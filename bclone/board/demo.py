@@ -47,7 +47,7 @@ def run_demo(out: Path, seed: int, on_progress: OnProgress) -> Demo:
     write_whole(animation, side_by_side(dict(zip(titles, (teacher, clone), strict=True))))
     files = [
         animation,
-        *FitOutputs(open_recordings(recordings)).save(profile, out / "clone.json"),
+        *FitOutputs(open_recordings(recordings), seed).save(profile, out / "clone.json"),
         *save(recordings, out / "runs"),
     ]
     return Demo(hidden, profile, compare(teacher, clone), animation, files)

@@ -102,7 +102,7 @@ def fit(
     if loaded.domain is not get_domain():
         # The other games draw little, and some need the memory.
         painter.dismiss_helper()
-    outputs = FitOutputs(loaded, painter)
+    outputs = FitOutputs(loaded, seed, painter)
     check_profile_path(out)
     if out.exists() and any(path and Path(path).exists() and out.samefile(path) for path in (agent, earlier)):
         raise InputError("this profile is an input, so it is left alone. Give --out another name.", out)
@@ -124,7 +124,7 @@ def fit(
         def on_progress(doing: str, done: float) -> None:
             progress(doing, done)
             # Only now, so that a mistake in an option is told before any long work.
-            outputs.begin()
+            outputs.show_player()
 
         profile = bclone.fit(
             loaded,
@@ -140,6 +140,7 @@ def fit(
             checkpoint=checkpoint,
             resume=resume,
             on_progress=on_progress,
+            on_clone=outputs.show_clone,
         )
         files = outputs.save(profile, out)
     interrupted = profile.fit is not None and profile.fit.stopped == "interrupted"

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from bclone.controllers.parameters import Params
-from bclone.core.clones.clone import Draw
-from bclone.core.clones.profile import Profile, Provenance
+from bclone.core.clones.clone import Clone, Draw
+from bclone.core.clones.profile import CurvePoint, Profile, Provenance
 from bclone.core.clones.resolving import AgentLike, domain_in, find_clone, warn_of
 from bclone.core.clones.seen import notes_on
 from bclone.core.contract.concerns import Concern
@@ -56,6 +56,7 @@ def fit(
     checkpoint: str | Path | None = None,
     resume: bool = False,
     on_progress: OnProgress | None = None,
+    on_clone: Callable[[Clone, Sequence[CurvePoint]], None] | None = None,
 ) -> Profile:
     """Evolve an agent's parameters until it plays like the recordings.
 
@@ -75,6 +76,7 @@ def fit(
         checkpoint: A file that records the search as it goes, and is removed when the fit is done.
         resume: Go on from the checkpoint, if there is one.
         on_progress: Called with what is being done, and the share of the work that is finished.
+        on_clone: Called with the clone and the learning curve as soon as they are known, before they are checked.
     """
     if not isinstance(prior, Prior | Group | str | Path | None):
         raise InputError(
@@ -120,6 +122,8 @@ def fit(
     with ThreadPool(1 if in_python and workers is None else workers) as threads:
         resources = Resources(threads, saved, on_progress or (lambda doing, done: None))
         inference = infer(plan, prior, seed, resources, varied)
+        if on_clone:
+            on_clone(inference.clone, inference.first.curve)
         checked = check_fit(plan, inference, seed, threads)
 
     provenance = Provenance(

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bclone.core.clones.clone import Clone
 from bclone.core.clones.profile import CurvePoint, Profile, load_profile
 from bclone.core.clones.resolving import find_clone
 from bclone.core.contract.domain import Domain
@@ -25,12 +26,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_RUNS_DRAWN = 40
+_PICTURES = ("paths", "curve", "style")
 
 
 def check_profile_path(path: Path) -> None:
     """A profile may replace an earlier profile, and nothing else."""
     check_writable(path)
-    for output in ("paths", "curve", "style"):
+    for output in _PICTURES:
         check_writable(_picture(path, output))
     if path.exists() and path.stat().st_size:
         try:
@@ -48,29 +50,32 @@ def _picture(profile: Path, name: str) -> Path:
 
 
 class FitOutputs:
-    def __init__(self, recordings: Recordings, painter: Painter | None = None) -> None:
-        self._recordings, self._painter = recordings, painter or Painter()
-        self._game = shippable(recordings.domain)
-        self._style: Callable[[], bytes | None] | None = None
+    """Each picture can be begun as soon as what it shows is known, and is then drawn while the fit goes on."""
 
-    def begin(self) -> Callable[[], bytes | None]:
-        """Start on the picture of the player's style, which needs no clone."""
-        if not self._style:
+    def __init__(self, recordings: Recordings, seed: int, painter: Painter | None = None) -> None:
+        self._recordings, self._seed, self._painter = recordings, seed, painter or Painter()
+        self._game = shippable(recordings.domain)
+        self._pictures: dict[str, Callable[[], bytes | None]] = {}
+
+    def show_player(self) -> None:
+        if "style" not in self._pictures:
             watched = watch_recordings(self._recordings)
             drawing = partial(_style_figure, self._game, watched.moments)
-            self._style = self._painter.paint(drawing) if watched.portrait else lambda: None
-        return self._style
+            self._pictures["style"] = self._painter.paint(drawing) if watched.portrait else lambda: None
+
+    def show_clone(self, clone: Clone, curve: Sequence[CurvePoint]) -> None:
+        drawn = self._recordings.prepared[-_MOST_RUNS_DRAWN:]
+        plays = replay_all(clone, drawn, self._seed)
+        self._pictures["curve"] = self._painter.paint(partial(_curve_figure, curve))
+        self._pictures["paths"] = self._painter.paint(partial(_paths_figure, self._game, drawn, plays))
 
     def save(self, profile: Profile, path: Path) -> list[Path]:
         """Write a profile and its pictures, and return their paths in that order."""
-        paint, drawn = self._painter.paint, self._recordings.prepared[-_MOST_RUNS_DRAWN:]
-        curve = paint(partial(_curve_figure, profile.curve))
         save_profile(profile, path)
-        plays = replay_all(find_clone(profile, self._recordings.domain), drawn, profile.fit.seed if profile.fit else 0)
-        pictures = {"paths": paint(partial(_paths_figure, self._game, drawn, plays)), "curve": curve}
-        files = {
-            _picture(path, name): png for name, made in (pictures | {"style": self.begin()}).items() if (png := made())
-        }
+        self.show_player()
+        if "paths" not in self._pictures:
+            self.show_clone(find_clone(profile, self._recordings.domain), profile.curve)
+        files = {_picture(path, name): png for name in _PICTURES if (png := self._pictures[name]())}
         for file, png in files.items():
             write_whole(file, png)
         return [path, *files]

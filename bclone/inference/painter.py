@@ -71,11 +71,10 @@ def _serve() -> None:
     gc.disable()  # It lives for three pictures.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     from bclone.core.contract.registry import get_domain
-    from bclone.core.display.figures import panels
+    from bclone.core.display import figures  # noqa: F401
 
-    # While the fit starts up on one core, the other loads the game and the fonts.
+    # While the fit starts up on one core, the other loads matplotlib and the game.
     get_domain().load_level(None)
-    _png(lambda: panels(1, (1, 1), across=1)[0])
     while True:
         _send(_png(pickle.load(sys.stdin.buffer)), answers)
 

@@ -3,17 +3,16 @@
 import numpy as np
 
 from bclone.games.balance.directions import SIDES
-from bclone.physics.balance.distances import steps_from_start
-from bclone.physics.balance.level import GOAL, START, Level
+from bclone.physics.balance.distances import steps_from
+from bclone.physics.balance.level import GOAL, Level
 
 _ROWS_AND_COLUMNS = {side: (-int(sign), 0) if axis else (0, int(sign)) for side, (axis, sign) in SIDES.items()}
 
 
 class Signposts:
     def __init__(self, level: Level) -> None:
-        backwards = np.where(level.grid == GOAL, START, np.where(level.grid == START, GOAL, level.grid))
         # Like the board's own cells, these have a ring around them.
-        self._steps = np.pad(steps_from_start(backwards), 1, constant_values=np.inf)
+        self._steps = np.pad(steps_from(GOAL, level.grid), 1, constant_values=np.inf)
 
     def way_from(self, row: int, column: int) -> str:
         """The direction that follows a shortest way for longest, so that it does not point at the next wall."""

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance.level import GOAL, HOLE, START, WALL, Grid, Level
@@ -14,20 +13,22 @@ _SLOW_PACE = 0.08
 _TRIES_AT_A_RAMP = 2
 
 
-def steps_from_start(grid: Grid) -> NDArray[np.float64]:
-    """Straight steps to each cell; infinite where there is no way."""
-    passable, number = ~np.isin(grid, (WALL, HOLE)), np.arange(grid.size, dtype=np.int32).reshape(grid.shape)
-    across, down = number[:, :-1][passable[:, :-1] & passable[:, 1:]], number[:-1][passable[:-1] & passable[1:]]
-    ends = np.concatenate([across, down]), np.concatenate([across + 1, down + grid.shape[1]])
-    graph = scipy.sparse.coo_array((np.ones(len(ends[0])), ends), shape=(grid.size, grid.size)).tocsr()
-    return scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=np.flatnonzero(grid == START)[:1]).reshape(
-        grid.shape
-    )
+def steps_from(symbol: int, grid: Grid) -> NDArray[np.float64]:
+    """Straight steps to each cell from the nearest one with this symbol; infinite where there is no way."""
+    ringed = np.pad(grid, 1, constant_values=WALL)
+    width, unseen = ringed.shape[1], (~np.isin(ringed, (WALL, HOLE, symbol))).ravel().tolist()
+    steps = np.where(ringed == symbol, 0.0, np.inf).ravel().tolist()
+    for cell in (queue := np.flatnonzero(ringed == symbol).tolist()):
+        for neighbour in (cell - 1, cell + 1, cell - width, cell + width):
+            if unseen[neighbour]:
+                unseen[neighbour], steps[neighbour] = False, steps[cell] + 1
+                queue.append(neighbour)
+    return np.reshape(steps, ringed.shape)[1:-1, 1:-1]
 
 
 def way_length(level: Level) -> float:
     """Metres from the start to the nearest goal, in straight steps."""
-    return float(steps_from_start(level.grid)[level.grid == GOAL].min()) * level.cell
+    return float(steps_from(START, level.grid)[level.grid == GOAL].min()) * level.cell
 
 
 def ample_time(level: Level) -> float:

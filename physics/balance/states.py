@@ -4,11 +4,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from bclone.physics.balance.board import DT, RATE, Board
-from bclone.physics.balance.filters import leaky_sums, smoothed
+from bclone.physics.balance.filters import leaky_sums, resampled, smoothed
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt
 from bclone.physics.compiler.vectors import Vectors
 from bclone.traces.distances import idle_end, jitter_of
@@ -48,7 +47,7 @@ def _reconstruct(trace: Trace, board: Board) -> States:
     times = trace.t[first:] - trace.t[first]
     ball = trace.stack(BALL)[first:]
     steps = np.arange(max(int(times[-1] * RATE + 1e-6), 1) + 1) / RATE
-    positions = _complex(scipy.interpolate.PchipInterpolator(times, ball)(steps))
+    positions = resampled(times, ball, steps)
     tilts = np.zeros(len(steps), complex)
     if has_tilt(trace):
         tilts = np.interp(steps, times, _complex(trace.stack(TILT)[first:].clip(-1, 1)))

@@ -38,6 +38,7 @@ def draw_level(axes: Axes, level: Level) -> None:
         vmax=len(COLOURS) - 1,
         extent=(-right, right, -far, far),
         interpolation="nearest",
+        interpolation_stage="rgba",
     )
     if level.has_ramps:
         _draw_ramps(axes, level)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bclone.physics.balance.distances import steps_from_start
-from bclone.physics.balance.level import Level
+from bclone.physics.balance.distances import steps_from
+from bclone.physics.balance.level import START, Level
 from bclone.physics.balance.ramps import ROUNDING, Ramp, heading_of, ramps_of
 from bclone.physics.balance.recordings import TILT, has_tilt
 from bclone.physics.compiler.vectors import Vectors
@@ -78,7 +78,7 @@ def ramps_to_climb(level: Level) -> list[Ramp]:
     """One that the way leads down asks for nothing."""
     if not level.has_ramps:
         return []
-    steps = np.pad(steps_from_start(level.grid), 1, constant_values=np.inf)
+    steps = np.pad(steps_from(START, level.grid), 1, constant_values=np.inf)
     return [ramp for ramp in ramps_of(level) if _leads_up(ramp, steps)]
 
 

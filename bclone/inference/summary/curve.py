@@ -12,6 +12,9 @@ from bclone.core.display.figures import panels
 def curve_figure(curve: Sequence[CurvePoint]) -> Figure:
     """The learning curve: the whole-run error above, and what the search minimised below."""
     figure, (above, below) = panels(2, (7, 2.6), across=1)
+    # Its labels are always alike, and measuring them would take longer than drawing it.
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.14, right=0.97, bottom=0.09, top=0.94, hspace=0.15)
     below.sharex(above)
     for stage in dict.fromkeys(point.stage for point in curve):
         points = [point for point in curve if point.stage == stage]

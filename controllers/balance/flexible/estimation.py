@@ -28,6 +28,7 @@ from bclone.controllers.balance.terrain import Terrain
 from bclone.controllers.fitness import Plan
 from bclone.controllers.parameters import Params
 from bclone.physics.balance.board import Board, board_of
+from bclone.physics.balance.filters import resampled
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.recordings import BALL, IDLE_RADIUS, TILT, has_tilt, level_of
 from bclone.physics.compiler.compiled import kernel
@@ -94,7 +95,7 @@ def _decisions(trace: Trace) -> _Decisions:
     """No smoothing, which would let the future leak into the inputs."""
     start = max(trace.t[0], idle_end(trace.t, trace.stack(BALL), IDLE_RADIUS) - 0.3)
     times = np.arange(start, trace.t[-1], DECISION_SECONDS)[:_MOST_DECISIONS]
-    positions = np.asarray(scipy.interpolate.PchipInterpolator(trace.t, trace.stack(BALL))(times) @ [1, 1j], complex)
+    positions = resampled(trace.t, trace.stack(BALL), times)
     return _Decisions(level_of(trace), positions, np.interp(times, trace.t, trace.stack(TILT) @ [1, 1j]))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bclone.physics.balance.distances import steps_from_start
+from bclone.physics.balance.distances import steps_from
 from bclone.physics.balance.level import FLOOR, GOAL, START, WALL, check_size, rows_of
 from bclone.traces.errors import InputError
 
@@ -48,7 +48,7 @@ def parse_micromouse(text: str) -> dict[str, Any]:
     for row, column in starts if len(starts) else [(_STRIDE * down - 2, 1)]:
         grid[row + 1, column] = START
     if not len(goals):
-        steps = steps_from_start(grid)[1::_STRIDE, 1::_STRIDE]
+        steps = steps_from(START, grid)[1::_STRIDE, 1::_STRIDE]
         goals = (
             np.array([np.unravel_index(np.where(np.isfinite(steps), steps, -1).argmax(), steps.shape)]) * _STRIDE + 1
         )

@@ -8,6 +8,7 @@ import scipy
 from numpy.typing import NDArray
 
 from bclone.games.balance.directions import DIRECTIONS
+from bclone.physics.balance.distances import steps_from
 from bclone.physics.balance.level import GOAL, HOLE, WALL, Level
 from bclone.physics.balance.placement import at_ramps
 from bclone.physics.balance.recordings import BALL, TILT, level_of
@@ -94,18 +95,7 @@ def _fields(level: Level) -> tuple[Floats, Floats, Floats]:
             return np.full(spots.shape, np.inf)
         return (np.asarray(scipy.ndimage.distance_transform_edt(spots != symbol)) - 0.5) / fine
 
-    return gap_to(WALL), gap_to(HOLE), _steps_to_the_goal(cells)
-
-
-def _steps_to_the_goal(cells: NDArray[np.uint8]) -> Floats:
-    """Infinite where the ball cannot get."""
-    free, nodes = ~np.isin(cells, (WALL, HOLE)), np.arange(cells.size, dtype=np.int32).reshape(cells.shape)
-    across, down = free[:, :-1] & free[:, 1:], free[:-1] & free[1:]
-    starts = np.concatenate([nodes[:, :-1][across], nodes[:-1][down]])
-    ends = np.concatenate([nodes[:, 1:][across], nodes[1:][down]])
-    graph = scipy.sparse.csr_array((np.ones(len(starts)), (starts, ends)), shape=(cells.size, cells.size))
-    steps = scipy.sparse.csgraph.dijkstra(graph, directed=False, indices=nodes[cells == GOAL], min_only=True)
-    return np.asarray(steps.reshape(cells.shape), float)
+    return gap_to(WALL), gap_to(HOLE), steps_from(GOAL, cells)
 
 
 def _at(field: Floats, level: Level, position: Vectors) -> Floats:
