@@ -7,18 +7,21 @@ import os
 import sys
 import tempfile
 import time
-from typing import IO
+from importlib import import_module
+from typing import IO, Any
 
-import numba  # noqa: F401
-import scipy.optimize
-import scipy.signal
-import scipy.stats  # noqa: F401
+import cloudpickle
 
-from bclone.cli import main
-from bclone.experiments.catalogue import summaries
+ON_REAL_WORKERS = "recovery"
 
 running: dict[int, tuple[str, IO[bytes], float]] = {}
 failed: list[str] = []
+
+
+def in_this_process(setup: Any, work: Any, items: Any, doing: str) -> list[Any]:
+    """Stands in for `Setup.in_parallel`, whose workers would import again. All must still be fit to travel."""
+    work, items = cloudpickle.loads(cloudpickle.dumps((work, items)))
+    return cloudpickle.loads(cloudpickle.dumps([work(setup.seed, item) for item in items]))
 
 
 def start(name: str) -> None:
@@ -28,6 +31,8 @@ def start(name: str) -> None:
         return
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.dup2(log.fileno(), 2)
+    if name != ON_REAL_WORKERS:
+        catalogue.Setup.in_parallel = in_this_process
     sys.argv[1:] = "experiment", name, "--quick"
     sys.exit(main())
 
@@ -46,7 +51,13 @@ def finish_one() -> None:
 
 
 if __name__ == "__main__":
-    names = list(summaries())
+    # Only here, since workers import this script too.
+    from bclone.cli import main
+    from bclone.experiments import catalogue
+
+    for library in ("numba", "scipy.interpolate", "scipy.optimize", "scipy.signal", "scipy.stats"):
+        import_module(library)
+    names = list(catalogue.summaries())
     for name in sys.argv[1:] or names:
         if len(running) == 2:
             finish_one()
