@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -33,14 +33,20 @@ class ThreadPool(ThreadPoolExecutor):
         self.shutdown(cancel_futures=True)
 
     def alongside(self, work: Callable[..., T], *arguments: object) -> Callable[[], T]:
-        """Gives the way to the result. A threads of one leaves the work to the caller's thread, which Ctrl-C stops."""
-        return self.submit(work, *arguments).result if self.size > 1 else partial(work, *arguments)
+        """Gives the way to the result. Whoever asks for it does the work, if no thread has begun it, so work may nest.
+
+        A pool of one leaves all work to the caller's thread, which Ctrl-C stops.
+        """
+        if self.size == 1:
+            return cache(partial(work, *arguments))
+        future = self.submit(work, *arguments)
+        return cache(lambda: work(*arguments) if future.cancel() else future.result())
 
     def share_rows(self, work: Callable[[Floats], Floats], rows: Floats) -> Floats:
         """`work(rows)`, with the rows dealt out in turn, since neighbours tend to cost alike."""
         count = min(self.size, len(rows))
-        others = [self.submit(work, rows[first::count]) for first in range(1, count)]
-        results = [work(rows[::count]), *(other.result() for other in others)]
+        others = [self.alongside(work, rows[first::count]) for first in range(1, count)]
+        results = [work(rows[::count]), *(other() for other in others)]
         joined = np.empty((len(rows), results[0].shape[1]))
         for first, result in enumerate(results):
             joined[first::count] = result

@@ -27,6 +27,7 @@ from bclone.inference.planning.fit_plan import FitPlan, make_plan
 from bclone.inference.planning.settings import Settings
 from bclone.inference.posterior import infer
 from bclone.inference.priors import Prior
+from bclone.inference.screening import OUTWEIGHED, can_be_screened, screening_after
 from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.summary.profile import summarise
 from bclone.traces.errors import InputError, InputWarning, look_up
@@ -65,7 +66,7 @@ def fit(
     Args:
         traces: Traces | Recordings, files or folders, on one level or several.
         agent: The name of an agent or a preset, a profile, an `Agent`, or `FILE.py:NAME`. Without it, `free` and
-            `params`, the game's models are weighed against each other.
+            `params`, the game's models are weighed against each other, and a clear loser is only fitted roughly.
         free: Parameters or groups to fit; by default all that `params` does not set.
         params: Fixes the parameters that are not free, and is where the free ones start.
         earlier: A profile to start from, such as the last visit's. The search then needs far less time.
@@ -109,12 +110,18 @@ def fit(
         recordings = replace(recordings, concerns=[*recordings.concerns, _LEARNT_BY_HEART])
     varied = varying(space, names)
     searched = [name for name in names if name not in varied]
-    plan = make_plan(start._replace(agent=learner), fitted, searched, settings, warm=earlier is not None)
+    notes = notes_on(recordings)
+    last = None if earlier is None else find_clone(earlier, game).profile
+    was_rough = bool(last and last.fit and last.fit.stopped == OUTWEIGHED)
+    plan = make_plan(start._replace(agent=learner), fitted, searched, settings, earlier is not None and not was_rough)
     plan = replace(plan, companions=companions)
+    # A prior, or any setting of the search, asks for the whole search.
+    as_usual = prior == Prior() and settings == Settings(recent=settings.recent).for_domain(game)
+    if as_usual and can_be_screened(plan):
+        plan = replace(plan, screening=screening_after(last, notes))
 
     versions = {name: version(name) for name in LIBRARIES}
     described = plan.settings.described() | {"budget": plan.budget, "start": start.params, "prior": vars(prior)}
-    notes = notes_on(recordings)
     task = [[note.sha256 for note in notes], [dict(run.meta) for run in fitted], str(level), names]
     saved = Checkpoint(Path(checkpoint) if checkpoint else None, json.dumps([*task, described, seed, versions]), resume)
     # Threads would only fight over Python's lock.

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from bclone.core.clones.clone import Clone, Component
 from bclone.core.seeds import stream
+from bclone.core.threads import ThreadPool
 from bclone.inference.estimators.bootstrap import BootstrapEstimator
 from bclone.inference.estimators.calibration import Effort, calibrate, in_parts
 from bclone.inference.estimators.contract import Estimator, ModelFit, Resources
@@ -21,6 +23,7 @@ from bclone.inference.following import follow, stretches_of
 from bclone.inference.planning.fit_plan import FitPlan
 from bclone.inference.planning.usual_plan import on_statistics
 from bclone.inference.priors import Prior
+from bclone.inference.screening import settled_early
 
 # A fold's clone only has to judge the method, so fewer of its draws are calibrated.
 _FOLD_EFFORT = Effort(draws=64, in_python=(24, 2))
@@ -48,27 +51,36 @@ def infer(plan: FitPlan, prior: Prior, seed: int, resources: Resources, varying:
     Args:
         varying: Parameters for the variation from run to run, which are set last.
     """
-    first = estimator_for(plan).fit(plan, prior, seed, resources)
+    threads = resources.threads
+    companions = threads.alongside(_estimated, plan.companions, seed, resources)
+    first = plan.screening and settled_early(plan, companions, prior, seed, resources)
+    first = first or estimator_for(plan).fit(plan, prior, seed, resources)
     clone = _as_estimated(plan, first.model)
     if first.stopped == "interrupted":
         return Inference(clone, first)
     try:
+        fold_of = partial(
+            _clone_of_fold, plan, first=first, prior=prior, seed=seed, resources=resources, varying=varying
+        )
+        folds = [threads.alongside(fold_of, number) for number in range(len(plan.folds))]
         if plan.prior_inflation:
             resources.on_progress("matching whole runs", 0.9)
-            clone = _calibrated(plan, first.model, seed, resources, Effort())
-        clone, first = with_variation(clone, first, varying, plan, prior, seed, resources.threads)
+            clone = _calibrated(plan, [first.model, *companions()], seed, threads, Effort())
+        clone, first = with_variation(clone, first, varying, plan, prior, seed, threads)
         clone = _as_the_player_is_now(clone.thinned(), plan, seed, resources)
-        folds = [
-            _clone_of_fold(plan, number, first, prior, seed, resources, varying) for number in range(len(plan.folds))
-        ]
+        return Inference(clone.thinned(), first, [fold() for fold in folds])
     except KeyboardInterrupt:
         return Inference(clone.thinned(), replace(first, stopped="interrupted"))
-    return Inference(clone.thinned(), first, folds)
+
+
+def _estimated(plans: Sequence[FitPlan], seed: int, resources: Resources) -> list[Component]:
+    return [estimator_for(each).fit(each, Prior(), seed, resources).model for each in plans]
 
 
 def _as_estimated(plan: FitPlan, model: Component) -> Clone:
     """Draws that come from the statistics of whole runs are calibrated already."""
-    return Clone(plan.start.domain, (model,), calibrated=on_statistics(plan.stages) and len(model.draws) > 1)
+    calibrated = on_statistics(plan.stages) and len(model.draws) > 1
+    return Clone(plan.start.domain, (replace(model, weight=1.0),), calibrated=calibrated)
 
 
 def _clone_of_fold(
@@ -80,7 +92,9 @@ def _clone_of_fold(
     model = first.folds[number] if first.folds else estimator_for(plan).fit(plan, prior, seed, resources).model
     clone = _as_estimated(plan, model)
     if plan.prior_inflation:
-        clone = _calibrated(plan, model, seed, resources, _FOLD_EFFORT)
+        clone = _calibrated(
+            plan, [model, *_estimated(companions, seed, resources)], seed, resources.threads, _FOLD_EFFORT
+        )
     clone = with_variation(clone, first, varying, plan, prior, seed, resources.threads)[0].thinned()
     if not (clone.calibrated and clone.leading.agent.risk):
         return clone
@@ -97,15 +111,19 @@ def _as_the_player_is_now(clone: Clone, plan: FitPlan, seed: int, resources: Res
     return corrected(with_outcomes(clone, plan.recordings, seed), plan.recordings, seed)
 
 
-def _calibrated(plan: FitPlan, first: Component, seed: int, resources: Resources, effort: Effort) -> Clone:
+def _calibrated(plan: FitPlan, models: Sequence[Component], seed: int, threads: ThreadPool, effort: Effort) -> Clone:
+    """From the plan's model and its companions. One that has already lost all weight stays as it is."""
     domain = plan.start.domain
-    parts = in_parts(domain, plan.recordings, plan.weights, resources.threads)
-    models = [first, *(estimator_for(each).fit(each, Prior(), seed, resources).model for each in plan.companions)]
-    results = [
-        calibrate(model, own.prior_inflation, parts, seed, effort)
+    parts = in_parts(domain, plan.recordings, plan.weights, threads)
+    results = {
+        model: calibrate(model, own.prior_inflation, parts, seed, effort)
         for model, own in zip(models, (plan, *plan.companions), strict=True)
-    ]
-    densities = np.array([left_out_log_densities(each.plays, parts[0]) for each in results])
+        if model.weight
+    }
+    densities = np.array([left_out_log_densities(each.plays, parts[0]) for each in results.values()])
     weights = model_weights(densities, stream(seed, "weights")).tolist()
-    weighted = (replace(each.component, weight=round(weight, 3)) for each, weight in zip(results, weights, strict=True))
-    return Clone(domain, tuple(weighted), calibrated=True)
+    weighted = {
+        model: replace(each.component, weight=round(weight, 3))
+        for (model, each), weight in zip(results.items(), weights, strict=True)
+    }
+    return Clone(domain, tuple(weighted.get(model, model) for model in models), calibrated=True)

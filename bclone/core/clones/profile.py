@@ -56,7 +56,7 @@ class Provenance(_Model):
     settings: dict[str, Any]
     seed: int
     versions: dict[str, str]
-    #: `budget`, `exact`, `settled`, `interrupted`, or the stopping condition that held.
+    #: `budget`, `exact`, `settled`, `interrupted`, the stopping condition that held, or `outweighed` by another model.
     stopped: str
     #: Candidates whose simulation gave no finite score.
     failures: int

@@ -82,9 +82,9 @@ class PosteriorPredictive:
         # In Python, threads gain nothing, and plays may share their chance, so their company must not vary.
         size = min(_CHUNK, math.ceil(len(batch) / self._threads.size)) if self.domain.compiled else _CHUNK_IN_PYTHON
         chunks = [slice(first, first + size) for first in range(0, len(batch), size)]
-        return np.concatenate(
-            list(self._threads.map(replicate, [batch[rows] for rows in chunks], [seeds[rows] for rows in chunks]))
-        )
+        plays = [self._threads.alongside(replicate, batch[rows], seeds[rows]) for rows in chunks]
+        # From the last, which the pool's threads reach last.
+        return np.concatenate([each() for each in reversed(plays)][::-1])
 
     def summarise(self, values: Floats) -> Floats:
         """The mean over the runs, in just noticeable differences."""

@@ -18,6 +18,7 @@ from bclone.inference.diagnostics.drift import LEAST_RUNS_FOR_DRIFT, Trend, find
 from bclone.inference.diagnostics.validation import LeftOut, measure_left_out
 from bclone.inference.planning.fit_plan import FitPlan, Fold
 from bclone.inference.posterior import Inference
+from bclone.inference.screening import OUTWEIGHED
 from bclone.traces.trace import Floats, Trace
 
 # The game's own engine may be slow, and a few runs show whether the two agree.
@@ -32,7 +33,7 @@ class Checked:
     left_out: LeftOut | None
     drift: Trend | None
     enough_runs_for_drift: bool
-    #: Of the clone as it plays, and of the first model at its best values alone. None if no certainty was asked for.
+    #: Of the clone as it plays, and of the first model at its best values alone. None if they were not made.
     of_clone: list[Check] | None
     of_parameters: list[Check] | None
     #: Whether `of_clone` had each run played by a clone that was fitted without it.
@@ -71,7 +72,8 @@ def check_fit(plan: FitPlan, inference: Inference, seed: int, threads: ThreadPoo
             of_clone = predictive.compare(_cross_fitted_plays(plan.folds, of_folds, runs, seed, threads), seed, allowed)
         else:
             of_clone = predictive.check(clone, seed)
-        of_parameters = of_clone if clone.draws == first_alone.draws else predictive.check(first_alone, seed)
+        if first.stopped != OUTWEIGHED:
+            of_parameters = of_clone if clone.draws == first_alone.draws else predictive.check(first_alone, seed)
     return Checked(
         error(),
         Checks(

@@ -24,6 +24,7 @@ _PERCENTILES = (5, 95)
 _MORE_SAMPLES = 1.4
 #: Beyond twice as many runs, the descent is on a sample of this size.
 _SAMPLED_RUNS = 9
+_ROUGH_RUNS = 6
 # The refits' walk. More axes bend the valley more, and more runs leave so little doubt that it hardly bends.
 _LEAST_BATCHES, _AXES_A_BATCH, _RUNS_IN_ALL_BATCHES = 2, 2, 120
 
@@ -41,6 +42,18 @@ class BootstrapEstimator(SearchingEstimator):
 
     def refined(self, problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
         return _refine(problem, stages, seed)
+
+
+class RoughEstimator(BootstrapEstimator):
+    """After a brief search, a few Newton steps on a few runs come nearer than a search of the same cost."""
+
+    def without_certainty(self, problem: Problem, plan: FitPlan, best: Floats, seed: int) -> Floats:
+        sample, point, (stage, *_) = problem.sampled(_ROUGH_RUNS), best.copy(), plan.stages
+        axes = problem.axes(stage.only)
+        smooth = axes[~problem.box.jumps[axes]]
+        score = _scorer(sample, _fresh_objective(sample, stage.fitness, seed), best, smooth)
+        point[smooth] = descend(score, best[smooth], problem.box_prior.on(smooth), stream(seed, "rough")).centre
+        return point
 
 
 def _refine(problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:

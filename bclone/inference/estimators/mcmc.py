@@ -33,7 +33,7 @@ class McmcEstimator(SearchingEstimator):
     def refined(self, problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
         return most_probable(problem, _likelihood_of(problem))
 
-    def without_certainty(self, problem: Problem, plan: FitPlan, best: Floats) -> Floats:
+    def without_certainty(self, problem: Problem, plan: FitPlan, best: Floats, seed: int) -> Floats:
         """A stopping rule is the user's own end of the search."""
         return best if plan.settings.stop else most_probable(problem, _likelihood_of(problem), best)
 

@@ -58,7 +58,7 @@ class SearchingEstimator(ABC):
     def refined(self, problem: Problem, stages: Sequence[Stage], seed: int) -> Floats:
         """The final values alone."""
 
-    def without_certainty(self, problem: Problem, plan: FitPlan, best: Floats) -> Floats:
+    def without_certainty(self, problem: Problem, plan: FitPlan, best: Floats, seed: int) -> Floats:
         """The final values of a fit that was asked for the search alone."""
         return best
 
@@ -76,7 +76,7 @@ class SearchingEstimator(ABC):
             if search.failures == search.evaluations:
                 raise InputError(f"every simulation failed: the '{plan.start.agent.name}' agent never got a score.")
             if not plan.settings.certainty:
-                return searched(self.without_certainty(problem, plan, search.best), search.stopped)
+                return searched(self.without_certainty(problem, plan, search.best, seed), search.stopped)
             found = searched(search.best, search.stopped)
             return self._with_certainty(found, problem, search.stages, plan, seed, resources)
         except KeyboardInterrupt:

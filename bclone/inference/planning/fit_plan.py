@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,8 @@ _LEAST_ESTIMATED_WEIGHT = 0.25
 _FOLD_BUDGET = 0.4
 # A search that Newton steps will finish only has to find the right valley.
 _BUDGET_BEFORE_NEWTON = 0.4
+
+Screening = Literal["rough fit", "start"]
 
 
 class Fold(NamedTuple):
@@ -52,6 +54,8 @@ class FitPlan:
     prior_inflation: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     #: Of further models that are estimated directly, and join this one in the clone.
     companions: Sequence["FitPlan"] = ()
+    #: What of this model is first held against the companions, so that it gets no long search if it clearly loses.
+    screening: Screening | None = None
     #: Whether the search plays whole runs as it goes, for its learning curve and its stopping rules.
     watched: bool = True
 

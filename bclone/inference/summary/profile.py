@@ -6,7 +6,7 @@ import numpy as np
 
 from bclone.controllers.findings import Inconclusive
 from bclone.core.clones.clone import Component, Draw
-from bclone.core.clones.profile import OtherModel, Profile, Provenance
+from bclone.core.clones.profile import Doubt, OtherModel, Profile, Provenance, Readability
 from bclone.core.contract.parts.measuring import Measured, Measuring
 from bclone.core.play.grades import readability_of, stored_checks
 from bclone.core.recordings.door import Recordings
@@ -14,6 +14,7 @@ from bclone.core.recordings.screening import PLAYER_CODE
 from bclone.core.style.measuring import watch_recordings
 from bclone.inference.diagnostics.fit_checks import Checked
 from bclone.inference.posterior import Inference
+from bclone.inference.screening import OUTWEIGHED
 from bclone.inference.summary.parameters import (
     convergence_warnings,
     derived_measures,
@@ -23,6 +24,12 @@ from bclone.inference.summary.parameters import (
 )
 from bclone.inference.summary.verdict import drift_of, verdict_of
 from bclone.traces.trace import Trace, is_simulated
+
+_ROUGH = Readability(
+    grade="fair",
+    text="Another model clearly predicts the player better, so this one was only fitted roughly, with no intervals. "
+    "The values describe the model and not the person, so no finding is stated.",
+)
 
 
 def summarise(
@@ -39,7 +46,11 @@ def summarise(
     left_open = {name: each.why for each in by_trial if isinstance(each, Inconclusive) for name in each.parameters}
     doubts = doubts_of(model, first.unused, left_open)
     reading = None
-    if checked.of_parameters is not None:
+    if first.stopped == OUTWEIGHED:
+        advice = f"fit with --agent {model.agent.name}"
+        doubts = dict.fromkeys(first.free, Doubt(why="another model clearly predicts the player better", advice=advice))
+        reading = _ROUGH
+    elif checked.of_parameters is not None:
         reading = readability_of(checked.of_parameters, len(fitted), doubtful, clone.components[0].weight)
     # A parameter of a model that fails its checks is no fact about the person.
     readable = reading.grade == "good" if reading else not doubtful
