@@ -182,7 +182,7 @@ class Space(Mapping[str, Parameter]):
 
     def numbers(self, params: Mapping[str, Value]) -> Floats:
         """One number a parameter, shape (parameters,)."""
-        return np.array([parameter.number(params[name]) for name, parameter in self.items()])
+        return np.array([parameter.number(params[name]) for name, parameter in self._parameters.items()])
 
     def numbers_of(self, name: str, values: Sequence[Value]) -> list[float]:
         """The numbers of many values of one parameter, checked. Most are plain reals, and need no parsing."""
@@ -192,7 +192,8 @@ class Space(Mapping[str, Parameter]):
         return [entry.number(entry.parse(each)) for each in values]
 
     def params(self, numbers: Floats) -> Params:
-        return {name: self[name].value(float(number)) for name, number in zip(self, numbers, strict=True)}
+        pairs = zip(self._parameters.items(), np.asarray(numbers, float).tolist(), strict=True)
+        return {name: number if entry.kind == "real" else entry.value(number) for (name, entry), number in pairs}
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:

@@ -25,9 +25,10 @@ from bclone.inference.group_file import Group, load_group
 from bclone.inference.model_selection import choose_model
 from bclone.inference.planning.fit_plan import FitPlan, make_plan
 from bclone.inference.planning.settings import Settings
+from bclone.inference.planning.usual_plan import plan_for, takes_newton_steps
 from bclone.inference.posterior import infer
 from bclone.inference.priors import Prior
-from bclone.inference.screening import OUTWEIGHED, can_be_screened, screening_after
+from bclone.inference.screening import OUTWEIGHED, screening_after
 from bclone.inference.search.checkpoint import Checkpoint
 from bclone.inference.summary.profile import summarise
 from bclone.traces.errors import InputError, InputWarning, look_up
@@ -117,7 +118,7 @@ def fit(
     plan = replace(plan, companions=companions)
     # A prior, or any setting of the search, asks for the whole search.
     as_usual = prior == Prior() and settings == Settings(recent=settings.recent).for_domain(game)
-    if as_usual and can_be_screened(plan):
+    if companions and as_usual and takes_newton_steps(learner, plan_for(game, learner, fitted)):
         plan = replace(plan, screening=screening_after(last, notes))
 
     versions = {name: version(name) for name in LIBRARIES}

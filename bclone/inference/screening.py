@@ -29,12 +29,6 @@ _USUAL_RUNS = 6
 _NEARLY_ALL = 0.75
 
 
-def can_be_screened(plan: FitPlan) -> bool:
-    """Only a random model's short windows take Newton steps, and only calibrated models are weighed."""
-    has_windows = plan.start.agent.random and plan.stages[0].fitness.window and not plan.estimate
-    return bool(has_windows and plan.prior_inflation and plan.companions)
-
-
 def screening_after(last: Profile | None, runs: Sequence[TraceNote]) -> Screening | None:
     """A fit of nearly the same runs has already found the model's values, and perhaps that it is worth its weight."""
     if not (last and last.fit) or sum(run in last.fit.traces for run in runs) < _NEARLY_ALL * len(runs):

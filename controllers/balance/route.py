@@ -129,9 +129,9 @@ def route_parameters() -> tuple[Parameter, ...]:
 def route_settings(space: Space, batch: Floats) -> Any:
     """From a model's numbers, shape (candidates, parameters), to one record a candidate of all that shapes a route."""
     numbers, names = np.atleast_2d(batch), list(space)
-    settings = _ROUTE_SPACE.records(np.tile(_USUAL_SETTINGS, (len(numbers), 1)))
+    settings = _ROUTE_SPACE.records(_USUAL_SETTINGS[None].repeat(len(numbers), axis=0))
     for name, entry in _ROUTE_SPACE.items():
-        if space.get(name) == entry:
+        if name in names and (space[name] is entry or space[name] == entry):
             settings[name] = numbers[:, names.index(name)]
     return settings
 

@@ -1,5 +1,6 @@
 """The routes of a batch of candidates on one level, and which of a player's two routes a run takes, or took."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from bclone.physics.compiler.rng import uniform
 from bclone.traces.trace import Floats
 
 _WANDER_STREAM = -3
-_MOST_CELLS = 2**18
+_MOST_CELLS, _MOST_CELLS_KEPT = 2**18, 2**15
 
 
 class Atlas(NamedTuple):
@@ -38,36 +39,42 @@ def most_candidates(agent: Agent, level: Level) -> int:
 
 
 def atlas_of(agent: Agent, level: Level, batch: Floats) -> Atlas:
-    settings, terrain = route_settings(agent.space, batch), terrain_for(agent, level)
+    settings = route_settings(agent.space, batch)
+    wander = settings["wander"].copy()
     # Candidates of one style share their routes.
-    shaping = settings.copy()
-    shaping["wander"], shaping["leaning_angle"] = settings["wander"] > 0, 0
+    settings["wander"], settings["leaning_angle"] = wander > 0, 0
     numbers: dict[bytes, int] = {}
-    styles = np.array([numbers.setdefault(each.tobytes(), len(numbers)) for each in shaping], np.int64)
-    size = 2 * len(numbers) * len(terrain.moves)
+    rows = settings.view(f"V{settings.itemsize}").tolist()
+    styles = np.array([numbers.setdefault(row, len(numbers)) for row in rows], np.int64)
+    # A clone's few styles come again and again.
+    small = len(numbers) * len(terrain_for(agent, level).moves) <= _MOST_CELLS_KEPT
+    of = (_of_styles if small else _of_styles.__wrapped__)(agent, level, b"".join(numbers), settings.dtype)
+    return Atlas(of.routes, of.usual[styles], of.other[styles], wander, of.gate[styles])
+
+
+@lru_cache(maxsize=64)
+def _of_styles(agent: Agent, level: Level, records: bytes, dtype: np.dtype[np.void]) -> Atlas:
+    """With one candidate for each style."""
+    settings, terrain = np.frombuffer(records, dtype).copy(), terrain_for(agent, level)
+    size = 2 * len(settings) * len(terrain.moves)
     routes = Route(terrain, np.empty(size), np.empty(size), np.empty(size, np.int64), np.empty(size, np.int64), 0)
     usual, other, gate = np.empty((3, len(settings)), np.int64)
     atlas = Atlas(routes, usual, other, settings["wander"].copy(), gate)
-    _plan_all(settings, styles, terrain, atlas)
+    _plan_all(settings, terrain, atlas)
     return atlas
 
 
 @kernel
-def _plan_all(settings: Any, styles: NDArray[np.int64], terrain: Terrain, atlas: Atlas) -> None:
-    cells, planned_for = len(terrain.moves), np.empty(len(styles), np.int64)
-    count = 0
-    for candidate in range(len(styles)):
-        style = styles[candidate]
-        if style == count:
-            found = plan_routes(terrain, style_of(settings[candidate]), settings[candidate].wander > 0)
-            has_other, first = len(found.gate) > 0, 2 * style * cells
-            _enter(found.usual, atlas.routes, first)
-            if has_other:
-                _enter(found.other, atlas.routes, first + cells)
-            atlas.usual[candidate], atlas.other[candidate] = first, first + cells * has_other
-            atlas.gate[candidate], planned_for[style], count = found.gate[1] if has_other else 0, candidate, count + 1
-        for column in (atlas.usual, atlas.other, atlas.gate):
-            column[candidate] = column[planned_for[style]]
+def _plan_all(settings: Any, terrain: Terrain, atlas: Atlas) -> None:
+    cells = len(terrain.moves)
+    for style in range(len(settings)):
+        found = plan_routes(terrain, style_of(settings[style]), settings[style].wander > 0)
+        has_other, first = len(found.gate) > 0, 2 * style * cells
+        _enter(found.usual, atlas.routes, first)
+        if has_other:
+            _enter(found.other, atlas.routes, first + cells)
+        atlas.usual[style], atlas.other[style] = first, first + cells * has_other
+        atlas.gate[style] = found.gate[1] if has_other else 0
 
 
 @outlined

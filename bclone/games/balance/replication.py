@@ -125,6 +125,7 @@ def _sensed(
     """Between the two rows that the sensor would have logged."""
     row, total = int(rows_before_end), 0j
     for own, share in ((row, 1 - (rows_before_end - row)), (row + 1, rows_before_end - row)):
-        logged = between_rows(values, max(steps - 1 - own * row_interval * RATE, 0.0)) + scale(jitter(seed, own), noise)
-        total += scale(logged, share)
+        if share:
+            logged = between_rows(values, max(steps - 1 - own * row_interval * RATE, 0.0))
+            total += scale(logged + scale(jitter(seed, own), noise) if noise else logged, share)
     return total

@@ -24,6 +24,11 @@ def on_statistics(stages: Sequence[Stage]) -> bool:
     return all(stage.fitness.distance == STATISTICS for stage in stages)
 
 
+def takes_newton_steps(agent: Agent, plan: Plan) -> bool:
+    """A random model's score on short windows is smooth, and has parts enough to estimate its curvature."""
+    return bool(agent.random and plan.stages[0].fitness.window and plan.leeway and not plan.estimate)
+
+
 def usual_budget(domain: Domain, agent: Agent, slow_distance: bool) -> int:
     """For each free parameter."""
     # A random agent's search only has to come near: the refit that gives the intervals finishes it.

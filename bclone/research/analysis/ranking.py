@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bclone.core.clones.clone import Clone, Component
+from bclone.core.clones.clone import Clone, Component, Draw
 from bclone.core.clones.resolving import AgentLike, domain_in, find_clone
 from bclone.core.contract.domain import Domain
 from bclone.core.play.evaluation import log_losses, run_scores
 from bclone.core.play.paired_differences import RunScores, paired_difference
 from bclone.core.recordings.door import open_recordings
-from bclone.core.seeds import derive
 from bclone.core.threads import OnProgress, ThreadPool
-from bclone.inference.model_selection import search_only
+from bclone.inference.cross_validation import fit_folds
 from bclone.inference.planning.settings import Settings
 from bclone.traces.errors import InputError
 from bclone.traces.storage import Traces
-from bclone.traces.trace import Trace, is_simulated
+from bclone.traces.trace import is_simulated
 
 _LEAST_RUNS = 3
 
@@ -76,18 +75,19 @@ def rank(
         )
     if len(runs) < _LEAST_RUNS:
         raise InputError(f"a ranking needs {_LEAST_RUNS} different runs or more, and there are {len(runs)}.")
-    parts = [runs[fold :: min(folds, len(runs))] for fold in range(min(folds, len(runs)))]
+    parts = [range(fold, len(runs), folds) for fold in range(min(folds, len(runs)))]
     by_likelihood = all(log_losses(clone, runs) for clone in clones)
     search, scores = (settings or Settings()).for_domain(game), {}
     for place, (name, clone) in enumerate(zip(names, clones, strict=True)):
         found = []
-        for fold, left_out in enumerate(parts):
-            if on_progress:
-                on_progress(f"{name}, fold {fold + 1}", (place + fold / len(parts)) / len(names))
-            with ThreadPool(workers or (None if game.compiled and not clone.in_python else 1)) as threads:
-                training = [run for run in runs if run not in left_out]
-                refit = _refitted(clone, training, search, derive(seed, "fold", fold), threads)
-            found.append((log_losses(refit, left_out) if by_likelihood else None) or run_scores(refit, left_out, seed))
+        with ThreadPool(workers or (None if game.compiled and not clone.in_python else 1)) as threads:
+            fits = [fit_folds(clone.best(part.agent.name), runs, parts, search, seed, threads) for part in clone.models]
+            for fold, places in enumerate(parts):
+                if on_progress:
+                    on_progress(f"{name}, fold {fold + 1}", (place + fold / len(parts)) / len(names))
+                refit, left_out = _refitted(clone, [each[fold]() for each in fits]), [runs[each] for each in places]
+                losses = log_losses(refit, left_out) if by_likelihood else None
+                found.append(losses or run_scores(refit, left_out, seed))
         decisions = np.concatenate([each.weights for each in found]) if by_likelihood else None
         scores[name] = RunScores(np.concatenate([each.values for each in found]), decisions)
     sizes = [sum(len(part.agent.space.main) for part in clone.models) for clone in clones]
@@ -98,13 +98,13 @@ def rank(
     return Ranking(scores[best].measure, rows, best, len(runs), len(parts), simulated)
 
 
-def _refitted(clone: Clone, runs: Sequence[Trace], settings: Settings, seed: int, threads: ThreadPool) -> Clone:
-    """Each of its models at its best values for these runs, with the weight that it had."""
-    components = []
-    for part in clone.models:
-        _, agent, best = search_only(clone.best(part.agent.name), runs, settings, seed, threads)
-        components.append(replace(Component.certain(agent, best), weight=part.weight))
-    return Clone(clone.domain, tuple(components))
+def _refitted(clone: Clone, fits: Sequence[Draw]) -> Clone:
+    """Each of its models at these values, with the weight that it had."""
+    pairs = zip(clone.models, fits, strict=True)
+    return Clone(
+        clone.domain,
+        tuple(replace(Component.certain(fit.agent, fit.params), weight=part.weight) for part, fit in pairs),
+    )
 
 
 def _rows(scores: dict[str, RunScores], sizes: dict[str, int], folds: NDArray[np.int64]) -> list[dict[str, Any]]:

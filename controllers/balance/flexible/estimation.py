@@ -22,7 +22,7 @@ from bclone.controllers.balance.flexible.senses import (
     unusualness,
 )
 from bclone.controllers.balance.flexible.space import SIDES, SPACE, WEIGHTS
-from bclone.controllers.balance.route import USUAL_STYLE, Route, Style
+from bclone.controllers.balance.route import USUAL_STYLE, Route
 from bclone.controllers.balance.route import plan as plan_route
 from bclone.controllers.balance.terrain import Terrain
 from bclone.controllers.fitness import Plan
@@ -116,8 +116,18 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
     planned = {level: [plan_route(fine_terrain_of(level), style) for style in styles] for level in levels}
     kept = [_on_route(run, planned[run.level]) for run in runs]
 
+    boards = [board_of(run.level) for run in runs]
+    targets = np.concatenate([run.tilts[1:][rows] for run, rows in zip(runs, kept, strict=True)])
+    tilts, all_kept = np.concatenate([targets.real, targets.imag]), np.concatenate(kept)
+    unusual = np.array(list(map(unusualness, boards))).repeat(list(map(np.count_nonzero, kept)), axis=0)
+    unusual, routes = np.tile(unusual, (2, 1)), [planned[run.level] for run in runs]
+
     def regress(style: int, gaze: float) -> _Regression:
-        return _regress(runs, kept, styles[style], [planned[run.level][style] for run in runs], gaze)
+        inputs = [
+            _inputs(board, own[style], run.positions, run.tilts, gaze)
+            for run, board, own in zip(runs, boards, routes, strict=True)
+        ]
+        return _regress(np.vstack(inputs)[all_kept], tilts, unusual, {**styles[style]._asdict(), "gaze": gaze})
 
     fits = [regress(style, _USUAL_GAZE) for style in range(len(styles))]
     finalists = np.argsort([fit.log_variance for fit in fits])[:_FINALISTS].tolist()
@@ -127,10 +137,12 @@ def _estimate(runs: Sequence[_Decisions], count: int, rng: np.random.Generator) 
     # In order, so that neighbours share a route and it is planned once.
     drawn = [fits[index] for index in np.sort(rng.choice(len(fits), count, p=odds / odds.sum()))]
     weights = [fit.weights + fit.covariance_root @ rng.standard_normal(len(fit.weights)) for fit in drawn]
-    limits = _limits(runs)
+    names, limits = (*WEIGHTS, "offset_x", "offset_y"), _limits(runs)
+    rows = np.clip([fits[0].weights, *weights], *np.transpose([(SPACE[name].low, SPACE[name].high) for name in names]))
+    shared = {id(fit): _within_bounds(fit.params | limits) for fit in fits}
     return [
-        _within_bounds(fit.params | limits | dict(zip((*WEIGHTS, "offset_x", "offset_y"), own.tolist(), strict=True)))
-        for fit, own in zip([fits[0], *drawn], [fits[0].weights, *weights], strict=True)
+        shared[id(fit)] | dict(zip(names, row, strict=True))
+        for fit, row in zip([fits[0], *drawn], rows.tolist(), strict=True)
     ]
 
 
@@ -149,23 +161,11 @@ def _on_route(run: _Decisions, routes: Sequence[Route]) -> NDArray[np.bool_]:
     return ~spoiling[:-1] if np.count_nonzero(~spoiling) > PAST else np.ones(count - 1, bool)
 
 
-def _regress(
-    runs: Sequence[_Decisions], kept: Sequence[NDArray[np.bool_]], style: Style, routes: Sequence[Route], gaze: float
-) -> _Regression:
-    inputs = np.vstack(
-        [
-            _inputs(board_of(run.level), route, run.positions, run.tilts, gaze)[rows]
-            for run, route, rows in zip(runs, routes, kept, strict=True)
-        ]
-    )
-    targets = np.concatenate([run.tilts[1:][rows] for run, rows in zip(runs, kept, strict=True)])
-    axes = np.eye(2).repeat(len(targets), axis=0)
-    design, tilts = (
-        np.hstack([np.vstack([inputs.real, inputs.imag]), axes]),
-        np.concatenate([targets.real, targets.imag]),
-    )
-    unusual = np.array([unusualness(board_of(run.level)) for run in runs])
-    unusual = np.tile(unusual.repeat(list(map(np.count_nonzero, kept)), axis=0), (2, 1))
+def _regress(inputs: Vectors, tilts: Floats, unusual: Floats, given: Params) -> _Regression:
+    """`tilts` and `unusual` have a row for each decision's x, and then one for each y."""
+    design = np.zeros((len(tilts), inputs.shape[1] + 2))
+    for axis, (rows, part) in enumerate(zip(np.split(design, 2), (inputs.real, inputs.imag), strict=True)):
+        rows[:, :-2], rows[:, axis - 2] = part, 1
     allowances = _allowances(design, tilts, unusual - unusual.mean(axis=0))
     design[:, _ROUTE_INPUTS] *= np.exp(unusual @ allowances[:2])[:, None]
     braking = allowances[2] * unusual[:, 0] * design[:, BRAKING_INPUT]
@@ -173,10 +173,12 @@ def _regress(
     predicted = design @ weights + braking
     variance = float(np.mean((tilts - predicted) ** 2)) + 1e-12
     # Noise grows with effort. Its mean square is kept.
-    slope, level = np.polyfit(np.abs(predicted), np.abs(tilts - predicted), 1)
+    efforts, misses = np.abs(predicted), np.abs(tilts - predicted)
+    slope = (efforts - efforts.mean()) @ misses / (len(efforts) * efforts.var() + 1e-30)
+    level = misses.mean() - slope * efforts.mean()
     growth = float(np.clip(slope / max(level, 1e-9), 0, SPACE["jitter_gain"].high))
-    jitter = float(np.sqrt(variance / np.mean((1 + growth * np.abs(predicted)) ** 2)))
-    params: Params = {**style._asdict(), "gaze": gaze, "jitter": jitter, "jitter_gain": growth}
+    jitter = float(np.sqrt(variance / np.mean((1 + growth * efforts) ** 2)))
+    params: Params = {**given, "jitter": jitter, "jitter_gain": growth}
     params["drag_allowance"], params["size_allowance"], params["braking_allowance"] = allowances.tolist()
     return _Regression(
         params, weights, np.asarray(np.linalg.cholesky(variance * covariance), float), float(np.log(variance))
