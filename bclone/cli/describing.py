@@ -21,7 +21,7 @@ def describe_fit(profile: Profile) -> None:
     if profile.portrait:
         say(" ".join(profile.portrait) + "\n")
     if profile.why_no_values:
-        say(profile.why_no_values)
+        say(f"{profile.why_no_values} --agent {profile.agent} fits that model alone.")
     else:
         _parameters(profile, agent, best)
         _doubts(profile)
