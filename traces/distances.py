@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import scipy
 
 from bclone.traces.errors import look_up
 from bclone.traces.trace import Floats, Trace
@@ -68,3 +69,11 @@ def mean_distance(a: Floats, b: Floats, distance: str = "euclidean") -> float:
     rows = np.arange(max(len(a), len(b)))
     between = look_up("distance", distance, DISTANCES)
     return float(between(a[np.minimum(rows, len(a) - 1)], b[np.minimum(rows, len(b) - 1)]).mean())
+
+
+def mean_distances(first: Sequence[Floats], second: Sequence[Floats]) -> Floats:
+    """The Euclidean `mean_distance` of every pair, shape (first, second)."""
+    lengths = np.maximum.outer([len(run) for run in first], [len(run) for run in second])
+    rows = np.arange(lengths.max())
+    a, b = (np.stack([run.take(rows, axis=0, mode="clip") for run in runs], axis=1) for runs in (first, second))
+    return np.asarray(sum(scipy.spatial.distance.cdist(a[row], b[row]) * (row < lengths) for row in rows) / lengths)

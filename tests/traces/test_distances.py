@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import bclone
-from bclone.traces.distances import cosine, mean_distance
+from bclone.traces.distances import cosine, mean_distance, mean_distances
 
 paths = arrays(float, st.tuples(st.integers(1, 20), st.just(2)), elements=st.floats(-2, 2))
 
@@ -19,6 +19,12 @@ def line(times, speed=0.1, y=0.0):
 def test_a_distance_is_symmetric_and_zero_to_itself(a, b, kind):
     assert mean_distance(a, b, kind) == mean_distance(b, a, kind) >= 0
     assert mean_distance(a, a, kind) == pytest.approx(0, abs=1e-12)
+
+
+@given(st.lists(paths, min_size=1, max_size=3), st.lists(paths, min_size=1, max_size=3))
+def test_all_pairs_at_once_are_as_far_apart_as_one_by_one(first, second):
+    one_by_one = [[mean_distance(a, b) for b in second] for a in first]
+    assert mean_distances(first, second) == pytest.approx(np.array(one_by_one))
 
 
 @given(paths, paths)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations, product, starmap
+from itertools import combinations, starmap
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from bclone.core.contract.registry import domain_of
 from bclone.core.play.paired_differences import RunScores, paired_difference
 from bclone.core.recordings.door import Recordings, open_recordings
 from bclone.core.seeds import derive
-from bclone.traces.distances import mean_distance
+from bclone.traces.distances import mean_distance, mean_distances
 from bclone.traces.errors import InputError
 from bclone.traces.folders import SUFFIXES
 from bclone.traces.storage import TraceLike, Traces, load
@@ -226,10 +225,8 @@ def energy_distance(domain: Domain, first: Sequence[Trace], second: Sequence[Tra
     the steadier of two players, as a mean distance does."""
     signal = next(iter(domain.signals))
     a, b = ([domain.sample(run, signal) for run in runs] for runs in (first, second))
-    across, within_a, within_b = (
-        fmean(starmap(mean_distance, pairs)) for pairs in (product(a, b), combinations(a, 2), combinations(b, 2))
-    )
-    return 2 * across - within_a - within_b
+    within = sum(mean_distances(runs, runs).sum() / (len(runs) * (len(runs) - 1)) for runs in (a, b))
+    return float(2 * mean_distances(a, b).mean() - within)
 
 
 def energy_score(domain: Domain, recording: Trace, plays: Sequence[Trace]) -> float:
