@@ -62,7 +62,7 @@ def _compare(
         # The estimate can fall below 0 by luck.
         return max(energy_distance(Balance(), unseen, plays), 0.0)
 
-    contest = Contest(BoardGame(), start, free, runs, judge, mixture=kind == UNLIKE)
+    contest = Contest(BoardGame(), start, free, runs, judge, default_fit=kind == UNLIKE)
     rows = [{"teacher": f"simulated, {kind}", **row} for row in contest.rows(counts, seed, quick)]
     if kind in priors:
         (row,) = contest._replace(prior=priors[kind]).rows((1,), seed, quick)

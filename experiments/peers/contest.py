@@ -1,4 +1,4 @@
-"""One teacher's recordings, given to bclone and to every peer for the same time on one core."""
+"""One teacher's recordings, given to bclone and to every peer for the same processor time."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -34,8 +34,8 @@ class Contest(NamedTuple):
     runs: Sequence[bclone.Trace]
     #: From a clone's play to its error on what it never saw.
     judge: Callable[[Play], float]
-    #: bclone enters its default clone, the mixture of models, and every row takes as long as that fit.
-    mixture: bool = False
+    #: bclone is told no model, and every row takes as long as that default fit.
+    default_fit: bool = False
     #: bclone is given it, and the other searches start from its mean.
     prior: bclone.Group | None = None
 
@@ -44,23 +44,23 @@ class Contest(NamedTuple):
         noisy, free, seconds = start.agent.random, start.agent.space.select(self.free), 0.0
         self._warm_up(start, free, quick)
         for count in counts:
-            runs, began = self.runs[:count], time.perf_counter()
-            if (count <= _TIMED_RUNS or self.mixture) and not quick:
+            runs, began = self.runs[:count], time.process_time()
+            if (count <= _TIMED_RUNS or self.default_fit) and not quick:
                 ours = self._fit(runs, seed, certainty=noisy)
-                seconds = time.perf_counter() - began
+                seconds = time.process_time() - began
             else:
                 seconds = seconds or 0.5
                 ours = self._fit(runs, seed, certainty=False, stop=[f"seconds={seconds}"])
-            values = {OURS: ours.params, **{name: search(name, start, runs, free, seconds, seed) for name in SEARCHES}}
+            values = {name: search(name, start, runs, free, seconds, seed) for name in SEARCHES}
             players = {name: Clone.of(start._replace(params=start.params | params)) for name, params in values.items()}
-            if self.mixture:
-                players[OURS] = find_clone(ours)
+            # What a user plays is the whole clone, and not its best values alone.
+            players[OURS] = find_clone(ours)
             errors = {name: self.judge(_playing(own)) for name, own in players.items()}
             errors[NETWORK] = self.judge(self._acting(train(self.game, start.domain, runs, noisy, seconds, seed), seed))
             yield {"runs": count, "seconds": seconds, **{name: errors[name] for name in METHODS}}
 
     def _fit(self, runs: Sequence[bclone.Trace], seed: int, **settings: Any) -> bclone.Profile:
-        model: dict[str, Any] = {} if self.mixture else {"agent": self.start, "free": self.free}
+        model: dict[str, Any] = {} if self.default_fit else {"agent": self.start, "free": self.free}
         return bclone.fit(runs, prior=self.prior, settings=bclone.Settings(**settings), seed=seed, workers=1, **model)
 
     def _acting(self, network: Network, seed: int) -> Play:

@@ -64,7 +64,7 @@ class Network(NamedTuple):
 def train(game: Game, domain: Domain, runs: Sequence[Trace], noisy: bool, seconds: float, seed: int) -> Network:
     """Nets are begun while there is time, and the last may finish late. Closed-loop play picks the winner."""
     regressor = optional_module("sklearn.neural_network", "peers").MLPRegressor
-    deadline, rng = time.perf_counter() + seconds, np.random.default_rng(seed)
+    deadline, rng = time.process_time() + seconds, np.random.default_rng(seed)
     features, actions = (np.vstack(part) for part in zip(*map(game.examples, runs), strict=True))
     kept, tried = rng.permutation(len(features))[:_MOST_EXAMPLES], []
     for memory, size, alpha in _CHOICES:
@@ -84,6 +84,6 @@ def train(game: Game, domain: Domain, runs: Sequence[Trace], noisy: bool, second
             for run in runs[:_MOST_JUDGED]
         ]
         tried.append((float(np.mean(scores)), network))
-        if time.perf_counter() > deadline and len(tried) > 1:
+        if time.process_time() > deadline and len(tried) > 1:
             break
     return min(tried, key=lambda pair: pair[0])[1]

@@ -28,7 +28,7 @@ class _TimeUpError(Exception):
 def search(name: str, start: Draw, runs: Sequence[Trace], free: Sequence[str], seconds: float, seed: int) -> Params:
     """The best that `name` finds in the time. A random agent is scored by the energy score, as a careful user would."""
     domain, agent, _ = start
-    deadline, recordings = time.perf_counter() + seconds, open_recordings(runs, domain).prepared
+    deadline, recordings = time.process_time() + seconds, open_recordings(runs, domain).prepared
     with ThreadPool(1) as threads:
         problem = Problem(start, recordings, np.ones(len(runs)), free, threads)
         objective = problem.objective(Domain.stages(domain, agent, recordings)[0].fitness, seed)
@@ -39,7 +39,7 @@ def search(name: str, start: Draw, runs: Sequence[Trace], free: Sequence[str], s
             scores = np.nan_to_num(problem.parts(objective, points).mean(axis=1), nan=1e9, posinf=1e9)
             if scores.min() < lowest:
                 best, lowest = points[scores.argmin()].copy(), scores.min()
-            if time.perf_counter() > deadline:
+            if time.process_time() > deadline:
                 raise _TimeUpError
             return scores
 

@@ -29,7 +29,5 @@ def _compare(seed: int, person: tuple[list[bclone.Trace], list[bclone.Trace]], q
         return mean(energy_score(Tracking(), trial, play(trial, _PLAYS)) for trial in tests)
 
     counts = (1,) if quick else (1, 3, len(training))
-    return [
-        {"teacher": "real people", **row}
-        for row in Contest(CursorGame(), "tracker", "all", training, judge).rows(counts, seed, quick)
-    ]
+    contest = Contest(CursorGame(), "tracker", "all", training, judge, default_fit=True)
+    return [{"teacher": "real people", **row} for row in contest.rows(counts, seed, quick)]
