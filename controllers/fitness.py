@@ -100,6 +100,8 @@ class Plan(NamedTuple):
             and gives the best values and then that many draws.
         leeway: The parameters that calibration may move until whole runs are like the player's. Each has a standard
             deviation in its own unit, and a further one as a share of its value.
+        shrinkage: The share of the way to the best values that the draws go before calibration. Intervals keep their
+            width.
     """
 
     stages: Sequence[Stage]
@@ -107,6 +109,7 @@ class Plan(NamedTuple):
     evaluations_a_parameter: int
     estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
     leeway: Mapping[str, tuple[float, float]] = {}
+    shrinkage: float = 0.0
 
 
 def parse_signals(text: str, known: tuple[str, ...]) -> dict[str, float]:

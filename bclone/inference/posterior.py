@@ -11,7 +11,7 @@ from bclone.core.clones.clone import Clone, Component
 from bclone.core.seeds import stream
 from bclone.core.threads import ThreadPool
 from bclone.inference.estimators.bootstrap import BootstrapEstimator
-from bclone.inference.estimators.calibration import Effort, calibrate, in_parts
+from bclone.inference.estimators.calibration import Effort, calibrate, in_parts, shrunk
 from bclone.inference.estimators.contract import Estimator, ModelFit, Resources
 from bclone.inference.estimators.direct import DirectEstimator
 from bclone.inference.estimators.mcmc import McmcEstimator, can_be_sampled
@@ -65,7 +65,8 @@ def infer(plan: FitPlan, prior: Prior, seed: int, resources: Resources, varying:
         folds = [threads.alongside(fold_of, number) for number in range(len(plan.folds))]
         if plan.prior_inflation:
             resources.on_progress("matching whole runs", 0.9)
-            clone = _calibrated(plan, [first.model, *companions()], seed, threads, Effort())
+            model = shrunk(first.model, plan.shrinkage, first.unused)
+            clone = _calibrated(plan, [model, *companions()], seed, threads, Effort())
         clone, first = with_variation(clone, first, varying, plan, prior, seed, threads)
         clone = _as_the_player_is_now(clone.thinned(), plan, seed, resources)
         return Inference(clone.thinned(), first, [fold() for fold in folds])
@@ -92,6 +93,7 @@ def _clone_of_fold(
     model = first.folds[number] if first.folds else estimator_for(plan).fit(plan, prior, seed, resources).model
     clone = _as_estimated(plan, model)
     if plan.prior_inflation:
+        model = shrunk(model, whole.shrinkage, first.unused)
         clone = _calibrated(
             plan, [model, *_estimated(companions, seed, resources)], seed, resources.threads, _FOLD_EFFORT
         )

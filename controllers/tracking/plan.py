@@ -22,7 +22,9 @@ _LEEWAY = {
     "stiffness": (0.0, 0.2),
     "friction": (0.0, 0.2),
 }
+# Nor do they rule out values at which the closed loop swings, so the clone would scatter more than the person does.
+_SHRINKAGE = 0.5
 
 
 def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
-    return usual._replace(starts=[{"grip": 40.0}], leeway=_LEEWAY)
+    return usual._replace(starts=[{"grip": 40.0}], leeway=_LEEWAY, shrinkage=_SHRINKAGE)

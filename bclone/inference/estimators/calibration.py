@@ -4,7 +4,7 @@ This is an ensemble smoother with multiple data assimilation (Emerick and Reynol
 recording once. A regression of the draws on the statistics of their plays moves each towards what was observed.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -55,6 +55,13 @@ def in_parts(
     order = sorted(range(len(tasks)), key=lambda run: tasks.index(tasks[run]))
     parts = (sorted(order[first::count]) for first in range(count))
     return [PosteriorPredictive(domain, [recordings[run] for run in part], weights[part], threads) for part in parts]
+
+
+def shrunk(model: Component, share: float, unused: Collection[str]) -> Component:
+    """With its draws nearer to its best values. Flags, routes and what changed no score have no best to go to."""
+    space = model.agent.space
+    smooth = np.array([each.kind == "real" and not each.jumps and each.name not in unused for each in space.values()])
+    return replace(model, draws=model.draws + share * smooth * (space.numbers(model.best) - model.draws))
 
 
 def calibrate(

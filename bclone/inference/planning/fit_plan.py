@@ -52,6 +52,8 @@ class FitPlan:
     estimate: Callable[[int, np.random.Generator], Sequence[Params]] | None = None
     #: Of the free parameters, and of factors that a search leaves alone.
     prior_inflation: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    #: The share of the way to the best values that the draws go before calibration.
+    shrinkage: float = 0.0
     #: Of further models that are estimated directly, and join this one in the clone.
     companions: Sequence["FitPlan"] = ()
     #: What of this model is first held against the companions, so that it gets no long search if it clearly loses.
@@ -82,9 +84,7 @@ def make_plan(start: Draw, recordings: Sequence[Trace], free: Sequence[str], set
         own = settings.warmed(budget) if warm else settings
         stages = own.stages(start, runs, plan.stages)
         search = stages, plan.starts, own.budget or budget, own, factors
-        return FitPlan(
-            start, runs, weights[places], free, *search, estimate=plan.estimate, prior_inflation=prior_inflation
-        )
+        return FitPlan(start, runs, weights[places], free, *search, (), plan.estimate, prior_inflation, plan.shrinkage)
 
     whole = on_runs(list(range(len(recordings))))
     folds = []

@@ -34,6 +34,8 @@ _LEEWAY = {
     "hole_radius": (0.3, 0.0),
     "hole_value": (2.0, 0.3),
 }
+# One run leaves so much open that many draws could not play at all, and the clone would lose far too often.
+_SHRINKAGE_OF_ONE_RUN = 0.5
 
 
 def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
@@ -43,7 +45,8 @@ def plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
         Stage(windows, 0.98, tuple(name for name in SPACE if name != "wander")),
         Stage(replace(windows, features=True), 0.02, ("wander", "hesitation", "fatigue")),
     ]
-    return usual._replace(stages=stages, starts=_unsteadiness_guesses(recordings), leeway=_LEEWAY)
+    starts, shrinkage = _unsteadiness_guesses(recordings), _SHRINKAGE_OF_ONE_RUN if len(recordings) == 1 else 0.0
+    return usual._replace(stages=stages, starts=starts, leeway=_LEEWAY, shrinkage=shrinkage)
 
 
 def _unsteadiness_guesses(recordings: Sequence[Trace]) -> list[Params]:
