@@ -28,20 +28,27 @@ def warming_up() -> Iterator[None]:
 
 
 def compile_a_fit() -> None:
-    """The search comes last, since a fit that runs meanwhile compiles it first."""
+    """In an order that leaves routes and the search to a fit that runs meanwhile, since it compiles them first."""
+    from bclone.core.clones.resolving import find_clone
     from bclone.core.contract.registry import get_domain
     from bclone.core.play.checking import check
+    from bclone.core.play.evaluation import yardstick_score
     from bclone.core.play.simulation import simulate
     from bclone.inference.fit import fit
     from bclone.inference.planning.settings import Settings
+    from bclone.traces.trace import Trace
 
-    game, brief = get_domain(), Settings(budget=20, certainty=False)
+    game = get_domain()
     model, (rival, *_) = next(name for name, agent in game.agents.items() if agent.random), game.rival_agents
+    at_rest = {column: (0, 0) for signal in game.signals.values() for column in signal}
+    game.measure_run(Trace((0, 1), at_rest, meta={"level": game.levels[0]}))
     runs = simulate(agent=rival, runs=3, workers=1)
     check(rival, runs, workers=1)
+    yardstick_score(find_clone(rival), runs, 0)
+    simulate(agent=rival, engine=game.engines[0], workers=1)
+    fit(runs, agent=rival, workers=1)
     simulate(agent=model, engine=game.engines[0], workers=1)
-    for agent in (rival, model):
-        fit(runs, agent=agent, settings=brief, workers=1)
+    fit(runs, agent=model, settings=Settings(budget=20, certainty=False), workers=1)
 
 
 def _end_with(parent: psutil.Process) -> None:

@@ -29,7 +29,7 @@ from bclone.inference.diagnostics.drift import trend_in
 from bclone.inference.estimators.calibration import calibrate, in_parts
 from bclone.inference.painter import Painter
 from bclone.inference.search.problem import Problem
-from bclone.inference.warm_up import warming_up
+from bclone.inference.warm_up import compile_a_fit, warming_up
 
 LEVELS = ("maze-2", "maze-3", "maze-4", "maze-5")
 
@@ -135,6 +135,11 @@ def test_a_fit_of_many_runs_is_right_and_surer_than_one_of_few(many_runs):
     assert (many.params["speed"], many.params["noise"]) == pytest.approx((0.45, 0.1), rel=0.06)
     # The width from four runs varies severalfold.
     assert np.ptp(many.intervals["speed"]) < 0.7 * np.median([np.ptp(each.intervals["speed"]) for each in few])
+
+
+def test_the_rehearsal_runs_to_its_end():
+    """Its helper fails in silence."""
+    compile_a_fit()
 
 
 def test_the_helper_that_compiles_ends_with_its_block():
