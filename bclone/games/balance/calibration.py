@@ -15,7 +15,6 @@ import numpy as np
 import scipy
 
 from bclone.core.recordings.door import Recordings, open_recordings
-from bclone.games.balance.domain import Balance
 from bclone.games.balance.flights import Rows, flight, replay_misses, rows_of
 from bclone.physics.balance.board import DT, RATE, board_of
 from bclone.physics.balance.level import Level, Physics
@@ -63,7 +62,7 @@ class Calibration:
 
 def calibrate(traces: Traces | Recordings, level: Level | str | Path | None = None) -> Calibration:
     """Fit one acceleration, damping, restitution and ball size to recordings with tilt, on one level or many."""
-    return calibrate_runs(open_recordings(traces, Balance.name, level).prepared)
+    return calibrate_runs(open_recordings(traces, "balance", level).prepared)
 
 
 def calibrate_runs(runs: Sequence[Trace], clearance: float = _CLEARANCE) -> Calibration:

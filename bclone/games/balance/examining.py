@@ -1,4 +1,4 @@
-"""What the board's physics says about a set of recordings: their level, and the tilt's axes and timing."""
+"""What the board's physics says about a set of recordings: their level, its physics, and the tilt's axes and timing."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from bclone.core.contract.concerns import Concern, Examined, runs_named
+from bclone.games.balance.own_physics import with_own_physics
 from bclone.games.balance.tilt_timing import shifted, tilt_offsets
 from bclone.physics.balance.board import board_of, locate
 from bclone.physics.balance.level import HOLE
@@ -40,12 +41,14 @@ def examine_runs(runs: Mapping[int, Trace]) -> Examined:
     tilted = {number: run for number, run in runs.items() if has_tilt(run) and number not in misplaced}
     offsets = tilt_offsets(tilted)
     mended = {number: shifted(runs[number], offset) for number, offset in offsets.items()}
-    for advice, numbers in _grouped(_wrong_axes(tilted | mended)).items():
+    wrong = _wrong_axes(tilted | mended)
+    for advice, numbers in _grouped(wrong).items():
         concerns.append(Concern(f"The tilt is wrong in {runs_named(numbers)}. {advice}", serious=True))
         if any(wrong_tilt(runs[number], level_of(runs[number])) for number in numbers):
             warned.append(concerns[-1])
     concerns += [_mistimed(numbers, offset) for offset, numbers in _grouped(offsets).items()]
-    return Examined(dead | cut | mended, concerns, warned)
+    moved, about_physics = with_own_physics({n: run for n, run in (tilted | mended).items() if n not in wrong})
+    return Examined(dead | cut | mended | moved, concerns + about_physics, warned)
 
 
 def _tilt_is_dead(run: Trace) -> bool:

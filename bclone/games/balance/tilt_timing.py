@@ -29,6 +29,8 @@ _LEAST_GAIN, _MOST_UNEXPLAINED = 0.4, 0.75
 _CLEARANCE_RADII = 1.15
 # A lean that never changes fits every offset alike, but for rounding.
 _LEAST_CONTRAST = 1e-4
+# A level's physics is plainly wrong if it misses this share of the acceleration, and so many times what another does.
+_PLAIN_MISS, _PLAIN_RATIO = 0.1, 3.0
 
 
 class _Evidence(NamedTuple):
@@ -36,6 +38,8 @@ class _Evidence(NamedTuple):
     misses: Floats
     #: At each offset, whether the tilt explains the ball.
     explains: NDArray[np.bool_]
+    #: Whether the level's acceleration and drag are the ball's, if that is plain.
+    obeys: bool | None
 
 
 def tilt_offsets(runs: Mapping[int, Trace]) -> dict[int, float]:
@@ -54,6 +58,11 @@ def tilt_offsets(runs: Mapping[int, Trace]) -> dict[int, float]:
         for number, offset in offsets.items()
         if abs(offset) >= max(_LEAST_OFFSET, float(np.median(np.diff(runs[number].t))))
     }
+
+
+def obeys_its_level(run: Trace) -> bool | None:
+    """Whether a prepared run's ball has its level's acceleration and drag. None if the run cannot tell."""
+    return found.obeys if (found := _known_evidence(run)) else None
 
 
 def shifted(run: Trace, offset: float) -> Trace:
@@ -115,7 +124,18 @@ def _evidence(run: Trace, level: Level) -> _Evidence | None:
     return _Evidence(
         np.add.reduceat(misses, starts, axis=1) / (means.min() + 0.01 * np.abs(measured).mean() + 1e-9),
         (gains > _LEAST_GAIN) & (means < _MOST_UNEXPLAINED * np.abs(measured).mean()),
+        _obeys(measured, expected, misses[means.argmin()]),
     )
+
+
+def _obeys(measured: NDArray[np.complex128], expected: NDArray[np.complex128], free: Floats) -> bool | None:
+    """`free` are the misses of the best gain and drag. Noise makes both laws miss alike, and so proves nothing."""
+    misses = np.abs(measured - expected)
+    stated, least = np.median(misses[_best(misses)]), np.median(free)
+    plain = _PLAIN_MISS * np.median(np.abs(measured))
+    if stated > max(plain, _PLAIN_RATIO * least) and len(free) >= 2 * _LEAST_WINDOWS:
+        return False
+    return True if stated < plain / _PLAIN_RATIO else None
 
 
 def _free_windows(run: Trace, level: Level) -> NDArray[np.intp]:

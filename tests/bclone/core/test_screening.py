@@ -120,12 +120,13 @@ def test_only_the_mistimed_run_is_shifted(runs):
     assert "200 ms late in run 2." in only_concern([runs[0], late(runs[1], 0.2), runs[2]]).text
 
 
-def test_small_offsets_and_a_wrong_drag_are_left_alone(runs):
+def test_small_offsets_are_left_alone_and_a_wrong_drag_is_no_offset(runs):
     assert screened([late(run, 0.02) for run in runs])[2] == []
     assert screened([changed(late(run, 0.1), slice(None, None, 11)) for run in runs])[2] == []
     level = BOARD.load_level("maze-6")
     sticky = replace(level, physics=replace(level.physics, damping=level.physics.damping + 1))
-    assert screened(runs, level=sticky)[2] == []
+    (concern,) = screened(runs, level=sticky)[2]
+    assert concern.text.endswith("a damping of 2.00/s.")
 
 
 def test_real_coarse_runs_are_not_shifted(data):
