@@ -4,7 +4,9 @@ import hashlib
 import json
 import math
 from collections.abc import Iterator
-from importlib.metadata import version
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points, version
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,6 +50,13 @@ def plan(file: StudyFile, table: StudyTable, first_seed: int) -> list[Planned]:
     return list(_Planner(file, table).trials(first_seed))
 
 
+def _source_hash(package: str) -> str:
+    module = import_module(package)
+    files = [file for folder in getattr(module, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
+    files = files or [Path(file) for file in [getattr(module, "__file__", None)] if file]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files if file.is_file())).hexdigest()
+
+
 class _Planner:
     def __init__(self, file: StudyFile, table: StudyTable) -> None:
         self._at, self._table, self._folder = file.at, table, file.path.parent
@@ -55,6 +64,8 @@ class _Planner:
             self._domain_name = parse_reference(table.domain, self._folder)
             self._domain = domain_from(self._domain_name)
         self._names = [name for each in agents_of(self._domain).values() for name in (each.name, *each.presets)]
+        self._entry_points = [*entry_points(group="bclone.domains"), *entry_points(group="bclone.agents")]
+        self._source_hash = cache(_source_hash)
 
     def trials(self, first_seed: int) -> Iterator[Planned]:
         table = self._table
@@ -84,6 +95,7 @@ class _Planner:
             # A result that rests on the draws or on the curve is not taken from a study that measured neither whole.
             about += "whole" if search["certainty"] or table.target is not None else ""
             about += self._added_code(teacher.agent, learner.agent)
+            about += self._installed_code(self._domain_name, teacher.agent, learner.agent, *search.values())
             simulated = not teacher.traces or any(run.meta.get("player") == SIMULATED for run in teacher.traces)
             for seed in range(first_seed, first_seed + table.seeds):
                 labels = dict(zip(FACTORS, names, strict=True)) | {"simulated": simulated, "seed": seed}
@@ -96,6 +108,15 @@ class _Planner:
         added = [known[name] for name in agents if isinstance(name, str) and name not in self._domain.agents]
         code = [(each.policy, each.plan, each.controller and [*each.controller.functions.values()]) for each in added]
         return fingerprint(code, [each.source for each in active_plugins]) if added or active_plugins else ""
+
+    def _installed_code(self, *references: object) -> str:
+        """Of the packages that are named, or that bring the game or a named model, other than bclone."""
+        places = [each.place for each in references if isinstance(each, Plugin) and each.source is None]
+        models = (getattr(each, "agent", each) for each in references)
+        names = [self._domain.name, *(f"{self._domain.name}.{each}" for each in models if isinstance(each, str))]
+        places += [each.module for each in self._entry_points if each.name in names]
+        packages = sorted({place.partition(".")[0] for place in places} - {"bclone"})
+        return "".join(map(self._source_hash, packages))
 
     def _teacher(self, name: str, own: TeacherTable) -> tuple[Teacher, Any]:
         """With plain values that identify it."""

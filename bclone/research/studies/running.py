@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,7 +16,7 @@ from bclone.research.studies.results import Row, StudyResult
 from bclone.research.studies.study_file import StudyFile
 from bclone.research.studies.trial import run_trial
 from bclone.traces.errors import InputError
-from bclone.traces.files import check_writable
+from bclone.traces.files import check_writable, patiently
 
 JOURNAL = "trials.jsonl"
 _HOW_TO_GO_ON = "The trials saved so far are kept. Mend that and run the study again, and it goes on from there."
@@ -68,10 +69,10 @@ def run_planned(
         # A failed trial runs again: its cause may have been the machine.
         pending = list({each.key: each for each in planned if "error" not in results.get(each.key, {})}.values())
         resumed = sum("error" in results.get(each.key, {}) for each in planned)
-        for count, (index, result) in enumerate(pool.run(run_trial, [each.trial for each in pending]), 1):
+        for done, (index, result) in enumerate(pool.run(run_trial, [each.trial for each in pending]), 1):
             keep(pending[index].key, {"failure": result.why} if isinstance(result, Crash) else result)
             if on_progress:
-                on_progress(f"trial {count} of {len(pending)}", count / len(pending))
+                on_progress(f"trial {done} of {len(pending)}", done / len(pending))
         trials = [each.labels | results[each.key] for each in planned]
         shown = [*planned[0].labels, *(name for name in MEASURES if any(name in trial for trial in trials))]
         rows = [{name: trial.get(name) for name in (*shown, "failed_candidates", "failure")} for trial in trials]
@@ -80,10 +81,30 @@ def run_planned(
             from bclone.research.studies.outputs import write_outputs
 
             try:
+                _set_aside_other_outputs(out, file, sorted({row["seed"] for row in rows}))
                 write_outputs(found, file, out)
             except InputError as error:
                 raise InputError(f"{error.problem} {_HOW_TO_GO_ON}", error.file) from None
     return found
+
+
+def _set_aside_other_outputs(out: Path, file: StudyFile, seeds: list[int]) -> None:
+    """The tables of another study, or of other seeds, move into a folder of their own."""
+    try:
+        earlier = json.loads((out / "study.json").read_bytes())
+        if (earlier["study"], earlier["seeds"]) == (file.text, seeds):
+            return
+    except (OSError, ValueError, LookupError, TypeError):
+        return
+    aside = next(each for number in count(1) if not (each := out / f"earlier-{number}").exists())
+    try:
+        aside.mkdir()
+        # The record goes last, so that a second try moves the rest.
+        for name in sorted(_OUTPUTS, key=lambda name: name == "study.json"):
+            if (out / name).is_file():
+                patiently((out / name).rename, aside / name)
+    except OSError as error:
+        raise InputError(f"cannot set the earlier study's tables aside: {error.strerror}.", out) from None
 
 
 @contextmanager

@@ -58,6 +58,28 @@ def test_a_study_resumes_and_writes_tables_and_figures(cli, study):
     assert Path("out/curves.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_another_study_keeps_the_tables_of_the_first(study):
+    study.write_text(STUDY.replace("seeds = 3", "seeds = 1").replace(', "ga"', ""))
+    out = study.with_name("out")
+    bclone.run_study(study, out, workers=1)
+    first = (out / "results.csv").read_text()
+    bclone.run_study(study, out, workers=1, seed=1)
+    assert (out / "earlier-1/results.csv").read_text() == first != (out / "results.csv").read_text()
+
+
+def test_an_edit_of_a_named_module_runs_its_trials_again(study, monkeypatch):
+    monkeypatch.syspath_prepend(study.parent)
+    study.write_text('distances = ["own_gap:gap", "default"]\n' + STUDY)
+
+    def keys(factor):
+        study.with_name("own_gap.py").write_text(f"def gap(a, b): return {factor} * abs(a - b).sum()")
+        file = StudyFile.read(study)
+        return {each.labels["distance"]: each.key for each in plan(file, file.table(), 0)}
+
+    first, second = keys(1), keys(2)
+    assert [name for name in first if first[name] != second[name]] == ["own_gap:gap"]
+
+
 def fill_the_disk(monkeypatch, room):
     """Each write takes from the room until there is none, and the last one is cut short."""
     real_open = Path.open
