@@ -5,6 +5,9 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 
+#: Before a table, it tells Excel that names with accents are UTF-8.
+EXCEL_MARK = "\ufeff"
+
 # Whichever separator the spreadsheet assumes, a cell could begin here.
 _CELL_START = r"""(?:^|(?<=[,;\t|]))(["\s]*)"""
 _FORMULA = r"(?='*[=+\-@])"

@@ -140,6 +140,7 @@ def audience(
 
 
 def _describe(found: "AudiencePreview", suggestions: Sequence["Suggestion"], target: float) -> None:
+    from bclone.board.design.cautions import said_once
     from bclone.board.design.edits import why_no_edit
 
     rows = [
@@ -155,7 +156,7 @@ def _describe(found: "AudiencePreview", suggestions: Sequence["Suggestion"], tar
     print_table(("player", "wins", "90% interval", "seconds", ""), rows)
     say(f"\n{found.sentence}")
     say(found.trouble.sentence if found.trouble else "No run was lost.")
-    for warning in found.warnings:
+    for warning in said_once(found.warnings, [each.player for each in found.members]):
         say(f"Warning: {warning}")
     say()
     say(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bclone.cli.output import print_table, say
 from bclone.traces.errors import InputError
 from bclone.traces.files import check_writable, write_whole
-from bclone.traces.spreadsheets import format_rows
+from bclone.traces.spreadsheets import EXCEL_MARK, format_rows
 
 if TYPE_CHECKING:
     from bclone.board.design.ranking import LevelRanking
@@ -22,8 +22,7 @@ def check_table_path(path: Path) -> None:
 
 
 def write_table(path: Path, ranking: "LevelRanking", names: Mapping[str, str]) -> None:
-    # The mark tells Excel that names with accents are UTF-8.
-    write_whole(path, "\ufeff" + format_rows(ranking.rows(names)))
+    write_whole(path, EXCEL_MARK + format_rows(ranking.rows(names)))
 
 
 def describe_ranking(ranking: "LevelRanking") -> None:

@@ -68,7 +68,8 @@ def types(
     if out:
         for label, name in found.typical.items() if len(found.typical) > 1 else ():
             files.append(out / f"type-{label}.json")
-            save_profile(players[name].model_copy(update={"player": None}), files[-1])
+            # It is handed on, so it says neither who played, nor when and with what condition, nor where they went.
+            save_profile(players[name].model_copy(update={"player": None, "conditions": {}, "played": []}), files[-1])
         files.append(out / "types.png")
         save_figure(found.figure(), files[-1])
     if as_json:

@@ -8,7 +8,7 @@ from bclone.traces.errors import InputError
 from bclone.traces.files import check_writable, write_whole
 from bclone.traces.reader import Reading, read
 from bclone.traces.reading.settings import ImportSettings
-from bclone.traces.spreadsheets import format_rows
+from bclone.traces.spreadsheets import EXCEL_MARK, format_rows
 from bclone.traces.storage import read_each
 from bclone.traces.trace import Floats
 
@@ -74,7 +74,7 @@ def write_outputs(measured: list[Measured], csv: Path | None, plot: Path | None)
         save_figure(sway_figure({f"{m.path.name}, {m.title}": m.centre_of_pressure for m in measured}), plot)
     if csv:
         # The mark tells Excel that names with accents are UTF-8.
-        write_whole(csv, "\ufeff" + format_rows([each.row for each in measured]))
+        write_whole(csv, EXCEL_MARK + format_rows([each.row for each in measured]))
 
 
 def _is_table_of_measures(path: Path) -> bool:

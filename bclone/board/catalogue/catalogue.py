@@ -19,7 +19,7 @@ from bclone.board.crowd import Crowd
 from bclone.board.design.evolution import LARGEST_VARIED, threads_for
 from bclone.board.design.kinds import KINDS
 from bclone.board.players import find_board_clones, in_their_game, rules_of
-from bclone.core.clones.resolving import AgentLike
+from bclone.core.clones.resolving import AgentLike, warn_of
 from bclone.core.threads import OnProgress
 from bclone.physics.balance.level import Level
 from bclone.physics.balance.level_files import level_files_in, load_level
@@ -131,11 +131,24 @@ def _guesses(crowd: Crowd, entries: Sequence[Entry], seed: int) -> Iterator[str]
 
 
 def _own_levels(given: Level | str | Path | Sequence[Level | str | Path]) -> Iterator[Level]:
+    """A folder's unusable maps are left out with a warning, as long as it has others."""
     for each in [given] if isinstance(given, Level | str | Path) else given:
-        files = level_files_in(Path(each)) if not isinstance(each, Level) and Path(each).is_dir() else [each]
-        if not files:
-            raise InputError("this folder holds no level to grow from.", Path(str(each)))
-        for level in map(load_level, files):
-            if max(level.grid.shape) > LARGEST_VARIED:
-                raise InputError(f"{level.name} is too large to grow from. The limit is {LARGEST_VARIED} cells a side.")
-            yield level
+        if isinstance(each, Level) or not Path(each).is_dir():
+            yield _growable(each)
+            continue
+        levels, errors = [], []
+        for file in level_files_in(Path(each)):
+            try:
+                levels.append(_growable(file))
+            except InputError as error:
+                errors.append(InputError(error.problem, file, error.line))
+        if not levels:
+            raise errors[0] if errors else InputError("this folder holds no level to grow from.", Path(each))
+        warn_of(f"Left out {error}" for error in errors)
+        yield from levels
+
+
+def _growable(given: Level | str | Path) -> Level:
+    if max((level := load_level(given)).grid.shape) > LARGEST_VARIED:
+        raise InputError(f"{level.name} is too large to grow from. The limit is {LARGEST_VARIED} cells a side.")
+    return level

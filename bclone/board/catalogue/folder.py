@@ -9,7 +9,7 @@ from bclone.board.catalogue.sheet import catalogue_page, sheet_figure
 from bclone.core.display.figures import save_figure
 from bclone.physics.balance.exporting import export_level
 from bclone.traces.files import write_new
-from bclone.traces.spreadsheets import format_rows
+from bclone.traces.spreadsheets import EXCEL_MARK, format_rows
 
 
 class Written(NamedTuple):
@@ -28,7 +28,7 @@ def write_catalogue(found: Catalogue, folder: Path, suffix: str) -> Written:
     files = [folder / (each.level.name + suffix) for each in found.entries]
     rows = [{"file": file.name} | row for file, row in zip(files, found.rows(), strict=True)]
     text, figure = catalogue_page(found, suffix), sheet_figure(found)
-    table = write_new([folder / "catalogue.csv"], format_rows(rows))
+    table = write_new([folder / "catalogue.csv"], EXCEL_MARK + format_rows(rows))
     for entry, file in zip(found.entries, files, strict=True):
         export_level(entry.level, file)
     save_figure(figure, picture := folder / "catalogue.png")

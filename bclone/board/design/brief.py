@@ -24,7 +24,7 @@ _OPPOSITE = {"left": "right", "right": "left", "forward": "back", "back": "forwa
 WIN_TOLERANCE, _TIME_TOLERANCE, _MOST_TIMEOUTS = 0.05, 0.2, 0.05
 # The search aims well above the ratio that is promised, because the player is not quite the clone.
 _LEAST_RATIO, _AIMED_RATIO, _AIMED_SHARE = 1.5, 2.2, 0.33
-_FIRMNESS = 10
+_FIRMNESS, _LITTLE_DAMPING = 10, 0.5
 _AIMED_SHARE_LOST_TOGETHER, _ONE_PLACE_CELLS, _MOST_LOSSES_COMPARED = 0.55, 2, 200
 
 
@@ -80,7 +80,10 @@ class Brief:
             ratio = found.demand[self.train] / max(found.demand[_OPPOSITE[self.train]], 1e-9)
             riders, tries = [riding_walls(clone) for clone in clones], 100 * min(len(clones), MOST_APART)
             if ratio < _LEAST_RATIO:
-                yield f"the lean {self.train} is only {ratio:.1f} times that the other way"
+                # With no drag, a lean one way must be undone by as much the other way.
+                why = ", since the ball has little drag (--lean trains with ramps instead)"
+                why *= found.level.physics.damping < _LITTLE_DAMPING
+                yield f"the lean {self.train} is only {ratio:.1f} times that the other way{why}"
             elif self._ratio(joined(play_together(riders, found.level, 200, seed))) < _LEAST_RATIO or any(
                 joined(play_together(each, found.level, tries, seed, DIRECTIONS[self.train])).wins.any()
                 for each in (clones, riders)

@@ -52,6 +52,17 @@ def about_guesses(unseen: Mapping[str, Sequence[Sequence[str]]]) -> Iterator[str
         )
 
 
+def said_once(warnings: Sequence[str], players: Sequence[str]) -> Iterator[str]:
+    """One level's warnings, of which some begin with the names of players."""
+    name = f"(?:{'|'.join(map(re.escape, players))})"
+    kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for warning in warnings:
+        named = re.fullmatch(f"({name}(?:, {name})*): (.*)", warning)
+        kinds[_kind(named[2]) if named else warning].append((named[1] if named else "", warning))
+    for (_, first), *rest in kinds.values():
+        yield f"{first} Much the same holds for {', '.join(whom for whom, _ in rest)}." if rest else first
+
+
 def about_files(said: Sequence[tuple[str, str]]) -> Iterator[str]:
     """From the warnings that came as levels were read, each after its file's stem."""
     kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)

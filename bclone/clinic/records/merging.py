@@ -28,8 +28,15 @@ def merge(backup: Workspace, workspace: Workspace) -> Restored:
     """Moves what is missing out of the unpacked backup, into the workspace."""
     restored = Restored()
     moved = {name for _, name in _places(workspace) - _places(backup)}
+    before = {player.code for player in workspace.players()}
+    codes = [player.code for player in backup.players()]
     for player in backup.players():
         _merge_player(player, workspace, moved, restored)
+    # In a workspace that the backup is of, a missing player may have been deleted at their own request.
+    if before.intersection(codes) and (back := [code for code in codes if code and code not in before]):
+        restored.differences.append(
+            f"The backup brought back {', '.join(back)}. Delete again anyone who was deleted on purpose."
+        )
     _merge_levels(backup, workspace, restored)
     restored.added["recording of another game"] += merge_games(backup, workspace)
     quest_map = Path("games/quest/map.json")

@@ -16,7 +16,7 @@ from bclone.games.balance.directions import SIDES
 from bclone.games.balance.leans import UsedLean, leans_used
 from bclone.games.balance.tilt_scale import by_side
 from bclone.traces.errors import InputError
-from bclone.traces.spreadsheets import format_rows
+from bclone.traces.spreadsheets import EXCEL_MARK, format_rows
 from bclone.traces.storage import load
 
 _LAST_COLUMNS = (
@@ -33,7 +33,7 @@ def caseload_csv(workspace: Workspace) -> str:
     )
     rows = [blank | row for player in workspace.players() for row in _rows(player)]
     # The mark tells Excel that this is UTF-8.
-    return "\ufeff" + format_rows(rows or [blank])
+    return EXCEL_MARK + format_rows(rows or [blank])
 
 
 def _rows(player: PlayerFolder) -> Iterator[dict[str, object]]:

@@ -147,6 +147,7 @@ class Maker:
             self._make = partial(_made, replace(gymnasium.spec(spec.id), entry_point=made_by))
             self.keywords = Keywords(made_by, spec.kwargs | {"max_episode_steps": spec.max_episode_steps})
         elif isinstance(env, gymnasium.Env):
+            _check_copy(env)
             # Copied at once, so that what the caller does with it later changes nothing.
             self._make, self.keywords = partial(_copy_of, _copy_of(env)), Keywords(None, {})
         elif callable(env):
@@ -215,6 +216,31 @@ def _copy_of(env: Any) -> Any:
             f"each thread needs its own environment, and this one cannot be copied: {error}. "
             "Give a function that makes it."
         ) from None
+
+
+def _check_copy(env: Any) -> None:
+    """Box2D and MuJoCo games are copied by making them anew, which loses whatever was changed since."""
+    if not isinstance(env.unwrapped, optional_module("gymnasium", "gym").utils.EzPickle):
+        return
+    first, second, own = map(_opening, (_copy_of(env), _copy_of(env), env))
+    if np.array_equal(first, second) and not np.array_equal(first, own):
+        raise InputError(
+            "this environment was changed after it was made, and its copies lose that. "
+            "Give a function that makes it and changes it."
+        )
+
+
+def _opening(env: Any) -> Floats:
+    """The observations and rewards of some steps that are the same each time."""
+    actions, flatten = deepcopy(env.action_space), optional_module("gymnasium", "gym").spaces.flatten
+    actions.seed(0)
+    seen = [flatten(env.observation_space, env.reset(seed=0)[0])]
+    for _ in range(_PROBED_STEPS):
+        observation, reward, *endings, _ = env.step(actions.sample())
+        seen += [flatten(env.observation_space, observation), [reward]]
+        if any(endings):
+            break
+    return np.nan_to_num(np.concatenate(seen))
 
 
 def _choice(space: Any, value: Any) -> int | None:

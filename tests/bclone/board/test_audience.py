@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import bclone
+from bclone.board.design.cautions import said_once
 from bclone.games.balance.losses import Loss, troubles_of
 
 # The only danger is the pair of holes beside the passage.
@@ -114,3 +115,12 @@ def test_a_series_that_cannot_get_harder_says_so():
 def test_a_mistyped_series_is_refused(cli, options, message):
     refusal = cli("design", "hasty", *options, "--out", "s")
     assert (refusal.code, message in refusal.err, Path("s").exists()) == (2, True, False)
+
+
+def test_warnings_that_differ_only_in_numbers_are_said_once():
+    warnings = ["No run was won.", "a, b: Run 3 is short.", "c: Runs 2 and 5 are short.", "c: It was edited."]
+    assert list(said_once(warnings, ["a", "b", "c"])) == [
+        "No run was won.",
+        "a, b: Run 3 is short. Much the same holds for c.",
+        "c: It was edited.",
+    ]

@@ -62,6 +62,13 @@ def test_own_maps_keep_their_locks_and_all_levels_have_the_games_physics(monkeyp
     assert {each.level.in_game({"gravity": 3}).physics for each in found.entries} == {Physics(**GAME)}
 
 
+def test_a_broken_map_in_a_folder_is_left_out(tmp_path):
+    (tmp_path / "good.txt").write_text("#####\n#S.G#\n#####\n")
+    (tmp_path / "bad.toml").write_text('grid = "#..#"')
+    with pytest.warns(bclone.InputWarning, match=r"Left out .*bad\.toml"):
+        assert [each.name for each in cataloguing._own_levels(tmp_path)] == ["good"]
+
+
 def test_a_second_catalogue_does_not_mix_with_the_first(cli):
     command = ["catalogue", "hasty", "--plays", "1000", "--columns", "2", "--rows", "2", "--out", "made"]
     files = [Path(each["file"]) for each in cli(*command, "--json").json["levels"]]

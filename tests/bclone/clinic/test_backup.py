@@ -65,6 +65,13 @@ def test_restoring_adds_what_is_lost_and_changes_nothing_that_is_there(root):
     assert client.post("backup", content=backup).json()["added"] == {}
 
 
+def test_a_deleted_player_who_comes_back_is_named(root):
+    client = client_on(root)
+    backup = client.get("backup").content
+    shutil.rmtree(root / PLAYER)
+    assert "brought back P-01." in client.post("backup", content=backup).json()["differences"][0]
+
+
 @pytest.mark.parametrize("pattern", ["player.json", "*/visit.json", "*/runs/*.csv", "*/clone.json"])
 def test_a_damaged_file_is_set_aside_for_the_backups(root, pattern):
     client = client_on(root)

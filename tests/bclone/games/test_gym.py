@@ -151,3 +151,18 @@ def test_values_at_which_a_play_overflows_only_score_badly(law, default):
     seen = domain.recording(run["observation_0"][:, None], seed=0)
     clone = bclone.fit(seen, domain=domain, settings=bclone.Settings(budget=150))
     assert clone.params["gain"] == pytest.approx(-0.5, abs=0.02)
+
+
+def test_an_environment_whose_copies_lose_a_change_is_refused():
+    from gymnasium.envs.classic_control import CartPoleEnv
+    from gymnasium.utils import EzPickle
+
+    class MadeAnew(CartPoleEnv, EzPickle):
+        def __init__(self):
+            CartPoleEnv.__init__(self)
+            EzPickle.__init__(self)
+
+    bclone.GymDomain("made-anew", env := MadeAnew())
+    env.gravity = 3.0
+    with pytest.raises(bclone.InputError, match="copies lose that"):
+        bclone.GymDomain("made-anew", env)
