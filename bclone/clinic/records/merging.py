@@ -30,10 +30,11 @@ def merge(backup: Workspace, workspace: Workspace) -> Restored:
     moved = {name for _, name in _places(workspace) - _places(backup)}
     before = {player.code for player in workspace.players()}
     codes = [player.code for player in backup.players()]
+    gone = [each.code for each in backup.players() if not (workspace.root / "players" / each.path.name).exists()]
     for player in backup.players():
         _merge_player(player, workspace, moved, restored)
     # In a workspace that the backup is of, a missing player may have been deleted at their own request.
-    if before.intersection(codes) and (back := [code for code in codes if code and code not in before]):
+    if before.intersection(codes) and (back := [code for code in gone if code and code not in before]):
         restored.differences.append(
             f"The backup brought back {', '.join(back)}. Delete again anyone who was deleted on purpose."
         )

@@ -5,7 +5,6 @@ import json
 import math
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 from importlib.metadata import entry_points, version
 from itertools import product
 from pathlib import Path
@@ -51,7 +50,7 @@ def plan(file: StudyFile, table: StudyTable, first_seed: int) -> list[Planned]:
 
 
 def _source_hash(package: str) -> str:
-    module = import_module(package)
+    module = Plugin(package, "", None).module()
     files = [file for folder in getattr(module, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
     files = files or [Path(file) for file in [getattr(module, "__file__", None)] if file]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files if file.is_file())).hexdigest()

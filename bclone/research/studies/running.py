@@ -81,7 +81,7 @@ def run_planned(
             from bclone.research.studies.outputs import write_outputs
 
             try:
-                _set_aside_other_outputs(out, file, sorted({row["seed"] for row in rows}))
+                _set_aside_other_outputs(out, file, sorted({each.trial.seed for each in planned}))
                 write_outputs(found, file, out)
             except InputError as error:
                 raise InputError(f"{error.problem} {_HOW_TO_GO_ON}", error.file) from None
