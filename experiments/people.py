@@ -1,6 +1,6 @@
 """Simulated people for the studies, and the visit that records them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from bclone.core.seeds import derive, stream
 
 #: One run on each. Lost runs count like any other.
 VISIT = ("maze-2", "maze-3", "maze-4", "maze-5", "maze-6", "maze-8")
-UNSEEN = ("maze-7", "maze-9", "maze-10")
 WIN_RATE_RUNS = 1000
 
 
@@ -28,8 +27,3 @@ def record_visit(person: Params, seed: int, index: int, levels: Sequence[str] = 
 
 def win_rate(runs: Sequence[bclone.Trace]) -> float:
     return float(np.mean([run.meta["outcome"] == "won" for run in runs]))
-
-
-def closest_call(play: Callable[[str], Sequence[bclone.Trace]]) -> tuple[str, float]:
-    """The unseen level that a player wins nearest to half the time, and that rate: the hardest to predict."""
-    return min(((level, win_rate(play(level))) for level in UNSEEN), key=lambda pair: abs(pair[1] - 0.5))

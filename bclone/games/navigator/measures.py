@@ -16,12 +16,11 @@ from bclone.physics.navigator.sky import ASSIGN, EXIT, NOTHING, OUTCOME, PATH, R
 from bclone.traces.trace import Floats
 
 BIN_SECONDS = 15
-FEATURES = (*(f"sent to {name}" for name in OUTCOMES), *OUTCOMES, "exits", "delay", "detour", "clearance")
 _MOST_CLEARANCE = 8.0
 
 
 def summary(flight: Flight) -> Floats:
-    """Shape (bins, features)."""
+    """Shape (bins, features): those sent to each outcome, each outcome, exits, delay, detour and clearance."""
     log, bins = flight.log, math.ceil(flight.tick / (BIN_SECONDS * RATE))
 
     def total(rows: Any, values: Any = None) -> Floats:
