@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -99,6 +100,8 @@ def main(arguments: list[str] | None = None) -> None:
 
     if arguments is None:
         _collect_garbage_seldom()
+        # The matrices are small, and OpenBLAS's idle threads would spin on the cores that ours need.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows cannot carry every character.
         if isinstance(stream, io.TextIOWrapper):
