@@ -53,7 +53,8 @@ def new_minds(traits: Any) -> Minds:
     state["reference"] = traits["first_reference"]
     keys = np.zeros((len(traits), _KEYS, 2), np.int32)
     # Most shelves are never used, and `_shelf_of` clears each that is.
-    markers = np.empty((len(traits), SHELVES, NODES, 3), _MARKER)
+    contexts = 3 ** int((np.count_nonzero(traits["aims"], axis=1) * traits["context"]).max())
+    markers = np.empty((len(traits), min(1 + contexts, SHELVES), NODES, 3), _MARKER)
     markers[:, ANY_CONTEXT] = 0
     return Minds(traits, state, keys, markers)
 

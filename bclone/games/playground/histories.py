@@ -18,7 +18,7 @@ from bclone.physics.playground.plans import LISTEN
 from bclone.physics.playground.yard import BEGIN, END, FEEL
 from bclone.traces.trace import Floats
 
-_KEPT = 3
+_KEPT = 2
 _SPAN = np.dtype([("memory", float), ("half_life", float)])
 
 
@@ -30,8 +30,10 @@ class History:
     """`children`, `nodes`, `offers` and `picks` have an entry for each real choice, of one child after another."""
 
     def __init__(self, recess: Recess) -> None:
-        log = recess.log[np.isin(recess.log["child"], recess.focus) & (recess.log["what"] != FEEL)]
-        self._log = log = log[log["child"].argsort(kind="stable")]
+        self._log = recess.log
+        own = np.flatnonzero(np.isin(self._log["child"], recess.focus) & (self._log["what"] != FEEL))
+        self._own = own[self._log["child"][own].argsort(kind="stable")]
+        log = self._log.take(self._own)
         begins, ends = self._rows = [np.flatnonzero(log["what"] == what) for what in (BEGIN, END)]
         self._begins, self._ends = (_moments(log, rows, ends) for rows in self._rows)
         begun = log[begins]
@@ -61,27 +63,25 @@ class History:
         return passes.prefer(traits, self._steps, self._shelves(traits, moods), changes)[: len(self.picks)]
 
     def _learning(self, traits: Record) -> tuple[Floats, Floats]:
-        _, before, after = self._levels(traits["memory"], traits["half_life"])
+        _, after, *before = self._levels(traits["memory"], traits["half_life"], traits["own_credit"])
         rewards = passes.appraise(traits, after)
-        return passes.learn(
-            traits, self._ends, passes.appraise(traits, before) if traits["own_credit"] else rewards, rewards
-        )
+        return passes.learn(traits, self._ends, passes.appraise(traits, *before) if before else rewards, rewards)
 
     def _shelves(self, traits: Record, moods: Floats) -> Any:
         if not traits["context"]:
             return np.full(len(self._begins.last), ANY_CONTEXT, np.uint16)
-        aims = tuple(traits["aims"][:HAPPY])
-        contexts = self._contexts(traits["memory"], traits["half_life"], aims, traits["level_threshold"])
+        recall = traits["memory"], traits["half_life"], traits["own_credit"]
+        contexts = self._contexts(recall, tuple(traits["aims"][:HAPPY]), traits["level_threshold"])
         return passes.shelve(traits, self._begins, contexts, moods)
 
-    def _find_levels(self, memory: float, half_life: float) -> list[Floats]:
-        """At each beginning, just before each end, and at each end. Shape (goals, rows)."""
+    def _find_levels(self, memory: float, half_life: float, own_credit: float) -> list[Floats]:
+        """At each beginning, at each end, and with `own_credit` just before each end. Shape (goals, rows)."""
         minds, (begins, ends) = np.zeros(self._log["child"].max(initial=0) + 1, MIND), self._rows
-        levels = passes.find_levels(np.array([(memory, half_life)], _SPAN)[0], minds, self._log)
-        return [levels.take(rows, axis=1) for rows in (begins, ends - 1, ends)]
+        levels = passes.find_levels(np.array([(memory, half_life)], _SPAN)[0], minds, self._log.take(self._own))
+        return [levels.take(rows, axis=1) for rows in (begins, ends, ends - 1)[: 3 if own_credit else 2]]
 
-    def _find_contexts(self, memory: float, half_life: float, aims: tuple[float, ...], threshold: float) -> Any:
-        return passes.find_contexts(np.array(aims), threshold, self._levels(memory, half_life)[0])
+    def _find_contexts(self, recall: tuple[float, ...], aims: tuple[float, ...], threshold: float) -> Any:
+        return passes.find_contexts(np.array(aims), threshold, self._levels(*recall)[0])
 
 
 _HISTORIES: WeakKeyDictionary[Recess, History] = WeakKeyDictionary()
