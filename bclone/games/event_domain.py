@@ -254,7 +254,7 @@ class EventDomain(Domain, Generic[Game]):
                 angles = cosine(predicted, forecast.recorded)
                 return [angles[part].sum() for part in parts]
             gaps = predicted - forecast.recorded
-            return [np.vdot(gaps[part], gaps[part]) for part in parts]
+            return [float(np.vdot(gaps[part], gaps[part])) for part in parts]
 
         return lambda numbers: (
             share * np.array([misses(*each, numbers) for each in zip(forecasts, slices, strict=True)])

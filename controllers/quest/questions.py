@@ -25,7 +25,7 @@ class DecisionTree(Generic[T]):
         node = self._root.get(None)
         while node and node[0]:
             node = node[1].get(node[0](params))
-        return node[1] if node else self._grow(params)  # type: ignore[no-any-return]
+        return node[1] if node else self._grow(params)
 
     def _grow(self, params: Params) -> T:
         asked: Asked = []

@@ -1,14 +1,16 @@
 """The quest behind the domain contract."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import Fitness
+from bclone.controllers.fitness import Fitness, Stage
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.episode import Episode
+from bclone.controllers.quest.space import REPAIRS
 from bclone.core.contract.statistic import Statistic
 from bclone.games.event_domain import CHOICES, PLAY, EventDomain, Forecast
 from bclone.games.quest import measures, run_statistics
@@ -16,6 +18,7 @@ from bclone.games.quest.forecasts import next_goals
 from bclone.games.quest.levels import LEVELS, dealt, load_map
 from bclone.games.quest.planner import PLANNER, games_on
 from bclone.games.quest.playing import Party
+from bclone.games.quest.probing import second_opinion
 from bclone.games.quest.recordings import episode_of, trace_of
 from bclone.games.quest.scripted import SCRIPTED, chances
 from bclone.physics.quest.maps import Map
@@ -86,6 +89,15 @@ class Quest(EventDomain[Episode]):
 
     def forecasts_exactly(self, agent: Agent) -> bool:
         return agent.random
+
+    def stages(self, agent: Agent, recordings: Sequence[Trace]) -> list[Stage]:
+        """In a recording, every door gets opened for the planner. Only its own play shows what giving up costs."""
+        (usual,) = super().stages(agent, recordings)
+        if agent.controller is not PLANNER.controller:
+            return [usual]
+        rescue = partial(second_opinion, agent, list(map(self.game_of, recordings)))
+        own_play = Stage(Fitness({CHOICES: 1.0, PLAY: 1.0}), 0.12, (*REPAIRS, "least_similarity", "health_margin"))
+        return [usual._replace(share=0.88), usual._replace(share=0, supposing=rescue), own_play]
 
     def distance(self, a: Trace, b: Trace, fitness: Fitness) -> float:
         if self.task(a) != self.task(b):

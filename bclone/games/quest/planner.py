@@ -1,10 +1,9 @@
-"""The planner as a model: how it plays, what it learns from recordings, and how it is searched for."""
+"""The planner as a model: how it plays, and what it learns from recordings."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 
 from bclone.controllers.agent import Agent
-from bclone.controllers.fitness import Fitness, Plan, Stage
 from bclone.controllers.parameters import Params
 from bclone.controllers.quest.cases import Library
 from bclone.controllers.quest.episode import Episode
@@ -13,7 +12,6 @@ from bclone.controllers.quest.planner import Planner
 from bclone.controllers.quest.questions import Asked, DecisionTree
 from bclone.controllers.quest.space import REPAIRS, SPACE
 from bclone.controllers.quest.strategy import Odds, Strategy
-from bclone.games.event_domain import CHOICES, PLAY
 from bclone.games.quest.playing import STYLES, Party, demonstrate
 from bclone.games.quest.recordings import episode_of
 from bclone.physics.quest.generator import generate
@@ -84,13 +82,6 @@ def _learn_cases(recordings: Sequence[Trace]) -> tuple[Library, Sequence[Trace]]
     return learn([episodes[each] for each in shown]), [each for each in recordings if each not in shown] or recordings
 
 
-def _plan(recordings: Sequence[Trace], usual: Plan) -> Plan:
-    """In a recording, every door gets opened for the planner. Only its own play shows what giving up costs."""
-    giving_up = (*REPAIRS, "least_similarity", "health_margin")
-    own_play = Stage(Fitness({CHOICES: 1.0, PLAY: 1.0}), 0.12, giving_up)
-    return usual._replace(stages=[usual.stages[0]._replace(share=0.88), own_play])
-
-
 PLANNER = Agent(
     "planner",
     "Replays the goals of a demonstration on the most similar entities, and repairs what fails.",
@@ -101,6 +92,5 @@ PLANNER = Agent(
         "repairs": "record maps that call for it, such as the level 'full'",
     },
     controller=Strategy(_decider, _forecaster),
-    plan=_plan,
     learning=(_learn_cases, partial(checked, Library, kind="library of cases")),
 )

@@ -1,7 +1,7 @@
 """The map that will show most about a player: the one on which the planners that fit so far disagree most.
 
 Some games leave a range of parameters that all fit. Draws from it follow the games one by one, by sequential Monte
-Carlo (Chopin 2002), and then act as a committee (Seung, Opper and Sompolinsky 1992).
+Carlo (Chopin 2002), and then act as a committee (Seung, Opper and Sompolinsky 1992). They also rescue a stalled search.
 """
 
 from collections import Counter
@@ -29,6 +29,8 @@ _DRAWS, _MOVES, _CANDIDATES = 32, 12, 24
 _MOST_GAMES = 30
 #: What a missed goal takes off a draw's log-probability, where some draw misses none.
 _PRICE = 3.0
+#: A player of whose goals the search misses a larger share is no planner.
+_NEARLY = 0.2
 _REALS = [name for name, entry in SPACE.items() if entry.kind == "real"]
 _SHARE_OF_LEAPS = 0.6
 #: From a draw to how many of one game's goals it misses.
@@ -69,6 +71,16 @@ def next_map(planner: Agent, episodes: Sequence[Episode], seed: int) -> NextMap:
         found.append((-shares @ np.log(shares), NextMap(level, wins, float(1 - shares @ shares))))
     best = max(found, key=lambda each: each[0])[1]
     return best._replace(doubt=float(np.mean([each.doubt for _, each in found])))
+
+
+def second_opinion(planner: Agent, episodes: Sequence[Episode], best: Params) -> Params:
+    """A search may stall on a step just short of an exact fit, where the draws seldom do."""
+    shown = tuple(map(_Shown.by, episodes[-_MOST_GAMES:]))
+    missed = sum(_misses(planner, game)(best) for game in shown)
+    if not 0 < missed <= _NEARLY * sum(len(game.goals) for game in shown):
+        return best
+    draws, games = _committee(planner, shown, 0)
+    return min([best, *draws], key=lambda draw: sum(game(draw) for game in games))
 
 
 # A program that asks after each game pays only for the latest.
