@@ -11,7 +11,7 @@ from bclone.core.clones.clone import Clone, Component
 from bclone.core.seeds import stream
 from bclone.core.threads import ThreadPool
 from bclone.inference.estimators.bootstrap import BootstrapEstimator
-from bclone.inference.estimators.calibration import Effort, calibrate, in_parts, shrunk
+from bclone.inference.estimators.calibration import ENSEMBLE, Effort, calibrate, in_parts, shrunk
 from bclone.inference.estimators.contract import Estimator, ModelFit, Resources
 from bclone.inference.estimators.direct import DirectEstimator
 from bclone.inference.estimators.mcmc import McmcEstimator, can_be_sampled
@@ -23,7 +23,7 @@ from bclone.inference.following import follow, stretches_of
 from bclone.inference.planning.fit_plan import FitPlan
 from bclone.inference.planning.usual_plan import on_statistics
 from bclone.inference.priors import Prior
-from bclone.inference.screening import settled_early
+from bclone.inference.screening import OUTWEIGHED, settled_early
 
 # A fold's clone only has to judge the method, so fewer of its draws are calibrated.
 _FOLD_EFFORT = Effort(draws=64, in_python=(24, 2))
@@ -65,8 +65,12 @@ def infer(plan: FitPlan, prior: Prior, seed: int, resources: Resources, varying:
         folds = [threads.alongside(fold_of, number) for number in range(len(plan.folds))]
         if plan.prior_inflation:
             resources.on_progress("matching whole runs", 0.9)
-            model = shrunk(first.model, plan.shrinkage, first.unused)
-            clone = _calibrated(plan, [model, *companions()], seed, threads, Effort())
+            others, effort = companions(), Effort()
+            if first.stopped == OUTWEIGHED:
+                # It is the weighing of close models that needs the whole ensemble.
+                others, effort = [replace(each, draws=each.draws[::2]) for each in others], Effort(ENSEMBLE // 2)
+            model = shrunk(first.model, plan.shrinkage, first.unused) if first.model.weight else first.model
+            clone = _calibrated(plan, [model, *others], seed, threads, effort)
         clone, first = with_variation(clone, first, varying, plan, prior, seed, threads)
         clone = _as_the_player_is_now(clone.thinned(), plan, seed, resources)
         return Inference(clone.thinned(), first, [fold() for fold in folds])
