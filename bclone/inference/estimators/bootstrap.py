@@ -24,7 +24,8 @@ _PERCENTILES = (5, 95)
 _MORE_SAMPLES = 1.4
 #: Beyond twice as many runs, the descent is on a sample of this size.
 _SAMPLED_RUNS = 9
-_ROUGH_RUNS = 6
+# Far from the minimum, an early step can be short by chance.
+_ROUGH_RUNS, _ROUGH_STEPS = 6, 4
 # The refits' walk. More axes bend the valley more, and more runs leave so little doubt that it hardly bends.
 _LEAST_BATCHES, _AXES_A_BATCH, _RUNS_IN_ALL_BATCHES = 2, 2, 120
 
@@ -52,7 +53,9 @@ class RoughEstimator(BootstrapEstimator):
         axes = problem.axes(stage.only)
         smooth = axes[~problem.box.jumps[axes]]
         score = _scorer(sample, _fresh_objective(sample, stage.fitness, seed), best, smooth)
-        point[smooth] = descend(score, best[smooth], problem.box_prior.on(smooth), stream(seed, "rough")).centre
+        point[smooth] = descend(
+            score, best[smooth], problem.box_prior.on(smooth), stream(seed, "rough"), _ROUGH_STEPS
+        ).centre
         return point
 
 

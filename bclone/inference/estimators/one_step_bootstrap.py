@@ -72,14 +72,16 @@ class Quadratic(NamedTuple):
         return (self.centre + move).clip(0, 1)
 
 
-def descend(score: Scorer, start: Floats, prior: BoxPrior, rng: np.random.Generator) -> Quadratic:
+def descend(
+    score: Scorer, start: Floats, prior: BoxPrior, rng: np.random.Generator, least_steps: int = _LEAST_STEPS
+) -> Quadratic:
     """To the local minimum near `start`, which is the result's centre."""
     best, root = start, _FIRST_SPREAD * np.eye(len(start))
     for steps in range(1, _MOST_STEPS + 1):
         quadratic = _newton_step(score, best, root, prior, rng)
         move, best, root = quadratic.centre - best, quadratic.centre, quadratic.covariance_root
         # The last move was within a standard error on each axis.
-        if steps >= _LEAST_STEPS and move @ quadratic.precision @ move < len(move) * quadratic.temperature:
+        if steps >= least_steps and move @ quadratic.precision @ move < len(move) * quadratic.temperature:
             break
     return quadratic
 
