@@ -118,7 +118,8 @@ def fit(
     plan = replace(plan, companions=companions)
     # A prior, or any setting of the search, asks for the whole search.
     as_usual = prior == Prior() and settings == Settings(recent=settings.recent).for_domain(game)
-    if companions and as_usual and takes_newton_steps(learner, plan_for(game, learner, fitted)):
+    replaceable = any(len(each.folds) >= len(plan.folds) for each in companions)
+    if replaceable and as_usual and takes_newton_steps(learner, plan_for(game, learner, fitted)):
         plan = replace(plan, screening=screening_after(last, notes))
 
     versions = {name: version(name) for name in LIBRARIES}
