@@ -26,14 +26,14 @@ _SHARE_OF_SCORE = 0.92
 _CLEAR_LOSS = 1.0
 #: Fewer runs must show as much evidence in all as this many.
 _USUAL_RUNS = 6
-_NEARLY_ALL = 0.75
+_NEARLY_ALL, _LOST_WEIGHT = 0.75, 0.05
 
 
 def screening_after(last: Profile | None, runs: Sequence[TraceNote]) -> Screening | None:
-    """A fit of nearly the same runs has already found the model's values, and perhaps that it is worth its weight."""
+    """A fit of nearly the same runs has already found the model's values, and whether it loses."""
     if not (last and last.fit) or sum(run in last.fit.traces for run in runs) < _NEARLY_ALL * len(runs):
         return "rough fit"
-    return None if last.of_leading_model() is last else "start"
+    return "start" if last.models.get(last.agent, 1.0) < _LOST_WEIGHT else None
 
 
 def settled_early(
@@ -60,16 +60,19 @@ def settled_early(
 def _clearly_loses(plan: FitPlan, models: Sequence[Component], seed: int, resources: Resources) -> bool:
     domain = plan.start.domain
     part = in_parts(domain, plan.recordings, plan.weights, resources.threads)[0]
-    score, *scores = (
-        yardstick_score(Clone.of(Draw(domain, each.agent, each.best)), part.recordings, seed) for each in models
-    )
-    if score < _SHARE_OF_SCORE * min(scores):
-        return False
+    # A model that lost on nearly the same runs stays out until it predicts best.
+    needed = 0.0
+    if plan.screening == "rough fit":
+        players = (Clone.of(Draw(domain, each.agent, each.best)) for each in models)
+        score, *scores = (yardstick_score(each, part.recordings, seed) for each in players)
+        if score < _SHARE_OF_SCORE * min(scores):
+            return False
+        needed = _CLEAR_LOSS * max(len(part.recordings), _USUAL_RUNS)
     own, *others = (
         left_out_log_densities(calibrate(model, each.prior_inflation, [part], seed, _EFFORT).plays, part).sum()
         for model, each in zip(models, (plan, *plan.companions), strict=True)
     )
-    return bool(max(others) - own > _CLEAR_LOSS * max(len(part.recordings), _USUAL_RUNS))
+    return bool(max(others) - own > needed)
 
 
 def _left_open(model: Component, problem: Problem, seed: int) -> Component:
