@@ -100,7 +100,7 @@ def probe(traces: Traces | Recordings = (), *, agent: AgentLike | None = None, s
 def _probe_quest(recordings: Recordings, agent: AgentLike | None, seed: int) -> Probe:
     from bclone.games.quest.domain import Quest
     from bclone.games.quest.planner import PLANNER
-    from bclone.games.quest.probing import next_map
+    from bclone.games.quest.probing import MOST_GAMES, next_map
 
     quest, runs = recordings.domain, recordings.ordinary
     assert isinstance(quest, Quest)
@@ -111,9 +111,12 @@ def _probe_quest(recordings: Recordings, agent: AgentLike | None, seed: int) -> 
         raise InputError("the planner learns from a game that was won, and none of these was. Record one first.")
     planner, fitted = planner.having_studied(runs)
     level, win_rate, doubt = next_map(planner, list(map(quest.game_of, fitted)), seed)
-    enough = len(fitted) >= _LEAST_QUESTS and doubt <= _ENOUGH_DISAGREEMENT
-    reason = "The planners that fit these games best agree on nearly every map." if enough else None
-    return Probe(level, win_rate, doubt, sum(run.seconds for run in runs), enough, reason)
+    reason = None
+    if len(fitted) >= _LEAST_QUESTS and doubt <= _ENOUGH_DISAGREEMENT:
+        reason = "The planners that fit these games best agree on nearly every map."
+    elif len(fitted) >= MOST_GAMES:
+        reason = f"The planners still disagree after {len(fitted)} games, so 'scripted' may suit this player better."
+    return Probe(level, win_rate, doubt, sum(run.seconds for run in runs), reason is not None, reason)
 
 
 def is_probe(level: Level) -> bool:

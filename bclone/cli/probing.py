@@ -35,7 +35,7 @@ def probe(
         say(f"After {found.seconds:.0f} s of probes, a predicted win rate may be off by about {doubt}.")
     if found.reason:
         say(f"That is enough. {found.reason}")
-        model = () if on_board else ("--agent", agent or "planner")
+        model = ("--agent", agent) if agent else ()
         return next_step("clone the player", "fit", *(traces or ()), *model, "--out", "clone.json")
     return say("\nNext, have it played, and run this again with all the runs so far. Give each level a new file name.")
 

@@ -26,7 +26,7 @@ from bclone.physics.quest.maps import Map
 from bclone.physics.quest.world import State
 
 _DRAWS, _MOVES, _CANDIDATES = 32, 12, 24
-_MOST_GAMES = 30
+MOST_GAMES = 30
 #: What a missed goal takes off a draw's log-probability, where some draw misses none.
 _PRICE = 3.0
 #: A player of whose goals the search misses a larger share is no planner.
@@ -60,7 +60,7 @@ class NextMap(NamedTuple):
 
 def next_map(planner: Agent, episodes: Sequence[Episode], seed: int) -> NextMap:
     """For a planner that has its cases, and the games to fit it on, oldest first."""
-    draws = _committee(planner, tuple(map(_Shown.by, episodes[-_MOST_GAMES:])), seed)[0]
+    draws = _committee(planner, tuple(map(_Shown.by, episodes[-MOST_GAMES:])), seed)[0]
     rng, found = stream(seed, "maps", len(episodes)), []
     for number in rng.integers(10**9, size=_CANDIDATES).tolist():
         level = replace(generate(number, full=True), name=f"full-{number}")
@@ -75,7 +75,7 @@ def next_map(planner: Agent, episodes: Sequence[Episode], seed: int) -> NextMap:
 
 def second_opinion(planner: Agent, episodes: Sequence[Episode], best: Params) -> Params:
     """A search may stall on a step just short of an exact fit, where the draws seldom do."""
-    shown = tuple(map(_Shown.by, episodes[-_MOST_GAMES:]))
+    shown = tuple(map(_Shown.by, episodes[-MOST_GAMES:]))
     missed = sum(_misses(planner, game)(best) for game in shown)
     if not 0 < missed <= _NEARLY * sum(len(game.goals) for game in shown):
         return best
