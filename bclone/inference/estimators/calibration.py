@@ -84,8 +84,9 @@ def calibrate(
     def play(round_: int) -> tuple[Floats, Floats, Floats]:
         """The plays, their summaries, and the summary of the recordings."""
         part = parts[max(round_ - 1, 0) % len(parts)]
-        # Round 0 only measures the misfit, for which a third of the draws will do.
-        plays = part.play(agent, draws if round_ else draws[: size // 3], derive(seed, "calibration", round_))
+        plays = part.play(
+            agent, draws[: size // 3] if slow and not round_ else draws, derive(seed, "calibration", round_)
+        )
         observed = part.summarise(part.observed)
         # Wins and losses are counted once, by their likelihood, where they can correct the model.
         usable = np.isfinite(observed) & [not (agent.risk and each.name == "losses") for each in part.statistics]
