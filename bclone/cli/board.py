@@ -77,12 +77,11 @@ def calibrate(
 ) -> None:
     """Find another game's physics from its recordings, and write their first level with it."""
     import bclone
-    from bclone.core.recordings.door import open_recordings
-
-    loaded = open_recordings(traces, "balance", level, skip_bad=skip_bad)
+    from bclone.games.balance.calibration import open_uncalibrated
     from bclone.physics.balance.level_files import format_level
     from bclone.traces.files import check_writable, write_whole
 
+    loaded = open_uncalibrated(traces, level, skip_bad)
     check_writable(out)
     if out.exists():
         raise InputError("this file exists, and recordings may depend on it. Give --out a new name.", out)

@@ -127,10 +127,10 @@ def _save_once(folders: dict[Path, list[Trace]], out: Path, may_repeat: bool = F
         # Where two plays can be equal by chance, only a whole table is a repeat.
         if not may_repeat or len(found) in (len(runs), len(list(folder.glob("run-*.csv")))):
             kept |= found
+    count, earlier = sum(map(len, folders.values())), sum(len(list(each.glob("run-*.csv"))) for each in folders)
     if kept:
-        count = sum(map(len, folders.values()))
         notes.append(f"{len(kept)} of the {count} runs were already in {out}, and are not written again.")
-    elif any(any(folder.glob("run-*.csv")) for folder in folders):
+    if len(kept) < min(count, earlier):
         notes.append(
             f"The earlier recordings in {out} stay, and a fit takes them too. If this table corrects them, "
             "import it into a new folder."

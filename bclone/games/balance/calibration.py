@@ -5,6 +5,7 @@ that and the damping known, the stretches that hold a bounce give the restitutio
 """
 
 import math
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,11 +21,14 @@ from bclone.physics.balance.board import DT, RATE, board_of
 from bclone.physics.balance.level import Level, Physics
 from bclone.physics.balance.recordings import TILT, level_of
 from bclone.physics.balance.states import states_of
-from bclone.traces.errors import InputError
+from bclone.traces.errors import InputError, InputWarning
 from bclone.traces.storage import Traces
 from bclone.traces.trace import Floats, Trace
 
 LEAST_BOUNCES = 5
+#: Begins the warning about runs that need a calibration, which is no news to whoever asks for one.
+OTHER_PHYSICS = "The ball does not move by its level's physics"
+
 _LEAST_FLIGHTS = 10
 _MOST_BOUNCES = 400
 _MOST_LEVELS, _MOST_SECONDS = 8, 900
@@ -62,7 +66,15 @@ class Calibration:
 
 def calibrate(traces: Traces | Recordings, level: Level | str | Path | None = None) -> Calibration:
     """Fit one acceleration, damping, restitution and ball size to recordings with tilt, on one level or many."""
-    return calibrate_runs(open_recordings(traces, "balance", level).prepared)
+    return calibrate_runs(open_uncalibrated(traces, level).prepared)
+
+
+def open_uncalibrated(
+    traces: Traces | Recordings, level: Level | str | Path | None, skip_bad: bool = False
+) -> Recordings:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", OTHER_PHYSICS, InputWarning)
+        return open_recordings(traces, "balance", level, skip_bad=skip_bad)
 
 
 def calibrate_runs(runs: Sequence[Trace], clearance: float = _CLEARANCE) -> Calibration:
@@ -84,9 +96,9 @@ def calibrate_runs(runs: Sequence[Trace], clearance: float = _CLEARANCE) -> Cali
     lead, lag = (*timing, 0.0)[:2]
     # A bounce may lie in the later part of a stretch, while its first part gives the ball's velocity.
     physics, bounces = _fit_bounces(physics, [rows.retimed(lead, lag).clear(clearance, 1) for rows in every], miss)
-    warnings = [] if bounces >= LEAST_BOUNCES else ["Too few clear bounces: restitution and ball size are unchanged."]
+    notes = [] if bounces >= LEAST_BOUNCES else ["Too few clear bounces: restitution and ball size are unchanged."]
     found = physics.acceleration, physics.damping, physics.restitution, physics.ball_radius
-    return Calibration(replace(maze, physics=physics), *found, bounces, miss, warnings, lead, lag)
+    return Calibration(replace(maze, physics=physics), *found, bounces, miss, notes, lead, lag)
 
 
 def with_acceleration(physics: Physics, acceleration: float) -> Physics:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bclone.core.contract.concerns import Concern, runs_named
-from bclone.games.balance.calibration import calibrate_runs
+from bclone.games.balance.calibration import OTHER_PHYSICS, calibrate_runs
 from bclone.games.balance.tilt_timing import obeys_its_level
 from bclone.physics.balance.level import Physics
 from bclone.physics.balance.recordings import carrying, level_of
@@ -26,7 +26,7 @@ def with_own_physics(runs: Mapping[int, Trace]) -> tuple[dict[int, Trace], list[
         numbers = [number for number, obeys in obeying.items() if not obeys]
         if 3 * list(obeying.values()).count(False) <= len(numbers):
             continue
-        problem = f"The ball does not move by its level's physics in {runs_named(numbers)}"
+        problem = f"{OTHER_PHYSICS} in {runs_named(numbers)}"
         try:
             found = calibrate_runs([runs[number] for number in numbers])
         except InputError as error:

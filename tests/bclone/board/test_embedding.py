@@ -131,7 +131,9 @@ def test_logs_of_a_scaled_board_in_godot_need_no_options(tmp_path, cli):
     found = cli("calibrate", "runs", "--out", "level.toml", "--json")
     assert found.json["acceleration"] == pytest.approx(5 / 7 * 9.81 * np.sin(np.radians(game.max_tilt)), rel=0.02)
     fitted = cli("fit", "runs", "--free", "speed", "--budget", 20, "--no-certainty", "--out", "clone.json")
-    assert (found.err, fitted.err, fitted.code) == ("", "", 0)
+    assert (found.err, fitted.code) == ("", 0)
+    (warning,) = fitted.err.splitlines()
+    assert f"Its own are used, with {found.json['acceleration']:.3g} m/s²" in warning
 
 
 @with_engines

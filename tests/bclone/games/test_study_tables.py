@@ -143,7 +143,8 @@ def test_import_tells_of_missing_outcomes_and_of_an_earlier_import(cli):
 
     gaps = TABLE.assign(success=TABLE["success"].where(TABLE["trial"] != 2))
     assert notes(gaps) == ["The outcome is missing or 'stopped' in 2 of 18 episodes."]
-    (earlier,) = notes(TABLE)
+    repeated, earlier = notes(TABLE)
+    assert repeated.startswith("16 of the 18 runs")
     assert "import it into a new folder" in earlier
 
 
