@@ -33,7 +33,7 @@ def run(setup: Setup) -> Result:
         sizes = {"players": 1, "maps": 2, "new_maps": 4, "attempts_each": 2} if setup.quick else {}
         truth = write_sample(folder, setup.seed, **sizes)
         _bclone(folder, "import", "telemetry.csv", "--by", "user_id", "--levels", "maps", "--out", "runs")
-        _bclone(folder, "fit-many", "runs", "--out", "clones", *(("--budget", "100") if setup.quick else ()))
+        _bclone(folder, "fit-many", "runs", "--out", "clones")
         ranked = _new_maps(folder, truth, setup.seed)
         designed = [] if setup.quick else _designs(folder, truth, setup)
         catalogued = [] if setup.quick else _catalogue(folder, truth, setup.seed)
