@@ -1,6 +1,7 @@
 """The scripted player: again and again, it takes the goal within reach that it likes best."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -135,7 +136,10 @@ SCRIPTED = Agent(
             for name, default in _style(0.5, 0.4, 0.4, -0.2, 0.3, 0.2).items()
         ),
         real("distance_weight", 0, 0.2, 0.02, "a step", "What a longer way takes off", "appetites", jumps=True),
-        integer("health_margin", 0, 20, 0, "health", "It avoids a fight that would leave this or less", "care"),
+        replace(
+            integer("health_margin", 0, 20, 0, "health", "It avoids a fight that would leave this or less", "care"),
+            jumps=True,
+        ),
         real("random_goal", 0, 0.3, 0, "chance", "How often it takes any goal within reach", "care"),
         boolean("equip_at_once", True, "It wears better gear at once, and not only for a fight", "care"),
     ),

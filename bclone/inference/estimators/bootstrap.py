@@ -12,7 +12,7 @@ from bclone.controllers.fitness import Fitness, Objective, Stage
 from bclone.core.seeds import derive, stream
 from bclone.inference.estimators.alternatives import best_alternative, plausible_alternatives
 from bclone.inference.estimators.blocks import RESAMPLES, Blocks
-from bclone.inference.estimators.one_step_bootstrap import Quadratic, descend, refit, step_on_all
+from bclone.inference.estimators.one_step_bootstrap import Quadratic, Refits, descend, refit, step_on_all
 from bclone.inference.estimators.searching import SearchingEstimator, Uncertainty
 from bclone.inference.planning.fit_plan import FitPlan
 from bclone.inference.search.problem import Problem, Scorer
@@ -22,6 +22,7 @@ _LEAST_BLOCKS = 5
 _LEAST_AFFECTED_BLOCKS = 8
 _PERCENTILES = (5, 95)
 _MORE_SAMPLES = 1.4
+_MOST_WORSE = 0.05
 #: Beyond twice as many runs, the descent is on a sample of this size.
 _SAMPLED_RUNS = 9
 # Far from the minimum, an early step can be short by chance.
@@ -138,6 +139,8 @@ def _resample(
             # Runs in which nothing is scored leave a fold nothing to refit.
             subsets = subsets if all(map(np.any, subsets)) else []
             refits = refit(scorers, blocks, near, subsets, rng)
+            if any(problem.draw.agent.space[problem.free[axis]].kind == "integer" for axis in smooth):
+                refits = _kept_on_its_stair(refits, near.centre, _scorer(problem, objective, found.best, smooth))
             drawn = (refits.best + widening * (refits.resampled - refits.best)).clip(0, 1)
             found.best[smooth] = refits.best
             if subsets:
@@ -161,6 +164,14 @@ def _resample(
             for kept, point in zip(folds, points, strict=True)
         ]
     return found
+
+
+def _kept_on_its_stair(refits: Refits, start: Floats, score: Scorer) -> Refits:
+    """A whole number makes the score a staircase, on which Newton's steps can end far above their start."""
+    before, after = score(np.array([start, refits.best])).mean(axis=1)
+    if after <= before + _MOST_WORSE * abs(before):
+        return refits
+    return Refits(*((points + start - refits.best).clip(0, 1) for points in refits))
 
 
 def _batches(axes: int, problem: Problem) -> int:

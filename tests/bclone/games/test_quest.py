@@ -1,17 +1,20 @@
 import json
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
 import bclone
 from bclone.core.contract.registry import get_domain
-from bclone.core.seeds import stream
+from bclone.core.seeds import derive, stream
+from bclone.experiments.quest.demonstrations import numbers
 from bclone.games.quest.forecasts import next_goals
 from bclone.games.quest.planner import PLANNER, games_on
 from bclone.games.quest.playing import Party
 from bclone.games.quest.scripted import SCRIPTED, chances
 from bclone.inference.optimizers.box import random_params
+from bclone.physics.quest.generator import generate
 
 
 @pytest.fixture
@@ -90,3 +93,16 @@ def test_options_belong_to_the_games_own_optimizer():
     assert (used["optimizer"], used["options"]) == ("coordinates", {"kick": 2})
     with pytest.raises(bclone.InputError, match="population"):
         bclone.fit(runs, agent="scripted", settings=bclone.Settings(options={"population": 8}))
+
+
+@pytest.mark.slow
+def test_finding_intervals_does_not_move_a_whole_number_off_its_best_value():
+    seed, quest = derive(0, "scripted", 5), get_domain("quest")
+    hidden = random_params(SCRIPTED.space, SCRIPTED.space.main, stream(seed, "teacher"))
+    levels = [generate(number, full=True) for number in islice(numbers(seed, "maps"), 5, 25)]
+    runs = [
+        bclone.simulate(level, SCRIPTED, hidden, domain=quest, seed=derive(seed, "seen", index))[0]
+        for index, level in enumerate(levels)
+    ]
+    clone = bclone.fit(runs, agent=SCRIPTED, domain=quest, seed=derive(seed, "fit"))
+    assert clone.params["health_margin"] == pytest.approx(hidden["health_margin"], abs=2)
